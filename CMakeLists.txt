@@ -1,0 +1,46 @@
+cmake_minimum_required(VERSION 3.25)
+project(fray VERSION 0.1.0 DESCRIPTION "An authoritative MMO combat server" LANGUAGES CXX)
+
+option(FRAY_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(FRAY_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+# The flags of every target. Fused multiply-add stays off so that one seed gives one result in every build.
+function(fray_flags target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_compile_options(${target} PRIVATE -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconversion
+                                           -Wno-sign-conversion -Wno-missing-field-initializers)
+  set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${FRAY_WERROR})
+endfunction()
+
+# Makes the current folder the library fray::NAME: public headers in include/, everything else in src/.
+function(fray_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PUBLIC;PRIVATE")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+  add_library(fray_${name} STATIC ${sources})
+  add_library(fray::${name} ALIAS fray_${name})
+  target_include_directories(fray_${name} PUBLIC include PRIVATE src)
+  target_link_libraries(fray_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  fray_flags(fray_${name})
+endfunction()
+
+foreach(module aoi combat proto net lua_ext
+               server/anim server/map server/content server/scene server/replication server/store server/session server/shard
+               client/cpp client/transport client/web server/sim server/cli examples/embedding)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${module}/CMakeLists.txt)
+    add_subdirectory(${module})
+  endif()
+endforeach()
+
+if(FRAY_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,45 @@
+// The ground that entities stand on. Client and server ask it the same questions and get the same answers.
+//
+// A body is a point to the terrain: a map's walls are drawn with the body's width already in them. Every question
+// takes whole points, so that a terrain with several floors can tell from the height which one is meant.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include <fray/combat/units.hpp>
+
+namespace fray {
+
+struct Sweep {
+  enum class Stop : std::uint8_t { none, x, z };
+
+  /// The last place reached, on the ground. With no stop, its x and z are exactly those asked for.
+  Vec3 end;
+  /// The axis along which the way was barred.
+  Stop stop = Stop::none;
+};
+
+/// Immutable, so one terrain may serve any number of scenes and threads.
+class Terrain {
+ public:
+  virtual ~Terrain() = default;
+
+  /// Holds every floor.
+  virtual Bounds bounds() const = 0;
+  /// The height of the floor that a body at `point` belongs to; none in a wall or off the map.
+  virtual std::optional<double> ground(Vec3 point) const = 0;
+  /// Walks a straight line from a place with ground, as far as walls, steps and the map's edge allow.
+  virtual Sweep sweep(Vec3 from, Vec3 to) const = 0;
+  /// Whether the straight line between two points, such as two chests, passes no wall and stays above the ground.
+  virtual bool sight(Vec3 from, Vec3 to) const = 0;
+  /// The corners of a short walk, ending at `to`; each can be swept to from the one before, the first from `from`.
+  /// Empty if there is none, or none of at most `max_length` metres, which also bounds the search.
+  virtual std::vector<Vec3> path(Vec3 from, Vec3 to, double max_length) const = 0;
+};
+
+/// Walks toward `to`; on meeting a wall, drops the blocked axis and goes on along the other.
+Vec3 slide(const Terrain& terrain, Vec3 from, Vec3 to);
+
+}  // namespace fray

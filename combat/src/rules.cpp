@@ -1,0 +1,10 @@
+#include <fray/combat/rules.hpp>
+
+namespace fray {
+
+Rules::Rules() {
+  attributes.add({.key = "max_health", .base = 100, .min = 1, .max = static_cast<double>(kMaxAmount)});
+  attributes.add({.key = "speed", .base = 5, .min = 0});
+}
+
+}  // namespace fray

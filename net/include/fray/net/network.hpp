@@ -1,0 +1,107 @@
+// Moves frames over TCP and WebSocket, and answers HTTP. It knows nothing of what a frame holds.
+//
+// On TCP a frame is its length as a varint, then its bytes; on WebSocket it is one binary message. A Network has no
+// thread: everything happens inside its caller's calls, handlers run only inside poll(), and no call blocks.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace fray::net {
+
+/// Never used twice by one Network. Calls with the id of a connection that has ended do nothing.
+enum class ConnectionId : std::uint64_t {};
+
+enum class Transport : std::uint8_t { tcp, websocket };
+
+struct Address {
+  std::string host = "127.0.0.1";
+  std::uint16_t port = 0;
+
+  /// Reads `host:port`, `[v6]:port`, or `:port` or `port` for loopback. Throws std::invalid_argument saying why not.
+  static Address parse(std::string_view text);
+  std::string text() const;
+  bool loopback() const;
+};
+
+struct Limits {
+  std::size_t max_frame = std::size_t{16} * 1024;
+  /// Output that the peer has not taken. Past this it is dropped.
+  std::size_t max_queued = std::size_t{1024} * 1024;
+  /// For an HTTP request or a WebSocket handshake to finish, and for a closing connection to take its last frames.
+  std::chrono::milliseconds patience{5000};
+};
+
+class Handler {
+ public:
+  virtual ~Handler() = default;
+
+  virtual void opened(ConnectionId connection) = 0;
+  /// `frame` lasts only for the call.
+  virtual void received(ConnectionId connection, std::string_view frame) = 0;
+  /// The peer sent something that is no frame, or too long a one. The handler may send a last frame to say so;
+  /// the connection then closes.
+  virtual void violated(ConnectionId connection, std::string_view reason) = 0;
+  /// Comes once for every connection that opened or was asked for with connect(), and is the last call about it.
+  virtual void closed(ConnectionId connection, std::string_view reason) = 0;
+};
+
+struct HttpRequest {
+  /// Percent-decoded, like the query.
+  std::string path;
+  std::map<std::string, std::string, std::less<>> query;
+  /// The Host header.
+  std::string host;
+};
+
+struct HttpResponse {
+  unsigned status = 200;
+  std::string content_type = "text/plain; charset=utf-8";
+  std::string body;
+};
+
+/// Answers GET and HEAD. An exception from it becomes a 500.
+using HttpRoutes = std::function<HttpResponse(const HttpRequest&)>;
+
+/// Handlers must outlive the Network, and may call anything on it but poll().
+class Network {
+ public:
+  explicit Network(const Limits& limits = {});
+  Network(const Network&) = delete;
+  Network& operator=(const Network&) = delete;
+  /// Drops whatever is open, without calling handlers.
+  ~Network();
+
+  /// Both return the address bound, which has the port chosen for port 0, or throw std::runtime_error naming it.
+  Address listen_tcp(const Address& address, Handler& handler);
+  /// Requests to upgrade on the path /ws become connections of `handler`.
+  Address listen_http(const Address& address, HttpRoutes routes, Handler& handler);
+
+  /// Ends in opened() or closed(). Frames sent before it opens wait for it.
+  ConnectionId connect(const Address& address, Transport transport, Handler& handler);
+
+  /// On TCP this is one system call, and copies into a queue only what the socket would not take.
+  void send(ConnectionId connection, std::string_view frame);
+  /// Delivers no more of its frames, sends what is queued, then closes.
+  void close(ConnectionId connection);
+  /// Accepts nothing more; open connections go on.
+  void stop_listening();
+
+  /// Does what is ready and returns. A peer that sends without pause cannot keep it from returning.
+  void poll();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// Raises the process's limit on open files as far as it may, and returns the new limit.
+std::uint64_t raise_descriptor_limit();
+
+}  // namespace fray::net

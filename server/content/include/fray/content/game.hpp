@@ -1,0 +1,104 @@
+// A game: a folder of TOML and Lua, loaded and checked whole. docs/content.md is the reference for the files.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <fray/anim/archive.hpp>
+#include <fray/aoi/interest.hpp>
+#include <fray/combat/grid_terrain.hpp>
+#include <fray/combat/rules.hpp>
+#include <fray/lua_ext/scripts.hpp>
+
+namespace fray {
+
+struct SceneDefinition {
+  /// Where players start and respawn.
+  struct Start {
+    /// None for every archetype.
+    std::optional<ArchetypeId> archetype;
+    Area area;
+  };
+  /// Entities that the scene begins with. They respawn in the same area.
+  struct Spawn {
+    ArchetypeId archetype{};
+    Area area;
+    double yaw = 0;
+    std::uint32_t count = 1;
+  };
+  /// How `fray bots` play here.
+  struct Bots {
+    /// Where they roam; none for everywhere.
+    std::optional<Area> area;
+    /// Whether fighters close in on enemies, rather than keep roaming.
+    bool chase = true;
+  };
+
+  std::string key;
+  std::vector<std::string> formerly;
+  std::shared_ptr<const GridTerrain> terrain;
+  Millis tick{50};
+  /// How long news of others may wait, so as to share a frame.
+  Millis frame{100};
+  aoi::Settings interest;
+  /// The time between movement updates for each tier: one more than `interest.tier_edges`.
+  std::vector<Millis> tier_periods{Millis{100}, Millis{200}, Millis{400}};
+  LagRules lag;
+  /// A player that none of these suits starts anywhere.
+  std::vector<Start> starts;
+  std::vector<Spawn> spawns;
+  Bots bots;
+};
+
+/// Copies share the rules and the terrain.
+struct Game {
+  std::string name;
+  std::shared_ptr<const Rules> rules;
+  /// In the order of their file; there is at least one.
+  std::vector<SceneDefinition> scenes;
+  /// Its actions' clips are the rules' clips, in the same order.
+  anim::Archive animations;
+  /// By ScriptId.
+  std::vector<lua::Script> scripts;
+  lua::Budget script_budget;
+
+  /// Each finds a row by its key, or throws std::invalid_argument suggesting the nearest.
+  ArchetypeId archetype(std::string_view key) const;
+  AttributeId attribute(std::string_view key) const;
+  EffectId effect(std::string_view key) const;
+  SkillId skill(std::string_view key) const;
+  /// The first scene, for an empty key.
+  const SceneDefinition& scene(std::string_view key) const;
+};
+
+struct Problem {
+  /// From the game's folder.
+  std::string file;
+  /// 0 if it is on no one line.
+  int line = 0;
+  /// Names the row and the field.
+  std::string message;
+};
+
+/// what() lists every problem, a line each, as `file:line: message`.
+class ContentError : public std::runtime_error {
+ public:
+  explicit ContentError(std::vector<Problem> problems);
+
+  /// By file, then line.
+  const std::vector<Problem>& problems() const { return problems_; }
+
+ private:
+  std::vector<Problem> problems_;
+};
+
+/// Throws ContentError with everything that is wrong.
+Game load_game(const std::filesystem::path& folder);
+
+}  // namespace fray
