@@ -1,4 +1,7 @@
 // Terrain made of square cells, each a wall or a level floor.
+//
+// A cell holds its sides of least x and z, so the map's two far edges have no ground. Only arithmetic that IEEE 754
+// fixes is used, so every platform gets the same bits.
 #pragma once
 
 #include <cstdint>
@@ -40,7 +43,7 @@ struct CellPath {
 
 class GridTerrain final : public Terrain {
  public:
-  /// Throws std::invalid_argument if the map's sizes disagree or a number in it is not finite.
+  /// Throws std::invalid_argument if the map's sizes disagree or a number in it is out of range.
   explicit GridTerrain(GridMap map);
 
   const GridMap& map() const { return map_; }
@@ -56,6 +59,7 @@ class GridTerrain final : public Terrain {
 
  private:
   GridMap map_;
+  Bounds bounds_;
 };
 
 }  // namespace fray

@@ -30,7 +30,9 @@ class Terrain {
   virtual Bounds bounds() const = 0;
   /// The height of the floor that a body at `point` belongs to; none in a wall or off the map.
   virtual std::optional<double> ground(Vec3 point) const = 0;
-  /// Walks a straight line from a place with ground, as far as walls, steps and the map's edge allow.
+  /// Walks a straight line from a place with ground, as far as walls, steps and the map's edge allow. It stops a
+  /// few millimetres short, and the end keeps its ground when x and z are rounded to floats. From a place without
+  /// ground, or toward one that is not finite, it stops where it is.
   virtual Sweep sweep(Vec3 from, Vec3 to) const = 0;
   /// Whether the straight line between two points, such as two chests, passes no wall and stays above the ground.
   virtual bool sight(Vec3 from, Vec3 to) const = 0;
