@@ -1,7 +1,8 @@
 // Moves frames over TCP and WebSocket, and answers HTTP. It knows nothing of what a frame holds.
 //
 // On TCP a frame is its length as a varint, then its bytes; on WebSocket it is one binary message. A Network has no
-// thread: everything happens inside its caller's calls, handlers run only inside poll(), and no call blocks.
+// thread: everything happens inside its caller's calls, handlers run only inside poll(), and no call blocks. The
+// exception is a host name: connect() has it looked up in the background, and listening waits for the answer.
 #pragma once
 
 #include <chrono>
@@ -32,9 +33,10 @@ struct Address {
 
 struct Limits {
   std::size_t max_frame = std::size_t{16} * 1024;
-  /// Output that the peer has not taken. Past this it is dropped.
+  /// Output that the socket has not taken. Past this the peer is dropped, so it should exceed the longest frame sent.
   std::size_t max_queued = std::size_t{1024} * 1024;
-  /// For an HTTP request or a WebSocket handshake to finish, and for a closing connection to take its last frames.
+  /// For connecting, an HTTP request or a WebSocket handshake to finish, and for a closing connection to take its
+  /// last frames. An open connection may be silent for ever: that is for its handler to judge.
   std::chrono::milliseconds patience{5000};
 };
 
@@ -46,14 +48,14 @@ class Handler {
   /// `frame` lasts only for the call.
   virtual void received(ConnectionId connection, std::string_view frame) = 0;
   /// The peer sent something that is no frame, or too long a one. The handler may send a last frame to say so;
-  /// the connection then closes.
+  /// the connection then closes. (A peer that breaks WebSocket's own framing gets only WebSocket's close code.)
   virtual void violated(ConnectionId connection, std::string_view reason) = 0;
   /// Comes once for every connection that opened or was asked for with connect(), and is the last call about it.
   virtual void closed(ConnectionId connection, std::string_view reason) = 0;
 };
 
 struct HttpRequest {
-  /// Percent-decoded, like the query.
+  /// Percent-decoded, like the query, and otherwise as the peer sent it: it may hold `..`.
   std::string path;
   std::map<std::string, std::string, std::less<>> query;
   /// The Host header.
@@ -66,7 +68,7 @@ struct HttpResponse {
   std::string body;
 };
 
-/// Answers GET and HEAD. An exception from it becomes a 500.
+/// Answers GET and HEAD. An exception from it becomes a 500 that does not give its message.
 using HttpRoutes = std::function<HttpResponse(const HttpRequest&)>;
 
 /// Handlers must outlive the Network, and may call anything on it but poll().
@@ -86,14 +88,17 @@ class Network {
   /// Ends in opened() or closed(). Frames sent before it opens wait for it.
   ConnectionId connect(const Address& address, Transport transport, Handler& handler);
 
-  /// On TCP this is one system call, and copies into a queue only what the socket would not take.
+  /// This is one system call, and copies into a queue only what the socket would not take.
   void send(ConnectionId connection, std::string_view frame);
-  /// Delivers no more of its frames, sends what is queued, then closes.
+  /// Delivers no more of its frames, sends what is queued, then closes. closed() comes once the peer has closed too,
+  /// or after `patience`.
   void close(ConnectionId connection);
   /// Accepts nothing more; open connections go on.
   void stop_listening();
 
-  /// Does what is ready and returns. A peer that sends without pause cannot keep it from returning.
+  /// Does what is ready and returns. A peer that sends without pause cannot keep it from returning: a poll takes
+  /// at most twice `max_frame` from it (but 64 KiB at least, and 4 MiB at most). An exception from a handler ends that
+  /// connection and comes out of here; the next poll goes on with the others.
   void poll();
 
  private:

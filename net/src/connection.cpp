@@ -1,0 +1,295 @@
+#include "connection.hpp"
+
+#include <algorithm>
+
+#include <boost/asio/bind_allocator.hpp>
+#include <boost/asio/post.hpp>
+
+namespace fray::net {
+namespace {
+
+using Endpoint = asio::ip::tcp::endpoint;
+
+/// A poll takes one read from a peer: room for a couple of the longest frames, within these bounds.
+constexpr std::size_t kLeastShare = std::size_t{64} * 1024;
+constexpr std::size_t kGreatestShare = std::size_t{4} * 1024 * 1024;
+
+/// Discarding is cheap, and a peer stuck in a long write reads its last frame only once that write is over.
+constexpr int kDiscardsPerPoll = 16;
+
+constexpr std::string_view kClosedHere = "closed by this side";
+
+}  // namespace
+
+Hub::Hub(const Limits& chosen)
+    : limits(chosen),
+      input_size(2 * std::clamp(chosen.max_frame, kLeastShare / 2, kGreatestShare / 2)),
+      input(std::make_unique_for_overwrite<char[]>(input_size)) {}
+
+Connection::Connection(Hub& hub, ConnectionId id, Handler& handler)
+    : hub_(hub), id_(id), handler_(handler), socket_(hub.context.get_executor()) {}
+
+template <typename Call>
+void Connection::tell_handler(const Call& call) {
+  try {
+    call();
+  } catch (...) {
+    // The input after this point is lost with the stack, so the stream cannot go on.
+    end("its handler threw an exception");
+    throw;
+  }
+}
+
+template <typename Step>
+auto Connection::then(Step step) {
+  return asio::bind_allocator(std::pmr::polymorphic_allocator<>(&hub_.pool),
+                              [self = shared_from_this(), step = std::move(step)](const auto&... results) mutable {
+                                if (self->phase_ != Phase::ended) step(results...);
+                              });
+}
+
+// Opening
+
+void Connection::accept(Socket socket, std::unique_ptr<Protocol> protocol) {
+  socket_ = std::move(socket);
+  protocol_ = std::move(protocol);
+  start();
+}
+
+void Connection::connect(const Address& address, std::unique_ptr<Protocol> protocol) {
+  protocol_ = std::move(protocol);
+  handler_knows_ = true;
+  set_deadline();
+
+  const auto failure = "cannot connect to " + address.text() + ": ";
+  Error not_numeric;
+  const auto ip = asio::ip::make_address(address.host, not_numeric);
+  if (!not_numeric) return try_endpoints({{ip, address.port}}, failure);
+
+  hub_.resolver.async_resolve(address.host, std::to_string(address.port), Resolver::numeric_service,
+                              [self = shared_from_this(), failure](Error error, const Resolver::results_type& found) {
+                                if (error) return self->end(failure + error.message());
+                                if (self->live()) self->try_endpoints({found.begin(), found.end()}, failure);
+                              });
+}
+
+void Connection::try_endpoints(std::vector<Endpoint> endpoints, const std::string& failure) {
+  const auto first = endpoints.front();
+  endpoints.erase(endpoints.begin());
+
+  socket_.async_connect(first, then([this, others = std::move(endpoints), failure](Error error) {
+                          if (!error) return start();
+                          if (others.empty()) return end(failure + error.message());
+
+                          socket_.close(error);
+                          try_endpoints(others, failure);
+                        }));
+}
+
+void Connection::start() {
+  Error error;
+  socket_.non_blocking(true, error);
+  if (!error) socket_.set_option(asio::ip::tcp::no_delay(true), error);
+  if (error) return end(error.message());
+
+  protocol_->start();
+  if (phase_ == Phase::opening) set_deadline();
+  take_turn();
+}
+
+void Connection::open() {
+  if (phase_ != Phase::opening) return;
+
+  phase_ = Phase::open;
+  handler_knows_ = true;
+  deadline_.reset();
+  for (const auto& frame : std::exchange(early_frames_, {})) send(frame);
+
+  if (close_once_open_) close(kClosedHere);
+  if (live()) tell_handler([&] { handler_.opened(id_); });
+}
+
+// Reading
+
+void Connection::take_turn() {
+  if (phase_ == Phase::ended || input_over_) return;
+
+  if (live() && protocol_->busy()) {
+    asio::post(hub_.context, then([this] {
+                 hub_.resting.push_back(shared_from_this());
+                 feed({});
+               }));
+    return;
+  }
+
+  // Starting a wait makes epoll look at the socket afresh, so input that the last read left behind is noticed.
+  socket_.async_wait(Socket::wait_read, then([this](Error) { read(); }));
+}
+
+void Connection::read() {
+  hub_.resting.push_back(shared_from_this());
+
+  Error error;
+  const auto buffer = asio::buffer(hub_.input.get(), hub_.input_size);
+  if (live()) {
+    const auto size = socket_.read_some(buffer, error);
+    if (!error) return feed({hub_.input.get(), size});
+  } else {
+    for (int reads = 0; reads < kDiscardsPerPoll && !error; ++reads) socket_.read_some(buffer, error);
+  }
+
+  if (!error || error == asio::error::would_block) return;
+  if (error != asio::error::eof) return end(error.message());
+
+  // The peer may have shut only its own half, and still want what is queued.
+  input_over_ = true;
+  close(kPeerClosed);
+  continue_closing();
+}
+
+void Connection::feed(std::string_view bytes) {
+  protocol_->feed(bytes);
+  if (!next_protocol_) return;
+
+  protocol_ = std::move(next_protocol_);
+  protocol_->start();
+}
+
+void Connection::deliver(std::string_view frame) {
+  tell_handler([&] { handler_.received(id_, frame); });
+}
+
+void Connection::violate(std::string_view reason) {
+  note_reason(reason);
+  tell_handler([&] { handler_.violated(id_, reason); });
+  close(reason);
+}
+
+// Writing
+
+void Connection::send(std::string_view frame) {
+  if (phase_ == Phase::open) {
+    protocol_->encode(frame);
+    flush();
+  } else if (phase_ == Phase::opening && handler_knows_ && !close_once_open_) {
+    early_frames_.emplace_back(frame);
+    early_bytes_ += frame.size() + 1;
+    drop_if_behind(early_bytes_);
+  }
+}
+
+void Connection::flush() {
+  if (live() && !hub_.staged.empty()) write(hub_.staged);
+  hub_.staged.clear();
+}
+
+void Connection::write(std::string_view bytes) {
+  if (drained()) {
+    bytes.remove_prefix(write_some(bytes));
+    if (bytes.empty()) return;
+    write_when_ready();
+  }
+
+  // HTTP needs no limit: it holds one response at a time, which may well be a large file.
+  if (handler_knows_) drop_if_behind(queue_.size() - written_ + bytes.size());
+  if (live()) queue_ += bytes;
+}
+
+/// Returns how many bytes are dealt with. Asio passes MSG_NOSIGNAL, so a vanished peer raises no SIGPIPE.
+std::size_t Connection::write_some(std::string_view bytes) {
+  Error error;
+  const auto size = socket_.write_some(asio::buffer(bytes.data(), bytes.size()), error);
+  if (!error || error == asio::error::would_block) return size;
+
+  // The reader ends the connection, after it has delivered the peer's last frames, which often say why it left.
+  socket_.shutdown(Socket::shutdown_both, error);
+  return bytes.size();
+}
+
+void Connection::write_when_ready() {
+  socket_.async_wait(Socket::wait_write, then([this](Error) { write_queue(); }));
+}
+
+void Connection::write_queue() {
+  const auto size = write_some(std::string_view(queue_).substr(written_));
+  if (size > 0 && !handler_knows_) set_deadline();  // A download may take as long as it keeps moving.
+
+  written_ += size;
+  if (written_ > queue_.size() / 2) queue_.erase(0, std::exchange(written_, 0));
+  if (!drained()) return write_when_ready();
+
+  recycle(queue_);
+  continue_closing();
+}
+
+void Connection::drop_if_behind(std::size_t waiting) {
+  if (waiting <= limits().max_queued) return;
+  end("the peer is too slow: more than " + std::to_string(limits().max_queued) + " bytes wait for it");
+}
+
+// Closing
+
+void Connection::finish() {
+  if (phase_ != Phase::opening) return close(kClosedHere);
+  if (!handler_knows_) return;
+
+  close_once_open_ = true;
+  if (early_frames_.empty()) end(kClosedHere);
+}
+
+void Connection::close(std::string_view reason) {
+  if (!live()) return;
+
+  note_reason(reason);
+  protocol_->say_goodbye();
+  flush();
+  if (!live()) return;
+
+  phase_ = Phase::closing;
+  set_deadline();
+  continue_closing();
+}
+
+/// Closing a socket with input unread resets it, and the peer may lose our last frames. So we shut our half, discard
+/// input, and let the peer close first.
+void Connection::continue_closing() {
+  if (phase_ != Phase::closing || !drained()) return;
+  if (input_over_) return end(kPeerClosed);
+
+  Error ignored;
+  socket_.shutdown(Socket::shutdown_send, ignored);
+}
+
+void Connection::set_deadline() {
+  deadline_ = Clock::now() + limits().patience;
+  hub_.deadlines.emplace_back(*deadline_, id_);
+}
+
+void Connection::check_deadline(Clock::time_point now) {
+  if (!deadline_ || *deadline_ > now) return;
+  end("the peer did not answer within " + std::to_string(limits().patience.count()) + " ms");
+}
+
+void Connection::end(std::string_view reason) {
+  if (phase_ == Phase::ended) return;
+
+  note_reason(reason);
+  phase_ = Phase::ended;
+  hub_.ended.push_back(id_);
+
+  // Otherwise the kernel goes on holding megabytes for a peer that does not read.
+  Error ignored;
+  if (!drained()) socket_.set_option(Socket::linger(true, 0), ignored);
+  socket_.close(ignored);
+}
+
+/// The first cause is the one worth reporting: the rest follow from it.
+void Connection::note_reason(std::string_view reason) {
+  if (reason_.empty()) reason_ = reason;
+}
+
+void Connection::report_closed() {
+  if (handler_knows_) handler_.closed(id_, reason_);
+}
+
+}  // namespace fray::net

@@ -1,0 +1,135 @@
+// One socket, from accept or connect to the last call of its handler.
+//
+// It is read once a poll, into a buffer that all connections share: that bounds a flooder's share, and leaves an idle
+// connection with no buffer of its own.
+#pragma once
+
+#include <chrono>
+#include <deque>
+#include <memory>
+#include <memory_resource>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+
+#include "protocol.hpp"
+
+namespace fray::net {
+
+namespace asio = boost::asio;
+
+using Clock = std::chrono::steady_clock;
+using Error = boost::system::error_code;
+using Executor = asio::io_context::executor_type;
+using Socket = asio::basic_stream_socket<asio::ip::tcp, Executor>;
+using Resolver = asio::ip::basic_resolver<asio::ip::tcp, Executor>;
+
+class Connection;
+
+/// What the connections of one Network share, and the lists through which they ask for its attention.
+struct Hub {
+  explicit Hub(const Limits& chosen);
+
+  Limits limits;
+  std::pmr::unsynchronized_pool_resource pool;
+  /// Sockets take no locks. The scheduler keeps its own, as Asio looks up host names on a private thread.
+  asio::io_context context{BOOST_ASIO_CONCURRENCY_HINT_UNSAFE_IO};
+  Resolver resolver{context.get_executor()};
+
+  std::size_t input_size;
+  std::unique_ptr<char[]> input;
+  std::string staged;
+
+  /// Connections that have had their read in this poll.
+  std::vector<std::shared_ptr<Connection>> resting;
+  /// In order, since all are `patience` after they were set. One may have been lifted or put off since.
+  std::deque<std::pair<Clock::time_point, ConnectionId>> deadlines;
+  std::deque<ConnectionId> ended;
+};
+
+class Connection final : public Link, public std::enable_shared_from_this<Connection> {
+ public:
+  Connection(Hub& hub, ConnectionId id, Handler& handler);
+
+  void accept(Socket socket, std::unique_ptr<Protocol> protocol);
+  void connect(const Address& address, std::unique_ptr<Protocol> protocol);
+
+  void send(std::string_view frame);
+  /// Unlike close(), lets a connection that is still opening send the frames that wait.
+  void finish();
+
+  /// Starts this poll's read. Calls no handler.
+  void take_turn();
+  void check_deadline(Clock::time_point now);
+  void report_closed();
+
+  const Limits& limits() const override { return hub_.limits; }
+  asio::io_context& context() override { return hub_.context; }
+  std::pmr::memory_resource& pool() override { return hub_.pool; }
+
+  void stage(std::string_view bytes) override { hub_.staged += bytes; }
+  void flush() override;
+  bool drained() const override { return queue_.empty(); }
+
+  bool live() const override { return phase_ < Phase::closing; }
+  void open() override;
+  void deliver(std::string_view frame) override;
+  void violate(std::string_view reason) override;
+  void close(std::string_view reason) override;
+
+  void set_deadline() override;
+  void switch_to(std::unique_ptr<Protocol> next) override { next_protocol_ = std::move(next); }
+
+ private:
+  enum class Phase : std::uint8_t { opening, open, closing, ended };
+
+  void try_endpoints(std::vector<asio::ip::tcp::endpoint> endpoints, const std::string& failure);
+  void start();
+
+  void read();
+  void feed(std::string_view bytes);
+
+  void write(std::string_view bytes);
+  std::size_t write_some(std::string_view bytes);
+  void write_when_ready();
+  void write_queue();
+  void drop_if_behind(std::size_t waiting);
+
+  void continue_closing();
+  void end(std::string_view reason);
+  void note_reason(std::string_view reason);
+
+  template <typename Call>
+  void tell_handler(const Call& call);
+  /// Makes a completion handler that keeps this connection alive, and does nothing once it has ended.
+  template <typename Step>
+  auto then(Step step);
+
+  Hub& hub_;
+  ConnectionId id_;
+  Handler& handler_;
+  Socket socket_;
+  std::unique_ptr<Protocol> protocol_;
+  std::unique_ptr<Protocol> next_protocol_;
+
+  Phase phase_ = Phase::opening;
+  /// False for a peer that has only spoken HTTP.
+  bool handler_knows_ = false;
+  bool close_once_open_ = false;
+  bool input_over_ = false;
+  std::optional<Clock::time_point> deadline_;
+  std::string reason_;
+
+  /// Frames sent before it opened.
+  std::vector<std::string> early_frames_;
+  std::size_t early_bytes_ = 0;
+  /// Output that the socket would not take, of which the first `written_` bytes have gone since.
+  std::string queue_;
+  std::size_t written_ = 0;
+};
+
+}  // namespace fray::net

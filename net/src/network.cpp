@@ -1,0 +1,154 @@
+#include <list>
+#include <stdexcept>
+#include <unordered_map>
+
+#include <boost/asio/executor_work_guard.hpp>
+
+#include <fray/net/network.hpp>
+
+#include "connection.hpp"
+
+namespace fray::net {
+namespace {
+
+using Acceptor = asio::basic_socket_acceptor<asio::ip::tcp, Executor>;
+
+/// The kernel lowers this to net.core.somaxconn.
+constexpr int kBacklog = 65535;
+constexpr int kAcceptsPerPoll = 4096;
+
+struct Listener {
+  Acceptor acceptor;
+  Handler& handler;
+  /// None on a listener for plain TCP.
+  std::optional<HttpRoutes> routes;
+};
+
+Acceptor bind_acceptor(Hub& hub, const Address& address) {
+  try {
+    const auto found = hub.resolver.resolve(address.host, std::to_string(address.port), Resolver::numeric_service);
+    const auto endpoint = found.begin()->endpoint();
+
+    Acceptor acceptor(hub.context.get_executor(), endpoint.protocol());
+    acceptor.set_option(Acceptor::reuse_address(true));
+    // Without this, Asio answers a connection that was aborted in the backlog by blocking until the next one.
+    acceptor.set_option(Acceptor::enable_connection_aborted(true));
+    acceptor.non_blocking(true);
+    acceptor.bind(endpoint);
+    acceptor.listen(kBacklog);
+    return acceptor;
+  } catch (const boost::system::system_error& error) {
+    throw std::runtime_error("cannot listen on " + address.text() + ": " + error.code().message());
+  }
+}
+
+}  // namespace
+
+struct Network::State {
+  explicit State(const Limits& limits) : hub(limits) {}
+
+  Address listen(const Address& address, Handler& handler, std::optional<HttpRoutes> routes) {
+    listeners.push_back({bind_acceptor(hub, address), handler, std::move(routes)});
+
+    const auto bound = listeners.back().acceptor.local_endpoint();
+    return {.host = bound.address().to_string(), .port = bound.port()};
+  }
+
+  std::pair<ConnectionId, Connection&> add(Handler& handler) {
+    const ConnectionId id{++last_id};
+    return {id, *(connections[id] = std::make_shared<Connection>(hub, id, handler))};
+  }
+
+  Connection* find(ConnectionId id) {
+    const auto found = connections.find(id);
+    return found == connections.end() ? nullptr : found->second.get();
+  }
+
+  void accept_from(Listener& listener) {
+    for (int tries = 0; tries < kAcceptsPerPoll; ++tries) {
+      Error error;
+      Socket socket(hub.context.get_executor());
+      listener.acceptor.accept(socket, error);
+      if (error == asio::error::connection_aborted) continue;
+      // Nobody is waiting, or descriptors have run out. Then the rest stay in the backlog for a later poll.
+      if (error) return;
+
+      auto& connection = add(listener.handler).second;
+      connection.accept(std::move(socket),
+                        listener.routes ? make_http_server(connection, *listener.routes) : make_tcp_frames(connection));
+    }
+  }
+
+  void start_reads() {
+    for (const auto& connection : hub.resting) connection->take_turn();
+    hub.resting.clear();
+  }
+
+  void check_deadlines(Clock::time_point now) {
+    for (; !hub.deadlines.empty() && hub.deadlines.front().first <= now; hub.deadlines.pop_front()) {
+      if (auto* connection = find(hub.deadlines.front().second)) connection->check_deadline(now);
+    }
+  }
+
+  /// Those that end meanwhile wait for the next poll, so a handler that always reconnects cannot hold this one.
+  void report_closed() {
+    for (auto left = hub.ended.size(); left > 0; --left) {
+      const auto entry = connections.extract(hub.ended.front());
+      hub.ended.pop_front();
+      entry.mapped()->report_closed();
+    }
+  }
+
+  Hub hub;
+  /// Keeps the context from stopping whenever it has nothing to wait for.
+  asio::executor_work_guard<Executor> work{hub.context.get_executor()};
+  /// Never shrinks: connections refer to their listener's routes.
+  std::list<Listener> listeners;
+  std::unordered_map<ConnectionId, std::shared_ptr<Connection>> connections;
+  std::uint64_t last_id = 0;
+};
+
+Network::Network(const Limits& limits) : state_(std::make_unique<State>(limits)) {}
+
+Network::~Network() = default;
+
+Address Network::listen_tcp(const Address& address, Handler& handler) {
+  return state_->listen(address, handler, std::nullopt);
+}
+
+Address Network::listen_http(const Address& address, HttpRoutes routes, Handler& handler) {
+  return state_->listen(address, handler, std::move(routes));
+}
+
+ConnectionId Network::connect(const Address& address, Transport transport, Handler& handler) {
+  const auto [id, connection] = state_->add(handler);
+  connection.connect(address, transport == Transport::tcp ? make_tcp_frames(connection)
+                                                          : make_websocket_client(connection, address.text()));
+  return id;
+}
+
+void Network::send(ConnectionId connection, std::string_view frame) {
+  if (auto* found = state_->find(connection)) found->send(frame);
+}
+
+void Network::close(ConnectionId connection) {
+  if (auto* found = state_->find(connection)) found->finish();
+}
+
+void Network::stop_listening() {
+  Error ignored;
+  for (auto& listener : state_->listeners) listener.acceptor.close(ignored);
+}
+
+void Network::poll() {
+  // Deadlines are judged as of now but after reading, so a stall of our own is never held against a peer.
+  const auto now = Clock::now();
+
+  state_->start_reads();
+  for (auto& listener : state_->listeners) state_->accept_from(listener);
+  state_->hub.context.poll();
+  state_->check_deadlines(now);
+  state_->report_closed();
+}
+
+}  // namespace fray::net
