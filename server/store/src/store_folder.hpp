@@ -1,0 +1,39 @@
+// The folder of a RocksDB store, and what RocksDB itself does not guard in it.
+//
+// RocksDB cannot tell a log that was deleted or cut short from one that a crash left unfinished. So each save leaves
+// its sequence number in a file of ours, ACKNOWLEDGED. That file is written after the log is synced and is not synced
+// itself: it may lag, but never claims a save that was not on disk.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+
+namespace fray {
+
+class StoreFolder {
+ public:
+  /// Makes the folder if it is absent, and locks it against every other StoreFolder, in this process or another.
+  explicit StoreFolder(std::filesystem::path path);
+  StoreFolder(const StoreFolder&) = delete;
+  StoreFolder& operator=(const StoreFolder&) = delete;
+  ~StoreFolder();
+
+  const std::filesystem::path& path() const { return path_; }
+
+  /// False if the folder is empty. Throws if it holds anything but a store.
+  bool holds_store() const;
+
+  void acknowledge(std::uint64_t sequence) const;
+  /// Throws if a save after `sequence` was acknowledged.
+  void check_nothing_lost(std::uint64_t sequence) const;
+
+  /// Throws a StoreError that names the folder.
+  [[noreturn]] void fail(const std::string& what) const;
+
+ private:
+  std::filesystem::path path_;
+  int descriptor_ = -1;
+};
+
+}  // namespace fray
