@@ -27,7 +27,7 @@ struct Options {
   double cell = 1;
   Vec3 origin;
   double max_step = 0.5;
-  /// Tiled: the layer whose tiles are walls. By default, one named "collision" in any letter case.
+  /// Tiled: the layer, or group of layers, whose tiles are walls. By default "collision". Names match in any case.
   std::optional<std::string> collision_layer;
   /// Tiled: the tile property that makes a wall. By default "collides", if there is no collision layer.
   /// With both given, the property is looked for on that layer alone.

@@ -1,0 +1,22 @@
+// How much a map file may ask for. Each limit is checked before the memory or time is spent.
+#pragma once
+
+#include <cstdint>
+
+namespace fray::map {
+
+inline constexpr std::uintmax_t kMaxFileMebibytes = 128;
+inline constexpr std::int64_t kMaxSide = 65536;
+inline constexpr std::int64_t kMaxCells = std::int64_t{8192} * 8192;
+/// Over all of a Tiled map's layers, which compression can make vast in a small file.
+inline constexpr std::int64_t kMaxTiles = 8 * kMaxCells;
+inline constexpr int kMaxGroupDepth = 32;
+inline constexpr int kMaxJsonDepth = 128;
+
+// In metres.
+inline constexpr double kMinCell = 0.01;
+inline constexpr double kMaxCell = 1e4;
+inline constexpr double kMaxOrigin = 1e6;
+inline constexpr double kMaxHeight = 1e6;
+
+}  // namespace fray::map

@@ -1,0 +1,65 @@
+#include "source.hpp"
+
+#include <algorithm>
+#include <fstream>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include <fray/map/load.hpp>
+
+#include "limits.hpp"
+#include "text.hpp"
+
+namespace fray::map {
+
+Source::Source(std::filesystem::path file) : file_(std::move(file)) {
+  std::error_code error;
+  const std::uintmax_t size = std::filesystem::file_size(file_, error);
+  if (error) fail("cannot read the file: " + error.message());
+  if (size > kMaxFileMebibytes * 1024 * 1024)
+    fail(fmt::format("the file is over the limit of {} MiB", kMaxFileMebibytes));
+
+  text_.resize(size);
+  std::ifstream stream(file_, std::ios::binary);
+  if (!stream.read(text_.data(), static_cast<std::streamsize>(size)))
+    fail("cannot read the file: check its permissions");
+
+  if (text_.starts_with("\xff\xfe") || text_.starts_with("\xfe\xff")) fail("the file is UTF-16: save it as UTF-8");
+  if (text_.starts_with("\xef\xbb\xbf")) text_.erase(0, 3);
+}
+
+void Source::fail(const std::string& message, Offset at) const {
+  const int line = at ? 1 + static_cast<int>(std::ranges::count(text().substr(0, *at), '\n')) : 0;
+  throw Error(file_, line, message);
+}
+
+void Source::check_size(std::int64_t width, std::int64_t height, Offset at) const {
+  if (width < 1 || height < 1) fail(fmt::format("a size of {} x {} holds no cell", width, height), at);
+  if (width > kMaxSide || height > kMaxSide || width * height > kMaxCells) {
+    fail(fmt::format("a size of {} x {} is over the limit of {} cells, or {} a side", width, height, kMaxCells,
+                     kMaxSide),
+         at);
+  }
+}
+
+bool Lines::next() {
+  while (!rest_.empty()) {
+    const auto ends_line = [](char letter) { return letter == '\n' || letter == '\r'; };
+    const std::string_view line(rest_.begin(), std::ranges::find_if(rest_, ends_line));
+    rest_.remove_prefix(line.size());
+    if (rest_.starts_with('\r')) rest_.remove_prefix(1);
+    if (rest_.starts_with('\n')) rest_.remove_prefix(1);
+
+    ++number_;
+    text_ = trim(line);
+    if (!text_.empty()) return true;
+  }
+  return false;
+}
+
+void Lines::fail(const std::string& message) const {
+  throw Error(source_->file(), number_, message);
+}
+
+}  // namespace fray::map

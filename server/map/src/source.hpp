@@ -1,0 +1,56 @@
+// A file's text. Readers keep offsets into it, and a line is counted only when an error needs one.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace fray::map {
+
+/// Where something is in a Source, if its reader can tell.
+using Offset = std::optional<std::size_t>;
+
+class Source {
+ public:
+  /// Throws Error.
+  explicit Source(std::filesystem::path file);
+
+  const std::filesystem::path& file() const { return file_; }
+  /// With no byte order mark.
+  std::string_view text() const { return text_; }
+
+  [[noreturn]] void fail(const std::string& message, Offset at = {}) const;
+
+  /// Refuses a grid that is empty or too large.
+  void check_size(std::int64_t width, std::int64_t height, Offset at = {}) const;
+
+ private:
+  std::filesystem::path file_;
+  std::string text_;
+};
+
+/// Goes through the lines that are not blank, however they end.
+class Lines {
+ public:
+  explicit Lines(const Source& source) : source_(&source), rest_(source.text()) {}
+
+  /// False at the end of the file.
+  bool next();
+
+  /// Trimmed.
+  std::string_view text() const { return text_; }
+  int number() const { return number_; }
+
+  [[noreturn]] void fail(const std::string& message) const;
+
+ private:
+  const Source* source_;
+  std::string_view rest_;
+  std::string_view text_;
+  int number_ = 0;
+};
+
+}  // namespace fray::map
