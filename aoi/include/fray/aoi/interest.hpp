@@ -1,10 +1,11 @@
 // Who sees whom: a capped view for each observer, chosen from the 3x3 cells around it.
 //
 // After every update():
-// - no view holds more than `cap` subjects, or its own observer, or one that is removed or hidden;
+// - no view holds more than `cap` subjects, or its own observer, or one that is removed, or hidden in another group;
 // - a vehicle and its riders are all in a view or all out of it;
 // - each observer's enters and leaves, added up, give its view.
 // The same calls give the same views, and an update allocates nothing once its buffers have grown.
+// A call about a subject that is not there does nothing, unless it says otherwise.
 #pragma once
 
 #include <chrono>
@@ -20,6 +21,7 @@ namespace fray::aoi {
 /// The caller's number for a subject. Memory grows with the largest, so keep them small; one may be used again.
 using Id = std::uint32_t;
 inline constexpr Id kNobody = std::numeric_limits<Id>::max();
+inline constexpr Id kMaxId = (1U << 24U) - 1;
 
 /// A place on the ground, in metres. Height plays no part in interest.
 struct Point {
@@ -43,13 +45,14 @@ struct Settings {
   /// Narrows the nine cells to a circle.
   std::optional<float> radius;
   /// Hysteresis: how far past a cell's border, the radius or a rival for its place a subject goes before it counts.
+  /// Less than half a cell.
   float margin = 2;
   std::optional<std::uint32_t> player_quota;
   std::optional<std::uint32_t> npc_quota;
   Shares shares;
   /// Rising distances. Tier 0 is within the first, tier 1 within the second, and the last tier is beyond them all.
   std::vector<float> tier_edges{15, 40};
-  /// How often each view is chosen again. Observers take turns.
+  /// How often each view is chosen again. Observers take turns; at 0, every view is chosen in every update.
   std::chrono::milliseconds refresh{250};
   std::chrono::milliseconds attacker_memory{5000};
 };
@@ -91,9 +94,9 @@ class Interest {
   Interest& operator=(Interest&& other) noexcept;
   ~Interest();
 
-  /// Views with room show it in the next update.
+  /// Views with room show it in the next update. Throws std::invalid_argument for an id in use or above kMaxId.
   void add(Id id, const Subject& subject);
-  /// Also ends its view and sets its riders down.
+  /// Also ends its view, with no leaves reported for that, and sets its riders down.
   void remove(Id id);
   /// Views notice when they are next refreshed. A rider is wherever its vehicle is, and moving it does nothing.
   void move(Id id, Point to);
@@ -104,15 +107,18 @@ class Interest {
   void set_party(Id id, std::uint32_t party);
 
   /// Makes `rider` one group with `vehicle` and ends its hiding. A rider carries nobody, and a vehicle rides nothing.
-  /// Throws std::invalid_argument if the group could never fit a view.
+  /// Throws std::invalid_argument if that would not hold, if either is not there, or if the group could never fit a
+  /// view.
   void board(Id rider, Id vehicle);
   void leave(Id rider, Point at);
 
   /// Gives a subject a view, filled in the next update.
   void observe(Id observer);
-  /// Replaces the settings' radius for one observer, from the next update.
+  /// Replaces the settings' radius for one observer, from the next update; nullopt brings the settings' back.
+  /// Throws std::invalid_argument for a radius that is negative or not a number.
   void set_radius(Id observer, std::optional<float> radius);
   /// kNobody for no target. This and note_attacker() do nothing for a subject without a view.
+  /// A new target or attacker that is out of view has the view chosen again in the next update.
   void set_target(Id observer, Id target);
   void note_attacker(Id observer, Id attacker);
 

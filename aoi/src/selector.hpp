@@ -1,0 +1,78 @@
+// Chooses what one view should hold: the observer's own group, then each priority up to its share, then the nearest.
+// It changes neither the view nor the population, and keeps only buffers between calls.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include <fray/aoi/interest.hpp>
+
+#include "admission.hpp"
+#include "population.hpp"
+#include "views.hpp"
+
+namespace fray::aoi {
+
+/// What an observer could see if there were no cap.
+struct Sight {
+  Point from;
+  Block cells;
+  float entering_radius = 0;
+  float staying_radius = 0;
+};
+
+class Selector {
+ public:
+  /// Both must outlive it.
+  Selector(const Settings& settings, const Population& population);
+
+  Sight sight_of(Id observer) const;
+  /// The view must hold no removed subject. The result lasts until the next call.
+  const Selection& choose(const View& view);
+
+ private:
+  enum class Priority : std::uint8_t { target, attacker, party, boss, none };
+  static constexpr auto kPriorities = static_cast<std::size_t>(Priority::none);
+  static constexpr std::uint16_t kNoSlot = 0xFFFF;
+
+  /// What one subject is to the observer in hand. Between calls, `slot` and `tie` are as they start.
+  struct Mark {
+    float distance = 0;
+    std::uint16_t slot = kNoSlot;
+    /// On a group's leader: the best that any member has as a target or an attacker.
+    Priority tie = Priority::none;
+    bool admitted = false;
+  };
+
+  void mark(const View& view);
+  void unmark(const View& view);
+  void mark_tie(Handle subject, Priority priority);
+
+  void gather(Id observer);
+  Priority priority_of(const Group& group, std::uint32_t party) const;
+
+  void take_own_group(Id observer);
+  void take_share(std::span<const Candidate> favoured, std::uint32_t share);
+  void take(std::span<const Candidate> winners);
+  void take_subject(Id subject, std::uint8_t tier);
+  std::uint8_t tier_at(float distance) const;
+
+  const Settings* settings_;
+  const Population* population_;
+  Room empty_room_;
+  /// In places, by priority.
+  std::array<std::uint32_t, kPriorities> shares_;
+
+  /// By id.
+  std::vector<Mark> marks_;
+  std::array<std::vector<Candidate>, kPriorities> favoured_;
+  /// Those that compete by distance alone are the first `rest_count_`. It is long enough for every subject.
+  std::vector<Candidate> rest_;
+  std::size_t rest_count_ = 0;
+  Admission admission_;
+  Selection selection_;
+};
+
+}  // namespace fray::aoi
