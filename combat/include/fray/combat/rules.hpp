@@ -155,6 +155,8 @@ struct Skill {
   /// The action of the caster's animation whose root motion carries it; empty for none.
   std::string dash;
   std::optional<ScriptId> script;
+
+  bool targeted() const { return aim == Aim::enemy || aim == Aim::ally; }
 };
 
 struct Archetype {
@@ -186,6 +188,11 @@ struct Archetype {
   std::map<SkillId, ClipId> dashes;
   double root_scale = 1;
 };
+
+/// Whether two different entities fight each other.
+inline bool hostile(const Archetype& a, const Archetype& b) {
+  return a.faction == 0 || a.faction != b.faction;
+}
 
 /// The native stages of the damage pipeline. A stage whose attribute is not named does nothing.
 struct DamageRules {
