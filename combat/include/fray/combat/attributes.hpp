@@ -1,0 +1,46 @@
+// One entity's attributes, merged in layers from any number of sources:
+//
+//     result[n] = (result[n-1] + flat[n]) * (1 + percent[n])
+//
+// Values are always recomputed from the sources, in a fixed order, so they depend only on which sources are there.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include <fray/combat/rules.hpp>
+
+namespace fray {
+
+class AttributeSheet {
+ public:
+  using Source = std::uint64_t;
+  /// What a script adds to a secondary attribute, given the primary ones.
+  using Derive = std::function<double(ScriptId, std::span<const double>)>;
+
+  /// Replaces what `source` gives with `modifiers`, each counted `times` over. With none, removes the source.
+  void set(Source source, std::span<const Modifier> modifiers, double times = 1);
+
+  /// Merges the primary attributes, then the secondary ones with what the primaries give them.
+  void recompute(const Rules& rules, const Archetype& archetype, const Derive& derive = {});
+
+  /// By AttributeId, as of the last recompute().
+  std::span<const double> values() const { return values_; }
+  double operator[](AttributeId attribute) const { return values_[static_cast<std::size_t>(attribute)]; }
+
+ private:
+  struct Entry {
+    Source source = 0;
+    Modifier modifier;
+  };
+
+  double merge(AttributeId attribute, double base) const;
+
+  /// By attribute, then layer, then source.
+  std::vector<Entry> entries_;
+  std::vector<double> values_;
+};
+
+}  // namespace fray

@@ -1,0 +1,82 @@
+// What an entity can be told to do, and why it may be refused.
+//
+// A command from a client carries a stamp: the client's reading of the scene's clock when it acted. One with no stamp
+// is the host's own. It obeys the same rules at the time it is carried out, and never adds suspicion.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include <fray/combat/units.hpp>
+
+namespace fray {
+
+/// Reports a straight walk from the last place reported. A driver's moves are its vehicle's.
+struct Move {
+  Pose to;
+  /// The walk ends here.
+  bool stop = false;
+  std::optional<Time> stamp;
+  /// With a stamp: both from the latest Control that the client had.
+  std::uint32_t epoch = 0;
+  std::uint32_t speed_serial = 0;
+};
+
+struct Cast {
+  SkillId skill{};
+  /// For a skill aimed at an enemy or an ally.
+  EntityId target;
+  /// For a skill aimed at a point.
+  Vec3 point;
+  /// For a skill aimed at the caster: which way it faces. Other skills face their aim.
+  std::optional<double> yaw;
+  /// For a skill whose hits the client selects.
+  std::vector<EntityId> hits;
+  std::optional<Time> stamp;
+  /// Comes back in the Verdict.
+  std::uint32_t request = 0;
+};
+
+struct Board {
+  EntityId vehicle;
+  /// None for the first that is free.
+  std::optional<std::uint32_t> seat;
+  std::uint32_t request = 0;
+};
+
+struct Leave {
+  std::uint32_t request = 0;
+};
+
+using Command = std::variant<Move, Cast, Board, Leave>;
+
+/// The numbers are those of the wire protocol.
+enum class Refusal : std::uint8_t {
+  bad_value = 1,    ///< a number that is not finite or is absurd
+  bad_stamp,        ///< ahead of the scene's clock, or behind the last stamp
+  stale,            ///< older than the window
+  time_error,       ///< it would take the accumulated time error past the window
+  cooldown,         ///< the skill's own, or boarding again too soon
+  global_cooldown,  ///< the one that skills share
+  busy,             ///< stamped inside the previous cast, or too many wait
+  interrupted,      ///< the caster moved before its turn came
+  unable,           ///< dead, stunned or in a state that forbids it, at the stamp or on arrival
+  unknown_skill,    ///< not one of the caster's
+  cost,             ///< it cannot pay
+  no_target,        ///< gone, dead, unseen or on the wrong side
+  out_of_range,     ///< of the skill, or of the vehicle
+  out_of_sight,     ///< a wall is between
+  no_seat,          ///< taken, or no such seat
+  too_fast,         ///< further than its speed allows between the two stamps
+  wall,             ///< the walk meets a wall
+  slowed,           ///< a slow that the client had not acknowledged ran out of grace
+  bad_hit_list,     ///< repeated entries, or too many
+};
+
+/// The enumerator's name.
+std::string_view name(Refusal refusal);
+
+}  // namespace fray

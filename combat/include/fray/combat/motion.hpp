@@ -1,0 +1,64 @@
+// The two states that every entity is in, as a character has a lower and an upper body, and the curves of those
+// that move it. A state's fields are its entry parameters: from them, client and server compute the same poses.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include <fray/combat/clip.hpp>
+#include <fray/combat/terrain.hpp>
+
+namespace fray {
+
+enum class MotionState : std::uint8_t { idle, move, jump, fall, dash, knockback, knock_up, ride, dead };
+enum class ActionState : std::uint8_t { none, cast, channel, stun };
+
+struct Motion {
+  MotionState state = MotionState::idle;
+  Time start;
+
+  /// Move: metres a second, at most.
+  double speed = 0;
+
+  /// A curve runs from `from` and ends exactly at `to`.
+  Millis duration{};
+  Pose from;
+  Vec3 to;
+  /// Knock-up: the top of the arc, above the ground.
+  double height = 0;
+  /// Dash: the clip, and what its root motion is multiplied by.
+  ClipId clip{};
+  double scale = 1;
+
+  /// Ride.
+  EntityId vehicle;
+  std::uint32_t seat = 0;
+
+  bool curve() const {
+    return state == MotionState::dash || state == MotionState::knockback || state == MotionState::knock_up;
+  }
+};
+
+struct Action {
+  ActionState state = ActionState::none;
+  Time start;
+  Millis duration{};
+  /// Cast and channel.
+  SkillId skill{};
+  EntityId target;
+
+  bool casting() const { return state == ActionState::cast || state == ActionState::channel; }
+};
+
+bool may_enter(MotionState from, MotionState to);
+bool may_pair(MotionState motion, ActionState action);
+
+/// Where a curve has its body at any time. `clips` goes by ClipId.
+Pose curve_pose(const Motion& motion, Time time, const Terrain& terrain, std::span<const Clip> clips);
+
+/// Where a rider is, given its vehicle's pose and its seat's offset.
+inline Pose seat_pose(Pose vehicle, Vec3 offset) {
+  return {vehicle.position + rotate(offset, vehicle.yaw), vehicle.yaw};
+}
+
+}  // namespace fray

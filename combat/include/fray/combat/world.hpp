@@ -1,0 +1,155 @@
+// The rules of combat for one scene: a deterministic state machine with no clock, thread or socket.
+//
+// The same calls and the same seed give the same events. Timers fire at their own millisecond, so nothing depends on
+// how often step() is called. A stale id is never followed: a command for one is dropped, and every other call but
+// exists() throws std::invalid_argument.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include <fray/combat/events.hpp>
+#include <fray/combat/motion.hpp>
+#include <fray/combat/readiness.hpp>
+
+namespace fray {
+
+/// Knows who is near whom and who sees whom. The World keeps it up to date, and asks it for neighbours.
+class Space {
+ public:
+  virtual ~Space() = default;
+
+  virtual void add(EntityId entity, const Archetype& archetype, Vec3 at) = 0;
+  virtual void remove(EntityId entity) = 0;
+  virtual void move(EntityId entity, Vec3 to) = 0;
+  virtual void teleport(EntityId entity, Vec3 to) = 0;
+  virtual void board(EntityId rider, EntityId vehicle) = 0;
+  virtual void leave(EntityId rider, Vec3 at) = 0;
+  virtual void set_hidden(EntityId entity, bool hidden) = 0;
+
+  /// Appends at least everyone within `radius` over the ground, counting riders as where their vehicles are.
+  virtual void near(Vec3 centre, double radius, std::vector<EntityId>& found) = 0;
+  virtual bool sees(EntityId observer, EntityId subject) const = 0;
+};
+
+struct ActiveEffect {
+  EffectId effect{};
+  /// Who applied it last. May no longer exist.
+  EntityId source;
+  std::uint32_t stacks = 1;
+  Time ends;
+  Time next_tick;
+  /// For one stack, fixed when it was last applied.
+  double amount = 0;
+  /// What it can still absorb.
+  double absorb = 0;
+};
+
+/// What a client needs in order to walk. Its moves count only while they name the current epoch.
+struct Control {
+  /// Rises whenever the server takes over the position, which is then `pose`.
+  std::uint32_t epoch = 0;
+  Pose pose;
+  /// Why, if the epoch began because a move was refused.
+  std::optional<Refusal> correction;
+  /// The entity itself or the vehicle that it drives; nobody while it cannot walk.
+  EntityId body;
+  double speed = 0;
+  /// Rises whenever the speed changes.
+  std::uint32_t speed_serial = 0;
+};
+
+/// How an entity's client has kept time. docs/time-error.md explains it.
+struct Conduct {
+  Millis cast_error{};
+  Millis move_error{};
+  double suspicion = 0;
+};
+
+/// What lasts of an entity from one scene to the next. Times count from `Time{}`, the moment that it was taken.
+struct Snapshot {
+  std::int64_t health = 0;
+  /// By ResourceId; a pool with no value is full.
+  std::vector<std::optional<double>> resources;
+  Cooldowns cooldowns;
+  std::vector<ActiveEffect> effects;
+};
+
+class World {
+ public:
+  /// All that it refers to must outlive the World. `hooks` may be null if no row has a script.
+  struct Definition {
+    const Rules& rules;
+    const Terrain& terrain;
+    Space& space;
+    Hooks* hooks = nullptr;
+    LagRules lag;
+    std::uint64_t seed = 0;
+  };
+
+  struct Spawn {
+    ArchetypeId archetype{};
+    /// Where it respawns: a random place with ground in this area, whose centre must have some.
+    Area home;
+    /// Where it starts; none for a place at home.
+    std::optional<Vec3> at;
+    double yaw = 0;
+  };
+
+  explicit World(const Definition& definition);
+  World(const World&) = delete;
+  World& operator=(const World&) = delete;
+  ~World();
+
+  /// Carried out in the next step, in the order submitted.
+  void submit(EntityId entity, Command command);
+  /// Advances to `now`, which never goes back. The events last until the next step.
+  const Events& step(Time now);
+  Time now() const;
+
+  /// Spawning and teleporting throw std::invalid_argument for a place with no ground.
+  EntityId spawn(const Spawn& spawn);
+  void despawn(EntityId entity);
+  void teleport(EntityId entity, Pose to);
+  void apply_effect(EntityId source, EntityId target, EffectId effect);
+  /// Sets one of the host's own attribute sources, such as a piece of gear. With no modifiers, removes it.
+  void set_modifiers(EntityId entity, std::uint32_t source, std::span<const Modifier> modifiers);
+
+  Snapshot snapshot(EntityId entity) const;
+  /// For an entity just spawned.
+  void restore(EntityId entity, const Snapshot& snapshot);
+
+  bool exists(EntityId entity) const;
+  /// The entity that has an index, or nobody.
+  EntityId at_index(std::uint32_t index) const;
+  /// Everyone, by index.
+  std::vector<EntityId> entities() const;
+
+  ArchetypeId archetype(EntityId entity) const;
+  Pose pose(EntityId entity) const;
+  /// Where it would stand if its curve ended or it left its seat now.
+  Pose footing(EntityId entity) const;
+  const Motion& motion(EntityId entity) const;
+  const Action& action(EntityId entity) const;
+  std::int64_t health(EntityId entity) const;
+  std::int64_t max_health(EntityId entity) const;
+  double attribute(EntityId entity, AttributeId attribute) const;
+  /// By ResourceId.
+  std::span<const Pool> pools(EntityId entity) const;
+  std::span<const ActiveEffect> effects(EntityId entity) const;
+  bool hidden(EntityId entity) const;
+  const Cooldowns& cooldowns(EntityId entity) const;
+  /// By seat; nobody in a free one.
+  std::span<const EntityId> riders(EntityId vehicle) const;
+  const Control& control(EntityId entity) const;
+  Conduct conduct(EntityId entity) const;
+
+ private:
+  struct Systems;
+  std::unique_ptr<Systems> systems_;
+};
+
+}  // namespace fray

@@ -1,0 +1,84 @@
+#include <algorithm>
+#include <array>
+#include <initializer_list>
+
+#include <fray/combat/motion.hpp>
+
+namespace fray {
+namespace {
+
+template <class State>
+constexpr unsigned any_of(std::initializer_list<State> states) {
+  unsigned bits = 0;
+  for (const State state : states) bits |= 1U << static_cast<unsigned>(state);
+  return bits;
+}
+
+struct Allowed {
+  unsigned next_motions;
+  unsigned actions;
+};
+
+using enum MotionState;
+using enum ActionState;
+
+constexpr unsigned kForced = any_of({fall, knockback, knock_up, dead});
+constexpr unsigned kOnFoot = any_of({idle, move, jump, dash, ride}) | kForced;
+
+// clang-format off
+constexpr std::array<Allowed, 9> kAllowed{{
+  /* idle      */ {kOnFoot,                        any_of({none, cast, channel, stun})},
+  /* move      */ {kOnFoot,                        any_of({none, cast, channel})},
+  /* jump      */ {any_of({idle, move}) | kForced, any_of({none, cast, channel})},
+  /* fall      */ {any_of({idle, move}) | kForced, any_of({none, cast, channel, stun})},
+  /* dash      */ {any_of({idle}) | kForced,       any_of({none})},
+  /* knockback */ {any_of({idle}) | kForced,       any_of({none, stun})},
+  /* knock_up  */ {any_of({idle}) | kForced,       any_of({none, stun})},
+  /* ride      */ {any_of({idle}),                 any_of({none, cast, channel, stun})},
+  /* dead      */ {any_of({idle}),                 any_of({none})},
+}};
+// clang-format on
+
+/// How far along the ground a curve has come, and how high above it, before it is fitted to its end position.
+Vec3 travel(const Motion& motion, Millis elapsed, double part, std::span<const Clip> clips) {
+  const Vec3 way{.x = motion.to.x - motion.from.position.x, .z = motion.to.z - motion.from.position.z};
+  const auto clip = static_cast<std::size_t>(motion.clip);
+
+  if (motion.state == dash && clip < clips.size()) {
+    return rotate(root_offset(clips[clip], elapsed), motion.from.yaw) * motion.scale;
+  }
+  if (motion.state == knockback) return way * (part * (2 - part));
+  return way * part + Vec3{.y = motion.height * 4 * part * (1 - part)};
+}
+
+}  // namespace
+
+bool may_enter(MotionState from, MotionState to) {
+  return (kAllowed.at(static_cast<std::size_t>(from)).next_motions & any_of({to})) != 0;
+}
+
+bool may_pair(MotionState motion, ActionState action) {
+  return (kAllowed.at(static_cast<std::size_t>(motion)).actions & any_of({action})) != 0;
+}
+
+Pose curve_pose(const Motion& motion, Time time, const Terrain& terrain, std::span<const Clip> clips) {
+  const Millis elapsed = time - motion.start;
+  if (elapsed >= motion.duration) return {motion.to, motion.from.yaw};
+  if (elapsed <= Millis{0}) return motion.from;
+
+  const Vec3 from = motion.from.position;
+  const double part = static_cast<double>(elapsed.count()) / static_cast<double>(motion.duration.count());
+  const Vec3 so_far = travel(motion, elapsed, part, clips);
+  const Vec3 whole = travel(motion, motion.duration, 1, clips);
+
+  // Whatever the curve would miss its end position by is spread over its length.
+  Vec3 position = from + so_far + (motion.to - from - whole) * part;
+
+  if (const auto ground = terrain.ground(position)) {
+    const double start_lift = from.y - terrain.ground(from).value_or(from.y);
+    position.y = *ground + std::max(0.0, start_lift * (1 - part) + so_far.y - whole.y * part);
+  }
+  return {position, motion.from.yaw};
+}
+
+}  // namespace fray

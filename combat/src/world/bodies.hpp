@@ -1,0 +1,61 @@
+// Where each entity is and which states it is in. Every change of state passes through here, so only the pairs and
+// transitions of the state table ever occur: of a motion and an action that cannot go together, the newer one stays.
+#pragma once
+
+#include <vector>
+
+#include "world/context.hpp"
+
+namespace fray {
+
+struct Body {
+  /// A rider's is that of where it boarded: ask Bodies::pose().
+  Pose pose;
+  Motion motion;
+  Action action;
+  Time moved_at;
+  /// When it last became able to act.
+  Time able_since;
+  /// Counts the times that something other than its own walking set its position.
+  std::uint32_t displacements = 0;
+  /// Counts the actions that it has entered.
+  std::uint32_t actions = 0;
+
+  bool able() const { return action.state != ActionState::stun && may_pair(motion.state, ActionState::cast); }
+  bool riding() const { return motion.state == MotionState::ride; }
+};
+
+class Bodies {
+ public:
+  explicit Bodies(Context& context) : context_(context) {}
+
+  void add(EntityId entity, Pose pose);
+  void remove(EntityId entity);
+
+  const Body& operator[](EntityId entity) const { return bodies_[entity]; }
+  Pose pose(EntityId entity) const;
+  /// The place on the ground that it would be left at if its motion ended now.
+  Pose footing(EntityId entity) const;
+
+  /// Starts a motion now, if the table allows it.
+  bool enter(EntityId entity, Motion motion);
+  void enter(EntityId entity, Action action);
+
+  /// Sets the pose that the entity's own walking or turning has reached.
+  void walk(EntityId entity, Pose to);
+  /// Ends any curve. Not for riders.
+  void teleport(EntityId entity, Pose to);
+
+  /// Moves every body on a curve to where it is now.
+  void advance_curves();
+  void on_curve_end(const Timer& timer);
+
+ private:
+  void set_pose(EntityId entity, Pose pose);
+
+  Context& context_;
+  PerEntity<Body> bodies_;
+  std::vector<EntityId> on_curves_;
+};
+
+}  // namespace fray

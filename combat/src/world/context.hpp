@@ -1,0 +1,26 @@
+// What every system shares. A system also holds references to the systems below it, and never to one above.
+#pragma once
+
+#include <fray/combat/random.hpp>
+#include <fray/combat/world.hpp>
+
+#include "world/journal.hpp"
+#include "world/roster.hpp"
+#include "world/timers.hpp"
+
+namespace fray {
+
+struct Context : World::Definition {
+  explicit Context(const World::Definition& definition) : World::Definition(definition), random(seed) {}
+
+  const Archetype& archetype(EntityId entity) const { return rules.archetypes[roster.archetype(entity)]; }
+
+  /// While a timer fires, its own time.
+  Time now;
+  Random random;
+  Roster roster;
+  Timers timers;
+  Journal journal;
+};
+
+}  // namespace fray

@@ -1,0 +1,45 @@
+#include "world/curves.hpp"
+
+namespace fray {
+
+Motion knockback_curve(const Context& context, const Bodies& bodies, EntityId entity, double yaw, Skill::Knock knock) {
+  const Vec3 ground = bodies.footing(entity).position;
+  return {.state = MotionState::knockback,
+          .duration = knock.duration,
+          .from = bodies.pose(entity),
+          .to = context.terrain.sweep(ground, ground + rotate({.z = knock.metres}, yaw)).end};
+}
+
+Motion knock_up_curve(const Bodies& bodies, EntityId entity, Skill::Knock knock) {
+  return {.state = MotionState::knock_up,
+          .duration = knock.duration,
+          .from = bodies.pose(entity),
+          .to = bodies.footing(entity).position,
+          .height = knock.metres};
+}
+
+Motion dash_curve(const Context& context, Pose from, ClipId clip_id, double scale) {
+  const Clip& clip = context.rules.clips[static_cast<std::size_t>(clip_id)];
+  const auto place_at = [&](Millis time) { return from.position + rotate(root_offset(clip, time), from.yaw) * scale; };
+
+  Motion dash{.state = MotionState::dash, .from = from, .to = from.position, .clip = clip_id, .scale = scale};
+  for (const RootKey& key : clip.root) {
+    const Vec3 goal = place_at(key.at);
+    const Sweep sweep = context.terrain.sweep(dash.to, goal);
+
+    if (sweep.stop != Sweep::Stop::none) {
+      // The dash keeps its rhythm and ends at the last whole millisecond before the wall.
+      const double part = flat_distance(dash.to, sweep.end) / flat_distance(dash.to, goal);
+      dash.duration += std::chrono::floor<Millis>((key.at - dash.duration) * part);
+      dash.to = context.terrain.sweep(dash.to, place_at(dash.duration)).end;
+      return dash;
+    }
+    dash.duration = key.at;
+    dash.to = sweep.end;
+  }
+
+  dash.duration = clip.duration;
+  return dash;
+}
+
+}  // namespace fray

@@ -1,0 +1,13 @@
+// Lays out the curves that skills start, each cut short where it would meet a wall.
+#pragma once
+
+#include "world/bodies.hpp"
+
+namespace fray {
+
+/// `yaw` is the direction of the push.
+Motion knockback_curve(const Context& context, const Bodies& bodies, EntityId entity, double yaw, Skill::Knock knock);
+Motion knock_up_curve(const Bodies& bodies, EntityId entity, Skill::Knock knock);
+Motion dash_curve(const Context& context, Pose from, ClipId clip, double scale);
+
+}  // namespace fray

@@ -1,0 +1,26 @@
+// Collects the events of the step in progress, and keeps those of the last step for the caller to read.
+#pragma once
+
+#include <fray/combat/events.hpp>
+
+#include "world/roster.hpp"
+
+namespace fray {
+
+class Journal {
+ public:
+  void add(EntityId entity) { positions_.add(entity); }
+
+  Events& events() { return open_; }
+  void changed(EntityId entity, unsigned parts);
+
+  const Events& publish();
+
+ private:
+  Events open_;
+  Events published_;
+  /// Where each entity's entry is in `open_.changes`, if the entry there is its own.
+  PerEntity<std::uint32_t> positions_;
+};
+
+}  // namespace fray

@@ -1,0 +1,49 @@
+// Which entities exist and what each is. Everything else about an entity is kept by the system that it concerns.
+#pragma once
+
+#include <vector>
+
+#include <fray/combat/rules.hpp>
+
+namespace fray {
+
+/// One system's data for each entity. It does not check ids: callers ask the Roster first.
+template <class Data>
+class PerEntity {
+ public:
+  Data& add(EntityId entity, Data data = {}) {
+    if (entity.index() >= items_.size()) items_.resize(entity.index() + 1);
+    return (*this)[entity] = std::move(data);
+  }
+
+  Data& operator[](EntityId entity) { return items_[entity.index()]; }
+  const Data& operator[](EntityId entity) const { return items_[entity.index()]; }
+
+ private:
+  std::vector<Data> items_;
+};
+
+class Roster {
+ public:
+  /// Throws std::length_error when every index is taken.
+  EntityId add(ArchetypeId archetype);
+  void remove(EntityId entity);
+
+  bool exists(EntityId entity) const { return entity && at_index(entity.index()) == entity; }
+  EntityId at_index(std::uint32_t index) const { return index < entries_.size() ? entries_[index].id : EntityId{}; }
+  ArchetypeId archetype(EntityId entity) const { return entries_[entity.index()].archetype; }
+  std::vector<EntityId> all() const;
+
+ private:
+  struct Entry {
+    EntityId id;
+    ArchetypeId archetype{};
+  };
+
+  /// Index 0 is never given out, so that the id 0 names nobody.
+  std::vector<Entry> entries_{1};
+  /// The next id of each free index.
+  std::vector<EntityId> free_;
+};
+
+}  // namespace fray

@@ -1,0 +1,63 @@
+// Checks the moves that clients report, for speed and walls, and tells each client what it may walk and from where.
+//
+// Whenever the server takes over a position, a new epoch begins. Moves made before the client could know are dropped
+// without blame, and never judged against the new position.
+#pragma once
+
+#include <optional>
+
+#include "world/suspects.hpp"
+#include "world/time_error.hpp"
+#include "world/vehicles.hpp"
+
+namespace fray {
+
+class Steering {
+ public:
+  Steering(Context& context, const Stats& stats, Bodies& bodies, const Vehicles& vehicles, Suspects& suspects)
+      : context_(context), stats_(stats), bodies_(bodies), vehicles_(vehicles), suspects_(suspects) {}
+
+  void add(EntityId entity);
+
+  /// If the move covered ground: the latest time, by its stamp, at which it can have set out.
+  std::optional<Time> move(EntityId entity, const Move& move);
+  /// Brings the Control of everyone who changed in this step up to date.
+  void update_controls();
+  void on_walk_timeout(const Timer& timer);
+
+  const Control& control(EntityId entity) const { return entries_[entity].control; }
+  Millis error(EntityId entity) const { return entries_[entity].time.error(); }
+
+ private:
+  using Span = std::chrono::duration<double, std::milli>;
+
+  struct Entry {
+    Control control;
+    /// The body's count when the epoch began.
+    std::uint32_t displacements = 0;
+    TimeError time;
+    /// Time walked beyond what the stamps cover: the rounding of positions to floats, carried so it cannot add up.
+    Span overdraft{};
+    /// The highest speed that the client may still believe in, and until when it may.
+    double old_speed = 0;
+    Time grace_ends;
+    /// For the body being walked.
+    Time last_move;
+    bool timeout_set = false;
+  };
+
+  EntityId walked_body(EntityId entity) const;
+  void update_control(EntityId entity);
+  void begin_epoch(EntityId entity, std::optional<Refusal> correction);
+  std::optional<Refusal> walk(EntityId entity, const Move& move, Time& set_out);
+  void place(EntityId body, Pose to, bool stop);
+
+  Context& context_;
+  const Stats& stats_;
+  Bodies& bodies_;
+  const Vehicles& vehicles_;
+  Suspects& suspects_;
+  PerEntity<Entry> entries_;
+};
+
+}  // namespace fray

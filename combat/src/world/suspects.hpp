@@ -1,0 +1,38 @@
+// A decaying score of the things that an entity's client sent and no honest one would.
+#pragma once
+
+#include <cmath>
+
+#include "world/context.hpp"
+
+namespace fray {
+
+class Suspects {
+ public:
+  explicit Suspects(Context& context) : context_(context) {}
+
+  void add(EntityId entity) { records_.add(entity); }
+
+  void blame(EntityId entity, Refusal reason) {
+    records_[entity] = {score(entity) + 1, context_.now};
+    context_.journal.events().suspicions.push_back({entity, reason, records_[entity].score});
+  }
+
+  double score(EntityId entity) const {
+    const Record& record = records_[entity];
+    return record.score * std::exp2((record.at - context_.now) / kHalfLife);
+  }
+
+ private:
+  static constexpr std::chrono::duration<double> kHalfLife{60};
+
+  struct Record {
+    double score = 0;
+    Time at;
+  };
+
+  Context& context_;
+  PerEntity<Record> records_;
+};
+
+}  // namespace fray

@@ -1,0 +1,51 @@
+// One queue for every system's timers, so that they fire in an order that no tick rate can change.
+//
+// Timers are never cancelled. One that is no longer wanted finds, when it fires, that its token is out of date.
+#pragma once
+
+#include <optional>
+#include <queue>
+#include <tuple>
+#include <vector>
+
+#include <fray/combat/units.hpp>
+
+namespace fray {
+
+struct Timer {
+  /// Timers of the same millisecond fire in this order, so an effect's last tick comes before its end.
+  enum class Kind : std::uint8_t { effect_tick, effect_end, curve_end, walk_timeout, cast, respawn };
+
+  Time at;
+  Kind kind = Kind::cast;
+  EntityId entity;
+  std::uint32_t token = 0;
+};
+
+class Timers {
+ public:
+  void set(const Timer& timer) { queue_.push({timer, count_++}); }
+
+  std::optional<Timer> take_due(Time now) {
+    if (queue_.empty() || queue_.top().timer.at > now) return std::nullopt;
+
+    const Timer timer = queue_.top().timer;
+    queue_.pop();
+    return timer;
+  }
+
+ private:
+  struct Entry {
+    Timer timer;
+    std::uint64_t order = 0;
+
+    bool operator>(const Entry& other) const {
+      return std::tie(timer.at, timer.kind, order) > std::tie(other.timer.at, other.timer.kind, other.order);
+    }
+  };
+
+  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue_;
+  std::uint64_t count_ = 0;
+};
+
+}  // namespace fray

@@ -1,0 +1,94 @@
+#include "world/vehicles.hpp"
+
+#include <algorithm>
+
+namespace fray {
+namespace {
+
+/// From the vehicle's edge.
+constexpr double kBoardingRange = 3;
+/// Boarding moves the rider and disturbs every view of the vehicle, so it may not be repeated at will.
+constexpr Millis kBoardingCooldown{1000};
+
+}  // namespace
+
+void Vehicles::add(EntityId entity) {
+  entries_.add(entity).seats.resize(context_.archetype(entity).seats.size());
+}
+
+std::optional<Refusal> Vehicles::board(EntityId rider, const Board& board) {
+  const EntityId vehicle = board.vehicle;
+  const Body& body = bodies_[rider];
+
+  if (!body.able() || !may_enter(body.motion.state, MotionState::ride)) return Refusal::unable;
+  if (!riders(rider).empty()) return Refusal::unable;
+  if (context_.now < entries_[rider].may_board_at) return Refusal::cooldown;
+  if (!stats_.alive(vehicle) || riders(vehicle).empty() || !welcomes(vehicle, rider)) return Refusal::no_target;
+
+  const Vec3 door = bodies_.footing(vehicle).position;
+  if (flat_distance(body.pose.position, door) > context_.archetype(vehicle).radius + kBoardingRange) {
+    return Refusal::out_of_range;
+  }
+  if (context_.terrain.sweep(body.pose.position, door).stop != Sweep::Stop::none) return Refusal::out_of_sight;
+
+  const auto seat = free_seat(vehicle, board.seat);
+  if (!seat) return Refusal::no_seat;
+
+  effects_.reveal(rider);
+  bodies_.enter(rider, Motion{.state = MotionState::ride, .vehicle = vehicle, .seat = *seat});
+  entries_[vehicle].seats[*seat] = rider;
+  entries_[rider].may_board_at = context_.now + kBoardingCooldown;
+  context_.space.board(rider, vehicle);
+  return std::nullopt;
+}
+
+/// A vehicle of no faction takes anyone who does not fight those aboard.
+bool Vehicles::welcomes(EntityId vehicle, EntityId rider) const {
+  const auto fights = [&](EntityId other) {
+    return other && hostile(context_.archetype(rider), context_.archetype(other));
+  };
+  if (context_.archetype(vehicle).faction != 0) return !fights(vehicle);
+  return context_.archetype(rider).faction == 0 || std::ranges::none_of(riders(vehicle), fights);
+}
+
+std::optional<std::uint32_t> Vehicles::free_seat(EntityId vehicle, std::optional<std::uint32_t> wanted) const {
+  const auto seats = riders(vehicle);
+  for (std::uint32_t seat = 0; seat < seats.size(); ++seat) {
+    if (!seats[seat] && wanted.value_or(seat) == seat) return seat;
+  }
+  return std::nullopt;
+}
+
+std::optional<Refusal> Vehicles::leave(EntityId rider) {
+  if (!bodies_[rider].riding() || !bodies_[rider].able()) return Refusal::unable;
+
+  set_down(rider);
+  return std::nullopt;
+}
+
+void Vehicles::separate(EntityId entity) {
+  if (bodies_[entity].riding()) set_down(entity);
+  for (const EntityId rider : riders(entity)) {
+    if (rider) set_down(rider);
+  }
+}
+
+void Vehicles::set_down(EntityId rider) {
+  const Motion ride = bodies_[rider].motion;
+  if (driver(ride.vehicle) == rider && bodies_[ride.vehicle].motion.state == MotionState::move) {
+    bodies_.enter(ride.vehicle, Motion{});
+  }
+
+  bodies_.enter(rider, Motion{});
+  entries_[ride.vehicle].seats[ride.seat] = {};
+  context_.space.leave(rider, bodies_[rider].pose.position);
+  if (effects_.hidden(rider)) context_.space.set_hidden(rider, true);
+}
+
+EntityId Vehicles::driver(EntityId vehicle) const {
+  const auto& seats = context_.archetype(vehicle).seats;
+  const auto seat = std::ranges::find_if(seats, &Archetype::Seat::driver);
+  return seat == seats.end() ? EntityId{} : riders(vehicle)[seat - seats.begin()];
+}
+
+}  // namespace fray

@@ -1,0 +1,161 @@
+// The World's calls other than step(): each checks what it is given and asks the system concerned.
+#include <cmath>
+#include <stdexcept>
+#include <string>
+
+#include "world/sanity.hpp"
+#include "world/systems.hpp"
+
+namespace fray {
+
+EntityId World::Systems::checked(EntityId entity) const {
+  if (!context.roster.exists(entity)) throw std::invalid_argument("there is no entity " + std::to_string(entity.value));
+  return entity;
+}
+
+Vec3 World::Systems::grounded(Vec3 point) const {
+  const auto ground = sane(point, context.terrain) ? context.terrain.ground(point) : std::nullopt;
+  if (!ground) {
+    throw std::invalid_argument("there is no ground at x " + std::to_string(point.x) + ", z " +
+                                std::to_string(point.z));
+  }
+  return {point.x, *ground, point.z};
+}
+
+World::World(const Definition& definition) : systems_(std::make_unique<Systems>(definition)) {}
+
+World::~World() = default;
+
+EntityId World::spawn(const Spawn& spawn) {
+  Systems& s = *systems_;
+  if (!s.context.rules.archetypes.contains(spawn.archetype)) throw std::invalid_argument("there is no such archetype");
+  if (!sane_yaw(spawn.yaw)) throw std::invalid_argument("a yaw must be a finite number of radians");
+
+  const Area home{s.grounded(spawn.home.centre), spawn.home.radius};
+  const Vec3 place = spawn.at ? s.grounded(*spawn.at) : s.lives.place_in(home);
+
+  const EntityId entity = s.context.roster.add(spawn.archetype);
+  s.context.journal.add(entity);
+  s.suspects.add(entity);
+  s.stats.add(entity);
+  s.bodies.add(entity, {place, spawn.yaw});
+  s.effects.add(entity);
+  s.vehicles.add(entity);
+  s.steering.add(entity);
+  s.casts.add(entity);
+  s.lives.add(entity, home, spawn.yaw);
+  return entity;
+}
+
+void World::despawn(EntityId entity) {
+  Systems& s = *systems_;
+  s.vehicles.separate(s.checked(entity));
+  s.bodies.remove(entity);
+  s.context.roster.remove(entity);
+}
+
+void World::teleport(EntityId entity, Pose to) {
+  Systems& s = *systems_;
+  if (!sane_yaw(to.yaw)) throw std::invalid_argument("a yaw must be a finite number of radians");
+  to.position = s.grounded(to.position);
+
+  if (s.bodies[s.checked(entity)].riding()) s.vehicles.separate(entity);
+  s.bodies.teleport(entity, to);
+}
+
+void World::apply_effect(EntityId source, EntityId target, EffectId effect) {
+  if (!systems_->context.rules.effects.contains(effect)) throw std::invalid_argument("there is no such effect");
+  systems_->effects.apply(source, systems_->checked(target), effect);
+}
+
+void World::set_modifiers(EntityId entity, std::uint32_t source, std::span<const Modifier> modifiers) {
+  for (const Modifier& modifier : modifiers) {
+    if (!systems_->context.rules.attributes.contains(modifier.attribute) ||
+        !std::isfinite(modifier.flat + modifier.percent)) {
+      throw std::invalid_argument("a modifier needs one of the game's attributes, and finite numbers");
+    }
+  }
+  systems_->stats.set_source(systems_->checked(entity), Stats::Origin::host, source, modifiers);
+}
+
+Time World::now() const {
+  return systems_->context.now;
+}
+
+bool World::exists(EntityId entity) const {
+  return systems_->context.roster.exists(entity);
+}
+
+EntityId World::at_index(std::uint32_t index) const {
+  return systems_->context.roster.at_index(index);
+}
+
+std::vector<EntityId> World::entities() const {
+  return systems_->context.roster.all();
+}
+
+ArchetypeId World::archetype(EntityId entity) const {
+  return systems_->context.roster.archetype(systems_->checked(entity));
+}
+
+Pose World::pose(EntityId entity) const {
+  return systems_->bodies.pose(systems_->checked(entity));
+}
+
+Pose World::footing(EntityId entity) const {
+  return systems_->bodies.footing(systems_->checked(entity));
+}
+
+const Motion& World::motion(EntityId entity) const {
+  return systems_->bodies[systems_->checked(entity)].motion;
+}
+
+const Action& World::action(EntityId entity) const {
+  return systems_->bodies[systems_->checked(entity)].action;
+}
+
+std::int64_t World::health(EntityId entity) const {
+  return systems_->stats.health(systems_->checked(entity));
+}
+
+std::int64_t World::max_health(EntityId entity) const {
+  return systems_->stats.max_health(systems_->checked(entity));
+}
+
+double World::attribute(EntityId entity, AttributeId attribute) const {
+  if (!systems_->context.rules.attributes.contains(attribute))
+    throw std::invalid_argument("there is no such attribute");
+  return systems_->stats.attribute(systems_->checked(entity), attribute);
+}
+
+std::span<const Pool> World::pools(EntityId entity) const {
+  return systems_->stats.pools(systems_->checked(entity));
+}
+
+std::span<const ActiveEffect> World::effects(EntityId entity) const {
+  return systems_->effects.on(systems_->checked(entity));
+}
+
+bool World::hidden(EntityId entity) const {
+  const Body& body = systems_->bodies[systems_->checked(entity)];
+  return systems_->effects.hidden(body.riding() ? body.motion.vehicle : entity);
+}
+
+const Cooldowns& World::cooldowns(EntityId entity) const {
+  return systems_->casts.cooldowns(systems_->checked(entity));
+}
+
+std::span<const EntityId> World::riders(EntityId vehicle) const {
+  return systems_->vehicles.riders(systems_->checked(vehicle));
+}
+
+const Control& World::control(EntityId entity) const {
+  return systems_->steering.control(systems_->checked(entity));
+}
+
+Conduct World::conduct(EntityId entity) const {
+  const Systems& s = *systems_;
+  return {s.casts.error(s.checked(entity)), s.steering.error(entity), s.suspects.score(entity)};
+}
+
+}  // namespace fray
