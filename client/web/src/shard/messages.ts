@@ -1,0 +1,105 @@
+// The JSON that the shard answers with. Units are metres, milliseconds and radians; y is up, and yaw is 0 along +z
+// and grows toward +x. An id of 0 means nobody.
+
+export interface SceneList {
+  game: string;
+  scenes: { key: string; players: number }[];
+}
+
+export interface Interest {
+  cell: number;
+  cap: number;
+  radius: number | null;
+  tier_edges: number[];
+}
+
+export interface SceneMap {
+  /** In cells. */
+  width: number;
+  height: number;
+  cell: number;
+  origin: [x: number, y: number, z: number];
+  /** Run lengths over the cells, row by row: free, blocked, free and so on. */
+  runs: number[];
+  /** One a cell, counted from the origin's y; empty for a level map. */
+  heights: number[];
+  interest: Interest;
+}
+
+export interface Point {
+  x: number;
+  z: number;
+}
+
+export interface Entity extends Point {
+  id: number;
+  name: string;
+  archetype: string;
+  /** 0 is everyone's enemy. */
+  faction: number;
+  player: boolean;
+  boss: boolean;
+  radius: number;
+  /** In the vehicle's own axes: +z ahead, +x to its left. Empty unless it is a vehicle. */
+  seats: [x: number, z: number][];
+  y: number;
+  yaw: number;
+  health: number;
+  max_health: number;
+  motion: "idle" | "move" | "jump" | "fall" | "dash" | "knockback" | "knock_up" | "ride" | "dead";
+  vehicle: number;
+  action: "none" | "cast" | "channel" | "stun";
+  skill: string;
+  /** Of the action, from 0 to 1. */
+  progress: number;
+  effects: string[];
+  hidden: boolean;
+}
+
+export interface Watch {
+  id: number;
+  /** Toward -x and -z, of the middle cell of the nine. */
+  corner: [x: number, z: number];
+  view: [id: number, tier: number][];
+}
+
+export interface Hit {
+  time: number;
+  source: number;
+  target: number;
+  amount: number;
+  heal: boolean;
+  crit: boolean;
+  missed: boolean;
+  killed: boolean;
+}
+
+export interface Shape {
+  kind: "sphere" | "rectangle" | "sector" | "ring";
+  radius: number;
+  inner_radius: number;
+  /** A sector's whole opening. */
+  angle: number;
+  /** A rectangle runs `length` ahead, and half of `width` to each side. */
+  length: number;
+  width: number;
+}
+
+export interface Strike extends Point {
+  time: number;
+  caster: number;
+  skill: string;
+  target: number;
+  yaw: number;
+  shape: Shape | null;
+}
+
+export interface Snapshot {
+  time: number;
+  /** The mean cost of the last ticks. */
+  tick_ms: number;
+  entities: Entity[];
+  watch: Watch | null;
+  hits: Hit[];
+  strikes: Strike[];
+}

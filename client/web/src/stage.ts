@@ -1,0 +1,90 @@
+// One scene on the canvas: plays its snapshots, and orders the layers of each frame.
+import { drawBadges, drawName } from "./draw/badges";
+import { drawDot, drawFighter } from "./draw/fighter";
+import { DETAIL_FROM, type Figure, figureAt, layOut, opacity } from "./draw/figure";
+import { drawGround } from "./draw/ground";
+import { drawNineGrid } from "./draw/nine_grid";
+import { drawNumbers } from "./draw/numbers";
+import { fitToPage, type Pen } from "./draw/pen";
+import { paintRelief } from "./draw/relief";
+import { drawRuler } from "./draw/ruler";
+import { drawStrikes } from "./draw/strikes";
+import { drawVehicle } from "./draw/vehicle";
+import type { Camera, Pixel } from "./model/camera";
+import { isVehicle } from "./model/moment";
+import { Playback } from "./model/playback";
+import { Terrain } from "./model/terrain";
+import type { SceneMap } from "./shard/messages";
+
+/** With more figures than this on the screen, the dimmed ones are only dots. */
+const CROWD = 250;
+
+export class Stage {
+  readonly playback = new Playback();
+  private readonly terrain: Terrain;
+  private readonly relief: HTMLCanvasElement;
+  private figures: Figure[] = [];
+
+  constructor(
+    private readonly pen: Pen,
+    private readonly camera: Camera,
+    readonly map: SceneMap,
+  ) {
+    this.terrain = new Terrain(map);
+    this.relief = paintRelief(this.terrain);
+    camera.setMap(this.terrain.area);
+  }
+
+  /** The id of the player drawn at a pixel, if any. */
+  playerAt(pixel: Pixel): number | undefined {
+    const body = figureAt(this.figures, pixel)?.body;
+    return body?.player ? body.id : undefined;
+  }
+
+  frame(elapsed: number, pointer: Pixel | null): void {
+    const { pen, camera, playback, terrain } = this;
+    const moment = playback.advance(elapsed);
+    camera.width = pen.canvas.clientWidth;
+    camera.height = pen.canvas.clientHeight;
+    if (!moment || camera.width === 0 || camera.height === 0) return;
+
+    const watched = moment.bodies.get(moment.watch?.id ?? 0);
+    camera.update(elapsed, watched, this.map.interest.cell);
+    this.figures = layOut(moment, camera, terrain);
+
+    fitToPage(pen);
+    drawGround(pen, camera, terrain, this.relief);
+    if (moment.watch && watched) drawNineGrid(pen, camera, this.map.interest, moment.watch, watched);
+    drawStrikes(pen, camera, moment, playback.strikes);
+    this.drawFigures(moment.time);
+    if (camera.scale >= DETAIL_FROM) drawNumbers(pen, this.figures, playback.hits, moment.time);
+    this.drawNames(pointer);
+    drawRuler(pen, camera);
+  }
+
+  private drawFigures(time: number): void {
+    const { pen, figures } = this;
+    const { scale } = this.camera;
+    const detailed = ({ dimmed }: Figure): boolean => scale >= DETAIL_FROM && !(dimmed && figures.length > CROWD);
+
+    for (const figure of figures) {
+      pen.globalAlpha = opacity(figure);
+      if (!detailed(figure)) drawDot(pen, figure);
+      else if (isVehicle(figure.body)) drawVehicle(pen, figure, scale);
+      else drawFighter(pen, figure, scale);
+    }
+
+    for (const figure of figures.filter(detailed)) {
+      pen.globalAlpha = opacity(figure);
+      drawBadges(pen, figure, scale, time);
+    }
+    pen.globalAlpha = 1;
+  }
+
+  private drawNames(pointer: Pixel | null): void {
+    const hovered = pointer && figureAt(this.figures, pointer);
+    for (const figure of this.figures) {
+      if (figure.watched || figure.body.boss || figure === hovered) drawName(this.pen, figure, this.camera.scale);
+    }
+  }
+}
