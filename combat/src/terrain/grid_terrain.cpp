@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <stdexcept>
 #include <string>
 #include <tuple>
@@ -19,6 +20,11 @@ constexpr double kSkin = 0.004;
 /// Keeps every point of a map well inside the range of a float.
 constexpr double kFarthest = 1e9;
 
+/// At least the gap between one float and the next, around a point.
+double float_gap(Vec3 point) {
+  return std::max(std::abs(point.x), std::abs(point.z)) * 0x1p-23;
+}
+
 void require(bool holds, const std::string& rule) {
   if (!holds) throw std::invalid_argument("a map's " + rule);
 }
@@ -34,16 +40,28 @@ void validate(const GridMap& map) {
   };
   require(std::isfinite(map.cell) && map.cell > 0, "`cell` must be a number above 0");
   require(std::isfinite(map.max_step) && map.max_step >= 0, "`max_step` must be a number, 0 or more");
-  require(in_range(map.origin) && in_range(grid::corner(map, {map.width, map.height})),
-          "`origin` and `cell` must keep it within 1e9 m of zero");
+
+  for (const Vec3 corner : {map.origin, grid::corner(map, {map.width, map.height})}) {
+    require(in_range(corner), "`origin` and `cell` must keep it within 1e9 m of zero");
+    require(float_gap(corner) <= map.cell / 4,
+            "`origin` must be nearer zero, or its `cell` larger: so far out, a float cannot tell its cells apart");
+  }
   require(std::ranges::all_of(map.heights, [](float height) { return std::isfinite(height); }),
           "`heights` must be finite");
 }
 
 Bounds measure(const GridMap& map) {
   Bounds bounds{.min = map.origin, .max = grid::corner(map, {map.width, map.height})};
-  if (!map.heights.empty()) {
-    const auto [lowest, highest] = std::ranges::minmax(map.heights);
+
+  // A wall's height means nothing, and tools fill it with marks such as -9999.
+  float lowest = std::numeric_limits<float>::infinity();
+  float highest = -lowest;
+  for (std::size_t cell = 0; cell < map.heights.size(); ++cell) {
+    if (map.blocked[cell] != 0) continue;
+    lowest = std::min(lowest, map.heights[cell]);
+    highest = std::max(highest, map.heights[cell]);
+  }
+  if (lowest <= highest) {
     bounds.min.y += lowest;
     bounds.max.y += highest;
   }
@@ -52,7 +70,10 @@ Bounds measure(const GridMap& map) {
 
 /// Where a point falls once a client has reported it, as floats.
 Cell reported_cell(const GridMap& map, Vec3 point) {
-  return grid::cell_at(map, {.x = static_cast<float>(point.x), .z = static_cast<float>(point.z)});
+  // Without volatile, g++ 12 may vectorise the two roundings and then drop them.
+  const volatile auto x = static_cast<float>(point.x);
+  const volatile auto z = static_cast<float>(point.z);
+  return grid::cell_at(map, {.x = x, .z = z});
 }
 
 Sweep::Stop barred_axis(const GridMap& map, Cell from, Cell to) {
@@ -66,7 +87,7 @@ Sweep::Stop barred_axis(const GridMap& map, Cell from, Cell to) {
 
 /// Ends a walk that began at `start` and, at `contact`, could not get from `cell` into `barred`.
 Sweep stop_short(const GridMap& map, Vec3 start, Vec3 contact, Cell cell, Cell barred) {
-  const double skin = std::min(kSkin, map.cell / 4);
+  const double skin = std::min(std::max(kSkin, float_gap(contact)), map.cell / 4);
   const Vec3 low = grid::corner(map, cell);
   const Vec3 inset{.x = std::clamp(contact.x, low.x + skin, low.x + map.cell - skin),
                    .y = grid::floor_height(map, cell),

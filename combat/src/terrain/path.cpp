@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstddef>
 #include <limits>
+#include <numbers>
 #include <span>
 #include <vector>
 
@@ -17,9 +18,6 @@ namespace {
 
 /// Room left beside a wall's corner, in metres, so that a walker whose steps are rounded does not catch on it.
 constexpr double kClearance = 0.5;
-
-/// The most by which going eight ways lengthens a straight line: 1 / cos(pi / 8), rounded up.
-constexpr double kEightWayExcess = 1.083;
 
 /// Whether `point`, on a border between cells, is close to the corner of a wall or of a high step.
 bool near_a_corner(const GridMap& map, Vec3 point) {
@@ -98,8 +96,9 @@ std::vector<Vec3> GridTerrain::path(Vec3 from, Vec3 to, double max_length) const
   if (!possible) return {};
   if (is_clear(map_, from, goal)) return {goal};
 
-  // A chain of cells is longer than the walk made from it: it zigzags, and runs from centre to centre.
-  const double max_cells = max_length / map_.cell * kEightWayExcess + 2;
+  // A chain of cells is longer than the walk made from it: it runs from centre to centre, and between jagged walls
+  // it goes round both sides of every diagonal.
+  const double max_cells = max_length / map_.cell * std::numbers::sqrt2 + 2;
   const auto chain = grid::shortest_path(map_, grid::cell_at(map_, from), grid::cell_at(map_, goal), max_cells);
   if (!chain) return {};
 
