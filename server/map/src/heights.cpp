@@ -92,8 +92,9 @@ std::vector<float> read_heights(const Source& source, int width, int height) {
     if (std::ssize(row.fields) != width) {
       line.fail(fmt::format("the row has {} heights, but the map is {} cells wide", row.fields.size(), width));
     }
-    for (std::size_t column = 0; column < row.fields.size(); ++column)
+    for (std::size_t column = 0; column < row.fields.size(); ++column) {
       heights.push_back(read_height(line, row, column));
+    }
   }
   if (rows < height) source.fail(fmt::format("there are {} rows of heights, but the map has {}", rows, height));
   return heights;

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include <fmt/core.h>
@@ -30,6 +31,17 @@ void check_options(const Source& source, const Options& options) {
   }
 }
 
+void check_place(const Source& source, const GridMap& map) {
+  const double farthest = std::max(
+      {-map.origin.x, -map.origin.z, map.origin.x + map.width * map.cell, map.origin.z + map.height * map.cell});
+  if (farthest > kMaxCellsFromZero * map.cell) {
+    source.fail(
+        fmt::format("the map reaches more than {} cells from zero, where a float cannot tell them apart: move "
+                    "`map.origin` nearer, or raise `map.cell` (--cell)",
+                    kMaxCellsFromZero));
+  }
+}
+
 }  // namespace
 
 GridMap load(const std::filesystem::path& file, const Options& options) {
@@ -53,6 +65,7 @@ GridMap load(const std::filesystem::path& file, const Options& options) {
     read_moving_ai(source, map);
   }
 
+  check_place(source, map);
   if (options.heights) map.heights = read_heights(Source(*options.heights), map.width, map.height);
   return map;
 }

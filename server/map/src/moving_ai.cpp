@@ -22,13 +22,16 @@ int whole_number(const Lines& line, std::string_view field, std::string_view tex
 void read_header(const Source& source, Lines& line, GridMap& map) {
   std::optional<int> width;
   std::optional<int> height;
+  Offset size_at;
   while (line.next() && !same_name(line.text(), "map")) {
     const std::string_view key = words(line.text()).front();
     const std::string_view value = trim(line.text().substr(key.size()));
     if (same_name(key, "width")) {
       width = whole_number(line, "width", value);
+      size_at = line.offset();
     } else if (same_name(key, "height")) {
       height = whole_number(line, "height", value);
+      size_at = line.offset();
     } else if (!same_name(key, "type")) {
       line.fail(fmt::format("expected `height`, `width` or `map`, not {}", quote(line.text())));
     } else if (!same_name(value, "octile")) {
@@ -37,7 +40,7 @@ void read_header(const Source& source, Lines& line, GridMap& map) {
   }
   if (!width || !height) line.fail("the header needs a `height` line and a `width` line before `map`");
 
-  source.check_size(*width, *height);
+  source.check_size(*width, *height, size_at);
   map.width = *width;
   map.height = *height;
 }

@@ -17,20 +17,23 @@ Source::Source(std::filesystem::path file) : file_(std::move(file)) {
   std::error_code error;
   const std::uintmax_t size = std::filesystem::file_size(file_, error);
   if (error) fail("cannot read the file: " + error.message());
-  if (size > kMaxFileMebibytes * 1024 * 1024)
+  if (size > kMaxFileMebibytes * 1024 * 1024) {
     fail(fmt::format("the file is over the limit of {} MiB", kMaxFileMebibytes));
+  }
 
   text_.resize(size);
   std::ifstream stream(file_, std::ios::binary);
-  if (!stream.read(text_.data(), static_cast<std::streamsize>(size)))
+  if (!stream.read(text_.data(), static_cast<std::streamsize>(size))) {
     fail("cannot read the file: check its permissions");
+  }
 
   if (text_.starts_with("\xff\xfe") || text_.starts_with("\xfe\xff")) fail("the file is UTF-16: save it as UTF-8");
   if (text_.starts_with("\xef\xbb\xbf")) text_.erase(0, 3);
 }
 
 void Source::fail(const std::string& message, Offset at) const {
-  const int line = at ? 1 + static_cast<int>(std::ranges::count(text().substr(0, *at), '\n')) : 0;
+  const char line_end = text().find('\n') == std::string_view::npos ? '\r' : '\n';
+  const int line = at ? 1 + static_cast<int>(std::ranges::count(text().substr(0, *at), line_end)) : 0;
   throw Error(file_, line, message);
 }
 
@@ -52,6 +55,9 @@ bool Lines::next() {
     if (rest_.starts_with('\n')) rest_.remove_prefix(1);
 
     ++number_;
+    if (line.size() > kMaxLineMebibytes * 1024 * 1024) {
+      fail(fmt::format("the line is over the limit of {} MiB", kMaxLineMebibytes));
+    }
     text_ = trim(line);
     if (!text_.empty()) return true;
   }

@@ -37,12 +37,13 @@ class Lines {
  public:
   explicit Lines(const Source& source) : source_(&source), rest_(source.text()) {}
 
-  /// False at the end of the file.
+  /// False at the end of the file. Throws Error for a line that is too long.
   bool next();
 
   /// Trimmed.
   std::string_view text() const { return text_; }
   int number() const { return number_; }
+  Offset offset() const { return text_.data() - source_->text().data(); }
 
   [[noreturn]] void fail(const std::string& message) const;
 

@@ -28,7 +28,7 @@ std::string quote(std::string_view text);
 template <typename Number>
 std::optional<Number> parse(std::string_view text) {
   text = trim(text);
-  if (text.starts_with('+')) text.remove_prefix(1);
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
 
   Number number{};
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);

@@ -139,11 +139,11 @@ class Painter {
   void paint_heights() {
     TileProperty property(*source_, *document_, "height");
     each_run(all_layers(*document_), [&](Gid gid, std::size_t cell, std::size_t count) {
-      const std::string* value = property.value(gid);
-      if (!value) return;
+      const Property* found = property.find(gid);
+      if (!found) return;
 
-      const auto height = parse_height(*value);
-      if (!height) fail_value(gid, "height", fmt::format("metres within {} of zero", kMaxHeight), *value);
+      const auto height = parse_height(found->value);
+      if (!height) property.refuse(gid, fmt::format("metres within {} of zero", kMaxHeight));
       map_->heights.resize(map_->blocked.size());
       std::ranges::fill(std::span(map_->heights).subspan(cell, count), *height);
     });
@@ -187,8 +187,7 @@ class Painter {
   void wall_by_property(const Layers& layers, std::string_view name, std::string_view also_tried) {
     TileProperty property(*source_, *document_, name);
     each_run(layers, [&](Gid gid, std::size_t cell, std::size_t count) {
-      const std::string* value = property.value(gid);
-      if (value && is_true(gid, name, *value)) wall(cell, count);
+      if (is_true(property, gid)) wall(cell, count);
     });
 
     if (!property.absent() && property.is_defined()) return;
@@ -196,20 +195,16 @@ class Painter {
     fail_with_advice(fmt::format("{}no tile has the property {}", also_tried, quote(name)));
   }
 
-  bool is_true(Gid gid, std::string_view name, std::string_view value) const {
-    if (same_name(value, "true") || same_name(value, "1")) return true;
-    if (same_name(value, "false") || same_name(value, "0")) return false;
-    fail_value(gid, name, "true or false", value);
+  static bool is_true(TileProperty& property, Gid gid) {
+    const Property* found = property.find(gid);
+    if (!found || same_name(found->value, "false") || same_name(found->value, "0")) return false;
+    if (same_name(found->value, "true") || same_name(found->value, "1")) return true;
+    property.refuse(gid, "true or false");
   }
 
   static std::string absence(const TileProperty& property, std::string_view name) {
     return fmt::format("the tileset {}, needed for the tile property {}, cannot be found",
                        quote(property.absent()->file), quote(name));
-  }
-
-  [[noreturn]] void fail_value(Gid gid, std::string_view name, std::string_view rule, std::string_view value) const {
-    source_->fail(fmt::format("the property {} of the tile with global id {} must be {}, not {}", quote(name), gid,
-                              rule, quote(value)));
   }
 
   [[noreturn]] void fail_with_advice(const std::string& fault, Offset at = {}) const {

@@ -44,6 +44,8 @@ struct Property {
   std::uint32_t tile = 0;
   std::string name;
   std::string value;
+  /// In the file that holds the tileset.
+  Offset at;
 };
 
 struct Tileset {

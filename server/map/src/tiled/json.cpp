@@ -71,8 +71,9 @@ class Field {
     gids.reserve(array().size());
     for (const json::value& item : array()) {
       const auto gid = to_number<Gid>(item);
-      if (!gid)
+      if (!gid) {
         fail(fmt::format("holds {} at [{}], which is not a tile id", quote(json::serialize(item)), gids.size()));
+      }
       gids.push_back(*gid);
     }
     return gids;
@@ -106,6 +107,7 @@ json::value parse_json(const Source& source) {
   json::parse_options options;
   options.max_depth = kMaxJsonDepth;
   options.allow_comments = true;
+  options.allow_invalid_utf8 = true;
   options.allow_trailing_commas = true;
   json::parser parser({}, options);
   parser.reset(json::make_shared_resource<json::monotonic_resource>());

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <iterator>
 
+#include <fmt/core.h>
+
 #include "text.hpp"
 
 namespace fray::map::tiled {
@@ -25,27 +27,39 @@ TileProperty::TileProperty(const Source& source, const Document& map, std::strin
   }
 }
 
-const std::string* TileProperty::value(Gid gid) {
+const Property* TileProperty::find(Gid gid) {
   const auto after = by_first_gid_.upper_bound(gid);
   if (after == by_first_gid_.begin()) return nullptr;
 
   auto& [first, entry] = *std::prev(after);
-  const Values& values = values_of(entry);
-  const auto found = values.find(gid - first);
-  return found == values.end() ? nullptr : &found->second;
+  const auto& by_tile = values_of(entry).by_tile;
+  const auto found = by_tile.find(gid - first);
+  return found == by_tile.end() ? nullptr : &found->second;
+}
+
+void TileProperty::refuse(Gid gid, std::string_view rule) {
+  const Property& property = *find(gid);
+  const std::string message = fmt::format("the property {} of tile {} must be {}, not {}", quote(property.name),
+                                          property.tile, rule, quote(property.value));
+
+  // A tileset's text is not kept, so it is read again to count its lines.
+  const Values& values = values_of(std::prev(by_first_gid_.upper_bound(gid))->second);
+  if (!values.file.empty()) Source(values.file).fail(message, property.at);
+  source_->fail(message, property.at);
 }
 
 bool TileProperty::is_defined() {
   // What is at hand may answer without another file being read.
-  const auto at_hand = [](const auto& item) { return item.second.values && !item.second.values->empty(); };
+  const auto at_hand = [](const auto& item) { return item.second.values && !item.second.values->by_tile.empty(); };
   return std::ranges::any_of(by_first_gid_, at_hand) ||
-         std::ranges::any_of(by_first_gid_, [this](auto& item) { return !values_of(item.second).empty(); });
+         std::ranges::any_of(by_first_gid_, [this](auto& item) { return !values_of(item.second).by_tile.empty(); });
 }
 
-TileProperty::Values TileProperty::select(const std::vector<Property>& properties) const {
-  Values values;
+TileProperty::Values TileProperty::select(const std::vector<Property>& properties,
+                                          const std::filesystem::path& file) const {
+  Values values{.file = file};
   for (const Property& property : properties) {
-    if (same_name(property.name, name_)) values[property.tile] = property.value;
+    if (same_name(property.name, name_)) values.by_tile[property.tile] = property;
   }
   return values;
 }
@@ -66,7 +80,7 @@ const TileProperty::Values& TileProperty::values_of(Entry& entry) {
     return *entry.values;
   }
 
-  if (!by_file_.contains(identity)) by_file_[identity] = select(read_tileset(file));
+  if (!by_file_.contains(identity)) by_file_[identity] = select(read_tileset(file), file);
   entry.values = &by_file_[identity];
   return *entry.values;
 }

@@ -18,7 +18,10 @@ class TileProperty {
   TileProperty(const Source& source, const Document& map, std::string_view name);
 
   /// Null if the tile does not have the property, or its tileset's file is absent. Throws Error.
-  const std::string* value(Gid gid);
+  const Property* find(Gid gid);
+
+  /// Throws an Error that says what the value must be, in the file and line that give it. The tile has the property.
+  [[noreturn]] void refuse(Gid gid, std::string_view rule);
 
   /// Whether any tile has the property, placed on the map or not. Throws Error.
   bool is_defined();
@@ -27,8 +30,12 @@ class TileProperty {
   const Tileset* absent() const { return absent_; }
 
  private:
-  /// By the tile's number within its tileset.
-  using Values = std::unordered_map<std::uint32_t, std::string>;
+  struct Values {
+    /// Empty for a tileset that is embedded in the map.
+    std::filesystem::path file;
+    /// By the tile's number within its tileset.
+    std::unordered_map<std::uint32_t, Property> by_tile;
+  };
 
   struct Entry {
     const Tileset* tileset = nullptr;
@@ -37,7 +44,7 @@ class TileProperty {
     const Values* values = nullptr;
   };
 
-  Values select(const std::vector<Property>& properties) const;
+  Values select(const std::vector<Property>& properties, const std::filesystem::path& file = {}) const;
   const Values& values_of(Entry& entry);
 
   const Source* source_;

@@ -75,7 +75,8 @@ class XmlReader {
       for (const pugi::xml_node property : tile.child("properties").children("property")) {
         found.push_back({.tile = id,
                          .name = property.attribute("name").value(),
-                         .value = property.attribute("value").as_string(property.child_value())});
+                         .value = property.attribute("value").as_string(property.child_value()),
+                         .at = offset_of(property)});
       }
     }
     return found;
