@@ -11,12 +11,12 @@ import { drawRuler } from "./draw/ruler";
 import { drawStrikes } from "./draw/strikes";
 import { drawVehicle } from "./draw/vehicle";
 import type { Camera, Pixel } from "./model/camera";
-import { isVehicle } from "./model/moment";
+import { isDimmed, isVehicle } from "./model/moment";
 import { Playback } from "./model/playback";
 import { Terrain } from "./model/terrain";
 import type { SceneMap } from "./shard/messages";
 
-/** With more figures than this on the screen, the dimmed ones are only dots. */
+/** With more figures than this on the screen, the dimmed ones are only dots and their strikes are left out. */
 const CROWD = 250;
 
 export class Stage {
@@ -55,27 +55,30 @@ export class Stage {
     fitToPage(pen);
     drawGround(pen, camera, terrain, this.relief);
     if (moment.watch && watched) drawNineGrid(pen, camera, this.map.interest, moment.watch, watched);
-    drawStrikes(pen, camera, moment, playback.strikes);
-    this.drawFigures(moment.time);
+
+    const crowded = this.figures.length > CROWD;
+    const strikes = playback.strikes.filter(({ caster }) => !(crowded && isDimmed(moment, caster)));
+    drawStrikes(pen, camera, moment, strikes);
+    this.drawFigures(moment.time, crowded);
     if (camera.scale >= DETAIL_FROM) drawNumbers(pen, this.figures, playback.hits, moment.time);
     this.drawNames(pointer);
     drawRuler(pen, camera);
   }
 
-  private drawFigures(time: number): void {
+  private drawFigures(time: number, crowded: boolean): void {
     const { pen, figures } = this;
     const { scale } = this.camera;
-    const detailed = ({ dimmed }: Figure): boolean => scale >= DETAIL_FROM && !(dimmed && figures.length > CROWD);
+    const detailed = ({ dimmed }: Figure): boolean => scale >= DETAIL_FROM && !(crowded && dimmed);
 
     for (const figure of figures) {
-      pen.globalAlpha = opacity(figure);
+      pen.globalAlpha = opacity(figure, scale);
       if (!detailed(figure)) drawDot(pen, figure);
       else if (isVehicle(figure.body)) drawVehicle(pen, figure, scale);
       else drawFighter(pen, figure, scale);
     }
 
     for (const figure of figures.filter(detailed)) {
-      pen.globalAlpha = opacity(figure);
+      pen.globalAlpha = opacity(figure, scale);
       drawBadges(pen, figure, scale, time);
     }
     pen.globalAlpha = 1;

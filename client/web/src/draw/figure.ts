@@ -7,7 +7,6 @@ import type { Entity } from "../shard/messages";
 
 /** Below this many pixels a metre, a body is only a dot. */
 export const DETAIL_FROM = 2.5;
-const DIMMED = 0.3;
 const CLICK_SLACK = 8;
 const AIRBORNE = new Set<Entity["motion"]>(["jump", "fall", "knockback", "knock_up"]);
 
@@ -23,8 +22,10 @@ export interface Figure {
   dimmed: boolean;
 }
 
-export function opacity(figure: Figure): number {
-  return figure.dimmed ? DIMMED : 1;
+/** Far dots are dimmed less, or they would be lost in the ground. */
+export function opacity({ dimmed }: Figure, scale: number): number {
+  if (!dimmed) return 1;
+  return scale < DETAIL_FROM ? 0.6 : 0.33;
 }
 
 function figureOf(body: Body, moment: Moment, camera: Camera, terrain: Terrain): Figure {

@@ -1,13 +1,12 @@
 // Damage and healing, floating up from those whom the watched player sees.
-import { TURN } from "../model/geometry";
 import { EVENT_MS } from "../model/playback";
 import type { Hit } from "../shard/messages";
 import type { Figure } from "./figure";
 import { COLOUR } from "./palette";
 import { circle, label, type Pen, stroke } from "./pen";
 
-/** More than this cannot be read, and text is the dearest thing to draw. */
-const MOST_NUMBERS = 60;
+/** More than this cannot be read, so only hits by or on the watched player are then shown. */
+const MOST_NUMBERS = 40;
 const RISE = 34;
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 
@@ -37,7 +36,7 @@ function drawHit(pen: Pen, hit: Hit, target: Figure, age: number): void {
   }
 
   // Each hit drifts its own way, so that several on one target do not cover each other.
-  const drift = Math.sin((hit.time + hit.source * 37) % TURN) * 22;
+  const drift = Math.sin(hit.time * 0.047 + hit.source + hit.amount) * 26;
   const place = { x: at.x + drift * Math.sqrt(age), y: at.y - radius - 10 - RISE * age };
   label(pen, textOf(hit), place, colourOf(hit, target), hit.crit ? 16 : 12);
 }
@@ -45,8 +44,10 @@ function drawHit(pen: Pen, hit: Hit, target: Figure, age: number): void {
 export function drawNumbers(pen: Pen, figures: Figure[], hits: Hit[], time: number): void {
   const seen = new Map(figures.filter(({ dimmed }) => !dimmed).map((figure) => [figure.body.id, figure]));
   const afloat = hits.filter((hit) => hit.time <= time && time < hit.time + EVENT_MS && seen.has(hit.target));
+  const own = (hit: Hit): boolean => [hit.source, hit.target].some((id) => seen.get(id)?.watched);
+  const shown = afloat.length > MOST_NUMBERS ? afloat.filter(own) : afloat;
 
-  for (const hit of afloat.slice(-MOST_NUMBERS)) {
+  for (const hit of shown.slice(-MOST_NUMBERS)) {
     const target = seen.get(hit.target);
     if (target) drawHit(pen, hit, target, (time - hit.time) / EVENT_MS);
   }

@@ -34,9 +34,11 @@ export function healthColour(share: number): string {
   return share < 0.3 ? COLOUR.danger : COLOUR.health;
 }
 
-/** Games name their own effects, so the hue comes from the key. */
+const effectHues = new Map<string, number>();
+
+/** Games name their own effects. Each new one turns the hue by the golden angle, since hashed keys can look alike. */
 export function effectColour(key: string): string {
-  let hue = 0;
-  for (let index = 0; index < key.length; ++index) hue = (hue * 31 + key.charCodeAt(index)) % 360;
+  const hue = effectHues.get(key) ?? (25 + effectHues.size * 137.5) % 360;
+  effectHues.set(key, hue);
   return `hsl(${hue} 90% 68%)`;
 }
