@@ -1,0 +1,92 @@
+#include "arguments.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <string>
+
+#include "sandbox.hpp"
+
+namespace fray::lua {
+namespace {
+
+enum class Field : std::uint8_t { source, target, amount, absorbed, landed, crit, killed, kind, skill, effect };
+
+constexpr auto kFieldNames = std::to_array<std::string_view>(
+    {"source", "target", "amount", "absorbed", "landed", "crit", "killed", "kind", "skill", "effect"});
+
+/// Pushes nil if the cause is of the other kind.
+template <class Id, class Row>
+void push_cause(lua_State* lua, const Cause& cause, const Table<Id, Row>& table) {
+  const Id* id = std::get_if<Id>(&cause);
+  if (id) {
+    lua_pushlstring(lua, table[*id].key.data(), table[*id].key.size());
+  } else {
+    lua_pushnil(lua);
+  }
+}
+
+int read_blow(lua_State* lua) {
+  const Call& call = host_of<Call>(lua);
+  if (!call.blow) fail(lua, "a blow cannot be kept for later");
+
+  const std::string_view name = text_at(lua, 2);
+  const auto* found = std::ranges::find(kFieldNames, name);
+  if (found == kFieldNames.end()) fail(lua, no_such("blow field", name, kFieldNames));
+
+  const Blow& blow = *call.blow;
+  switch (static_cast<Field>(found - kFieldNames.begin())) {
+    case Field::source: lua_pushinteger(lua, static_cast<lua_Integer>(blow.source.value)); break;
+    case Field::target: lua_pushinteger(lua, static_cast<lua_Integer>(blow.target.value)); break;
+    case Field::amount: lua_pushnumber(lua, blow.amount); break;
+    case Field::absorbed: lua_pushnumber(lua, blow.absorbed); break;
+    case Field::landed: lua_pushboolean(lua, blow.landed ? 1 : 0); break;
+    case Field::crit: lua_pushboolean(lua, blow.crit ? 1 : 0); break;
+    case Field::killed: lua_pushboolean(lua, blow.killed ? 1 : 0); break;
+    case Field::kind: lua_pushstring(lua, blow.kind == Amount::Kind::heal ? "heal" : "damage"); break;
+    case Field::skill: push_cause(lua, blow.cause, call.rules.skills); break;
+    case Field::effect: push_cause(lua, blow.cause, call.rules.effects); break;
+  }
+  return 1;
+}
+
+int read_primary(lua_State* lua) {
+  const Call& call = host_of<Call>(lua);
+  const AttributeId id = row_argument(lua, 2, call.rules.attributes, "attribute");
+
+  const Attribute& attribute = call.rules.attributes[id];
+  if (!attribute.primary())
+    fail(lua, '"' + attribute.key + "\" is not a primary attribute, so `derive` cannot read it");
+
+  const auto index = static_cast<std::size_t>(id);
+  if (index >= call.values.size()) fail(lua, "primary attributes cannot be kept for later");
+  lua_pushnumber(lua, call.values[index]);
+  return 1;
+}
+
+/// A write that was quietly lost would look as if it had worked.
+int refuse_write(lua_State* lua) {
+  fail(lua, "a hook cannot set \"" + std::string(text_at(lua, 2)) + "\": return the new value instead");
+}
+
+void push_reader(lua_State* lua, const char* name, lua_CFunction read, Call& call) {
+  lua_newuserdatauv(lua, 0, 0);
+  luaL_newmetatable(lua, name);
+  push_bound(lua, read, &call);
+  lua_setfield(lua, -2, "__index");
+  lua_pushcfunction(lua, refuse_write);
+  lua_setfield(lua, -2, "__newindex");
+  lua_setmetatable(lua, -2);
+}
+
+}  // namespace
+
+void push_blow(lua_State* lua, Call& call) {
+  push_reader(lua, "blow", read_blow, call);
+}
+
+void push_primary(lua_State* lua, Call& call) {
+  push_reader(lua, "primary", read_primary, call);
+}
+
+}  // namespace fray::lua

@@ -1,0 +1,37 @@
+// The table of hooks that a script returns.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <lua.hpp>
+
+#include <fray/lua_ext/scripts.hpp>
+
+namespace fray::lua {
+
+/// The stages in their order, and then `derive`.
+inline constexpr auto kHookNames =
+    std::to_array<std::string_view>({"value", "hit", "crit", "mitigate", "absorb", "apply", "after", "derive"});
+inline constexpr std::size_t kDerive = kHookNames.size() - 1;
+static_assert(kDerive == static_cast<std::size_t>(Stage::after) + 1);
+
+struct Hook {
+  /// Its place in the registry.
+  int function = LUA_NOREF;
+  /// Where it is defined, for errors that have no line of their own.
+  std::string file;
+  int line = 0;
+
+  explicit operator bool() const { return function != LUA_NOREF; }
+};
+
+using HookTable = std::array<Hook, kHookNames.size()>;
+
+/// Reads the value on top of the stack, and adds to `errors` whatever makes it unfit for the script's uses.
+HookTable read_hooks(lua_State* lua, const Script& script, std::vector<ScriptError>& errors);
+
+}  // namespace fray::lua

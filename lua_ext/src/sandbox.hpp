@@ -1,0 +1,92 @@
+// A Lua state that runs code under a budget of instructions and memory.
+//
+// Passing a limit ends the whole run: a script cannot catch it. No clock is read, so the instruction budget stops a
+// script at the same place on every machine.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include <lua.hpp>
+
+#include <fray/lua_ext/scripts.hpp>
+
+#include "heap.hpp"
+
+namespace fray::lua {
+
+class Sandbox {
+ public:
+  /// One instruction can copy or compare a whole string, so only a limit on their size bounds its time.
+  static constexpr std::size_t kMaxString = 1024;
+
+  explicit Sandbox(const Budget& budget);
+  Sandbox(const Sandbox&) = delete;
+  Sandbox& operator=(const Sandbox&) = delete;
+
+  static Sandbox& of(lua_State* lua) { return **static_cast<Sandbox**>(lua_getextraspace(lua)); }
+
+  /// Calls `body(lua)` with an empty stack and a whole budget, even inside another run. All use of the state goes
+  /// through here. An error that arose outside any script has no file.
+  template <class Body>
+  std::optional<ScriptError> run(Body body) {
+    const lua_CFunction enter = [](lua_State* lua) {
+      Body& inner = *static_cast<Body*>(lua_touserdata(lua, 1));
+      lua_pop(lua, 1);
+      inner(lua);
+      return 0;
+    };
+    return protect(enter, &body);
+  }
+
+  /// Counts native work as so many instructions, and ends the run if it has passed any limit.
+  void charge(double instructions);
+
+  /// Calls the function below the top `arguments` values, leaving its results or its error. Catches no limit.
+  bool try_call(int arguments);
+
+  /// Whether a run has failed for lack of memory since this was last asked.
+  bool take_starved();
+
+  /// The bytes still in use after a full collection.
+  std::size_t collect();
+
+ private:
+  struct Run {
+    double instructions = 0;
+    int refusals = 0;
+    bool long_string = false;
+    bool stopped = false;
+    std::optional<ScriptError> error;
+  };
+
+  static void* allocate(void* self, void* block, std::size_t old_size, std::size_t size);
+  static void on_count(lua_State* lua, lua_Debug* frame);
+  static int on_error(lua_State* lua);
+
+  std::optional<ScriptError> protect(lua_CFunction enter, void* body);
+  [[noreturn]] void stop(const std::string& why);
+  ScriptError out_of_memory() const;
+
+  Budget budget_;
+  Heap heap_;
+  Run run_;
+  bool starved_ = false;
+  /// Null if the memory limit is too low even for an empty state.
+  std::unique_ptr<lua_State, void (*)(lua_State*)> lua_;
+};
+
+/// Pushes a C function that finds `host` with `host_of`.
+inline void push_bound(lua_State* lua, lua_CFunction function, void* host) {
+  lua_pushlightuserdata(lua, host);
+  lua_pushcclosure(lua, function, 1);
+}
+
+template <class Host>
+Host& host_of(lua_State* lua) {
+  return *static_cast<Host*>(lua_touserdata(lua, lua_upvalueindex(1)));
+}
+
+}  // namespace fray::lua

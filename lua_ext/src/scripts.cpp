@@ -1,0 +1,69 @@
+#include <stdexcept>
+#include <utility>
+
+#include <fray/lua_ext/scripts.hpp>
+
+#include "vm.hpp"
+
+namespace fray::lua {
+namespace {
+
+std::string describe(std::span<const ScriptError> errors) {
+  std::string text;
+  for (const auto& [file, line, message] : errors) {
+    if (!text.empty()) text += '\n';
+    text += file;
+    if (line > 0) text += ':' + std::to_string(line);
+    text += ": " + message;
+  }
+  return text;
+}
+
+class LuaHooks final : public Hooks {
+ public:
+  LuaHooks(std::span<const Script> scripts, const Rules& rules, const Budget& budget)
+      : scripts_(scripts.begin(), scripts.end()), rules_(rules), budget_(budget), vm_(new_vm()) {
+    if (!vm_->errors().empty()) throw std::runtime_error(describe(vm_->errors()));
+  }
+
+  std::optional<ScriptError> run(ScriptId script, Stage stage, Blow& blow, Facts& facts,
+                                 std::vector<FollowUp>& follow_ups) override {
+    auto error = vm_->run(script, stage, blow, facts, follow_ups);
+    if (error) recover();
+    return error;
+  }
+
+  std::variant<double, ScriptError> derive(ScriptId script, std::span<const double> values) override {
+    auto result = vm_->derive(script, values);
+    if (std::holds_alternative<ScriptError>(result)) recover();
+    return result;
+  }
+
+ private:
+  std::unique_ptr<Vm> new_vm() const { return std::make_unique<Vm>(scripts_, rules_, budget_); }
+
+  /// One script that hoards memory in its locals would otherwise starve all the others for good.
+  void recover() {
+    if (!vm_->clogged()) return;
+
+    auto fresh = new_vm();
+    if (fresh->errors().empty()) vm_ = std::move(fresh);
+  }
+
+  std::vector<Script> scripts_;
+  const Rules& rules_;
+  Budget budget_;
+  std::unique_ptr<Vm> vm_;
+};
+
+}  // namespace
+
+std::vector<ScriptError> check(std::span<const Script> scripts, const Rules& rules, const Budget& budget) {
+  return Vm{scripts, rules, budget}.errors();
+}
+
+std::unique_ptr<Hooks> load(std::span<const Script> scripts, const Rules& rules, const Budget& budget) {
+  return std::make_unique<LuaHooks>(scripts, rules, budget);
+}
+
+}  // namespace fray::lua

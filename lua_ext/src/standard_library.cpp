@@ -1,0 +1,192 @@
+#include "standard_library.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <initializer_list>
+
+#include "environment.hpp"
+#include "sandbox.hpp"
+
+namespace fray::lua {
+namespace {
+
+constexpr double kBytesPerInstruction = 8;
+
+/// Unwinding the C++ stack takes microseconds.
+constexpr double kCaughtErrorCost = 200;
+
+/// The steps that a function will take for the arguments on the stack. It is left to refuse bad ones itself.
+using Cost = double (*)(lua_State*);
+
+double length(lua_State* lua) {
+  return lua_istable(lua, 1) ? static_cast<double>(lua_rawlen(lua, 1)) : 0;
+}
+
+/// The count of positions between two arguments, which default to the ends of the list.
+double range_cost(lua_State* lua, int first_argument, int last_argument) {
+  const lua_Integer first = luaL_optinteger(lua, first_argument, 1);
+  const lua_Integer last = luaL_optinteger(lua, last_argument, lua_istable(lua, 1) ? luaL_len(lua, 1) : 0);
+  // Subtracted as integers: near 2^63, doubles would lose a difference of a thousand.
+  return last < first ? 0 : static_cast<double>(static_cast<lua_Unsigned>(last) - static_cast<lua_Unsigned>(first)) + 1;
+}
+
+double shift_cost(lua_State* lua) {
+  const lua_Integer position = luaL_optinteger(lua, 2, 0);
+  return position < 1 ? 0 : std::max(0.0, length(lua) - static_cast<double>(position));
+}
+
+double no_cost(lua_State* /*lua*/) {
+  return 0;
+}
+
+double insert_cost(lua_State* lua) {
+  return lua_gettop(lua) == 3 ? shift_cost(lua) : 0;
+}
+
+double concat_cost(lua_State* lua) {
+  return range_cost(lua, 3, 4);
+}
+
+double copy_cost(lua_State* lua) {
+  return range_cost(lua, 2, 3);
+}
+
+double sort_cost(lua_State* lua) {
+  return length(lua) * std::ceil(std::log2(length(lua) + 1));
+}
+
+double repeat_cost(lua_State* lua) {
+  return std::max(0.0, static_cast<double>(luaL_checkinteger(lua, 2)));
+}
+
+/// What it costs to read or make the top `count` values.
+double values_cost(lua_State* lua, int count) {
+  double bytes = 0;
+  for (int index = -count; index < 0; ++index) {
+    if (lua_type(lua, index) == LUA_TSTRING) bytes += static_cast<double>(lua_rawlen(lua, index));
+  }
+  return count + (bytes / kBytesPerInstruction);
+}
+
+/// Runs Lua's function in this one's frame, so that its errors name the script's line.
+template <Cost cost>
+int metered(lua_State* lua) {
+  Sandbox& sandbox = Sandbox::of(lua);
+  sandbox.charge(values_cost(lua, lua_gettop(lua)) + cost(lua));
+
+  const int results = lua_tocfunction(lua, lua_upvalueindex(1))(lua);
+  sandbox.charge(values_cost(lua, results));
+  return results;
+}
+
+/// Leaves `true` and the results, or `false` and the error, above the first `kept` values.
+bool attempt(lua_State* lua, int kept) {
+  Sandbox& sandbox = Sandbox::of(lua);
+  const bool done = sandbox.try_call(lua_gettop(lua) - kept - 1);
+  if (!done) sandbox.charge(kCaughtErrorCost);
+
+  luaL_checkstack(lua, 2, nullptr);
+  lua_pushboolean(lua, done ? 1 : 0);
+  lua_insert(lua, kept + 1);
+  return done;
+}
+
+int pcall(lua_State* lua) {
+  luaL_checkany(lua, 1);
+  attempt(lua, 0);
+  return lua_gettop(lua);
+}
+
+/// The handler runs after the stack has unwound, as ordinary counted code.
+int xpcall(lua_State* lua) {
+  luaL_checktype(lua, 2, LUA_TFUNCTION);
+  lua_pushvalue(lua, 2);
+  lua_remove(lua, 2);
+  lua_insert(lua, 1);
+
+  if (!attempt(lua, 1)) {
+    lua_pushvalue(lua, 1);
+    lua_insert(lua, -2);
+    lua_call(lua, 1, 1);
+  }
+  return lua_gettop(lua) - 1;
+}
+
+/// Copies members from the table on top of the stack to the one below it, each inside `wrapper` if there is one.
+void keep(lua_State* lua, std::initializer_list<const char*> names, lua_CFunction wrapper = nullptr) {
+  for (const char* name : names) {
+    lua_getfield(lua, -1, name);
+    if (wrapper) lua_pushcclosure(lua, wrapper, 1);
+    lua_setfield(lua, -3, name);
+  }
+}
+
+void push_whole(lua_State* lua, lua_CFunction open) {
+  lua_pushcfunction(lua, open);
+  lua_call(lua, 0, 1);
+}
+
+void add_math(lua_State* lua) {
+  lua_newtable(lua);
+  lua_insert(lua, -2);
+  lua_setfield(lua, -2, "random");
+
+  push_whole(lua, luaopen_math);
+  keep(lua, {"abs", "acos", "asin", "atan", "ceil", "cos", "deg", "exp", "floor", "fmod", "log", "max", "min"});
+  keep(lua, {"modf", "rad", "sin", "sqrt", "tan", "tointeger", "type", "ult"});
+  keep(lua, {"huge", "maxinteger", "mininteger", "pi"});
+  lua_pop(lua, 1);
+  add_library(lua, "math");
+}
+
+void add_basics(lua_State* lua) {
+  push_whole(lua, luaopen_base);
+  keep(lua, {"_VERSION", "assert", "error", "ipairs", "next", "pairs", "select", "type"});
+  keep(lua, {"tonumber", "tostring"}, metered<no_cost>);
+  lua_pop(lua, 1);
+
+  lua_pushcfunction(lua, pcall);
+  lua_setfield(lua, -2, "pcall");
+  lua_pushcfunction(lua, xpcall);
+  lua_setfield(lua, -2, "xpcall");
+}
+
+void add_string(lua_State* lua) {
+  lua_newtable(lua);
+  push_whole(lua, luaopen_string);
+  keep(lua, {"byte", "char", "format", "len", "lower", "reverse", "sub", "upper"}, metered<no_cost>);
+  keep(lua, {"rep"}, metered<repeat_cost>);
+  lua_pop(lua, 1);
+  add_library(lua, "string");
+
+  // A method call on a string would otherwise reach the whole library.
+  lua_pushliteral(lua, "");
+  lua_getmetatable(lua, -1);
+  lua_getfield(lua, -3, "string");
+  lua_setfield(lua, -2, "__index");
+  lua_pop(lua, 2);
+}
+
+void add_table(lua_State* lua) {
+  lua_newtable(lua);
+  push_whole(lua, luaopen_table);
+  keep(lua, {"concat"}, metered<concat_cost>);
+  keep(lua, {"insert"}, metered<insert_cost>);
+  keep(lua, {"move", "unpack"}, metered<copy_cost>);
+  keep(lua, {"pack"}, metered<no_cost>);
+  keep(lua, {"remove"}, metered<shift_cost>);
+  keep(lua, {"sort"}, metered<sort_cost>);
+  lua_pop(lua, 1);
+  add_library(lua, "table");
+}
+
+}  // namespace
+
+void add_standard_library(lua_State* lua) {
+  add_math(lua);
+  add_basics(lua);
+  add_string(lua);
+  add_table(lua);
+}
+
+}  // namespace fray::lua

@@ -1,0 +1,289 @@
+#include <array>
+#include <cmath>
+#include <stdexcept>
+
+#include <fray/lua_ext/nearest.hpp>
+
+#include "scripted.hpp"
+
+namespace fray::testing {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::StartsWith;
+
+using Cases = std::vector<std::pair<std::string, std::string>>;
+
+class Hook : public Scripted {
+ protected:
+  /// With a power of 12.
+  std::variant<double, ScriptError> derive(const std::string& body) {
+    load(
+        {{.file = "scripts/a.lua", .text = "return { derive = function(primary) " + body + " end }", .derives = true}});
+    return hooks_->derive(ScriptId{0}, std::array{100.0, 5.0, 12.0, 0.0});
+  }
+};
+
+using Loading = Scripted;
+
+TEST_F(Hook, FormulaReplacesTheNativeValue) {
+  EXPECT_EQ(value_of("return fray.attribute(blow.source, 'power') * 2 + 10"), 100);
+}
+
+TEST_F(Hook, EachStageSetsItsOwnField) {
+  load({{.file = "scripts/a.lua",
+         .text = R"(return {
+           value = function(blow) return blow.amount + 10 end,
+           hit = function() return false end,
+           crit = function() return true end,
+           mitigate = function(blow) return blow.amount / 2 end,
+           absorb = function(blow) return blow.amount / 4 end,
+           apply = function(blow) return blow.amount - blow.absorbed end,
+           after = function(blow) fray.heal(blow.source, blow.source, blow.amount) end,
+         })",
+         .stages = true}});
+
+  for (const Stage stage : {Stage::value, Stage::hit, Stage::crit, Stage::mitigate, Stage::absorb, Stage::apply}) {
+    EXPECT_EQ(run(stage), "");
+  }
+  EXPECT_FALSE(blow_.landed);
+  EXPECT_TRUE(blow_.crit);
+  EXPECT_EQ(blow_.absorbed, 5);
+  EXPECT_EQ(blow_.amount, 15);
+
+  EXPECT_EQ(run(Stage::after), "");
+  EXPECT_EQ(std::get<FollowUp::Deal>(follow_ups_.at(0).action).amount, 15);
+}
+
+TEST_F(Hook, ReturningNothingOrHavingNoHookKeepsTheNativeResult) {
+  EXPECT_EQ(value_of("local unused = 1"), 30);
+
+  load({formula("error('the wrong hook')")});
+  EXPECT_EQ(run(Stage::mitigate), "");
+  EXPECT_EQ(blow_.amount, 30);
+}
+
+TEST_F(Hook, SeesTheWholeBlow) {
+  EXPECT_TRUE(holds("blow.source == 7 and blow.target == (1 << 53) - 1 and blow.amount == 30"));
+  EXPECT_TRUE(holds("blow.skill == 'fireball' and blow.effect == nil and blow.kind == 'damage'"));
+  EXPECT_TRUE(holds("blow.landed == true and blow.crit == false and blow.killed == false and blow.absorbed == 0"));
+
+  blow_ = {.cause = kBurn, .kind = Amount::Kind::heal, .absorbed = 4, .landed = false, .killed = true};
+  EXPECT_TRUE(holds("blow.skill == nil and blow.effect == 'burn' and blow.kind == 'heal'"));
+  EXPECT_TRUE(holds("not blow.landed and not blow.crit and blow.killed and blow.absorbed == 4"));
+}
+
+TEST_F(Hook, ReadsTheScene) {
+  EXPECT_TRUE(holds("fray.exists(blow.target) and not fray.exists(8) and not fray.exists(-1)"));
+  EXPECT_EQ(value_of("return fray.health(blow.target)"), 500);
+  EXPECT_EQ(value_of("return fray.attribute(blow.target, 'might')"), 9);
+  EXPECT_EQ(value_of("local x, y, z = fray.position(blow.source) return x * 100 + y * 10 + z"), 117);
+  EXPECT_EQ(value_of("return fray.distance(blow.source, blow.target)"), 5);
+  EXPECT_EQ(value_of("return fray.stacks(blow.target, 'burn')"), 3);
+  EXPECT_EQ(value_of("return fray.stacks(blow.target, 1001)"), 0);
+  EXPECT_EQ(value_of("return fray.now()"), 5e9);
+}
+
+TEST_F(Hook, RandomNumbersComeFromTheScene) {
+  EXPECT_TRUE(holds("fray.random() == 0.25 and math.random() == 0.25"));
+  EXPECT_TRUE(holds("math.random(8) == 3 and fray.random(-4, 3) == -2"));
+
+  facts_.roll = 0;
+  EXPECT_TRUE(holds("math.random(6) == 1"));
+  facts_.roll = std::nextafter(1.0, 0.0);
+  EXPECT_TRUE(holds("math.random(6) == 6 and math.random(1 << 53) == 1 << 53"));
+}
+
+TEST_F(Hook, FollowUpsJoinThoseAlreadyAskedForInOrder) {
+  follow_ups_.push_back({.action = kBurn});
+  value_of(R"(fray.damage(blow.target, blow.source, 3)
+              fray.heal(blow.source, blow.source, 4.5)
+              fray.apply_effect(blow.source, blow.target, 'burn'))");
+
+  ASSERT_EQ(follow_ups_.size(), 4);
+  EXPECT_EQ(follow_ups_[1].source, kWolf);
+  EXPECT_EQ(follow_ups_[1].target, kMage);
+  EXPECT_EQ(std::get<FollowUp::Deal>(follow_ups_[1].action).kind, Amount::Kind::damage);
+  EXPECT_EQ(std::get<FollowUp::Deal>(follow_ups_[2].action).kind, Amount::Kind::heal);
+  EXPECT_EQ(std::get<FollowUp::Deal>(follow_ups_[2].action).amount, 4.5);
+  EXPECT_EQ(std::get<EffectId>(follow_ups_[3].action), kBurn);
+}
+
+TEST_F(Hook, MayAskForSixteenFollowUpsEachCall) {
+  load({formula("for _ = 1, blow.amount do fray.damage(7, 7, 1) end")});
+
+  blow_.amount = 17;
+  EXPECT_EQ(run(), "scripts/a.lua:2: a hook may ask for at most 16 follow-ups");
+  blow_.amount = 16;
+  EXPECT_EQ(run() + run(), "");
+  EXPECT_EQ(follow_ups_.size(), 32);
+}
+
+TEST_F(Hook, MistakeNamesItsLineAndLeavesNothingHalfDone) {
+  const Cases cases{
+      {"return fray.attribute(7, 'pwoer')", R"(2: there is no attribute "pwoer" (did you mean "power"?))"},
+      {"\nfray.apply_effect(7, 7, 'brun')", R"(3: there is no effect "brun" (did you mean "burn"?))"},
+      {"return blow.ammount", R"(2: there is no blow field "ammount" (did you mean "amount"?))"},
+      {"return fray.helth(7)", R"(2: there is no fray function "helth" (did you mean "health"?))"},
+      {"return blwo.amount", R"(2: there is no variable "blwo" (did you mean "blow"?))"},
+      {"return Fray.now()", R"(2: there is no variable "Fray" (did you mean "fray"?))"},
+      {"blow.amount = 5", R"(2: a hook cannot set "amount": return the new value instead)"},
+      {"return fray.health(8)", "2: there is no entity 8: ask fray.exists first"},
+      {"fray.heal(7, 8, 1)", "2: there is no entity 8: ask fray.exists first"},
+      {"return fray.health(blow)", "2: bad argument #1 to 'health' (number expected, got blow)"},
+      {"fray.heal(7, 7, -1)", "2: bad argument #3 to 'heal' (the amount must be finite and not negative)"},
+      {"fray.damage(7, 7, 1/0)", "2: bad argument #3 to 'damage' (the amount must be finite and not negative)"},
+      {"return math.random(0)", "2: bad argument #1 to 'random' (interval is empty)"},
+      {"return 0/0", R"(1: the hook "value" must return a finite number, not NaN)"},
+      {"return -1/0", R"(1: the hook "value" must return a finite number, not infinity)"},
+      {"return '5'", R"(1: the hook "value" must return a number, not a string)"},
+      {"return false", R"(1: the hook "value" must return a number, not a boolean)"},
+      {"return 1 + {}", "2: attempt to perform arithmetic on a table value"},
+      {"error('plain', 0)", "2: plain"},
+      {"error({})", "2: raised an error that is a table, not a string"},
+      {"local function f() error('caller', 2) end\nf()", "3: caller"},
+      {R"(error('one\nline \xFF \xED\xA0\x80 火'))", "2: one?line ? ??? 火"},
+  };
+
+  for (const auto& [body, error] : cases) {
+    EXPECT_EQ(error_of("fray.damage(7, 7, 1) " + body), "scripts/a.lua:" + error);
+    EXPECT_EQ(blow_.amount, 30);
+    EXPECT_TRUE(follow_ups_.empty());
+  }
+}
+
+TEST_F(Hook, ResultMustSuitItsStage) {
+  load({{.file = "a.lua", .text = "local f = function() return 1 end return { hit = f, after = f }", .stages = true}});
+
+  EXPECT_EQ(run(Stage::hit), R"(a.lua:1: the hook "hit" must return true or false, not a number)");
+  EXPECT_EQ(run(Stage::after), R"(a.lua:1: the hook "after" must return nothing, not a number)");
+}
+
+TEST_F(Hook, DerivesASecondaryAttributeFromPrimaryOnes) {
+  EXPECT_EQ(std::get<double>(derive("return primary.power * 3 + primary.speed")), 41);
+  EXPECT_EQ(std::get<double>(derive("")), 0);
+}
+
+TEST_F(Hook, DeriveSeesOnlyPrimaryAttributes) {
+  const Cases cases{
+      {"return primary.armour", R"("armour" is not a primary attribute)"},
+      {"return primary.powr", R"(there is no attribute "powr" (did you mean "power"?))"},
+      {"return math.random()", "only the hooks of a blow can use the scene"},
+      {"return primary.power / 0", R"(the hook "derive" must return a finite number)"},
+      {"while true do end", "ran past its budget"},
+  };
+  for (const auto& [body, error] : cases) {
+    EXPECT_THAT(shown(std::get<ScriptError>(derive(body))), StartsWith("scripts/a.lua:1: " + error));
+  }
+}
+
+TEST_F(Hook, ArgumentKeptFromAnEarlierCallIsAnError) {
+  load({{.file = "a.lua",
+         .text = R"(local kept
+                    return { value = function(blow) local old = kept kept = blow return old and old.power end,
+                             derive = function(primary) local old = kept kept = primary return old.amount end })",
+         .stages = true,
+         .derives = true}});
+
+  EXPECT_EQ(run(), "");
+  const auto derived = hooks_->derive(ScriptId{0}, std::array{1.0, 1.0, 1.0, 1.0});
+  EXPECT_EQ(shown(std::get<ScriptError>(derived)), "a.lua:3: a blow cannot be kept for later");
+  EXPECT_EQ(run(), "a.lua:2: primary attributes cannot be kept for later");
+}
+
+TEST_F(Loading, ReportsEveryMistakeAtOnce) {
+  const std::vector<lua::Script> scripts{
+      {.file = "a.lua", .text = "\xEF\xBB\xBF\r\nreturn {{"},
+      {.file = "b.lua", .text = "return {\nvaleu = function() end,\nCrit = function() end, hit = 1 }", .stages = true},
+      {.file = "c.lua", .text = "return function() end", .stages = true},
+      {.file = "d.lua", .text = "return { value = function() end }", .derives = true},
+      {.file = "e.lua", .text = "return { derive = function() end }", .stages = true},
+      {.file = "f.lua", .text = "return { function() end }", .stages = true},
+      {.file = "g.lua", .text = "\n\nlocal t = fray.now()"},
+      {.file = "h.lua", .text = "while true do end"},
+      {.file = "i.lua", .text = "return { any = 1 }"},
+  };
+
+  EXPECT_THAT(check(scripts), ElementsAre("a.lua:2: unexpected symbol near <eof>",
+                                          R"(b.lua:0: the hook "hit" must be a function, not a number)",
+                                          R"(b.lua:2: there is no hook "valeu" (did you mean "value"?))",
+                                          R"(b.lua:3: there is no hook "Crit" (did you mean "crit"?))",
+                                          StartsWith("c.lua:0: must return a table of hooks"),
+                                          "d.lua:0: an attribute uses this script, so it must return `derive`",
+                                          StartsWith("e.lua:0: a skill or effect uses this script"),
+                                          StartsWith("f.lua:1: a hook needs a name"),
+                                          StartsWith("g.lua:3: only the hooks of a blow can use the scene"),
+                                          StartsWith("h.lua:1: ran past its budget")));
+  EXPECT_THAT([&] { load(scripts); }, ::testing::ThrowsMessage<std::runtime_error>(HasSubstr("g.lua:3: ")));
+}
+
+TEST_F(Loading, ErrorsKeepAFileNameOfAnyLength) {
+  for (const std::size_t letters : {54, 55, 56, 200}) {
+    const std::string file = std::string(letters, 'x') + ".lua";
+    EXPECT_THAT(check({{.file = file, .text = "\n?"}}), ElementsAre(file + ":2: unexpected symbol near '?'"));
+    EXPECT_THAT(check({{.file = file, .text = "\nerror('no')"}}), ElementsAre(file + ":2: no"));
+  }
+}
+
+TEST_F(Loading, ScriptsShareOneCopyOfWhatTheyRequire) {
+  load({{.file = "scripts/a.lua",
+         .text = R"(local maths = require 'lib.maths'
+                    return { value = function() assert(maths == require 'lib/maths') return maths.twice(4) end,
+                             apply = function() return maths.twice({}) end })",
+         .stages = true},
+        {.file = "scripts/lib/maths.lua", .text = "return { twice = function(n) return n * 2 end }"}});
+
+  EXPECT_EQ(run(), "");
+  EXPECT_EQ(blow_.amount, 8);
+  EXPECT_THAT(run(Stage::apply), StartsWith("scripts/lib/maths.lua:1: attempt to perform arithmetic"));
+}
+
+TEST_F(Loading, RequireFindsOnlyTheGamesScripts) {
+  const Cases cases{
+      {"os", R"(there is no script "os")"},
+      {"../game", R"(there is no script "../game")"},
+      {"mahts", R"(there is no script "mahts" (did you mean "maths"?))"},
+      {"scripts/maths.lua", R"(there is no script "scripts/maths.lua" (did you mean "maths"?))"},
+  };
+  for (const auto& [name, error] : cases) {
+    EXPECT_THAT(check({{.file = "scripts/a.lua", .text = "require '" + name + "'"}, {.file = "scripts/maths.lua"}}),
+                ElementsAre("scripts/a.lua:1: " + error));
+  }
+}
+
+TEST_F(Loading, BrokenOrCircularRequireIsReportedOnce) {
+  EXPECT_THAT(check({{.file = "a.lua", .text = "require 'b'"}, {.file = "b.lua", .text = "?"}}),
+              ElementsAre("b.lua:1: unexpected symbol near '?'"));
+  EXPECT_THAT(check({{.file = "a.lua", .text = "require 'b'"}, {.file = "b.lua", .text = "\nrequire 'a'"}}),
+              ElementsAre("b.lua:2: scripts require each other in a circle, through a.lua"));
+}
+
+TEST_F(Loading, EachScriptHasAWholeBudgetWhoeverRequiresIt) {
+  const std::string work = " for _ = 1, 60000 do end ";
+  EXPECT_THAT(check({{.file = "a.lua", .text = work + "require 'b'"}, {.file = "b.lua", .text = work}}), IsEmpty());
+  EXPECT_THAT(check({{.file = "a.lua", .text = work + "require 'b'" + work}, {.file = "b.lua"}}),
+              ElementsAre(StartsWith("a.lua:1: ran past its budget")));
+}
+
+TEST(Suggestion, OffersTheNearestNameAndNothingFarFetched) {
+  constexpr auto kKnown = std::to_array<std::string_view>({"burn", "barn", "fireball", "firebolt"});
+  const Cases cases{
+      {"brun", "burn"},
+      {"bur", "burn"},
+      {"BARN", "barn"},
+      {"born", "burn"},
+      {"firebol", "firebolt"},
+      {"fierbal", "fireball"},
+      {"frost", ""},
+      {"", ""},
+      {std::string(200, 'b'), ""},
+  };
+  for (const auto& [word, name] : cases) {
+    EXPECT_EQ(suggestion(word, kKnown), name.empty() ? "" : " (did you mean \"" + name + "\"?)") << word;
+  }
+}
+
+}  // namespace
+}  // namespace fray::testing

@@ -1,0 +1,215 @@
+#include <fstream>
+#include <set>
+
+#include "scripted.hpp"
+
+namespace fray::testing {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::StartsWith;
+
+constexpr std::size_t kMebibyte = std::size_t{1} << 20;
+
+class Sandbox : public Scripted {
+ protected:
+  /// The formula must fail by name and set no amount, and a sound 50-damage one must work right after it.
+  void expect_stopped(const std::string& body, const std::string& why) {
+    SCOPED_TRACE(body);
+    load({formula(body + "\nreturn 100", "scripts/runaway.lua"), formula("return #{1, 2} * 25")});
+
+    blow_.amount = 0;
+    EXPECT_THAT(run(Stage::value, 0), ::testing::AllOf(StartsWith("scripts/runaway.lua:"), HasSubstr(why)));
+    EXPECT_EQ(blow_.amount, 0);
+    EXPECT_EQ(run(Stage::value, 1), "");
+    EXPECT_EQ(blow_.amount, 50);
+  }
+};
+
+TEST_F(Sandbox, RunawayFormulaIsStoppedAndTheNextSkillLands) {
+  for (const auto* body : {
+           "while true do end",
+           "::again:: goto again",
+           "pcall(function() while true do end end)",
+           "while true do pcall(function() while true do end end) end",
+           "while true do pcall(error) end",
+           "local function spin() while true do end end while true do xpcall(spin, spin) end",
+           "xpcall(error, function() while true do end end)",
+           "local function f() return f() end f()",
+           "local function f() return 1 + f() end f()",
+           "local function f() pcall(f) pcall(f) end f()",
+           "table.sort({3, 2, 1}, function() while true do end end)",
+       }) {
+    expect_stopped(body, "ran past its budget of 100000 instructions");
+  }
+}
+
+TEST_F(Sandbox, LibraryFunctionsCannotLoopPastTheBudget) {
+  for (const auto* body : {
+           "string.rep('', 1 << 62)",
+           "pcall(string.rep, 'x', 1 << 40)",
+           "local s = (''):rep(1 << 62)",
+           "table.move({}, 1, 1 << 62, 1)",
+           "table.concat({}, '', 1, 1 << 62)",
+           "table.unpack({}, 1, 900000)",
+           "local t = {} for i = 1, 9000 do t[i] = -i end table.sort(t)",
+           "local t = {} for i = 1, 1000 do table.insert(t, 1, i) end",
+           "local t = {} for i = 1, 1000 do t[i] = i end for _ = 1, 1000 do table.remove(t, 1) end",
+           "local s = ('x'):rep(1000) for _ = 1, 1000 do s:upper() end",
+       }) {
+    expect_stopped(body, "ran past its budget");
+  }
+}
+
+TEST_F(Sandbox, RunawayIsReportedAtItsLoop) {
+  EXPECT_THAT(error_of("pcall(function()\nwhile true do end\nend)"), StartsWith("scripts/a.lua:3: ran past"));
+}
+
+TEST_F(Sandbox, EachCallHasTheWholeBudgetAndNoMore) {
+  budget_.instructions = 5000;
+  // An empty loop takes one instruction a turn.
+  load({formula("for _ = 1, blow.amount do end")});
+
+  blow_.amount = 4900;
+  for (int call = 0; call < 10; ++call) EXPECT_EQ(run(), "");
+  blow_.amount = 5100;
+  EXPECT_THAT(run(), HasSubstr("budget of 5000 instructions"));
+}
+
+TEST_F(Sandbox, EndlessRecursionEndsUnderAnyBudget) {
+  budget_.instructions = 100'000'000;
+  budget_.memory = 256 * kMebibyte;
+  expect_stopped("local function f() return 1 + f() end f()", "stack overflow");
+  expect_stopped("local function f() table.sort({1, 2}, f) end f()", "stack overflow");
+}
+
+TEST_F(Sandbox, StringsHaveALimit) {
+  EXPECT_EQ(value_of("return #('x'):rep(1024)"), 1024);
+
+  for (const auto* body : {
+           "local s = ('x'):rep(1025)",
+           "local s = 'x' while true do s = s .. s end",
+           "pcall(function() local s = 'x' while true do s = s .. s end end)",
+           "local s = ('x'):rep(1000) s = table.concat({s, s})",
+           "local s = ('x'):rep(1000) s = ('%s%s'):format(s, s)",
+       }) {
+    expect_stopped(body, ":2: a string is longer than the limit of 1024 bytes");
+  }
+  EXPECT_THAT(check({formula("return '" + std::string(1025, 'x') + "'")}),
+              ElementsAre("scripts/a.lua:0: a string is longer than the limit of 1024 bytes"));
+}
+
+TEST_F(Sandbox, MemoryLimitCannotBeCaught) {
+  budget_ = {.instructions = 100'000'000, .memory = kMebibyte};
+  const std::string fill = "local function fill() local t = {} while true do t[#t + 1] = {} end end ";
+
+  for (const auto* body : {"fill()", "pcall(fill)", "xpcall(fill, fill)", "local function f() f() end pcall(f)",
+                           "local s = ('x'):rep(1 << 24)"}) {
+    expect_stopped(fill + body, "more than their 1024 KiB of memory");
+  }
+}
+
+TEST_F(Sandbox, GarbageDoesNotCountAgainstTheLimit) {
+  budget_ = {.instructions = 1'000'000, .memory = kMebibyte};
+  EXPECT_EQ(value_of("for i = 1, 50000 do local t = {i, i, i} end return 1"), 1);
+}
+
+TEST_F(Sandbox, HoardingScriptDoesNotStarveTheOthers) {
+  budget_.memory = kMebibyte;
+  load({{.file = "hoard.lua",
+         .text = "local kept return { value = function() while true do kept = {kept} end end }",
+         .stages = true},
+        formula("local t = {} for i = 1, 1000 do t[i] = {} end return #t")});
+
+  EXPECT_THAT(run(Stage::value, 0), StartsWith("hoard.lua:1: the scripts need more than"));
+  EXPECT_EQ(run(Stage::value, 1), "");
+  EXPECT_EQ(blow_.amount, 1000);
+}
+
+TEST_F(Sandbox, TooLittleMemoryToLoadIsAnErrorAtEverySize) {
+  const std::vector<lua::Script> scripts{formula("return 1"), {.file = "scripts/b.lua", .text = "require 'a'"}};
+  for (budget_.memory = 0; !check(scripts).empty(); budget_.memory += 61) {
+    ASSERT_THAT(check(scripts), ::testing::Each(HasSubstr("raise `scripts.memory_mb`"))) << budget_.memory;
+    ASSERT_LT(budget_.memory, kMebibyte);
+  }
+  EXPECT_GT(budget_.memory, 0);
+}
+
+TEST_F(Sandbox, NothingReachesOutsideTheGameOrRunsUncounted) {
+  for (const std::string name : {"io",
+                                 "os",
+                                 "debug",
+                                 "package",
+                                 "load",
+                                 "loadfile",
+                                 "dofile",
+                                 "collectgarbage",
+                                 "coroutine",
+                                 "_G",
+                                 "print",
+                                 "setmetatable",
+                                 "getmetatable",
+                                 "rawset",
+                                 "string.dump",
+                                 "string.find",
+                                 "string.match",
+                                 "string.gmatch",
+                                 "string.gsub",
+                                 "string.pack",
+                                 "math.randomseed"}) {
+    EXPECT_EQ(error_of("local f = " + name), "scripts/a.lua:2: " + name + " is not available to scripts");
+  }
+  EXPECT_EQ(error_of("return ('a'):find('a*')"), "scripts/a.lua:2: string.find is not available to scripts");
+  EXPECT_THAT(check({{.file = "a.lua", .text = "\x1BLuaT"}}), ElementsAre(HasSubstr("attempt to load a binary chunk")));
+}
+
+TEST_F(Sandbox, HookCannotSetAGlobalOrChangeALibrary) {
+  EXPECT_EQ(error_of("total = 1"), R"(scripts/a.lua:2: a hook cannot set the global "total": declare it `local`)");
+  EXPECT_THAT(error_of("math = nil"), HasSubstr("cannot set the global"));
+  EXPECT_EQ(error_of("math.pi = 3"), "scripts/a.lua:2: the library math cannot be changed");
+  EXPECT_EQ(error_of("table.insert(fray, 1)"), "scripts/a.lua:2: the library fray cannot be changed");
+}
+
+TEST_F(Sandbox, GlobalsSetInLoadingAreTheScriptsOwnAndThenFrozen) {
+  const std::string hooks = " return { value = function() return BONUS end, apply = function() BONUS = 0 end }";
+  load({{.file = "a.lua", .text = "BONUS = 1" + hooks, .stages = true},
+        {.file = "b.lua", .text = "BONUS = 2" + hooks, .stages = true}});
+
+  EXPECT_THAT(run(Stage::apply), HasSubstr("cannot set the global"));
+  EXPECT_EQ(run(), "");
+  EXPECT_EQ(blow_.amount, 1);
+}
+
+TEST_F(Sandbox, OrdinaryLuaStillWorks) {
+  EXPECT_TRUE(holds("select('#', pcall(math.modf, 1.5)) == 3 and not pcall(error) and not pcall(fray.health, 8)"));
+  EXPECT_TRUE(holds("select(2, xpcall(error, string.upper, 'no', 0)) == 'NO'"));
+  EXPECT_TRUE(holds("select(2, xpcall(math.max, error, 1, 5)) == 5"));
+  EXPECT_TRUE(holds("('%d-%s'):format(1, ('ab'):rep(2, ',')) == '1-ab,ab' and tonumber('0x10') + '1' == 17"));
+  EXPECT_EQ(value_of(R"(local t = {3, 1}
+                        table.insert(t, 2) table.insert(t, 1, 9) table.sort(t) table.remove(t) table.remove(t, 1)
+                        table.move(t, 1, 2, 3)
+                        return tonumber(table.concat(table.pack(table.unpack(t)))))"),
+            2323);
+}
+
+TEST_F(Sandbox, EveryAnnotatedFunctionAndFieldExists) {
+  std::ifstream file(FRAY_SOURCE_DIR "/lua_ext/api/fray.lua");
+  std::set<std::string> functions;
+  std::string type;
+
+  for (std::string line; std::getline(file, line);) {
+    const auto word_after = [&](const std::string& start) {
+      return line.substr(start.size(), line.find_first_of(" ?(", start.size()) - start.size());
+    };
+    if (line.starts_with("---@class ")) type = word_after("---@class ");
+    if (line.starts_with("---@field ") && type == "fray.Blow") value_of("local f = blow." + word_after("---@field "));
+    if (line.starts_with("function ")) functions.insert(word_after("function "));
+  }
+
+  EXPECT_EQ(functions.size(), 11);
+  for (const auto& name : functions) EXPECT_TRUE(holds("type(" + name + ") == 'function'"));
+}
+
+}  // namespace
+}  // namespace fray::testing
