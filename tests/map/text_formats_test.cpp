@@ -58,7 +58,7 @@ TEST_F(MovingAi, MistakeNamesItsLine) {
 }
 
 TEST_F(MovingAi, FileThatIsNoMapIsNamedAsSuch) {
-  EXPECT_THAT(outcome(""), refused("keep:0", "neither a Tiled map"));
+  EXPECT_THAT(outcome("\n"), refused("keep:0", "is empty"));
   EXPECT_THAT(outcome("\x89PNG\r\n"), refused("keep:0", "neither a Tiled map"));
   EXPECT_THAT(outcome("\xff\xfet"), refused("keep:0", "UTF-16"));
   EXPECT_THAT(outcome_of(folder.path() / "lost.map"), refused("lost.map:0", "cannot read"));
@@ -147,6 +147,7 @@ TEST_F(Heights, MistakeNamesItsFileLineAndColumn) {
   EXPECT_THAT(outcome(kKeep, with("0,1,2\n3,4,nan")), refused("heights.csv:2", "column 3"));
   EXPECT_THAT(outcome(kKeep, with("0,1,2\n3,4,1e7")), refused("heights.csv:2", "column 3"));
   EXPECT_THAT(outcome(kKeep, with("0,1,2\n3,4,+-5")), refused("heights.csv:2", "column 3"));
+  EXPECT_THAT(outcome(kKeep, with("0;1;2\n3;4;1.200,5")), refused("heights.csv:2", "a plain number"));
   EXPECT_THAT(outcome(kKeep, with("0,1,2\n3,4")), refused("heights.csv:2", "has 2 heights"));
   EXPECT_THAT(outcome(kKeep, with("0,1,2\n3,4,5\n6,7,8")), refused("heights.csv:3", "more rows"));
   EXPECT_THAT(outcome(kKeep, with("0,1,2\n")), refused("heights.csv:0", "1 rows of heights, but the map has 2"));

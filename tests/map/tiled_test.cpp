@@ -283,6 +283,13 @@ TEST_F(Tiled, VastMapIsRefusedBeforeAnyLayerIsUnpacked) {
   EXPECT_THAT(outcome(tmx(far_apart, "infinite='1'")), refused("keep:2", "over the limit"));
 }
 
+TEST_F(Tiled, VastJsonIsRefusedBeforeItIsParsed) {
+  const auto file = folder.write("vast.json", json_walls());
+  std::filesystem::resize_file(file, (32U << 20U) + 1);
+
+  EXPECT_THAT(outcome_of(file), refused("vast.json:0", "limit of 32 MiB"));
+}
+
 TEST_F(Tiled, DeepNestingIsRefused) {
   const auto xml_groups = [](int depth) {
     return tmx(repeated("<group>", depth) + layer("Collision", kCsv) + repeated("</group>", depth));

@@ -68,8 +68,8 @@ float read_height(const Lines& line, const Row& row, std::size_t column) {
 
   const auto height = parse_height(with_decimal_point(field));
   if (!height) {
-    line.fail(fmt::format("column {}: expected a height in metres, within {} of zero, not {}", column + 1, kMaxHeight,
-                          quote(field)));
+    line.fail(fmt::format("column {}: expected metres as a plain number such as -1250.5, within {} of zero, not {}",
+                          column + 1, kMaxHeight, quote(field)));
   }
   if (row.separator != ';' && field.size() - field.find(',') == 4) {
     line.fail(

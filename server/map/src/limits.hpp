@@ -7,6 +7,8 @@
 namespace fray::map {
 
 inline constexpr std::uintmax_t kMaxFileMebibytes = 128;
+/// Parsed JSON takes some 25 times the memory of its text.
+inline constexpr std::size_t kMaxJsonMebibytes = 32;
 /// In the formats that are read line by line. It leaves 64 bytes for each height of the widest map.
 inline constexpr std::size_t kMaxLineMebibytes = 4;
 inline constexpr std::int64_t kMaxSide = 65536;

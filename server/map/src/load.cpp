@@ -51,6 +51,7 @@ GridMap load(const std::filesystem::path& file, const Options& options) {
 
   // The text tells the format more surely than the file's name does.
   const std::string_view text = trim(source.text());
+  if (text.empty()) source.fail("the file is empty");
   if (text.starts_with('<')) {
     tiled::fill_cells(source, tiled::read_xml_map(source), options, map);
   } else if (text.starts_with('{')) {

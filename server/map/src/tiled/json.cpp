@@ -104,6 +104,11 @@ class Field {
 };
 
 json::value parse_json(const Source& source) {
+  if (source.text().size() > kMaxJsonMebibytes * 1024 * 1024) {
+    source.fail(fmt::format("the file is over the limit of {} MiB for JSON: choose a compressed tile layer format",
+                            kMaxJsonMebibytes));
+  }
+
   json::parse_options options;
   options.max_depth = kMaxJsonDepth;
   options.allow_comments = true;
