@@ -61,28 +61,28 @@ void Connection::connect(const Address& address, std::unique_ptr<Protocol> proto
   handler_knows_ = true;
   set_deadline();
 
-  const auto failure = "cannot connect to " + address.text() + ": ";
+  reason_prefix_ = "cannot connect to " + address.text() + ": ";
   Error not_numeric;
   const auto ip = asio::ip::make_address(address.host, not_numeric);
-  if (!not_numeric) return try_endpoints({{ip, address.port}}, failure);
+  if (!not_numeric) return try_endpoints({{ip, address.port}});
 
   hub_.resolver.async_resolve(address.host, std::to_string(address.port), Resolver::numeric_service,
-                              [self = shared_from_this(), failure](Error error, const Resolver::results_type& found) {
-                                if (error) return self->end(failure + error.message());
-                                if (self->live()) self->try_endpoints({found.begin(), found.end()}, failure);
+                              [self = shared_from_this()](Error error, const Resolver::results_type& found) {
+                                if (error) return self->end(error.message());
+                                if (self->live()) self->try_endpoints({found.begin(), found.end()});
                               });
 }
 
-void Connection::try_endpoints(std::vector<Endpoint> endpoints, const std::string& failure) {
+void Connection::try_endpoints(std::vector<Endpoint> endpoints) {
   const auto first = endpoints.front();
   endpoints.erase(endpoints.begin());
 
-  socket_.async_connect(first, then([this, others = std::move(endpoints), failure](Error error) {
+  socket_.async_connect(first, then([this, others = std::move(endpoints)](Error error) {
                           if (!error) return start();
-                          if (others.empty()) return end(failure + error.message());
+                          if (others.empty()) return end(error.message());
 
                           socket_.close(error);
-                          try_endpoints(others, failure);
+                          try_endpoints(others);
                         }));
 }
 
@@ -103,6 +103,7 @@ void Connection::open() {
   phase_ = Phase::open;
   handler_knows_ = true;
   deadline_.reset();
+  reason_prefix_.clear();
   for (const auto& frame : std::exchange(early_frames_, {})) send(frame);
 
   if (close_once_open_) close(kClosedHere);
@@ -234,7 +235,10 @@ void Connection::finish() {
   if (!handler_knows_) return;
 
   close_once_open_ = true;
-  if (early_frames_.empty()) end(kClosedHere);
+  if (!early_frames_.empty()) return;
+
+  reason_prefix_.clear();
+  end(kClosedHere);
 }
 
 void Connection::close(std::string_view reason) {
@@ -285,7 +289,7 @@ void Connection::end(std::string_view reason) {
 
 /// The first cause is the one worth reporting: the rest follow from it.
 void Connection::note_reason(std::string_view reason) {
-  if (reason_.empty()) reason_ = reason;
+  if (reason_.empty()) reason_ = reason_prefix_ + std::string(reason);
 }
 
 void Connection::report_closed() {

@@ -87,7 +87,7 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
  private:
   enum class Phase : std::uint8_t { opening, open, closing, ended };
 
-  void try_endpoints(std::vector<asio::ip::tcp::endpoint> endpoints, const std::string& failure);
+  void try_endpoints(std::vector<asio::ip::tcp::endpoint> endpoints);
   void start();
 
   void read();
@@ -123,6 +123,8 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
   bool input_over_ = false;
   std::optional<Clock::time_point> deadline_;
   std::string reason_;
+  /// Names the address, for whatever stops connect() from opening.
+  std::string reason_prefix_;
 
   /// Frames sent before it opened.
   std::vector<std::string> early_frames_;

@@ -45,7 +45,8 @@ class Pipe {
   template <typename Buffers, typename Reader>
   void async_read_some(const Buffers& buffers, Reader&& reader) {
     destination_ = boost::beast::buffers_front(buffers);
-    reader_ = Completion(std::forward<Reader>(reader));
+    // Not an assignment: in Boost 1.81 that recurses until the stack is gone.
+    Completion(std::forward<Reader>(reader)).swap(reader_);
     if (!input_.empty()) boost::asio::post(get_executor(), pooled([this] { resume_reader(); }));
   }
 

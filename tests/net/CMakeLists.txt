@@ -1,0 +1,1 @@
+fray_test(net fray::net)
