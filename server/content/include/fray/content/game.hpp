@@ -44,10 +44,11 @@ struct SceneDefinition {
   std::vector<std::string> formerly;
   std::shared_ptr<const GridTerrain> terrain;
   Millis tick{50};
-  /// How long news of others may wait, so as to share a frame.
+  /// How long news of others may wait, so as to share a frame. A whole number of ticks, and at least one.
   Millis frame{100};
   aoi::Settings interest;
-  /// The time between movement updates for each tier: one more than `interest.tier_edges`.
+  /// The time between movement updates for each tier: one more than `interest.tier_edges`. Each is a whole number of
+  /// ticks, and no shorter than `frame` or the one before it.
   std::vector<Millis> tier_periods{Millis{100}, Millis{200}, Millis{400}};
   LagRules lag;
   /// A player that none of these suits starts anywhere.

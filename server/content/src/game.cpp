@@ -1,0 +1,73 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include <fray/content/game.hpp>
+#include <fray/lua_ext/nearest.hpp>
+
+#include "folder.hpp"
+#include "loading.hpp"
+
+namespace fray {
+namespace {
+
+template <class Rows>
+std::invalid_argument no_such(std::string_view noun, std::string_view key, const Rows& rows) {
+  std::vector<std::string_view> keys;
+  keys.reserve(rows.size());
+  for (const auto& row : rows) keys.emplace_back(row.key);
+  return std::invalid_argument(fmt::format("there is no {} \"{}\"{}", noun, key, suggestion(key, keys)));
+}
+
+template <class Id, class Row>
+Id find(std::string_view noun, std::string_view key, const Table<Id, Row>& table) {
+  if (const auto id = table.find(key)) return *id;
+  throw no_such(noun, key, table);
+}
+
+}  // namespace
+
+ArchetypeId Game::archetype(std::string_view key) const {
+  return find("archetype", key, rules->archetypes);
+}
+
+AttributeId Game::attribute(std::string_view key) const {
+  return find("attribute", key, rules->attributes);
+}
+
+EffectId Game::effect(std::string_view key) const {
+  return find("effect", key, rules->effects);
+}
+
+SkillId Game::skill(std::string_view key) const {
+  return find("skill", key, rules->skills);
+}
+
+const SceneDefinition& Game::scene(std::string_view key) const {
+  for (const auto& each : scenes) {
+    if (key.empty() || each.key == key || std::ranges::count(each.formerly, key) > 0) return each;
+  }
+  throw no_such("scene", key, scenes);
+}
+
+Game load_game(const std::filesystem::path& folder) {
+  content::Loading loading{.folder = folder};
+  const content::Folder files{folder, loading.problems};
+
+  read_scripts(loading);
+  read_attributes(files["attributes"], loading);
+  read_settings(files["game"], loading);
+  read_resources(files["resources"], loading);
+  read_effects(files["effects"], loading);
+  read_skills(files["skills"], loading);
+  read_animations(files["animations"], loading);
+  read_archetypes(files["archetypes"], loading);
+  read_scenes(files["scenes"], loading);
+  check_scripts(loading);
+  loading.problems.raise();
+
+  loading.game.rules = std::make_shared<const Rules>(std::move(loading.rules));
+  return std::move(loading.game);
+}
+
+}  // namespace fray

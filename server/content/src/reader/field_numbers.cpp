@@ -1,0 +1,104 @@
+// The getters of Field that read numbers, with or without a unit.
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <charconv>
+#include <cmath>
+#include <numbers>
+
+#include <fmt/core.h>
+
+#include "reader/field.hpp"
+
+namespace fray::content {
+
+/// A number with this suffix is worth `number / per * worth`. Dividing makes "35%" the very double that 0.35 is.
+struct Field::Unit {
+  std::string_view suffix;
+  double worth = 1;
+  double per = 1;
+};
+
+std::optional<double> Field::quantity(std::span<const Unit> units, std::string_view what) const {
+  if (is(Value::Kind::number)) return value_->number;
+  if (!is(Value::Kind::text)) return refuse(what);
+
+  std::string_view text = value_->text;
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+
+  double number = 0;
+  const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (fault != std::errc{}) return refuse(what);
+
+  std::string suffix;
+  for (const unsigned char each : text.substr(end - text.data())) {
+    if (each != ' ') suffix += static_cast<char>(std::tolower(each));
+  }
+  if (suffix.empty()) return refuse(fmt::format("{} (a bare number takes no quotes)", what));
+
+  const auto unit = std::ranges::find(units, suffix, &Unit::suffix);
+  if (unit == units.end()) return refuse(what);
+  return number / unit->per * unit->worth;
+}
+
+std::optional<double> Field::within(std::optional<double> number, Range range, std::string_view unit) const {
+  // NaN fails both comparisons.
+  if (!number || (*number >= range.min && *number <= range.max)) return number;
+  return refuse(fmt::format("from {} to {}{}", range.min, range.max, unit));
+}
+
+std::optional<double> Field::number(Range range) const {
+  return within(quantity({}, "a number"), range);
+}
+
+std::optional<std::uint32_t> Field::whole(std::uint32_t min, std::uint32_t max) const {
+  const auto count = number({static_cast<double>(min), static_cast<double>(max)});
+  if (!count) return std::nullopt;
+  if (*count != std::floor(*count)) return refuse("a whole number");
+  return static_cast<std::uint32_t>(*count);
+}
+
+std::optional<double> Field::fraction(Range range) const {
+  static constexpr std::array<Unit, 1> kUnits{{{"%", 1, 100}}};
+  return within(quantity(kUnits, R"(a number or a percentage such as "20%")"), range);
+}
+
+std::optional<double> Field::angle(Range range) const {
+  static constexpr std::array<Unit, 3> kUnits{{{"deg", std::numbers::pi, 180}, {"°", std::numbers::pi, 180}, {"rad"}}};
+
+  const auto radians = quantity(kUnits, R"(radians or an angle such as "90deg")");
+  if (!radians || (*radians >= range.min && *radians <= range.max)) return radians;
+
+  const double degrees = 180 / std::numbers::pi;
+  return refuse(fmt::format(R"(from "{:g}deg" to "{:g}deg" (a bare number is radians))", range.min * degrees,
+                            range.max * degrees));
+}
+
+std::optional<Millis> Field::time(Millis min, Millis max) const {
+  static constexpr std::array<Unit, 4> kUnits{{{"ms"}, {"s", 1000}, {"min", 60'000}, {"h", 3'600'000}}};
+
+  const auto exact = quantity(kUnits, R"(milliseconds or a time such as "250ms", "1.5s" or "2min")");
+  if (!exact) return std::nullopt;
+
+  // Whoever writes 1.5 most likely means seconds, so rounding would hide a mistake.
+  const double rounded = std::round(*exact);
+  if (std::abs(*exact - rounded) > 1e-4) return refuse(R"(whole milliseconds (seconds are written like "1.5s"))");
+
+  const Range range{static_cast<double>(min.count()), static_cast<double>(max.count())};
+  if (!within(rounded, range, " ms")) return std::nullopt;
+  return Millis{static_cast<Millis::rep>(rounded)};
+}
+
+std::optional<Vec3> Field::point(Range range) const {
+  const std::size_t size = is(Value::Kind::list) ? value_->items.size() : 0;
+  if (size != 2 && size != 3) return refuse("[x, z] or [x, y, z]");
+
+  const auto axes = list(size);
+  const auto x = axes.front().number(range);
+  const auto y = size == 3 ? axes[1].number(range) : 0.0;
+  const auto z = axes.back().number(range);
+  if (!x || !y || !z) return std::nullopt;
+  return Vec3{*x, *y, *z};
+}
+
+}  // namespace fray::content

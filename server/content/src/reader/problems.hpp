@@ -1,0 +1,37 @@
+// Gathers what is wrong with a game, so that loading can go on and report it all at once.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <fray/content/game.hpp>
+
+namespace fray::content {
+
+class Problems {
+ public:
+  /// Control characters and invalid UTF-8 are escaped, so that a problem is always one short line of plain text.
+  void add(std::string_view file, int line, std::string_view message);
+
+  /// ` (did you mean "x"?)` or nothing. A search reads every known name, so after a fixed amount of work there are
+  /// no more: a large game with every reference wrong is still refused quickly.
+  std::string suggest(std::string_view word, std::span<const std::string_view> known) const;
+
+  std::size_t count() const { return found_.size(); }
+  /// Throws ContentError if there are any.
+  void raise() const;
+
+ private:
+  std::vector<Problem> found_;
+  mutable std::size_t compared_ = 0;
+};
+
+/// The start of a text that may be too long for a message.
+std::string shortened(std::string_view text);
+
+/// The name that a suggestion for `word` would offer; empty if none is near.
+std::string_view meant(std::string_view word, std::span<const std::string_view> known);
+
+}  // namespace fray::content

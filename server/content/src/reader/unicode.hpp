@@ -1,0 +1,20 @@
+// What the loader needs of text encodings, all through iconv.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace fray::content {
+
+/// How many bytes at the start of `bytes` are valid UTF-8.
+std::size_t utf8_length(std::string_view bytes);
+
+/// The first character of UTF-8 text, for a message: "'é' (U+00E9)". The number tells apart those that look alike.
+std::string first_character(std::string_view text);
+
+/// UTF-8 from UTF-16 that starts with a byte order mark; none if it is not valid.
+std::optional<std::string> from_utf16(std::string_view bytes);
+
+}  // namespace fray::content

@@ -1,0 +1,136 @@
+// scenes.toml
+#include "tables/scenes.hpp"
+
+#include <algorithm>
+#include <numbers>
+
+#include <fmt/core.h>
+
+#include "tables/rows.hpp"
+
+namespace fray::content {
+namespace {
+
+constexpr std::size_t kMaxSpawns = 65'535;
+constexpr std::uint32_t kMaxSpawned = 100'000;
+constexpr Range kYaw{-2 * std::numbers::pi, 2 * std::numbers::pi};
+constexpr Millis kLongestLag{60'000};
+
+Area read_area(const Record& row, const GridTerrain* terrain) {
+  Area area{.radius = row["radius"].number({0, 2 * kLargestScene}).value_or(0)};
+  const auto at = row["at"].require().point();
+  if (!at || terrain == nullptr) return area;
+
+  if (const auto ground = terrain->ground(*at)) {
+    area.centre = {at->x, *ground, at->z};
+    return area;
+  }
+
+  const auto [min, max] = terrain->bounds();
+  const bool inside = at->x >= min.x && at->x < max.x && at->z >= min.z && at->z < max.z;
+  const auto extent =
+      fmt::format("outside the scene, which runs from [{}, {}] to [{}, {}]", min.x, min.z, max.x, max.z);
+  row["at"].error(fmt::format("[{}, {}] has no ground: it is {}", at->x, at->z, inside ? "in a wall" : extent));
+  return area;
+}
+
+void read_starts(const Field& field, const Loading& loading, SceneDefinition& scene) {
+  for (const Field& item : field.list(kMaxItems)) {
+    const Record row{item, {"archetype", "at", "radius"}};
+
+    const auto archetype = row["archetype"].reference(loading.archetypes);
+    if (archetype && !loading.rules.archetypes[*archetype].player) {
+      row["archetype"].forbid("for an archetype without `player = true`: use `spawns`");
+    }
+    scene.starts.push_back({.archetype = archetype, .area = read_area(row, scene.terrain.get())});
+  }
+}
+
+void read_spawns(const Field& field, const Loading& loading, SceneDefinition& scene) {
+  std::uint64_t total = 0;
+  for (const Field& item : field.list(kMaxSpawns)) {
+    const Record row{item, {"archetype", "at", "radius", "yaw", "count"}};
+
+    const auto archetype = row["archetype"].require().reference(loading.archetypes);
+    const SceneDefinition::Spawn spawn{.archetype = archetype.value_or(ArchetypeId{}),
+                                       .area = read_area(row, scene.terrain.get()),
+                                       .yaw = row["yaw"].angle(kYaw).value_or(0),
+                                       .count = row["count"].whole(1, kMaxSpawned).value_or(1)};
+    if (archetype) scene.spawns.push_back(spawn);
+    total += spawn.count;
+  }
+  if (total > kMaxSpawned) field.error(fmt::format("add up to {} entities, past the limit of {}", total, kMaxSpawned));
+}
+
+void read_bots(const Field& field, SceneDefinition& scene) {
+  const Record row{field, {"at", "radius", "chase"}};
+
+  scene.bots.chase = row["chase"].flag().value_or(scene.bots.chase);
+  if (row["at"]) {
+    scene.bots.area = read_area(row, scene.terrain.get());
+  } else {
+    row["radius"].forbid("without `at`");
+  }
+}
+
+void read_timing(const Record& row, SceneDefinition& scene) {
+  // What stands in for a wrong time is the shortest, which trips no check of another.
+  if (row["tick"]) scene.tick = row["tick"].time(Millis{5}, Millis{1000}).value_or(Millis{1});
+
+  if (row["frame"]) {
+    scene.frame = std::max(scene.tick, read_ticks(row["frame"], scene.tick, Millis{1000}).value_or(Millis{}));
+  } else {
+    scene.frame = scene.tick > Millis{1} ? nearest_ticks(scene.frame, scene.tick) : scene.tick;
+  }
+}
+
+void read_lag(const Field& field, Millis tick, LagRules& lag) {
+  const Record row{field, {"window", "slow_grace", "max_hit_age"}};
+
+  lag.window = row["window"].time(Millis{1}, kLongestLag).value_or(lag.window);
+  if (lag.window <= tick) {
+    row["window"].error(fmt::format("must be longer than `tick`, as a command may wait {} ms for one", tick.count()));
+  }
+  lag.slow_grace = row["slow_grace"].time({}, kLongestLag).value_or(lag.slow_grace);
+  lag.max_hit_age = row["max_hit_age"].time({}, kLongestLag).value_or(lag.max_hit_age);
+}
+
+SceneDefinition read_scene(const Field& field, Keys& keys, Loading& loading) {
+  const Record row{
+      field, {"formerly", "size", "origin", "map", "tick", "frame", "interest", "lag", "starts", "spawns", "bots"}};
+
+  SceneDefinition scene{.key = field.key(), .formerly = read_formerly(row["formerly"], field.key(), keys)};
+  scene.terrain = read_terrain(row, loading);
+  read_timing(row, scene);
+  read_lag(row["lag"], scene.tick, scene.lag);
+  read_starts(row["starts"], loading, scene);
+  read_spawns(row["spawns"], loading, scene);
+  read_bots(row["bots"], scene);
+  read_interest(row["interest"], loading, scene);
+  return scene;
+}
+
+}  // namespace
+
+std::optional<Millis> read_ticks(const Field& field, Millis tick, Millis max) {
+  const auto time = field.time({}, max);
+  if (!time || *time % tick == Millis{}) return time;
+
+  field.error(fmt::format("must be a whole number of ticks, which last {} ms: the nearest is {} ms", tick.count(),
+                          nearest_ticks(*time, tick).count()));
+  return std::nullopt;
+}
+
+Millis nearest_ticks(Millis time, Millis tick) {
+  return std::max(tick, (time + tick / 2) / tick * tick);
+}
+
+void read_scenes(const Field& file, Loading& loading) {
+  Keys keys{"scene"};
+  for (const Field& field : declare_rows_in_file_order(file, keys, kMaxCostlyRows)) {
+    loading.game.scenes.push_back(read_scene(field, keys, loading));
+  }
+  if (keys.complete() && loading.game.scenes.empty()) file.error("a game needs at least one scene");
+}
+
+}  // namespace fray::content

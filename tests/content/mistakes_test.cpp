@@ -1,0 +1,221 @@
+// One mistake is one problem, which names its file, line, row and field.
+#include "game_folder.hpp"
+
+namespace fray::testing {
+namespace {
+
+TEST_F(Content, MistakeInTheGamesSettingsIsNamed) {
+  write("attributes.toml", "[might]\n");
+  expect_each_alone(
+      "game.toml",
+      {
+          {"", "0: name: is required"},
+          {"nmae = 'a'", R"(1: nmae: unknown field (did you mean "name"?))"},
+          {"name = 'a'\n[damage]\ncrit = 'mihgt'",
+           R"(3: damage.crit: there is no attribute "mihgt" (did you mean "might"?))"},
+          {"name = 'a'\n[damage]\narmor = 'might'\narmour_constant = 5", "3: damage.armor: unknown field",
+           R"("armour")"},
+          {"name = 'a'\n[damage]\narmour_constant = 5", "3: damage.armour_constant: has no effect without `armour`"},
+          {"name = 'a'\ndamage = 3", "2: damage: must be a table, not 3"},
+          {"name = 'a'\n[scripts]\nmemory_mb = 0", "3: scripts.memory_mb: must be from 1 to 4096, not 0"},
+      });
+}
+
+TEST_F(Content, MistakeInAnAttributeIsNamed) {
+  expect_each_alone(
+      "attributes.toml",
+      {
+          {"[a]\nbase = nan", "2: a.base: must be from"},
+          {"[a]\nbase = -inf", "2: a.base: must be from"},
+          {"[a]\nbase = 'nan%'", "2: a.base: must be from"},
+          {"[a]\nbase = 1e300", "2: a.base: must be from"},
+          {"[a]\nbase = '12'", "2: a.base: must be a number", "takes no quotes"},
+          {"[a]\nmin = 5\nmax = 4", "3: a.max: is less than `min`"},
+          {"[speed]\nmax = 1001", "2: speed.max: must be from 0 to 1000"},
+          {"[max_health]\nmin = 0", "2: max_health.min: must be from 1 to"},
+          {"[a]\nfrom = { b = 1 }\n[b]\nfrom = { speed = 1 }", "2: a.from.b: is not a primary attribute"},
+          {"[a]\nfrom = { a = 1 }", "2: a.from.a: is not a primary attribute"},
+          {"[a]\nfrom = { sped = 1 }", "2: a.from.sped: there is no attribute", R"("speed")"},
+          {"[a]\nfrom = { b = 1, c = 1 }\n[b]\nformerly = ['c']", "2: a.from.c: names the same attribute"},
+          {"[a]\nformerly = ['speed']", R"(2: a.formerly[1]: "speed" already names the attribute "speed")"},
+          {"[a]\nformerly = ['b']\n[b]", R"(2: a.formerly[1]: "b" already names)"},
+          {"[a]\nformerly = ['c']\n[b]\nformerly = ['c']", R"(4: b.formerly[1]: "c" already names the attribute "a")"},
+          {"strength = 10", "1: strength: is not a row"},
+          {"['']", "1: a key must be a name"},
+      });
+}
+
+TEST_F(Content, MistakeInAResourceOrAnEffectIsNamed) {
+  expect_each_alone("resources.toml", {{"\n[mana]", "2: mana.max: is required"}});
+  write("resources.toml", "");
+
+  write("scripts/burn.lua", "return { value = function() end }");
+  const std::string row = "[a]\nduration = 1000\n";
+  expect_each_alone(
+      "effects.toml",
+      {
+          {"[a]", "1: a.duration: is required"},
+          {"[a]\ndurtion = 5", R"(2: a.durtion: unknown field (did you mean "duration"?))"},
+          {"[a]\nduration = 0", "2: a.duration: must be from 1 to"},
+          {"[a]\nduration = 1.5", "2: a.duration: must be whole milliseconds", "1.5s"},
+          {"[a]\nduration = '1,5s'", "2: a.duration: must be milliseconds or a time"},
+          {"[a]\nduration = '5m'", "2: a.duration: must be milliseconds or a time"},
+          {"[a]\nduration = inf", "2: a.duration: must be from 1 to"},
+          {"[a]\nduration = 00:00:05", "2: a.duration: must be milliseconds", "not a date or a time of day"},
+          {row + "colour = 1", "3: a.colour: unknown field (the fields are formerly, duration,"},
+          {row + "max_stacks = 2.5", "3: a.max_stacks: must be a whole number"},
+          {row + "stun = 'yes'", R"(3: a.stun: must be true or false, not "yes")"},
+          {row + "damage = 5", "1: a.period: is required with `damage` or `heal`"},
+          {row + "period = 5", "3: a.period: has no effect"},
+          {row + "damge = 5\nperiod = 50", "3: a.damge: unknown field"},
+          {row + "heal = 5\nperiod = 0", "4: a.period: must be from 10 to"},
+          {row + "heal = 5\nperiod = '2s'", "4: a.period: is longer than `duration`"},
+          {row + "script = 'burn'", "3: a.script: has no effect"},
+          {row + "modifiers = [\n{ attribute = 'speed' }]", "4: a.modifiers[1]: needs `flat` or `percent`"},
+          {row + "modifiers = [{ attribute = 'speed', percent = -30 }]", "3: a.modifiers[1].percent: must be from -1"},
+          {row + "modifiers = ['speed']", "3: a.modifiers[1]: must be a table"},
+          {row + "modifiers = { attribute = 'speed', flat = 1 }", "3: a.modifiers: must be a list"},
+      });
+}
+
+TEST_F(Content, MistakeInASkillIsNamed) {
+  write("effects.toml", "[burn]\nduration = 1\n");
+  write("scripts/fireball.lua", "return { value = function() end }");
+  const std::string area = "[a]\nshape = { kind = 'sphere', radius = 1 }\n";
+  expect_each_alone(
+      "skills.toml",
+      {
+          {"[a]\naim = 'enemey'\nrange = 5", "2: a.aim: must be one of self, enemy, ally, point", R"(mean "enemy")"},
+          {"[a]\naim = 'enemy'", "1: a.range: is required"},
+          {"[a]\naim = 'self'\nrange = 5", R"(3: a.range: has no effect with aim = "self")"},
+          {"[a]\naim = 'point'\nrange = 5\nmax_targets = 3", "1: a.shape: is required"},
+          {"[a]\neffects = [\n'burn',\n'brun']",
+           R"(4: a.effects[2]: there is no effect "brun" (did you mean "burn"?))"},
+          {"[a]\ncost = { mana = 1 }", R"(2: a.cost.mana: there is no resource "mana")"},
+          {"[a]\ndamage = 0\nscript = 'firebal'", "3: a.script: there is no script", R"(mean "fireball")"},
+          {"[a]\ndamage = 0\nscript = 'scripts/fireball.lua'", "3: a.script: there is no script", R"(mean "fireball")"},
+          {"[a]\nscript = 'fireball'", "2: a.script:", "add `damage = 0` or `heal = 0`"},
+          {"[a]\ndamage = 1\nheal = 1", "3: a.heal: has no effect beside `damage`"},
+          {"[a]\ndamage = -1", "2: a.damage: must be from 0"},
+          {"[a]\ndamage = {}", "2: a.damage: needs `flat` or `percent`"},
+          {"[a]\ndamage = { percent = 1 }", "2: a.damage.power: is required", R"("attack")"},
+          {"[a]\ndamage = { power = 'speed', flat = 1 }", "2: a.damage.power: has no effect"},
+          {"[a]\nglobal_cooldown = 0", "1: a: could be cast without limit"},
+          {"[a]\nglobal_cooldown = 0\ncooldown = 'soon'", "3: a.cooldown: must be milliseconds"},
+          {"[a]\nglobal_cooldown = 0\ncooldwn = 5", "3: a.cooldwn: unknown field"},
+          {"[a]\nchannel_time = 100", "1: a.channel_period: is required"},
+          {"[a]\nchannel_period = 100", "2: a.channel_period: has no effect"},
+          {"[a]\nchanel_time = 100\nchannel_period = 50\nmoving_ends = false", "2: a.chanel_time: unknown field"},
+          {"[a]\nchannel_time = 100\nchannel_period = 101", "3: a.channel_period: is longer than"},
+          {"[a]\nmoving_ends = false", "2: a.moving_ends: has no effect"},
+          {"[a]\nselect = 'client'", "2: a.select: has no effect without a `shape`"},
+          {"[a]\naffects = 'all'", "2: a.affects: has no effect without a `shape`"},
+          {area + "select = 'client'\ncast_time = 1", "3: a.select: cannot be", "cast or channel time"},
+          {area + "select = 'client'\ncast_time = -1", "4: a.cast_time: must be from 0"},
+          {area + "select = 'client'\naffects = 'all'", "3: a.select: cannot be", "leaving targets out"},
+          {area + "max_targets = 65", "3: a.max_targets: must be from 1 to 64, not 65"},
+          {"[a.shape]\nkind = 'shpere'\nradius = 1", "2: a.shape.kind: must be one of", R"(mean "sphere")"},
+          {"[a.shape]\nkind = 'sphere'\nradius = 1\nangle = 1", "4: a.shape.angle: has no effect for a sphere"},
+          {"[a.shape]\nkind = 'sphere'\nradius = 1\nheight = 1", "4: a.shape.height: has no effect for a sphere"},
+          {"[a.shape]\nkind = 'rectangle'\nlength = 1", "1: a.shape.width: is required for a rectangle"},
+          {"[a.shape]\nkind = 'sector'\nradius = 1\nangle = 90", "4: a.shape.angle:", "a bare number is radians"},
+          {"[a.shape]\nkind = 'ring'\nradius = 1\ninner_radius = 1", "4: a.shape.inner_radius: must be less"},
+          {"[a]\nknockback = { distance = 1 }", "2: a.knockback.time: is required"},
+          {"[a]\nknockback = { distance = 1, time = 1 }\nknock_up = { height = 1, time = 1 }",
+           "3: a.knock_up:", "one of"},
+      });
+}
+
+TEST_F(Content, MistakeInAnArchetypeIsNamed) {
+  write("skills.toml", "[tumble]\ndash = 'roll'\n[jab]\n");
+  write("animations.toml", "[knight.actions.rolls]\nduration = 1\n");
+  const std::string row = "[a]\nplayer = true\n";
+  expect_each_alone(
+      "archetypes.toml",
+      {
+          {"[a]", "0: nobody can play this game"},
+          {"[a]\nplayr = true", "2: a.playr: unknown field"},
+          {row + "attributes = { speed = 5000 }", "3: a.attributes.speed: must be from 0 to 1000"},
+          {row + "skills = ['jab', 'jab']", R"(3: a.skills[2]: "jab" is in the list already)"},
+          {row + "skills = ['tumble']", R"(1: a.animation: is required for the dash of "tumble")"},
+          {row + "skills = ['tumble']\nanimation = 'knigt'", "4: a.animation: there is no animation",
+           R"(mean "knight")"},
+          {row + "skills = ['tumble']\nanimation = 'knight'", R"(4: a.animation: "knight" has no action "roll")",
+           "rolls"},
+          {row + "seats = [{ driver = true },\n{ driver = true }]", "4: a.seats[2].driver:", "at most one"},
+          {row + "seats = [{ offset = [1] }]", "3: a.seats[1].offset: must be [x, z] or [x, y, z], not a list of 1"},
+          {row + "respawn = true", "3: a.respawn: must be a time or false"},
+          {row + "faction = ''", "3: a.faction: must be a name"},
+      });
+}
+
+TEST_F(Content, MisspeltFactionDoesNotQuietlyMakeAnEnemy) {
+  const std::string rows = "[a]\nplayer = true\nfaction = 'blue'\nparty = 'team1'\n[b]\n";
+  expect_each_alone(
+      "archetypes.toml",
+      {
+          {rows + "faction = 'Blue'\nparty = 'team2'", R"(6: b.faction: "Blue" is "blue" in another row)"},
+          {rows + "party = 'team_1'", R"(6: b.party: "team_1" is "team1" in another row)"},
+      });
+
+  write("game.toml", "name = 'a'\nfactions = ['blue', 'red']\nparties = ['team1']\n");
+  expect_each_alone(
+      "archetypes.toml",
+      {
+          {rows + "faction = 'bleu'", R"(6: b.faction: there is no faction "bleu" (did you mean "blue"?))"},
+          {rows + "faction = 'red'\nparty = 'team2'", R"(7: b.party: there is no party "team2")"},
+      });
+}
+
+TEST_F(Content, MistakeInAnAnimationIsNotBlamedOnThoseWhoUseIt) {
+  write("skills.toml", "[tumble]\ndash = 'roll'\n");
+  write("archetypes.toml", "[hero]\nplayer = true\nskills = ['tumble']\nanimation = 'a'\n");
+  const std::string roll = "[a.actions.roll]\nduration = 500\n";
+  expect_each_alone("animations.toml",
+                    {
+                        {"[a.actions.roll]", "1: a.actions.roll.duration: is required"},
+                        {"[a.action.roll]\nduration = 5", R"(1: a.action: unknown field (did you mean "actions"?))"},
+                        {roll + "root = [[0, 0, 0, 1]]", "3: a.actions.roll.root[1]: must have no offset"},
+                        {roll + "root = [[501, 0, 0, 1]]", "3: a.actions.roll.root[1][1]: must be from 0 to 500 ms"},
+                        {roll + "root = [[9, 0, 0, 1],\n[9, 0, 0, 2]]", "4: a.actions.roll.root[2]: must come after"},
+                        {roll + "root = [[9, 0, 1]]", "3: a.actions.roll.root[1]: must be [time, x, y, z]"},
+                        {roll + "events = { hit = 600 }", "3: a.actions.roll.events.hit: must be from 0 to 500 ms"},
+                        {"[a]\nraw = 'humam'\n[human]", "2: a.raw: there is no animation", R"(mean "human")"},
+                        {"[a]\nraw = 'b'\n[b]\nraw = 'c'\n[c]", R"(2: a.raw: "b" has no actions of its own)"},
+                        {"[a]\nraw = 'b'\nactions = {}\n[b.actions.roll]\nduration = 5", "3: a.actions: has no effect"},
+                        {roll + "[b]\nformerly = ['c']", "4: b.formerly: unknown field"},
+                    });
+}
+
+TEST_F(Content, EveryProblemIsReportedAtOnceByFileAndLine) {
+  write("skills.toml", "[zap]\ncooldown = -1\n[ache]\neffects = ['x']\nrange = 1\n");
+  write("scenes.toml", "[yard]\nsize = [9, 9]\ntick = 1\n");
+  write("attributes.toml", "[might\n");
+  write("scripts/bad.lua", "\nreturn {{");
+
+  const auto found = problems();
+  const std::vector<std::string> starts{"attributes.toml:1: ",         "scenes.toml:3: yard.tick",
+                                        "scripts/bad.lua:2: ",         "skills.toml:2: zap.cooldown",
+                                        "skills.toml:4: ache.effects", "skills.toml:5: ache.range"};
+  ASSERT_EQ(found.size(), starts.size()) << ::testing::PrintToString(found);
+  for (std::size_t i = 0; i < starts.size(); ++i) EXPECT_TRUE(found[i].starts_with(starts[i])) << found[i];
+}
+
+TEST_F(Content, FileThatCannotBeParsedIsNotBlamedOnThoseWhoReferToIt) {
+  write("skills.toml", "[jab]\ndamage = { percent = 1 }\n");
+  write("resources.toml", "[mana]\nmax = 'wisdom'\n");
+  expect_each_alone("attributes.toml", {{"[wisdom]\nbase = = 1\n[attack]", "2: "}, {"[[wisdom]]\n[attack]", "1: "}});
+
+  write("attributes.toml", "[wisdom]\n");
+  expect_each_alone("game.toml", {{"name = 'a\n", "1: "}, {"name = 'a'\ndamage.power = 'wisdon'", "2: damage.power"}});
+}
+
+TEST(ContentError, ListsItsProblemsALineEach) {
+  const ContentError error{{{"b.toml", 10, "late"}, {"b.toml", 9, "early"}, {"a.toml", 0, "whole"}}};
+
+  EXPECT_STREQ(error.what(), "a.toml: whole\nb.toml:9: early\nb.toml:10: late");
+  EXPECT_EQ(error.problems().at(0).file, "a.toml");
+}
+
+}  // namespace
+}  // namespace fray::testing
