@@ -138,6 +138,16 @@ TEST_F(Content, TableThatCostsEveryEntityMemoryIsKeptSmall) {
   EXPECT_TRUE(only_problem("attributes.toml:0: has more rows than the limit of 1024"));
 }
 
+TEST_F(Content, CheckingStopsAfterTenThousandProblemsAndSaysSo) {
+  std::string row = "[a]\n";
+  for (int key = 0; key < 20'000; ++key) row += std::to_string(key) + " = 1\n";
+  write("resources.toml", row);
+
+  const auto found = problems();
+  ASSERT_EQ(found.size(), 10'001);
+  EXPECT_EQ(found.back(), "resources.toml:10002: checking stopped here, after 10000 problems");
+}
+
 TEST_F(Content, DotsInTextsAndCommentsAreNotNesting) {
   const std::string dots(40, '.');
   write("game.toml", "# it's" + dots + "\nname = \"\\\"" + dots + "\" #" + dots);

@@ -15,6 +15,7 @@ namespace {
 
 /// Pairs of letters that all suggestions together may compare: a second or two.
 constexpr std::size_t kMaxCompared = 500'000'000;
+constexpr std::size_t kMaxListed = 10'000;
 constexpr std::size_t kMaxShown = 80;
 constexpr std::size_t kMaxMessage = 1000;
 
@@ -72,6 +73,10 @@ namespace content {
 
 void Problems::add(std::string_view file, int line, std::string_view message) {
   found_.push_back({.file = printable(file), .line = line, .message = printable(message)});
+  if (found_.size() <= kMaxListed) return;
+
+  found_.back().message = fmt::format("checking stopped here, after {} problems", kMaxListed);
+  raise();
 }
 
 std::string Problems::suggest(std::string_view word, std::span<const std::string_view> known) const {

@@ -13,6 +13,7 @@ namespace fray::content {
 class Problems {
  public:
   /// Control characters and invalid UTF-8 are escaped, so that a problem is always one short line of plain text.
+  /// Throws ContentError once there are more than anyone could read.
   void add(std::string_view file, int line, std::string_view message);
 
   /// ` (did you mean "x"?)` or nothing. A search reads every known name, so after a fixed amount of work there are
