@@ -132,9 +132,10 @@ void add_math(lua_State* lua) {
   lua_setfield(lua, -2, "random");
 
   push_whole(lua, luaopen_math);
-  keep(lua, {"abs", "acos", "asin", "atan", "ceil", "cos", "deg", "exp", "floor", "fmod", "log", "max", "min"});
-  keep(lua, {"modf", "rad", "sin", "sqrt", "tan", "tointeger", "type", "ult"});
+  keep(lua, {"abs", "acos", "asin", "atan", "ceil", "cos", "deg", "exp", "floor", "fmod", "log", "modf"});
+  keep(lua, {"rad", "sin", "sqrt", "tan", "tointeger", "type", "ult"});
   keep(lua, {"huge", "maxinteger", "mininteger", "pi"});
+  keep(lua, {"max", "min"}, metered<no_cost>);
   lua_pop(lua, 1);
   add_library(lua, "math");
 }

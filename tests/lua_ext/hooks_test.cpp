@@ -1,5 +1,7 @@
 #include <array>
 #include <cmath>
+#include <fstream>
+#include <sstream>
 #include <stdexcept>
 
 #include <fray/lua_ext/nearest.hpp>
@@ -30,6 +32,19 @@ using Loading = Scripted;
 
 TEST_F(Hook, FormulaReplacesTheNativeValue) {
   EXPECT_EQ(value_of("return fray.attribute(blow.source, 'power') * 2 + 10"), 100);
+}
+
+TEST_F(Hook, FirstExampleOfTheManualWorks) {
+  std::ostringstream page;
+  page << std::ifstream(FRAY_SOURCE_DIR "/docs/lua.md").rdbuf();
+  std::string text = page.str();
+  text.erase(0, text.find('\n', text.find("```lua")));
+  load({{.file = "scripts/fireball.lua", .text = text.substr(0, text.find("```")), .stages = true}});
+
+  for (const Stage stage : {Stage::value, Stage::crit, Stage::after}) EXPECT_EQ(run(stage), "");
+  EXPECT_EQ(blow_.amount, 100);
+  EXPECT_TRUE(blow_.crit);
+  EXPECT_EQ(std::get<FollowUp::Deal>(follow_ups_.at(0).action).amount, 10);
 }
 
 TEST_F(Hook, EachStageSetsItsOwnField) {

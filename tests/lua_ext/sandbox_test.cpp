@@ -53,6 +53,7 @@ TEST_F(Sandbox, LibraryFunctionsCannotLoopPastTheBudget) {
            "table.move({}, 1, 1 << 62, 1)",
            "table.concat({}, '', 1, 1 << 62)",
            "table.unpack({}, 1, 900000)",
+           "local function f(...) for _ = 1, 1000 do math.max(...) end end f(('x'):rep(1000):byte(1, -1))",
            "local t = {} for i = 1, 9000 do t[i] = -i end table.sort(t)",
            "local t = {} for i = 1, 1000 do table.insert(t, 1, i) end",
            "local t = {} for i = 1, 1000 do t[i] = i end for _ = 1, 1000 do table.remove(t, 1) end",
