@@ -40,7 +40,8 @@ class RocksStore final : public Store {
   explicit RocksStore(const std::filesystem::path& folder) : folder_(folder) { open(folder_.holds_store()); }
 
   std::optional<std::string> load(const std::string& id) override {
-    if (!db_) open(true);
+    // Opening it to write takes room on the disk, and players should get in while there is none.
+    if (!db_) db_ = open_to_read();
     return get(*db_, kCharacterPrefix + id);
   }
 
@@ -61,7 +62,7 @@ class RocksStore final : public Store {
     const bool marked = exists && inspect();
 
     auto options = store_options();
-    // Never for a folder with files in it: had it lost CURRENT, this would destroy the rest.
+    // Never for a folder with data in it: had it lost CURRENT, this would destroy the rest.
     options.create_if_missing = !exists;
 
     rocksdb::DB* db = nullptr;
@@ -75,15 +76,19 @@ class RocksStore final : public Store {
     write(batch);
   }
 
-  /// Judges the store read-only, since opening it to write replaces its log. False if it has never been written to.
-  bool inspect() const {
+  std::unique_ptr<rocksdb::DB> open_to_read() const {
     rocksdb::DB* opened = nullptr;
     check(rocksdb::DB::OpenForReadOnly(store_options(), folder_.path(), &opened), "cannot be opened");
-    const std::unique_ptr<rocksdb::DB> db(opened);
+    std::unique_ptr<rocksdb::DB> db(opened);
 
-    const auto sequence = db->GetLatestSequenceNumber();
-    folder_.check_nothing_lost(sequence);
-    if (sequence == 0) return false;
+    folder_.check_nothing_lost(db->GetLatestSequenceNumber());
+    return db;
+  }
+
+  /// Judges the store read-only, since opening it to write replaces its log. False if it has never been written to.
+  bool inspect() const {
+    const auto db = open_to_read();
+    if (db->GetLatestSequenceNumber() == 0) return false;
 
     const auto text = get(*db, kFormatKey);
     if (!text) folder_.fail("is a RocksDB database, but not one of fray's");
@@ -123,7 +128,7 @@ class RocksStore final : public Store {
   }
 
   StoreFolder folder_;
-  /// Empty only after a failure to open it again.
+  /// Empty or read-only after a failure to open it again, and then `write_failed_` holds.
   std::unique_ptr<rocksdb::DB> db_;
   bool write_failed_ = false;
 };

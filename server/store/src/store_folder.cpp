@@ -37,6 +37,13 @@ void make_durably(const fs::path& path) {
   if (error != 0) throw std::system_error(error, std::generic_category());
 }
 
+/// A freshly formatted volume has the first. RocksDB writes the others before CURRENT, so a first start that failed
+/// leaves them; none holds a save.
+bool precedes_a_store(const std::string& name) {
+  return name == "lost+found" || name == "LOCK" || name == "IDENTITY" || name == "MANIFEST-000001" ||
+         name.ends_with(".dbtmp");
+}
+
 }  // namespace
 
 StoreFolder::StoreFolder(fs::path path) : path_(std::move(path)) {
@@ -66,9 +73,10 @@ bool StoreFolder::holds_store() const {
     for (const auto& entry : fs::directory_iterator(path_)) {
       const auto name = entry.path().filename().string();
       if (name == "CURRENT") return true;
+      if (precedes_a_store(name)) continue;
 
       has_manifest = has_manifest || name.starts_with("MANIFEST-");
-      if (name != "lost+found") stranger = name;  // A freshly formatted volume has one.
+      stranger = name;
     }
   } catch (const fs::filesystem_error& error) {
     fail("cannot be read: " + error.code().message());

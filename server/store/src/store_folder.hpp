@@ -21,7 +21,8 @@ class StoreFolder {
 
   const std::filesystem::path& path() const { return path_; }
 
-  /// False if the folder is empty. Throws if it holds anything but a store.
+  /// False if the folder is empty, or holds only what a failed first start left. Throws if it holds anything but a
+  /// store.
   bool holds_store() const;
 
   void acknowledge(std::uint64_t sequence) const;

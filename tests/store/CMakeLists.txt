@@ -1,0 +1,3 @@
+find_package(RocksDB REQUIRED CONFIG)
+
+fray_test(store fray::store RocksDB::rocksdb-shared)
