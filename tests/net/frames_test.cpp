@@ -2,6 +2,7 @@
 #include <stdexcept>
 
 #include <gmock/gmock.h>
+#include <sys/resource.h>
 
 #include "loopback.hpp"
 
@@ -330,6 +331,20 @@ TEST(Tcp, APeerThatIgnoresACloseIsDroppedWhileASilentOneStays) {
   server.until([&] { return server.heard[stubborn.id].closed; });
   EXPECT_EQ(server.heard[stubborn.id].reason, "closed by this side");
   EXPECT_FALSE(server.heard[silent.id].closed);
+}
+
+TEST(Tcp, WhenDescriptorsRunOutANewcomerWaitsAndThePollReturns) {
+  Server server;
+  const Peer newcomer(server, server.tcp);
+
+  const auto usual = net::raise_descriptor_limit();
+  const rlimit spent{.rlim_cur = 0, .rlim_max = usual};
+  ASSERT_EQ(setrlimit(RLIMIT_NOFILE, &spent), 0);
+  server.settle();
+  EXPECT_EQ(net::raise_descriptor_limit(), usual);
+  EXPECT_THAT(server.heard.ids, IsEmpty());
+
+  server.until([&] { return server.heard.ids.size() == 1; });
 }
 
 TEST(Tcp, AHostMayBeAName) {
