@@ -1,6 +1,7 @@
 #include "selector.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 #include <utility>
@@ -60,9 +61,8 @@ void Selector::mark(const View& view) {
     ++index;
   }
 
-  // The target comes last, since it outranks an attacker in the same group.
-  for (const Ties::Attacker& attacker : view.ties.attackers()) mark_tie(attacker.who, Priority::attacker);
-  mark_tie(view.ties.target(), Priority::target);
+  for (const Ties::Attacker& attacker : view.ties.attackers()) mark_tie(attacker.who, kAttacker);
+  mark_tie(view.ties.target(), kTarget);
 }
 
 void Selector::unmark(const View& view) {
@@ -70,12 +70,16 @@ void Selector::unmark(const View& view) {
     if (slot.subject != kNobody) marks_[slot.subject].slot = kNoSlot;
   }
 
-  for (const Ties::Attacker& attacker : view.ties.attackers()) mark_tie(attacker.who, Priority::none);
-  mark_tie(view.ties.target(), Priority::none);
+  for (const Ties::Attacker& attacker : view.ties.attackers()) unmark_tie(attacker.who);
+  unmark_tie(view.ties.target());
 }
 
-void Selector::mark_tie(Handle subject, Priority priority) {
-  if (population_->contains(subject)) marks_[population_->leader_of(subject.id)].tie = priority;
+void Selector::mark_tie(Handle subject, Claims claim) {
+  if (population_->contains(subject)) marks_[population_->leader_of(subject.id)].claims |= claim;
+}
+
+void Selector::unmark_tie(Handle subject) {
+  if (population_->contains(subject)) marks_[population_->leader_of(subject.id)].claims = 0;
 }
 
 void Selector::gather(Id observer) {
@@ -101,26 +105,37 @@ void Selector::gather(Id observer) {
       const Candidate candidate{
           .rank = mark.distance + handicap[incumbent], .leader = group.leader, .heads = group.heads};
 
-      const bool plain = !group.notable && mark.tie == Priority::none && (party == 0 || group.leaders_party != party);
-      const Priority priority = plain ? Priority::none : priority_of(group, party);
-      if (priority == Priority::none) {
+      const bool plain = !group.notable && mark.claims == 0 && (party == 0 || group.leaders_party != party);
+      if (plain) {
         rest_[rest_count_] = candidate;
         rest_count_ += in_sight ? 1 : 0;
       } else if (in_sight) {
-        favoured_[static_cast<std::size_t>(priority)].push_back(candidate);
+        mark.claims |= claims_of(group, party);
+        line_up(candidate);
       }
     }
   });
 }
 
-Selector::Priority Selector::priority_of(const Group& group, std::uint32_t party) const {
-  Priority best = marks_[group.leader].tie;
+Selector::Claims Selector::claims_of(const Group& group, std::uint32_t party) const {
+  Claims claims = 0;
   population_->for_each_member(group, [&](Id id) {
     const Member& member = (*population_)[id];
-    if (party != 0 && member.party == party) best = std::min(best, Priority::party);
-    if (member.boss) best = std::min(best, Priority::boss);
+    if (party != 0 && member.party == party) claims |= kParty;
+    if (member.boss) claims |= kBoss;
   });
-  return best;
+  return claims;
+}
+
+void Selector::line_up(const Candidate& candidate) {
+  Claims& claims = marks_[candidate.leader].claims;
+  if (claims == 0) {
+    rest_[rest_count_++] = candidate;
+    return;
+  }
+
+  favoured_[std::countr_zero(claims)].push_back(candidate);
+  claims &= static_cast<Claims>(claims - 1);
 }
 
 void Selector::take_own_group(Id observer) {
@@ -143,9 +158,10 @@ void Selector::take_share(std::span<const Candidate> favoured, std::uint32_t sha
   for (const Candidate& winner : winners) {
     selection_.room.charge(winner.heads);
     marks_[winner.leader].admitted = true;
+    marks_[winner.leader].claims = 0;
   }
   for (const Candidate& candidate : favoured) {
-    if (!std::exchange(marks_[candidate.leader].admitted, false)) rest_[rest_count_++] = candidate;
+    if (!std::exchange(marks_[candidate.leader].admitted, false)) line_up(candidate);
   }
 }
 

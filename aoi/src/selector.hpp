@@ -33,25 +33,34 @@ class Selector {
   const Selection& choose(const View& view);
 
  private:
-  enum class Priority : std::uint8_t { target, attacker, party, boss, none };
-  static constexpr auto kPriorities = static_cast<std::size_t>(Priority::none);
+  /// A bit for each priority that a group has, the first served lowest.
+  using Claims = std::uint8_t;
+  static constexpr Claims kTarget = 1;
+  static constexpr Claims kAttacker = 2;
+  static constexpr Claims kParty = 4;
+  static constexpr Claims kBoss = 8;
+  static constexpr std::size_t kPriorities = 4;
+
   static constexpr std::uint16_t kNoSlot = 0xFFFF;
 
-  /// What one subject is to the observer in hand. Between calls, `slot` and `tie` are as they start.
+  /// What one subject is to the observer in hand. Between calls, all but `distance` is as it starts.
   struct Mark {
     float distance = 0;
     std::uint16_t slot = kNoSlot;
-    /// On a group's leader: the best that any member has as a target or an attacker.
-    Priority tie = Priority::none;
+    /// On a group's leader: the priorities of its members that have yet to be tried.
+    Claims claims = 0;
     bool admitted = false;
   };
 
   void mark(const View& view);
   void unmark(const View& view);
-  void mark_tie(Handle subject, Priority priority);
+  void mark_tie(Handle subject, Claims claim);
+  void unmark_tie(Handle subject);
 
   void gather(Id observer);
-  Priority priority_of(const Group& group, std::uint32_t party) const;
+  Claims claims_of(const Group& group, std::uint32_t party) const;
+  /// Enters a group for the best share that it has not tried, or failing that among the rest.
+  void line_up(const Candidate& candidate);
 
   void take_own_group(Id observer);
   void take_share(std::span<const Candidate> favoured, std::uint32_t share);
