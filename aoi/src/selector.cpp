@@ -87,34 +87,41 @@ void Selector::gather(Id observer) {
   const Id own_leader = population_->leader_of(observer);
   const std::uint32_t party = (*population_)[observer].party;
 
-  // Tables rather than branches, because in a crowd there is no predicting who is in the view already.
-  const std::array radius{sight.entering_radius, sight.staying_radius};
-  const std::array handicap{settings_->margin, 0.0F};
-
   for (std::vector<Candidate>& favoured : favoured_) favoured.clear();
   rest_count_ = 0;
 
-  population_->grid().for_each_cell(sight.cells, [&](std::span<const Group> groups) {
-    for (const Group& group : groups) {
-      if (group.hidden || group.leader == own_leader) continue;
+  population_->grid().for_each_cell(
+      sight.cells, [&](std::span<const Group> groups) { gather_cell(groups, sight, own_leader, party); });
+}
 
-      Mark& mark = marks_[group.leader];
-      mark.distance = std::sqrt(squared_distance(group.at, sight.from));
-      const std::size_t incumbent = mark.slot != kNoSlot ? 1 : 0;
-      const bool in_sight = mark.distance <= radius[incumbent];
-      const Candidate candidate{
-          .rank = mark.distance + handicap[incumbent], .leader = group.leader, .heads = group.heads};
+/// Half of a refresh in a crowd is spent here, so the loop works on locals, which stay in registers.
+void Selector::gather_cell(std::span<const Group> groups, const Sight& sight, Id own_leader, std::uint32_t party) {
+  // Tables rather than branches, because in a crowd there is no predicting who is in the view already.
+  const std::array radius{sight.entering_radius, sight.staying_radius};
+  const std::array handicap{settings_->margin, 0.0F};
+  const Point from = sight.from;
+  const std::span marks{marks_};
+  Candidate* next = rest_.data() + rest_count_;
 
-      const bool plain = !group.notable && mark.claims == 0 && (party == 0 || group.leaders_party != party);
-      if (plain) {
-        rest_[rest_count_] = candidate;
-        rest_count_ += in_sight ? 1 : 0;
-      } else if (in_sight) {
-        mark.claims |= claims_of(group, party);
-        line_up(candidate);
-      }
+  for (const Group& group : groups) {
+    if (group.hidden || group.leader == own_leader) continue;
+
+    Mark& mark = marks[group.leader];
+    const float distance = std::sqrt(squared_distance(group.at, from));
+    const std::size_t incumbent = mark.slot != kNoSlot ? 1 : 0;
+    const bool in_sight = distance <= radius[incumbent];
+    *next = {.rank = distance + handicap[incumbent], .leader = group.leader, .heads = group.heads};
+    mark.distance = distance;
+
+    const bool plain = !group.notable && mark.claims == 0 && (party == 0 || group.leaders_party != party);
+    if (plain) [[likely]] {
+      next += in_sight ? 1 : 0;
+    } else if (in_sight) {
+      mark.claims |= claims_of(group, party);
+      if (!try_next_share(*next)) ++next;
     }
-  });
+  }
+  rest_count_ = next - rest_.data();
 }
 
 Selector::Claims Selector::claims_of(const Group& group, std::uint32_t party) const {
@@ -127,15 +134,13 @@ Selector::Claims Selector::claims_of(const Group& group, std::uint32_t party) co
   return claims;
 }
 
-void Selector::line_up(const Candidate& candidate) {
+bool Selector::try_next_share(const Candidate& candidate) {
   Claims& claims = marks_[candidate.leader].claims;
-  if (claims == 0) {
-    rest_[rest_count_++] = candidate;
-    return;
-  }
+  if (claims == 0) return false;
 
   favoured_[std::countr_zero(claims)].push_back(candidate);
   claims &= static_cast<Claims>(claims - 1);
+  return true;
 }
 
 void Selector::take_own_group(Id observer) {
@@ -161,7 +166,8 @@ void Selector::take_share(std::span<const Candidate> favoured, std::uint32_t sha
     marks_[winner.leader].claims = 0;
   }
   for (const Candidate& candidate : favoured) {
-    if (!std::exchange(marks_[candidate.leader].admitted, false)) line_up(candidate);
+    const bool admitted = std::exchange(marks_[candidate.leader].admitted, false);
+    if (!admitted && !try_next_share(candidate)) rest_[rest_count_++] = candidate;
   }
 }
 

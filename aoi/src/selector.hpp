@@ -58,9 +58,10 @@ class Selector {
   void unmark_tie(Handle subject);
 
   void gather(Id observer);
+  void gather_cell(std::span<const Group> groups, const Sight& sight, Id own_leader, std::uint32_t party);
   Claims claims_of(const Group& group, std::uint32_t party) const;
-  /// Enters a group for the best share that it has not tried, or failing that among the rest.
-  void line_up(const Candidate& candidate);
+  /// Enters a group for the best share that it has not tried. False if there is none.
+  bool try_next_share(const Candidate& candidate);
 
   void take_own_group(Id observer);
   void take_share(std::span<const Candidate> favoured, std::uint32_t share);
