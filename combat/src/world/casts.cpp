@@ -11,6 +11,10 @@ namespace {
 /// An honest client fills this only after a stall, with a window's worth of its quickest casts.
 constexpr std::size_t kMaxWaiting = 32;
 
+bool needs_stillness(const Skill& skill) {
+  return skill.moving_ends && skill.cast_time + skill.channel_time > Millis{0};
+}
+
 }  // namespace
 
 void Casts::request(EntityId caster, Cast cast) {
@@ -25,7 +29,11 @@ void Casts::request(EntityId caster, Cast cast) {
   if (queue.size() == kMaxWaiting) return refuse(Refusal::busy);
 
   if (cast.yaw) cast.yaw = std::remainder(*cast.yaw, 2 * std::numbers::pi);
-  queue.push_back({std::move(cast), context_.now});
+
+  // Otherwise a client could run without pause, and stamp each cast so long ago that it seems over.
+  const bool walked_since = cast.stamp && *cast.stamp < casters_[caster].walked_until;
+  const bool interrupted = walked_since && needs_stillness(context_.rules.skills[cast.skill]);
+  queue.push_back({std::move(cast), context_.now, interrupted});
   start_waiting(caster);
 }
 
@@ -152,18 +160,18 @@ void Casts::on_timer(const Timer& timer) {
   start_waiting(caster);
 }
 
-void Casts::moved(EntityId caster, Time stamp) {
+void Casts::moved(EntityId caster, Time set_out, Time arrived) {
   Caster& self = casters_[caster];
+  self.walked_until = arrived;
 
   for (Waiting& waiting : self.queue) {
     const Skill& skill = context_.rules.skills[waiting.cast.skill];
-    const Millis length = skill.cast_time + skill.channel_time;
-    const Time ends = waiting.cast.stamp.value_or(waiting.arrival) + length;
-    if (skill.moving_ends && length > Millis{0} && stamp < ends) waiting.interrupted = true;
+    const Time ends = waiting.cast.stamp.value_or(waiting.arrival) + skill.cast_time + skill.channel_time;
+    if (needs_stillness(skill) && set_out < ends) waiting.interrupted = true;
   }
 
   if (!bodies_[caster].action.casting()) return;
-  if (context_.rules.skills[self.running.skill].moving_ends && stamp < self.running_ends) {
+  if (context_.rules.skills[self.running.skill].moving_ends && set_out < self.running_ends) {
     bodies_.enter(caster, Action{});
     start_waiting(caster);
   }

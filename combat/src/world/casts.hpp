@@ -26,8 +26,8 @@ class Casts {
   void add(EntityId entity) { casters_.add(entity).time.restart(context_.now); }
 
   void request(EntityId caster, Cast cast);
-  /// The caster set out walking at `stamp`: that ends each cast that needs it still and was not over by then.
-  void moved(EntityId caster, Time stamp);
+  /// The caster walked between two stamps: that ends each cast that needs it still and was not over by the first.
+  void moved(EntityId caster, Time set_out, Time arrived);
   void on_timer(const Timer& timer);
 
   Cooldowns& cooldowns(EntityId entity) { return casters_[entity].cooldowns; }
@@ -50,6 +50,8 @@ class Casts {
     Time free_at;
     /// The host's casts start cooldowns that the client cannot know of. It is not blamed until they are over.
     Time excused_until;
+    /// The stamp of its last step.
+    Time walked_until;
     std::vector<Waiting> queue;
   };
 

@@ -1,5 +1,7 @@
 #include "world/curves.hpp"
 
+#include <algorithm>
+
 namespace fray {
 
 Motion knockback_curve(const Context& context, const Bodies& bodies, EntityId entity, double yaw, Skill::Knock knock) {
@@ -29,7 +31,8 @@ Motion dash_curve(const Context& context, Pose from, ClipId clip_id, double scal
 
     if (sweep.stop != Sweep::Stop::none) {
       // The dash keeps its rhythm and ends at the last whole millisecond before the wall.
-      const double part = flat_distance(dash.to, sweep.end) / flat_distance(dash.to, goal);
+      const double whole = flat_distance(dash.to, goal);
+      const double part = whole > 0 ? std::min(flat_distance(dash.to, sweep.end) / whole, 1.0) : 0;
       dash.duration += std::chrono::floor<Millis>((key.at - dash.duration) * part);
       dash.to = context.terrain.sweep(dash.to, place_at(dash.duration)).end;
       return dash;

@@ -1,6 +1,7 @@
 #include "world/effects.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace fray {
 
@@ -19,7 +20,6 @@ void Effects::apply(EntityId source, EntityId target, EffectId id) {
     fresh.stacks = std::min(active->stacks + 1, effect.max_stacks);
     fresh.next_tick = active->next_tick;
     *active = fresh;
-    context_.timers.set({fresh.ends, Timer::Kind::effect_end, target, static_cast<std::uint32_t>(id)});
     take_effect(target, id);
   } else {
     start(target, fresh);
@@ -34,7 +34,8 @@ void Effects::resume(EntityId target, ActiveEffect active) {
   active.stacks = std::clamp(active.stacks, 1U, effect.max_stacks);
   active.ends = std::clamp(active.ends, context_.now, context_.now + effect.duration);
   active.next_tick = std::clamp(active.next_tick, context_.now, context_.now + effect.period);
-  active.absorb = std::min(active.absorb, effect.absorb);
+  active.absorb = active.absorb > 0 ? std::min(active.absorb, effect.absorb) : 0;
+  if (!std::isfinite(active.amount)) active.amount = 0;
   start(target, active);
 }
 
@@ -144,7 +145,15 @@ std::optional<Blow> Effects::on_tick(const Timer& timer) {
 
 void Effects::on_end(const Timer& timer) {
   const auto id = static_cast<EffectId>(timer.token);
-  remove_if(timer.entity, [&](const ActiveEffect& active) { return active.effect == id && active.ends == timer.at; });
+  const ActiveEffect* borne = find(timer.entity, id);
+  if (borne == nullptr) return;
+
+  // A renewal sets no timer of its own, or a long effect that is renewed often would pile them up.
+  if (borne->ends > timer.at) {
+    context_.timers.set({borne->ends, timer.kind, timer.entity, timer.token});
+  } else {
+    remove_if(timer.entity, [&](const ActiveEffect& active) { return active.effect == id; });
+  }
 }
 
 }  // namespace fray

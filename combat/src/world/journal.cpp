@@ -11,6 +11,8 @@ void Journal::changed(EntityId entity, unsigned parts) {
     open_.changes.push_back({entity});
   }
   open_.changes[position].parts |= static_cast<std::uint16_t>(parts);
+
+  if ((parts & (Change::kMotion | Change::kAction | Change::kAttributes)) != 0) disturbed_.push_back(entity);
 }
 
 const Events& Journal::publish() {

@@ -14,11 +14,15 @@ class Journal {
   Events& events() { return open_; }
   void changed(EntityId entity, unsigned parts);
 
+  /// Those who may have gained or lost the means to walk, in no order and with repeats. Steering empties it.
+  std::vector<EntityId>& disturbed() { return disturbed_; }
+
   const Events& publish();
 
  private:
   Events open_;
   Events published_;
+  std::vector<EntityId> disturbed_;
   /// Where each entity's entry is in `open_.changes`, if the entry there is its own.
   PerEntity<std::uint32_t> positions_;
 };

@@ -1,5 +1,7 @@
 // Takes what lasts of an entity out of a World, and puts it back.
 #include <algorithm>
+#include <cmath>
+#include <stdexcept>
 
 #include "world/systems.hpp"
 
@@ -32,19 +34,25 @@ Snapshot World::snapshot(EntityId entity) const {
 
 void World::restore(EntityId entity, const Snapshot& snapshot) {
   Systems& s = *systems_;
+  const auto known = [&](const ActiveEffect& active) { return s.context.rules.effects.contains(active.effect); };
+  if (!s.stats.alive(s.checked(entity))) throw std::invalid_argument("only a living entity can be restored");
+  if (!std::ranges::all_of(snapshot.effects, known)) throw std::invalid_argument("there is no such effect");
+
   Snapshot saved = snapshot;
   shift_times(saved, now() - Time{});
 
-  s.casts.cooldowns(s.checked(entity)) = saved.cooldowns;
+  s.casts.cooldowns(entity) = saved.cooldowns;
   // Effects come first, since they may raise the limits of health and pools.
   for (const ActiveEffect& effect : saved.effects) s.effects.resume(entity, effect);
 
   for (std::size_t index = 0; index < std::min(saved.resources.size(), pools(entity).size()); ++index) {
-    if (const auto value = saved.resources[index]) s.stats.set_pool(entity, static_cast<ResourceId>(index), *value);
+    const auto value = saved.resources[index];
+    if (value && std::isfinite(*value)) s.stats.set_pool(entity, static_cast<ResourceId>(index), *value);
   }
 
   s.stats.set_health(entity, saved.health);
   if (!s.stats.alive(entity)) s.lives.lay_down(entity);
+  s.settle();
 }
 
 }  // namespace fray

@@ -17,6 +17,12 @@ bool blameworthy(Refusal refusal) {
   return refusal != Refusal::stale && refusal != Refusal::slowed;
 }
 
+/// A client that stands still reports its place rounded to floats, which is not a step.
+Vec3 destination(Vec3 from, Vec3 reported) {
+  const auto same = [](double a, double b) { return static_cast<float>(a) == static_cast<float>(b); };
+  return same(from.x, reported.x) && same(from.z, reported.z) ? from : reported;
+}
+
 }  // namespace
 
 void Steering::add(EntityId entity) {
@@ -31,7 +37,6 @@ std::optional<Time> Steering::move(EntityId entity, const Move& move) {
     return std::nullopt;
   }
 
-  update_control(entity);
   const Control& control = entries_[entity].control;
   if (!control.body || (move.stamp && move.epoch != control.epoch)) return std::nullopt;
 
@@ -48,39 +53,41 @@ std::optional<Refusal> Steering::walk(EntityId entity, const Move& move, Time& s
   Entry& entry = entries_[entity];
   const Control& control = entry.control;
   const Vec3 from = bodies_[control.body].pose.position;
+  const Vec3 to = destination(from, move.to.position);
   const Time stamp = move.stamp.value_or(context_.now);
+  if (!move.stamp) entry.slows.clear();
 
-  const bool knows_speed = !move.stamp || move.speed_serial == control.speed_serial;
-  if (knows_speed) entry.old_speed = 0;
-  const double speed = std::max(control.speed, context_.now <= entry.grace_ends ? entry.old_speed : 0);
-
-  const double distance = flat_distance(from, move.to.position);
+  const double distance = flat_distance(from, to);
+  const auto time_at = [&](double old_speed) {
+    return Span{distance > 0 ? distance / std::max(control.speed, old_speed) * 1000 : 0};
+  };
   const Span covered = stamp - entry.time.last_stamp();
-  const Span needed{distance > 0 ? distance / speed * 1000 : 0};
-  const Millis spacing = std::chrono::floor<Millis>(std::min(needed, covered));
+  const Span needed = time_at(entry.slows.allowed(context_.now));
 
-  const TimeError::Claim claim{stamp, context_.now, spacing};
+  const TimeError::Claim claim{stamp, context_.now, std::chrono::floor<Millis>(std::min(needed, covered))};
   if (const auto refusal = entry.time.check(claim, context_.lag.window)) return refusal;
+  if (entry.overdraft + time_at(entry.slows.believed()) - covered > kMaxOverdraft) return Refusal::too_fast;
 
   // Idle time is not banked: the walk must also have begun inside the window.
-  set_out = stamp - spacing;
-  const Span overdraft = std::max(Span{0}, entry.overdraft + needed - covered);
-  const bool too_fast = overdraft > kMaxOverdraft;
-  if (too_fast && knows_speed) return Refusal::too_fast;
+  set_out = stamp - claim.spacing;
   if (context_.now - set_out > context_.lag.window) return Refusal::stale;
 
-  const double part = too_fast ? covered / needed : 1;
-  const Vec3 goal = too_fast ? from + (move.to.position - from) * part : move.to.position;
-  const Sweep sweep = context_.terrain.sweep(from, goal);
+  const Span overdraft = std::max(Span{0}, entry.overdraft + needed - covered);
+  const bool clipped = overdraft > kMaxOverdraft;
+  const Vec3 goal = clipped ? from + (to - from) * (covered / needed) : to;
+  const Sweep sweep = distance > 0 ? context_.terrain.sweep(from, goal) : Sweep{from};
   const bool blocked = sweep.stop != Sweep::Stop::none;
 
   entry.time.accept(claim);
-  if (!too_fast) entry.overdraft = overdraft;
+  if (!clipped) entry.overdraft = overdraft;
+  // Only now, since the move that acknowledges a slow may have been walked partly before the news came.
+  if (move.speed_serial == control.speed_serial) entry.slows.clear();
+
   const double yaw = std::remainder(move.to.yaw, 2 * std::numbers::pi);
   place(control.body, {blocked ? slide(context_.terrain, from, goal) : sweep.end, yaw}, move.stop || distance == 0);
 
   if (blocked) return Refusal::wall;
-  return too_fast ? std::optional{Refusal::slowed} : std::nullopt;
+  return clipped ? std::optional{Refusal::slowed} : std::nullopt;
 }
 
 void Steering::place(EntityId body, Pose to, bool stop) {
@@ -115,15 +122,13 @@ void Steering::on_walk_timeout(const Timer& timer) {
 }
 
 void Steering::update_controls() {
-  // A driver's Control is a change too, so the array may grow on the way.
-  const auto& changes = context_.journal.events().changes;
-  for (std::size_t index = 0; index < changes.size(); ++index) {  // NOLINT(modernize-loop-convert)
-    const Change change = changes[index];
-    if (!change.has(Change::kMotion | Change::kAction | Change::kAttributes)) continue;
-    if (!context_.roster.exists(change.entity)) continue;
+  for (auto& disturbed = context_.journal.disturbed(); !disturbed.empty();) {
+    const EntityId entity = disturbed.back();
+    disturbed.pop_back();
+    if (!context_.roster.exists(entity)) continue;
 
-    update_control(change.entity);
-    if (const EntityId driver = vehicles_.driver(change.entity)) update_control(driver);
+    update_control(entity);
+    if (const EntityId driver = vehicles_.driver(entity)) update_control(driver);
   }
 }
 
@@ -141,20 +146,25 @@ void Steering::update_control(EntityId entity) {
   Control& control = entry.control;
 
   const EntityId body = walked_body(entity);
-  if (body != control.body || bodies_[body ? body : entity].displacements != entry.displacements) {
-    control.body = body;
-    begin_epoch(entity, std::nullopt);
-  }
+  set_speed(entity, body ? stats_.attribute(body, kSpeed) : 0);
+  if (body == control.body && bodies_[body ? body : entity].displacements == entry.displacements) return;
 
-  const double speed = body ? stats_.attribute(body, kSpeed) : 0;
+  // A driver that is stunned can no longer say that its vehicle has stopped.
+  const EntityId vehicle = bodies_[entity].motion.vehicle;
+  if (vehicle && vehicle == control.body && !body) vehicles_.halt(vehicle);
+
+  // The client hears of the speed along with the epoch, so no move of that epoch has an excuse.
+  entry.slows.clear();
+  control.body = body;
+  begin_epoch(entity, std::nullopt);
+}
+
+void Steering::set_speed(EntityId entity, double speed) {
+  Entry& entry = entries_[entity];
+  Control& control = entry.control;
   if (speed == control.speed) return;
 
-  // Each slow has its own grace, but one that has run out is not renewed by the next.
-  if (context_.now > entry.grace_ends) entry.old_speed = 0;
-  if (speed < control.speed) {
-    entry.old_speed = std::max(entry.old_speed, control.speed);
-    entry.grace_ends = context_.now + context_.lag.slow_grace;
-  }
+  if (speed < control.speed) entry.slows.add(control.speed, context_.now, context_.lag.slow_grace);
   control.speed = speed;
   ++control.speed_serial;
   context_.journal.changed(entity, Change::kControl);

@@ -6,6 +6,7 @@
 
 #include <optional>
 
+#include "world/slows.hpp"
 #include "world/suspects.hpp"
 #include "world/time_error.hpp"
 #include "world/vehicles.hpp"
@@ -14,14 +15,14 @@ namespace fray {
 
 class Steering {
  public:
-  Steering(Context& context, const Stats& stats, Bodies& bodies, const Vehicles& vehicles, Suspects& suspects)
+  Steering(Context& context, const Stats& stats, Bodies& bodies, Vehicles& vehicles, Suspects& suspects)
       : context_(context), stats_(stats), bodies_(bodies), vehicles_(vehicles), suspects_(suspects) {}
 
   void add(EntityId entity);
 
   /// If the move covered ground: the latest time, by its stamp, at which it can have set out.
   std::optional<Time> move(EntityId entity, const Move& move);
-  /// Brings the Control of everyone who changed in this step up to date.
+  /// Brings the Control of everyone who has changed since the last call up to date.
   void update_controls();
   void on_walk_timeout(const Timer& timer);
 
@@ -38,9 +39,7 @@ class Steering {
     TimeError time;
     /// Time walked beyond what the stamps cover: the rounding of positions to floats, carried so it cannot add up.
     Span overdraft{};
-    /// The highest speed that the client may still believe in, and until when it may.
-    double old_speed = 0;
-    Time grace_ends;
+    Slows slows;
     /// For the body being walked.
     Time last_move;
     bool timeout_set = false;
@@ -48,6 +47,7 @@ class Steering {
 
   EntityId walked_body(EntityId entity) const;
   void update_control(EntityId entity);
+  void set_speed(EntityId entity, double speed);
   void begin_epoch(EntityId entity, std::optional<Refusal> correction);
   std::optional<Refusal> walk(EntityId entity, const Move& move, Time& set_out);
   void place(EntityId body, Pose to, bool stop);
@@ -55,7 +55,7 @@ class Steering {
   Context& context_;
   const Stats& stats_;
   Bodies& bodies_;
-  const Vehicles& vehicles_;
+  Vehicles& vehicles_;
   Suspects& suspects_;
   PerEntity<Entry> entries_;
 };

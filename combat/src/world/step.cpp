@@ -16,17 +16,16 @@ const Events& World::step(Time now) {
   while (const auto timer = s.context.timers.take_due(now)) {
     s.set_time(timer->at);
     if (s.context.roster.exists(timer->entity)) s.fire(*timer);
-    s.lives.settle();
+    s.settle();
   }
   s.set_time(now);
 
   for (auto& [entity, command] : s.commands) {
     if (s.context.roster.exists(entity)) s.carry_out(entity, command);
-    s.lives.settle();
+    s.settle();
   }
   s.commands.clear();
 
-  s.steering.update_controls();
   s.lives.end_step();
   return s.context.journal.publish();
 }
@@ -36,6 +35,11 @@ void World::Systems::set_time(Time time) {
 
   context.now = time;
   bodies.advance_curves();
+}
+
+void World::Systems::settle() {
+  lives.settle();
+  steering.update_controls();
 }
 
 void World::Systems::fire(const Timer& timer) {
@@ -55,7 +59,8 @@ void World::Systems::carry_out(EntityId entity, Command& command) {
   auto& verdicts = context.journal.events().verdicts;
 
   if (const auto* move = std::get_if<Move>(&command)) {
-    if (const auto set_out = steering.move(entity, *move)) casts.moved(entity, *set_out);
+    const auto set_out = steering.move(entity, *move);
+    if (set_out) casts.moved(entity, *set_out, move->stamp.value_or(context.now));
   } else if (auto* cast = std::get_if<Cast>(&command)) {
     casts.request(entity, std::move(*cast));
   } else if (const auto* board = std::get_if<Board>(&command)) {

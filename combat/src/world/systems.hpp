@@ -21,6 +21,8 @@ struct World::Systems {
   void set_time(Time time);
   void fire(const Timer& timer);
   void carry_out(EntityId entity, Command& command);
+  /// Draws the consequences of a timer, a command or a call of the host's, before anything else happens.
+  void settle();
 
   Context context;
   Suspects suspects{context};

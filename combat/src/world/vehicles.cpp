@@ -39,6 +39,7 @@ std::optional<Refusal> Vehicles::board(EntityId rider, const Board& board) {
   entries_[vehicle].seats[*seat] = rider;
   entries_[rider].may_board_at = context_.now + kBoardingCooldown;
   context_.space.board(rider, vehicle);
+  if (driver(vehicle) == rider) halt(vehicle);
   return std::nullopt;
 }
 
@@ -73,11 +74,14 @@ void Vehicles::separate(EntityId entity) {
   }
 }
 
+void Vehicles::halt(EntityId vehicle) {
+  if (bodies_[vehicle].motion.state == MotionState::move) bodies_.enter(vehicle, Motion{});
+  context_.journal.disturbed().push_back(vehicle);
+}
+
 void Vehicles::set_down(EntityId rider) {
   const Motion ride = bodies_[rider].motion;
-  if (driver(ride.vehicle) == rider && bodies_[ride.vehicle].motion.state == MotionState::move) {
-    bodies_.enter(ride.vehicle, Motion{});
-  }
+  if (driver(ride.vehicle) == rider) halt(ride.vehicle);
 
   bodies_.enter(rider, Motion{});
   entries_[ride.vehicle].seats[ride.seat] = {};

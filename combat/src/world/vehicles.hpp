@@ -20,6 +20,8 @@ class Vehicles {
   std::optional<Refusal> leave(EntityId rider);
   /// Sets the entity down if it rides, and everyone who rides it.
   void separate(EntityId entity);
+  /// Stops a vehicle whose steering has changed hands.
+  void halt(EntityId vehicle);
 
   std::span<const EntityId> riders(EntityId vehicle) const { return entries_[vehicle].seats; }
   EntityId driver(EntityId vehicle) const;

@@ -3,6 +3,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "world/check_rules.hpp"
 #include "world/sanity.hpp"
 #include "world/systems.hpp"
 
@@ -22,7 +23,9 @@ Vec3 World::Systems::grounded(Vec3 point) const {
   return {point.x, *ground, point.z};
 }
 
-World::World(const Definition& definition) : systems_(std::make_unique<Systems>(definition)) {}
+World::World(const Definition& definition) : systems_(std::make_unique<Systems>(definition)) {
+  check_rules(definition.rules, definition.hooks != nullptr);
+}
 
 World::~World() = default;
 
@@ -44,6 +47,7 @@ EntityId World::spawn(const Spawn& spawn) {
   s.steering.add(entity);
   s.casts.add(entity);
   s.lives.add(entity, home, spawn.yaw);
+  s.settle();
   return entity;
 }
 
@@ -52,6 +56,7 @@ void World::despawn(EntityId entity) {
   s.vehicles.separate(s.checked(entity));
   s.bodies.remove(entity);
   s.context.roster.remove(entity);
+  s.settle();
 }
 
 void World::teleport(EntityId entity, Pose to) {
@@ -61,11 +66,13 @@ void World::teleport(EntityId entity, Pose to) {
 
   if (s.bodies[s.checked(entity)].riding()) s.vehicles.separate(entity);
   s.bodies.teleport(entity, to);
+  s.settle();
 }
 
 void World::apply_effect(EntityId source, EntityId target, EffectId effect) {
   if (!systems_->context.rules.effects.contains(effect)) throw std::invalid_argument("there is no such effect");
   systems_->effects.apply(source, systems_->checked(target), effect);
+  systems_->settle();
 }
 
 void World::set_modifiers(EntityId entity, std::uint32_t source, std::span<const Modifier> modifiers) {
@@ -76,6 +83,7 @@ void World::set_modifiers(EntityId entity, std::uint32_t source, std::span<const
     }
   }
   systems_->stats.set_source(systems_->checked(entity), Stats::Origin::host, source, modifiers);
+  systems_->settle();
 }
 
 Time World::now() const {
@@ -123,8 +131,9 @@ std::int64_t World::max_health(EntityId entity) const {
 }
 
 double World::attribute(EntityId entity, AttributeId attribute) const {
-  if (!systems_->context.rules.attributes.contains(attribute))
+  if (!systems_->context.rules.attributes.contains(attribute)) {
     throw std::invalid_argument("there is no such attribute");
+  }
   return systems_->stats.attribute(systems_->checked(entity), attribute);
 }
 
