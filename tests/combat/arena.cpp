@@ -1,0 +1,139 @@
+#include "combat/arena.hpp"
+
+#include <array>
+#include <cmath>
+
+namespace fray::test {
+namespace {
+
+GridMap draw_map() {
+  GridMap map{.width = 540, .height = 60, .origin = {-20, 0, -20}};
+  for (int z = -20; z < 40; ++z) {
+    for (int x = -20; x < 520; ++x) {
+      const float raised = x < -10 ? 3 : 0.4F;
+      map.blocked.push_back(x == 30 && z >= -10 && z < 10 ? 1 : 0);
+      map.heights.push_back(x < -5 ? raised : 0);
+    }
+  }
+  return map;
+}
+
+template <class Event>
+void append(std::vector<Event>& to, const std::vector<Event>& from) {
+  to.insert(to.end(), from.begin(), from.end());
+}
+
+}  // namespace
+
+testing::AssertionResult close_to(Vec3 actual, Vec3 expected, double tolerance) {
+  const Vec3 gap = actual - expected;
+  if (std::hypot(gap.x, gap.y, gap.z) <= tolerance) return testing::AssertionSuccess();
+  return testing::AssertionFailure() << "it is at " << actual.x << ", " << actual.y << ", " << actual.z;
+}
+
+void BruteSpace::near(Vec3 centre, double radius, std::vector<EntityId>& found) {
+  for (const auto& [entity, entry] : entries) {
+    if (flat_distance(centre, carrier(entity).place) <= radius) found.push_back(entity);
+  }
+}
+
+const BruteSpace::Entry& BruteSpace::carrier(EntityId entity) const {
+  const Entry& entry = entries.at(entity);
+  return entry.vehicle ? entries.at(entry.vehicle) : entry;
+}
+
+std::optional<ScriptError> FakeHooks::run(ScriptId /*script*/, Stage stage, Blow& blow, Facts& facts,
+                                          std::vector<FollowUp>& follow_ups) {
+  if (on_stage(stage, blow, facts, follow_ups)) return std::nullopt;
+  return ScriptError{.file = "broken.lua"};
+}
+
+std::variant<double, ScriptError> FakeHooks::derive(ScriptId /*script*/, std::span<const double> values) {
+  if (const auto value = on_derive(values)) return *value;
+  return ScriptError{.file = "broken.lua"};
+}
+
+Arena::Arena() : terrain(draw_map()) {
+  rules.archetypes[wagon].attributes[kSpeed] = 10;
+  rules.archetypes[wagon].seats = {{.offset = {0, 1, 1}, .driver = true}, {.offset = {2, 1, 0}}};
+}
+
+SkillId Arena::add(const Skill& skill) {
+  const SkillId id = rules.skills.add(skill);
+  for (const ArchetypeId side : {blue, red}) rules.archetypes[side].skills.push_back(id);
+  return id;
+}
+
+SkillId Arena::add(const Clip& clip) {
+  const SkillId id = add(Skill{.dash = "roll"});
+  for (const ArchetypeId side : {blue, red})
+    rules.archetypes[side].dashes[id] = static_cast<ClipId>(rules.clips.size());
+  rules.clips.push_back(clip);
+  return id;
+}
+
+SkillId Arena::add_damage(double amount) {
+  return add(Skill{.aim = Skill::Aim::enemy, .range = 100, .amount = Amount{.flat = amount}});
+}
+
+SkillId Arena::add_heal(double amount) {
+  return add(
+      Skill{.aim = Skill::Aim::ally, .range = 100, .amount = Amount{.kind = Amount::Kind::heal, .flat = amount}});
+}
+
+World& Arena::world() {
+  if (!world_) world_.emplace(World::Definition{rules, terrain, space, &hooks, lag, 7});
+  return *world_;
+}
+
+EntityId Arena::spawn(ArchetypeId archetype, Vec3 place) {
+  return world().spawn({.archetype = archetype, .home = {.centre = place}});
+}
+
+void Arena::give(EntityId entity, AttributeId attribute, double flat) {
+  world().set_modifiers(entity, sources_++, std::array{Modifier{.attribute = attribute, .flat = flat}});
+}
+
+void Arena::run_to(Time time) {
+  const Events& events = world().step(time);
+  append(log.verdicts, events.verdicts);
+  append(log.strikes, events.strikes);
+  append(log.hits, events.hits);
+  append(log.deaths, events.deaths);
+  append(log.suspicions, events.suspicions);
+  append(log.script_failures, events.script_failures);
+  log.changes = events.changes;
+}
+
+std::string_view Arena::send(EntityId entity, const Command& command) {
+  const std::size_t answered = log.verdicts.size();
+  world().submit(entity, command);
+  run_to(world().now());
+
+  if (log.verdicts.size() == answered) return "unanswered";
+  const auto refusal = log.verdicts.back().refusal;
+  return refusal ? name(*refusal) : "accepted";
+}
+
+Move Arena::move_of(EntityId entity, Vec3 to, Time stamp) {
+  const Control& control = world().control(entity);
+  return {.to = {to}, .stamp = stamp, .epoch = control.epoch, .speed_serial = control.speed_serial};
+}
+
+std::string_view Arena::walk(EntityId entity, Vec3 to, Time stamp) {
+  const Move move = move_of(entity, to, stamp);
+  send(entity, move);
+
+  const Control& control = world().control(entity);
+  if (!control.body) return "dropped";
+  return control.epoch == move.epoch ? "accepted" : name(control.correction.value());
+}
+
+std::vector<std::string_view> Arena::blames() const {
+  std::vector<std::string_view> reasons;
+  reasons.reserve(log.suspicions.size());
+  for (const Suspicion& suspicion : log.suspicions) reasons.push_back(name(suspicion.reason));
+  return reasons;
+}
+
+}  // namespace fray::test
