@@ -34,10 +34,8 @@ endfunction()
 
 foreach(module aoi combat proto net lua_ext
                server/anim server/map server/content server/scene server/replication server/store server/session server/shard
-               client/cpp client/transport client/web server/sim server/cli examples/embedding)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${module}/CMakeLists.txt)
-    add_subdirectory(${module})
-  endif()
+               client/cpp client/transport client/bots client/web server/sim server/cli examples/embedding)
+  add_subdirectory(${module})
 endforeach()
 
 if(FRAY_TESTS)

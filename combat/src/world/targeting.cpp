@@ -5,8 +5,7 @@
 namespace fray {
 namespace {
 
-/// Sight runs between points this far above the ground.
-constexpr Vec3 kChest{.y = 1};
+constexpr Vec3 kChest{.y = kChestHeight};
 /// How much older than a client's clock the positions on its screen can be: a tier's wait, then interpolation.
 constexpr Millis kScreenAge{300};
 /// The most that packing for the wire moves a position.

@@ -12,6 +12,9 @@
 
 namespace fray {
 
+/// Sight between two bodies runs this far above the ground at each end.
+inline constexpr double kChestHeight = 1;
+
 struct Sweep {
   enum class Stop : std::uint8_t { none, x, z };
 

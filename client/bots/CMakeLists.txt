@@ -1,0 +1,1 @@
+fray_module(bots PUBLIC fray::client)

@@ -1,0 +1,79 @@
+// Bots for load tests. Each is an honest Client: it walks round walls and keeps to its cooldowns.
+//
+// A swarm has no socket or clock, so the same bots play over a network and in the simulator.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+
+#include <fray/client/client.hpp>
+
+namespace fray::bots {
+
+enum class Play : std::uint8_t { walk, fight };
+
+/// Of the time since Swarm::start_measuring().
+struct Report {
+  /// Those that joined, those of them that were then closed, and those that were closed before joining.
+  std::size_t connected = 0;
+  std::size_t dropped = 0;
+  std::size_t failed = 0;
+  /// How many were closed for each reason.
+  std::map<std::string, std::size_t> close_reasons;
+
+  double bytes_per_bot_s = 0;
+  double frames_per_bot_s = 0;
+  double bytes_per_move = 0;
+  double visible_mean = 0;
+  std::size_t visible_max = 0;
+
+  std::uint64_t casts = 0;
+  std::uint64_t casts_refused = 0;
+  std::map<Refusal, std::uint64_t> refusals;
+  /// That the bots dealt and saw, with heals and the ticks of effects.
+  std::uint64_t hits = 0;
+  std::uint64_t corrections = 0;
+  std::uint64_t rides = 0;
+  /// From a cast to its answer.
+  Millis confirm_p99{};
+};
+
+class Swarm {
+ public:
+  struct Settings {
+    std::size_t count = 1;
+    Play play = Play::fight;
+    /// Empty for the game's first.
+    std::string scene;
+    /// Characters are named this, with a number after it. They take the archetypes open to players in turn.
+    std::string name = "bot";
+    std::uint64_t seed = 0;
+  };
+
+  /// Is given each new client, which lasts as long as the swarm.
+  using Connect = std::function<void(client::Client&)>;
+
+  Swarm(Settings settings, Connect connect);
+  Swarm(const Swarm&) = delete;
+  Swarm& operator=(const Swarm&) = delete;
+  ~Swarm();
+
+  /// Connects some more, and lets those act whose turn it is. Each acts ten times a second.
+  void update(Millis local);
+  /// Whether any bot has yet to join or fail.
+  bool gathering() const;
+  std::size_t playing() const;
+
+  void start_measuring(Millis local);
+  Report report(Millis local) const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace fray::bots

@@ -1,0 +1,56 @@
+#include "bot.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "roaming.hpp"
+
+namespace fray::bots {
+
+Bot::Bot(const client::Login& login, std::shared_ptr<client::AssetCache> cache, Play play, std::uint64_t seed)
+    : client_(login, std::move(cache)), play_(play), random_(seed), fighter_(Millis{random_.below(1000)}) {}
+
+void Bot::take_turn(Millis local, Tally& tally) {
+  const client::Events& events = client_.update(local);
+  if (client_.status() != client::Status::playing) return;
+
+  count(events, tally);
+  if (play_ == Play::fight) {
+    fight(tally);
+  } else if (client_.body() && !client_.walking()) {
+    roam(client_, random_);
+  }
+}
+
+void Bot::fight(Tally& tally) {
+  if (fighter_.cast(client_)) ++tally.counts.casts;
+  if (client_.casting()) return;
+
+  const bool busy = rider_.act(client_, random_);
+  if (rider_.boarded()) ++tally.counts.rides;
+  if (busy || !client_.body()) return;
+
+  // A driver keeps its vehicle rolling, and leaves the chasing to those on foot.
+  const bool chases = client_.scene().bots_chase && client_.body() == client_.self().id;
+  if (!(chases && fighter_.chase(client_)) && !client_.walking()) roam(client_, random_);
+}
+
+void Bot::count(const client::Events& events, Tally& tally) const {
+  Report& counts = tally.counts;
+  ++tally.turns;
+  tally.visible += client_.visible().size();
+  counts.visible_max = std::max(counts.visible_max, client_.visible().size());
+  counts.corrections += events.corrections.size();
+  counts.hits += std::ranges::count(events.hits, client_.self().id, &Hit::source);
+
+  for (const client::Answer& answer : events.answers) {
+    if (!answer.delay) continue;
+
+    ++tally.confirms[*answer.delay];
+    if (!answer.refusal) continue;
+    ++counts.casts_refused;
+    ++counts.refusals[*answer.refusal];
+  }
+}
+
+}  // namespace fray::bots

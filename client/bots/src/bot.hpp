@@ -1,0 +1,44 @@
+// One bot: a client, and what it does with each turn.
+#pragma once
+
+#include <map>
+
+#include <fray/bots/swarm.hpp>
+
+#include "fighting.hpp"
+#include "riding.hpp"
+
+namespace fray::bots {
+
+/// What all the bots of a swarm count together.
+struct Tally {
+  /// The fields that are plain counts.
+  Report counts;
+  std::uint64_t turns = 0;
+  std::uint64_t visible = 0;
+  /// How many casts waited each time for their answer.
+  std::map<Millis, std::uint64_t> confirms;
+};
+
+class Bot {
+ public:
+  Bot(const client::Login& login, std::shared_ptr<client::AssetCache> cache, Play play, std::uint64_t seed);
+
+  client::Client& client() { return client_; }
+  const client::Client& client() const { return client_; }
+  bool joined() const { return client_.traffic().frames > 0; }
+
+  void take_turn(Millis local, Tally& tally);
+
+ private:
+  void count(const client::Events& events, Tally& tally) const;
+  void fight(Tally& tally);
+
+  client::Client client_;
+  Play play_;
+  Random random_;
+  Fighter fighter_;
+  Rider rider_;
+};
+
+}  // namespace fray::bots

@@ -1,0 +1,80 @@
+#include "riding.hpp"
+
+#include <algorithm>
+
+#include "roaming.hpp"
+
+namespace fray::bots {
+namespace {
+
+constexpr Millis kLookEvery{1000};
+constexpr Millis kWaitForPassengers{2500};
+constexpr double kLongestWalk = 18;
+/// From the vehicle's edge.
+constexpr double kBoardWithin = 2.5;
+
+Millis seconds_between(Random& random, double low, double high) {
+  return Millis{static_cast<std::int64_t>(random.between(low, high) * 1000)};
+}
+
+bool has_seat(const client::Client& client, const client::Entity& vehicle) {
+  const auto& archetypes = client.rules().archetypes;
+  const Archetype& own = archetypes[client.self().archetype];
+  const Archetype& archetype = archetypes[vehicle.archetype];
+  if (archetype.seats.empty() || vehicle.health <= 0) return false;
+  if (archetype.faction != 0 && hostile(own, archetype)) return false;
+
+  std::size_t taken = 0;
+  for (const client::Entity& other : client.visible()) {
+    if (other.motion.vehicle != vehicle.id) continue;
+    if (own.faction != 0 && hostile(own, archetypes[other.archetype])) return false;
+    ++taken;
+  }
+  return taken < archetype.seats.size();
+}
+
+}  // namespace
+
+bool Rider::act(client::Client& client, Random& random) {
+  const bool riding = client.self().motion.state == MotionState::ride;
+  boarded_ = riding && !seated_at_;
+  return riding ? ride(client, random) : seek(client, random);
+}
+
+bool Rider::ride(client::Client& client, Random& random) {
+  if (!seated_at_) {
+    seated_at_ = client.now();
+    gets_off_at_ = client.now() + seconds_between(random, 12, 25);
+  }
+  if (client.now() >= gets_off_at_) {
+    client.leave();
+    gets_off_at_ = client.now() + kLookEvery;
+  }
+  return client.now() - *seated_at_ < kWaitForPassengers;
+}
+
+bool Rider::seek(client::Client& client, Random& random) {
+  if (seated_at_) {
+    seated_at_.reset();
+    seeking_ = false;
+    next_look_ = client.now() + seconds_between(random, 10, 30);
+  }
+  if (client.now() < next_look_ || !client.body()) return seeking_;
+  next_look_ = client.now() + kLookEvery;
+
+  const Vec3 from = place_of(client);
+  const auto visible = client.visible();
+  const auto vehicle = std::ranges::find_if(visible, [&](const client::Entity& other) {
+    return has_seat(client, other) && flat_distance(from, client.pose(other).position) < kLongestWalk;
+  });
+  if (vehicle == visible.end()) return seeking_ = false;
+
+  const Vec3 door = client.pose(*vehicle).position;
+  if (flat_distance(from, door) > client.rules().archetypes[vehicle->archetype].radius + kBoardWithin) {
+    return seeking_ = head_for(client, door);
+  }
+  client.board(vehicle->id);
+  return seeking_ = true;
+}
+
+}  // namespace fray::bots

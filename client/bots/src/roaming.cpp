@@ -1,0 +1,52 @@
+#include "roaming.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace fray::bots {
+namespace {
+
+/// Short legs keep each search small, and keep bots spread as evenly as they began.
+constexpr double kLongestLeg = 40;
+constexpr int kTries = 8;
+
+Vec3 somewhere_in(Area area, Random& random) {
+  const double distance = area.radius * std::sqrt(random.unit());
+  return area.centre + rotate({.z = distance}, random.between(-std::numbers::pi, std::numbers::pi));
+}
+
+}  // namespace
+
+Vec3 place_of(const client::Client& client) {
+  const client::Entity* body = client.find(client.body());
+  return client.pose(body != nullptr ? *body : client.self()).position;
+}
+
+bool head_for(client::Client& client, Vec3 goal) {
+  const Vec3 from = place_of(client);
+  std::vector<Vec3> route = client.scene().terrain->path(from, goal, 2 * flat_distance(from, goal) + kLongestLeg);
+  if (route.empty()) return false;
+
+  client.walk(std::move(route));
+  return true;
+}
+
+void roam(client::Client& client, Random& random) {
+  const auto& area = client.scene().bot_area;
+  const Vec3 from = place_of(client);
+  const bool far_from_area = area && flat_distance(from, area->centre) > area->radius;
+  const bool draw_from_area = far_from_area || (area && area->radius < kLongestLeg);
+
+  for (int tries = 0; tries < kTries; ++tries) {
+    const Vec3 goal = somewhere_in(draw_from_area ? *area : Area{from, kLongestLeg}, random);
+    if (area && flat_distance(goal, area->centre) > area->radius) continue;
+
+    if (client.scene().terrain->ground(goal)) {
+      head_for(client, goal);
+      return;
+    }
+  }
+}
+
+}  // namespace fray::bots

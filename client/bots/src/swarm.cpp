@@ -1,0 +1,151 @@
+#include <algorithm>
+#include <deque>
+#include <utility>
+#include <vector>
+
+#include "bot.hpp"
+
+namespace fray::bots {
+namespace {
+
+constexpr Millis kTurn{100};
+/// More at once would only wait in the shard's queue of connections.
+constexpr std::size_t kMaxConnecting = 200;
+
+Millis percentile_99(const std::map<Millis, std::uint64_t>& counts) {
+  std::uint64_t total = 0;
+  for (const auto& [delay, count] : counts) total += count;
+
+  std::uint64_t seen = 0;
+  for (const auto& [delay, count] : counts) {
+    seen += count;
+    if (seen * 100 >= total * 99) return delay;
+  }
+  return {};
+}
+
+double ratio(std::uint64_t amount, double over) {
+  return over > 0 ? static_cast<double>(amount) / over : 0;
+}
+
+}  // namespace
+
+struct Swarm::State {
+  void add_bot(Millis local);
+  std::size_t count(client::Status status) const;
+  /// Whether more bots can be connected, now or later.
+  bool more_to_come() const;
+  client::Traffic traffic() const;
+
+  Settings settings;
+  Connect connect;
+  Random seeds{settings.seed};
+  std::shared_ptr<client::AssetCache> cache = std::make_shared<client::AssetCache>();
+  std::deque<Bot> bots;
+  /// By bot.
+  std::vector<Millis> turns;
+
+  Tally tally;
+  Millis measured_from{};
+  client::Traffic traffic_before;
+};
+
+void Swarm::State::add_bot(Millis local) {
+  const std::size_t number = bots.size();
+  client::Login login{.character = settings.name + std::to_string(number + 1), .scene = settings.scene};
+
+  // The first bot has fetched the catalog, and has the first of these itself.
+  if (number > 0) {
+    std::vector<std::string_view> open;
+    for (const Archetype& archetype : bots.front().client().rules().archetypes) {
+      if (archetype.player) open.push_back(archetype.key);
+    }
+    if (!open.empty()) login.archetype = open[number % open.size()];
+  }
+
+  connect(bots.emplace_back(login, cache, settings.play, seeds.next()).client());
+  turns.push_back(local + Millis{seeds.below(kTurn.count())});
+}
+
+std::size_t Swarm::State::count(client::Status status) const {
+  return std::ranges::count(bots, status, [](const Bot& bot) { return bot.client().status(); });
+}
+
+bool Swarm::State::more_to_come() const {
+  const bool first_failed =
+      !bots.empty() && !bots.front().joined() && bots.front().client().status() == client::Status::closed;
+  return bots.size() < settings.count && !first_failed;
+}
+
+client::Traffic Swarm::State::traffic() const {
+  client::Traffic total;
+  for (const Bot& bot : bots) {
+    const client::Traffic& own = bot.client().traffic();
+    total = {total.frames + own.frames, total.bytes + own.bytes, total.moves + own.moves,
+             total.move_bytes + own.move_bytes};
+  }
+  return total;
+}
+
+Swarm::Swarm(Settings settings, Connect connect) : state_(new State{std::move(settings), std::move(connect)}) {}
+
+Swarm::~Swarm() = default;
+
+void Swarm::update(Millis local) {
+  State& s = *state_;
+  if (s.more_to_come()) {
+    // The first goes alone, so that the assets are fetched once.
+    const std::size_t at_once = !s.bots.empty() && s.bots.front().joined() ? kMaxConnecting : 1;
+    for (auto connecting = s.count(client::Status::connecting); connecting < at_once && s.more_to_come();
+         ++connecting) {
+      s.add_bot(local);
+    }
+  }
+
+  for (std::size_t index = 0; index < s.turns.size(); ++index) {
+    if (local < s.turns[index]) continue;
+
+    s.turns[index] += (local - s.turns[index]) / kTurn * kTurn + kTurn;
+    s.bots[index].take_turn(local, s.tally);
+  }
+}
+
+bool Swarm::gathering() const {
+  return state_->more_to_come() || state_->count(client::Status::connecting) > 0;
+}
+
+std::size_t Swarm::playing() const {
+  return state_->count(client::Status::playing);
+}
+
+void Swarm::start_measuring(Millis local) {
+  state_->tally = {};
+  state_->measured_from = local;
+  state_->traffic_before = state_->traffic();
+}
+
+Report Swarm::report(Millis local) const {
+  const State& s = *state_;
+  Report report = s.tally.counts;
+  for (const Bot& bot : s.bots) {
+    if (bot.joined()) ++report.connected;
+    if (bot.client().status() != client::Status::closed) continue;
+
+    ++(bot.joined() ? report.dropped : report.failed);
+    ++report.close_reasons[std::string{bot.client().close_reason()}];
+  }
+
+  const client::Traffic now = s.traffic();
+  const client::Traffic& before = s.traffic_before;
+  const double seconds = std::chrono::duration<double>(local - s.measured_from).count();
+  const double bot_seconds = static_cast<double>(report.connected) * seconds;
+
+  report.bytes_per_bot_s = ratio(now.bytes - before.bytes, bot_seconds);
+  report.frames_per_bot_s = ratio(now.frames - before.frames, bot_seconds);
+  report.bytes_per_move = ratio(now.move_bytes - before.move_bytes, static_cast<double>(now.moves - before.moves));
+  report.visible_mean = ratio(s.tally.visible, static_cast<double>(s.tally.turns));
+  report.confirm_p99 = percentile_99(s.tally.confirms);
+  return report;
+}
+
+}  // namespace fray::bots

@@ -1,0 +1,1 @@
+fray_module(client PUBLIC fray::combat fray::proto)

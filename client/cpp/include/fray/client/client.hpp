@@ -1,0 +1,113 @@
+// A player's side of the protocol: it logs in, mirrors the visible world, and walks and casts without waiting.
+//
+// It has no socket, clock or thread. Its caller passes it frames and the time, and sends what it has to say;
+// fray::client::Transport does both over TCP or WebSocket. Whatever a Client lets through, an honest shard does not
+// blame it for.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <fray/client/assets.hpp>
+#include <fray/client/entity.hpp>
+
+namespace fray::client {
+
+struct Login {
+  /// The studio's id for the character, which is made if the shard has none by that id.
+  std::string character;
+  /// For a new character; empty for the first that players may be.
+  std::string archetype;
+  /// Empty for where the character was saved, or else the game's first.
+  std::string scene;
+};
+
+enum class Status : std::uint8_t { connecting, playing, closed };
+
+/// What came of asking for a cast.
+struct Attempt {
+  /// Why the client did not send it; none if it did.
+  std::optional<Refusal> refusal;
+  /// Names it in its Answer.
+  std::uint32_t request = 0;
+};
+
+class Client {
+ public:
+  explicit Client(const Login& login, std::shared_ptr<AssetCache> cache = std::make_shared<AssetCache>());
+  Client(const Client&) = delete;
+  Client& operator=(const Client&) = delete;
+  ~Client();
+
+  // ---- For the transport. `local` is any steady clock, the same in every call. ----
+
+  /// `local` must be read after the frame arrived.
+  void receive(std::string_view frame, Millis local);
+  /// Empty if there is nothing to send. It lasts until the next call on the client.
+  std::string_view take_frame();
+  /// Does nothing if it is closed already.
+  void close(std::string_view reason);
+
+  // ---- For the game's loop. ----
+
+  /// Advances the clock and the walk. Returns what happened since the last update, which lasts until the next.
+  const Events& update(Millis local);
+  Status status() const;
+  std::string_view close_reason() const;
+  const Traffic& traffic() const;
+
+  // ---- The world. These and the commands throw std::logic_error until the client has been playing. ----
+
+  const SceneInfo& scene() const;
+  const Rules& rules() const { return scene().catalog->rules; }
+  /// Never ahead of the scene's own clock, and never going back.
+  Time now() const;
+
+  /// References to entities last until the next receive().
+  const Entity& self() const;
+  /// Everyone else in view, in no order.
+  std::span<const Entity> visible() const;
+  /// Null if it is neither in view nor the client's own.
+  const Entity* find(EntityId entity) const;
+  Pose pose(const Entity& entity) const;
+
+  double attribute(AttributeId attribute) const;
+  /// Both count the casts that are still unanswered.
+  double resource(ResourceId resource) const;
+  Time ready_at(SkillId skill) const;
+
+  // ---- Commands. ----
+
+  /// What walk() moves: the client's own entity or the vehicle that it drives; nobody while it cannot walk.
+  EntityId body() const;
+  /// Walks straight to each point in turn, sliding along walls. It stops at the last, where it can get no further,
+  /// or when the shard takes over its position. Points that are not finite are left out.
+  void walk(std::vector<Vec3> route);
+  void stop();
+  bool walking() const;
+
+  /// Why the shard would refuse the cast, as far as the client can tell.
+  std::optional<Refusal> check(const Cast& cast) const;
+  /// Stamps and sends it, unless check() objects. It stops walking if the skill needs that, and if the client selects
+  /// the skill's hits and none are given, lists those in the shape.
+  Attempt cast(Cast cast);
+  /// Whether the cast time or channel of its latest cast is still running.
+  bool casting() const;
+
+  /// Both return the request that their Answer will name.
+  std::uint32_t board(EntityId vehicle, std::optional<std::uint32_t> seat = {});
+  std::uint32_t leave();
+  /// Keeps an entity in view ahead of nearer ones.
+  void set_target(EntityId entity);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace fray::client

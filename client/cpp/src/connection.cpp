@@ -1,0 +1,124 @@
+// The Client's calls that take in frames and time.
+#include <fray/proto/encoding.hpp>
+
+#include "bad_frame.hpp"
+#include "state.hpp"
+
+namespace fray::client {
+namespace {
+
+std::optional<Refusal> refusal_of(wire::Refusal refusal) {
+  if (refusal == wire::REFUSAL_NONE) return std::nullopt;
+  return wire::Refusal_IsValid(refusal) ? static_cast<Refusal>(refusal) : Refusal::unable;
+}
+
+Control control_of(const wire::Control& in) {
+  return {.epoch = in.epoch(),
+          .pose = {{in.position().x(), in.position().y(), in.position().z()}, in.yaw()},
+          .correction = refusal_of(in.correction()),
+          .body = {in.body()},
+          .speed = in.speed(),
+          .speed_serial = in.speed_serial()};
+}
+
+std::size_t size_on_tcp(std::size_t size) {
+  return size + google::protobuf::io::CodedOutputStream::VarintSize64(size);
+}
+
+}  // namespace
+
+Client::Client(const Login& login, std::shared_ptr<AssetCache> cache)
+    : state_(std::make_unique<State>(login, std::move(cache))) {}
+
+Client::~Client() = default;
+
+void Client::receive(std::string_view frame, Millis local) {
+  if (status() == Status::closed) return;
+
+  // One for the thread, so that thousands of bots parse into the same warm memory.
+  thread_local proto::Scratch scratch;
+  State& s = *state_;
+  s.local = std::max(s.local, local);
+  try {
+    const auto* message = scratch.parse<wire::ServerFrame>(frame);
+    if (message == nullptr) throw BadFrame("it is not a ServerFrame");
+    s.read(*message);
+  } catch (const BadFrame& error) {
+    close(std::string{"bad frame from the shard: "} + error.what());
+  }
+
+  if (!s.playing) return;
+  ++s.traffic.frames;
+  s.traffic.bytes += size_on_tcp(frame.size());
+}
+
+void Client::State::read(const wire::ServerFrame& frame) {
+  if (frame.has_self()) {
+    if (playing || !handshake.scene()) throw BadFrame("it brings the client's entity out of turn");
+    playing.emplace(*handshake.scene(), handshake.origin(), frame.self(), outbox);
+  }
+  if (playing) {
+    if (frame.time() < 0 || frame.time() > kMaxAmount) throw BadFrame("its time is impossible");
+    clock.hear(Time{Millis{frame.time()}}, local);
+    playing->mirror.apply(frame, events, traffic);
+    if (frame.has_own()) read(frame.own());
+  }
+
+  if (frame.has_welcome()) handshake.receive(frame.welcome());
+  if (frame.has_chunk()) handshake.receive(frame.chunk());
+  if (frame.has_goodbye()) close_reason = frame.goodbye().message();
+}
+
+void Client::State::read(const wire::Own& own) {
+  playing->casts.read(own);
+  if (own.attributes_size() == std::ssize(playing->attributes)) {
+    playing->attributes.assign(own.attributes().begin(), own.attributes().end());
+  }
+
+  for (const wire::Verdict& verdict : own.verdicts()) {
+    Answer answer{verdict.request(), refusal_of(verdict.refusal())};
+    if (const auto sent = playing->casts.settle(verdict)) answer.delay = local - *sent;
+    events.answers.push_back(answer);
+  }
+
+  if (!own.has_control()) return;
+  const Control control = control_of(own.control());
+  if (playing->walker.obey(control, clock.now()) && control.correction) {
+    events.corrections.push_back(*control.correction);
+  }
+}
+
+std::string_view Client::take_frame() {
+  return status() == Status::closed ? std::string_view{} : state_->outbox.take();
+}
+
+void Client::close(std::string_view reason) {
+  if (!state_->close_reason) state_->close_reason = reason;
+}
+
+const Events& Client::update(Millis local) {
+  State& s = *state_;
+  s.local = std::max(s.local, local);
+  s.clock.advance(s.local);
+  if (status() == Status::playing) s.playing->walker.advance(s.clock.now());
+
+  std::swap(s.events, s.published);
+  auto& [left, entered, strikes, hits, answers, corrections] = s.events;
+  [](auto&... arrays) { (arrays.clear(), ...); }(left, entered, strikes, hits, answers, corrections);
+  return s.published;
+}
+
+Status Client::status() const {
+  if (state_->close_reason) return Status::closed;
+  return state_->playing ? Status::playing : Status::connecting;
+}
+
+std::string_view Client::close_reason() const {
+  return state_->close_reason ? *state_->close_reason : std::string_view{};
+}
+
+const Traffic& Client::traffic() const {
+  return state_->traffic;
+}
+
+}  // namespace fray::client

@@ -1,0 +1,14 @@
+// Turns the bytes of each asset into what the client works with. All throw BadFrame.
+#pragma once
+
+#include <string>
+
+#include <fray/client/assets.hpp>
+
+namespace fray::client {
+
+std::shared_ptr<const Catalog> decode_catalog(const std::string& bytes);
+std::shared_ptr<const GridTerrain> decode_terrain(const std::string& bytes);
+std::shared_ptr<const Animations> decode_animations(const std::string& bytes);
+
+}  // namespace fray::client

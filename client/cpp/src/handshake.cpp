@@ -1,0 +1,91 @@
+#include "handshake.hpp"
+
+#include <utility>
+
+#include <fray/proto/encoding.hpp>
+
+#include "bad_frame.hpp"
+#include "decode_assets.hpp"
+
+namespace fray::client {
+namespace {
+
+constexpr std::uint64_t kMaxAssetSize = std::uint64_t{1} << 30U;
+constexpr std::uint32_t kMaxCap = 65535;
+
+Vec3 read(const wire::Point& point) {
+  return {point.x(), point.y(), point.z()};
+}
+
+}  // namespace
+
+Handshake::Handshake(const Login& login, std::shared_ptr<AssetCache> cache, Outbox& outbox)
+    : cache_(std::move(cache)), outbox_(outbox) {
+  wire::Hello& hello = *outbox_.frame().mutable_hello();
+  hello.add_versions(proto::kVersion);
+  hello.add_codecs(wire::CODEC_PACKED_16);
+  hello.set_character(login.character);
+  hello.set_archetype(login.archetype);
+  hello.set_scene(login.scene);
+}
+
+void Handshake::receive(const wire::Welcome& welcome) {
+  if (welcome_) throw BadFrame("it is a second welcome");
+  if (welcome.version() != proto::kVersion || welcome.codec() != wire::CODEC_PACKED_16) {
+    throw BadFrame("it picks a version or codec that was not offered");
+  }
+  if (welcome.cap() > kMaxCap || !(welcome.step() > 0)) throw BadFrame("its cap or step is impossible");
+
+  welcome_ = welcome;
+  go_on();
+}
+
+void Handshake::receive(const wire::Chunk& chunk) {
+  if (chunk.hash() != fetching_ || chunk.offset() != bytes_.size() || chunk.data().empty()) {
+    throw BadFrame("it holds a chunk that was not asked for");
+  }
+  bytes_ += chunk.data();
+  go_on();
+}
+
+Vec3 Handshake::origin() const {
+  return read(welcome_->origin());
+}
+
+template <class Decoded, class Decode>
+Decoded Handshake::obtain(const wire::Asset& asset, std::map<std::uint64_t, Decoded>& cached, Decode decode) {
+  if (const auto found = cached.find(asset.hash()); found != cached.end()) return found->second;
+  if (asset.size() > kMaxAssetSize) throw BadFrame("an asset is over 1 GiB");
+
+  if (fetching_ != asset.hash()) bytes_.clear();
+  fetching_ = asset.hash();
+
+  if (bytes_.size() < asset.size()) {
+    wire::Fetch& fetch = *outbox_.frame().mutable_fetch();
+    fetch.set_hash(asset.hash());
+    fetch.set_offset(bytes_.size());
+    return nullptr;
+  }
+
+  if (proto::content_hash(bytes_) != asset.hash()) throw BadFrame("an asset does not match its hash");
+  fetching_.reset();
+  return cached[asset.hash()] = decode(std::exchange(bytes_, {}));
+}
+
+void Handshake::go_on() {
+  const wire::Welcome& welcome = *welcome_;
+  SceneInfo scene{.key = welcome.scene(), .tick = Millis{welcome.tick()}, .cap = welcome.cap(), .step = welcome.step()};
+
+  scene.catalog = obtain(welcome.catalog(), cache_->catalogs, decode_catalog);
+  if (scene.catalog) scene.animations = obtain(welcome.animations(), cache_->animations, decode_animations);
+  if (scene.animations) scene.terrain = obtain(welcome.terrain(), cache_->terrains, decode_terrain);
+  if (!scene.terrain) return;
+
+  scene.bots_chase = welcome.bots().chase();
+  if (welcome.bots().has_centre()) scene.bot_area = Area{read(welcome.bots().centre()), welcome.bots().radius()};
+  scene_ = std::move(scene);
+  fetching_.reset();
+  outbox_.frame().set_join(true);
+}
+
+}  // namespace fray::client

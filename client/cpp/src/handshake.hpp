@@ -1,0 +1,40 @@
+// From Hello to Join: agrees a version, and fetches the assets that the cache lacks.
+#pragma once
+
+#include <optional>
+
+#include <fray/client/client.hpp>
+
+#include "outbox.hpp"
+
+namespace fray::client {
+
+class Handshake {
+ public:
+  Handshake(const Login& login, std::shared_ptr<AssetCache> cache, Outbox& outbox);
+
+  /// Both throw BadFrame.
+  void receive(const wire::Welcome& welcome);
+  void receive(const wire::Chunk& chunk);
+
+  /// Set once the client has asked to join.
+  const std::optional<SceneInfo>& scene() const { return scene_; }
+  /// Of packed coordinates.
+  Vec3 origin() const;
+
+ private:
+  void go_on();
+  /// Null while the asset is being fetched.
+  template <class Decoded, class Decode>
+  Decoded obtain(const wire::Asset& asset, std::map<std::uint64_t, Decoded>& cached, Decode decode);
+
+  std::shared_ptr<AssetCache> cache_;
+  Outbox& outbox_;
+  std::optional<wire::Welcome> welcome_;
+  /// The asset being fetched, and what has come of it.
+  std::optional<std::uint64_t> fetching_;
+  std::string bytes_;
+  std::optional<SceneInfo> scene_;
+};
+
+}  // namespace fray::client

@@ -1,0 +1,55 @@
+#include "outbox.hpp"
+
+namespace fray::client {
+namespace {
+
+template <class Message>
+void write(Vec3 point, std::optional<Time> stamp, Message& out) {
+  out.set_stamp(stamp.value_or(Time{}).time_since_epoch().count());
+  out.set_x(static_cast<float>(point.x));
+  out.set_y(static_cast<float>(point.y));
+  out.set_z(static_cast<float>(point.z));
+}
+
+}  // namespace
+
+void Outbox::add(const Move& move) {
+  wire::Move& out = *frame().add_commands()->mutable_move();
+  write(move.to.position, move.stamp, out);
+  out.set_yaw(static_cast<float>(move.to.yaw));
+  out.set_stop(move.stop);
+  out.set_epoch(move.epoch);
+  out.set_speed_serial(move.speed_serial);
+}
+
+void Outbox::add(const Cast& cast) {
+  wire::Cast& out = *frame().add_commands()->mutable_cast();
+  write(cast.point, cast.stamp, out);
+  out.set_request(cast.request);
+  out.set_skill(static_cast<std::uint32_t>(cast.skill));
+  out.set_target(cast.target.value);
+  if (cast.yaw) out.set_yaw(static_cast<float>(*cast.yaw));
+  for (const EntityId hit : cast.hits) out.add_hits(hit.value);
+}
+
+void Outbox::add(const Board& board) {
+  wire::Board& out = *frame().add_commands()->mutable_board();
+  out.set_request(board.request);
+  out.set_vehicle(board.vehicle.value);
+  if (board.seat) out.set_seat(*board.seat);
+}
+
+void Outbox::add(const Leave& leave) {
+  frame().add_commands()->mutable_leave()->set_request(leave.request);
+}
+
+std::string_view Outbox::take() {
+  if (!used_) return {};
+
+  frame_.SerializeToString(&bytes_);
+  frame_.Clear();
+  used_ = false;
+  return bytes_;
+}
+
+}  // namespace fray::client

@@ -1,0 +1,33 @@
+// The frame that the client will send next.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include <fray/combat/commands.hpp>
+#include <fray/proto/wire.pb.h>
+
+namespace fray::client {
+
+class Outbox {
+ public:
+  wire::ClientFrame& frame() {
+    used_ = true;
+    return frame_;
+  }
+
+  void add(const Move& move);
+  void add(const Cast& cast);
+  void add(const Board& board);
+  void add(const Leave& leave);
+
+  /// Empty if nothing has been added.
+  std::string_view take();
+
+ private:
+  wire::ClientFrame frame_;
+  bool used_ = false;
+  std::string bytes_;
+};
+
+}  // namespace fray::client

@@ -1,0 +1,1 @@
+fray_module(transport PUBLIC fray::client fray::net)

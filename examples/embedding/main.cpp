@@ -1,0 +1,26 @@
+// A scene inside a program of your own: no socket, clock or disk. A mage throws a fireball, and the wolf burns.
+//
+// Run it from the top of the checkout, or give it the arena's folder.
+#include <exception>
+#include <iostream>
+
+#include <fray/scene/scene.hpp>
+
+int main(int argc, char** argv) try {
+  const auto game = fray::load_game(argc > 1 ? argv[1] : "examples/arena");
+  fray::Scene scene{game, {.name = "arena", .seed = 7}};
+
+  const auto mage = scene.spawn("mage", {.x = 10, .z = 10});
+  const auto wolf = scene.spawn("wolf", {.x = 14, .z = 10});
+  scene.submit(mage, fray::Cast{.skill = game.skill("fireball"), .target = wolf});
+
+  for (int tick = 0; tick < 120; ++tick) {
+    for (const auto& hit : scene.step().hits) {
+      std::cout << hit.time.time_since_epoch().count() << " ms: " << hit.amount << (hit.crit ? " critical\n" : "\n");
+    }
+  }
+  std::cout << "the wolf has " << scene.world().health(wolf) << " of " << scene.world().max_health(wolf) << '\n';
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}

@@ -1,0 +1,137 @@
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include <fray/proto/packing.hpp>
+
+namespace fray::proto {
+namespace {
+
+constexpr double kFinestStep = 0.02;
+constexpr double kLargest = 65535;
+constexpr double kYawStep = 2 * std::numbers::pi / 65536;
+
+// A record's first byte.
+constexpr unsigned kGapMask = 0x1f;
+constexpr unsigned kAbsolute = 0x20;
+constexpr unsigned kHasYaw = 0x40;
+constexpr unsigned kHasHeight = 0x80;
+
+void put_byte(std::string& bytes, unsigned value) {
+  bytes.push_back(static_cast<char>(value & 0xffU));
+}
+
+void put_word(std::string& bytes, std::uint16_t value) {
+  put_byte(bytes, value);
+  put_byte(bytes, value >> 8U);
+}
+
+std::uint16_t word_at(std::string_view bytes, std::size_t at) {
+  return static_cast<std::uint16_t>(static_cast<std::uint8_t>(bytes[at]) | static_cast<std::uint8_t>(bytes[at + 1])
+                                                                               << 8U);
+}
+
+bool fits_byte(int difference) {
+  return difference >= -128 && difference <= 127;
+}
+
+}  // namespace
+
+double step_for(double size) {
+  return std::max(kFinestStep, size / kLargest);
+}
+
+std::uint16_t Axis::pack(double coordinate) const {
+  return static_cast<std::uint16_t>(std::lround(std::clamp((coordinate - origin) / step, 0.0, kLargest)));
+}
+
+std::uint16_t pack_yaw(double yaw) {
+  return static_cast<std::uint16_t>(std::llround(yaw / kYawStep));
+}
+
+double unpack_yaw(std::uint16_t value) {
+  return static_cast<std::int16_t>(value) * kYawStep;
+}
+
+std::string write_pose(const PackedPose& pose) {
+  std::string bytes;
+  put_word(bytes, pose.x);
+  put_word(bytes, pose.z);
+  put_word(bytes, pose.yaw);
+  if (pose.y) put_word(bytes, *pose.y);
+  return bytes;
+}
+
+std::optional<PackedPose> read_pose(std::string_view bytes) {
+  if (bytes.size() != 6 && bytes.size() != 8) return std::nullopt;
+
+  PackedPose pose{.x = word_at(bytes, 0), .z = word_at(bytes, 2), .yaw = word_at(bytes, 4)};
+  if (bytes.size() == 8) pose.y = word_at(bytes, 6);
+  return pose;
+}
+
+void MoveWriter::add(std::uint32_t alias, const PackedPose& known, const PackedPose& pose) {
+  const int dx = pose.x - known.x;
+  const int dz = pose.z - known.z;
+  const bool absolute = !fits_byte(dx) || !fits_byte(dz);
+  const bool turned = pose.yaw != known.yaw;
+  const std::uint32_t gap = alias - next_alias_;
+  next_alias_ = alias + 1;
+
+  put_byte(bytes_,
+           std::min(gap, kGapMask) | (absolute ? kAbsolute : 0) | (turned ? kHasYaw : 0) | (pose.y ? kHasHeight : 0));
+  if (gap >= kGapMask) put_word(bytes_, static_cast<std::uint16_t>(gap));
+
+  if (absolute) {
+    put_word(bytes_, pose.x);
+    put_word(bytes_, pose.z);
+  } else {
+    put_byte(bytes_, static_cast<unsigned>(dx));
+    put_byte(bytes_, static_cast<unsigned>(dz));
+  }
+  if (turned) put_word(bytes_, pose.yaw);
+  if (pose.y) put_word(bytes_, *pose.y);
+}
+
+void MoveWriter::clear() {
+  bytes_.clear();
+  next_alias_ = 0;
+}
+
+std::optional<std::uint64_t> MoveReader::next_alias() {
+  if (rest_.empty()) return std::nullopt;
+
+  header_ = byte();
+  const unsigned gap = header_ & kGapMask;
+  next_alias_ += gap == kGapMask ? word() : gap;
+  return next_alias_++;
+}
+
+void MoveReader::apply(PackedPose& pose) {
+  if ((header_ & kAbsolute) != 0) {
+    pose.x = word();
+    pose.z = word();
+  } else {
+    pose.x = static_cast<std::uint16_t>(pose.x + static_cast<std::int8_t>(byte()));
+    pose.z = static_cast<std::uint16_t>(pose.z + static_cast<std::int8_t>(byte()));
+  }
+  if ((header_ & kHasYaw) != 0) pose.yaw = word();
+  pose.y = (header_ & kHasHeight) != 0 ? std::optional{word()} : std::nullopt;
+}
+
+std::uint8_t MoveReader::byte() {
+  if (rest_.empty()) {
+    cut_short_ = true;
+    return 0;
+  }
+  const auto value = static_cast<std::uint8_t>(rest_.front());
+  rest_.remove_prefix(1);
+  return value;
+}
+
+std::uint16_t MoveReader::word() {
+  const unsigned low = byte();
+  return static_cast<std::uint16_t>(low | static_cast<unsigned>(byte()) << 8U);
+}
+
+}  // namespace fray::proto

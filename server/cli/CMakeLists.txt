@@ -1,0 +1,18 @@
+find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS json)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(spdlog REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
+add_executable(fray ${sources})
+target_link_libraries(fray PRIVATE fray::bots fray::content fray::map fray::shard fray::sim fray::transport
+                                   Boost::json CLI11::CLI11 fmt::fmt spdlog::spdlog)
+target_compile_definitions(fray PRIVATE FRAY_VERSION="${PROJECT_VERSION}")
+fray_flags(fray)
+# Parsing a command line needs no speed, and optimising CLI11 takes longer than any other file.
+set_source_files_properties(src/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+# The program finds its page and its example game in ../share/fray.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/fray)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/examples/arena ${PROJECT_BINARY_DIR}/share/fray/arena SYMBOLIC)
+add_dependencies(fray fray_web)

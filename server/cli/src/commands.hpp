@@ -1,0 +1,65 @@
+// The subcommands, each with the options that main.cpp fills in. They return the exit status, and throw at bad input.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <fray/bots/swarm.hpp>
+#include <fray/map/load.hpp>
+
+namespace fray::cli {
+
+enum class Format : std::uint8_t { text, json };
+
+struct ServeOptions {
+  std::string game;
+  std::string listen = "127.0.0.1:7777";
+  std::string http = "127.0.0.1:8080";
+  /// Empty to keep no characters.
+  std::string data;
+  double save_every = 30;
+  bool public_page = false;
+  /// None for a random one.
+  std::optional<std::uint64_t> seed;
+  /// None to run until stopped.
+  std::optional<double> seconds;
+};
+int serve(const ServeOptions& options, Format format);
+int demo(ServeOptions options, const bots::Swarm::Settings& bots, Format format);
+
+struct BotsOptions {
+  std::string connect = "127.0.0.1:7777";
+  bool websocket = false;
+  double seconds = 30;
+  bots::Swarm::Settings swarm{.count = 10, .name = ""};
+};
+int run_bots(BotsOptions options, Format format);
+
+int check(const std::string& game, Format format);
+
+struct SimOptions {
+  std::string game;
+  double seconds = 60;
+  bots::Swarm::Settings swarm{.count = 50};
+};
+int simulate(const SimOptions& options, Format format);
+
+struct MapOptions {
+  std::string file;
+  map::Options load;
+  std::string scenarios;
+  /// X, Y and Z.
+  std::vector<double> from;
+  std::vector<double> to;
+};
+int show_map(const MapOptions& options, Format format);
+int find_paths(const MapOptions& options, Format format);
+
+inline Millis to_millis(double seconds) {
+  return std::chrono::round<Millis>(std::chrono::duration<double>{seconds});
+}
+
+}  // namespace fray::cli

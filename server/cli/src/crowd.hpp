@@ -1,0 +1,34 @@
+// A swarm of bots on real sockets.
+#pragma once
+
+#include <thread>
+
+#include <fray/bots/swarm.hpp>
+#include <fray/transport/transport.hpp>
+
+namespace fray::cli {
+
+class Crowd {
+ public:
+  Crowd(const bots::Swarm::Settings& settings, const net::Address& shard, net::Transport kind)
+      : swarm_(settings, [this, shard, kind](client::Client& client) { transport_.connect(client, shard, kind); }) {}
+
+  bots::Swarm& swarm() { return swarm_; }
+
+  /// Takes at least a few milliseconds: the wait is what keeps thousands of bots cheap.
+  void turn() {
+    constexpr Millis kPeriod{5};
+    const auto until = std::chrono::steady_clock::now() + kPeriod;
+
+    transport_.poll();
+    swarm_.update(client::local_time());
+    transport_.flush();
+    std::this_thread::sleep_until(until);
+  }
+
+ private:
+  bots::Swarm swarm_;
+  client::Transport transport_;
+};
+
+}  // namespace fray::cli

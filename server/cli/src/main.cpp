@@ -1,0 +1,227 @@
+// The command line: every subcommand and flag. Exit status 0 is done, 1 bad input or a failed check, 2 wrong usage.
+#include <cstdlib>
+#include <functional>
+#include <iostream>
+#include <memory>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include <fray/content/game.hpp>
+#include <fray/net/network.hpp>
+
+#include "commands.hpp"
+#include "process.hpp"
+
+namespace fray::cli {
+namespace {
+
+constexpr int kBadInput = 1;
+constexpr int kWrongUsage = 2;
+constexpr double kMaxSeconds = 1e8;
+constexpr double kMaxBots = 100'000;
+
+/// Unlike CLI::Range, it refuses NaN.
+CLI::Validator between(double low, double high) {
+  const auto check = [=](const std::string& text) -> std::string {
+    char* end = nullptr;
+    const double value = std::strtod(text.c_str(), &end);
+    if (!text.empty() && *end == '\0' && value >= low && value <= high) return {};
+    return (std::ostringstream{} << std::setprecision(15) << '"' << text << "\" is not a number from " << low << " to "
+                                 << high)
+        .str();
+  };
+  return {check, ""};
+}
+
+std::string check_address(const std::string& text) {
+  try {
+    net::Address::parse(text);
+    return {};
+  } catch (const std::invalid_argument& error) {
+    return error.what();
+  }
+}
+
+void add_address(CLI::App& command, const std::string& flag, std::string& address, const std::string& help) {
+  command.add_option(flag, address, help)->type_name("ADDR")->check(check_address);
+}
+
+void add_swarm_options(CLI::App& command, const std::string& count_flag, bots::Swarm::Settings& swarm) {
+  command.add_option(count_flag, swarm.count, "How many bots")->check(between(1, kMaxBots));
+  command.add_option("--scene", swarm.scene, "Their scene; by default the game's first");
+
+  const auto set_play = [&swarm](const std::string& play) {
+    swarm.play = play == "walk" ? bots::Play::walk : bots::Play::fight;
+  };
+  command.add_option_function<std::string>("--play", set_play, "What they do")
+      ->check(CLI::IsMember({"walk", "fight"}))
+      ->default_str("fight");
+}
+
+void add_shard_options(CLI::App& command, ServeOptions& options) {
+  add_address(command, "--listen", options.listen, "For clients on TCP; port 0 picks a free port");
+  add_address(command, "--http", options.http, "For clients on WebSocket, the live page and metrics");
+  command.add_option("--data", options.data, "The folder that characters are kept in")->type_name("DIR");
+  command.add_option("--save-every", options.save_every, "Seconds between saves of a character")
+      ->check(between(0.01, kMaxSeconds));
+  command.add_flag("--public-page", options.public_page,
+                   "Show the live page beyond loopback. It shows everyone, hidden or not");
+  command.add_option("--seed", options.seed, "For the scenes' random numbers; by default a random one")
+      ->check(between(0, 1e19));
+  command.add_option("--seconds", options.seconds, "Stop by itself after this long")->check(between(0, kMaxSeconds));
+}
+
+void add_map_options(CLI::App& command, MapOptions& options) {
+  command.add_option("MAP", options.file, "A Tiled (.tmx, .tmj, .json) or MovingAI (.map) file")->required();
+  command.add_option("--cell", options.load.cell, "Metres for one cell")->check(between(0.01, 6500));
+  command.add_option("--max-step", options.load.max_step, "The greatest rise that a body walks over")
+      ->check(between(0, 6500));
+  command.add_option("--collision-layer", options.load.collision_layer, "The Tiled layer whose tiles are walls");
+  command.add_option("--collision-property", options.load.collision_property,
+                     "The Tiled tile property that makes a wall");
+  command.add_option("--heights", options.load.heights, "A CSV file with a height for each cell")->type_name("FILE");
+}
+
+class Program {
+ public:
+  Program() {
+    app_.set_version_flag("--version", "fray " FRAY_VERSION);
+    app_.footer("Each subcommand has --help, with an example. To begin:\n  fray demo");
+    app_.require_subcommand(0, 1);
+    app_.option_defaults()->always_capture_default();
+
+    add_serve();
+    add_demo();
+    add_bots();
+    add_check();
+    add_sim();
+    add_map();
+  }
+
+  int run(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? 0 : kWrongUsage;
+    }
+    if (chosen_) return chosen_();
+
+    std::cerr << app_.help();
+    return kWrongUsage;
+  }
+
+ private:
+  CLI::App& add(CLI::App& parent, const std::string& name, const std::string& does, const std::string& example,
+                const std::function<int()>& action) {
+    CLI::App& command = *parent.add_subcommand(name, does);
+    command.footer("Example:\n  fray " + example);
+    command.add_flag_callback("--json", [this] { format_ = Format::json; }, "Print JSON, one object a line");
+    command.callback([this, action] { chosen_ = action; });
+    return command;
+  }
+
+  void add_serve() {
+    CLI::App& command =
+        add(app_, "serve", "Run a game's shard", "serve examples/arena --listen 127.0.0.1:7777 --data saves",
+            [this] { return serve(serve_, format_); });
+    command.add_option("GAME", serve_.game, "The game's folder")->required();
+    add_shard_options(command, serve_);
+  }
+
+  void add_demo() {
+    CLI::App& command =
+        add(app_, "demo", "Run the example game with bots, and serve a live page of it",
+            "demo --bots 100 --http 127.0.0.1:9090", [this] { return demo(demo_, demo_bots_, format_); });
+    command.add_option("GAME", demo_.game, "A game's folder, in place of the example");
+    add_swarm_options(command, "--bots", demo_bots_);
+    add_shard_options(command, demo_);
+  }
+
+  void add_bots() {
+    CLI::App& command = add(app_, "bots", "Load a shard with honest clients, and report what they saw",
+                            "bots --connect 127.0.0.1:7777 --count 200 --seconds 60 --play fight",
+                            [this] { return run_bots(bots_, format_); });
+    add_address(command, "--connect", bots_.connect, "The shard's --listen address, or with --websocket its --http");
+    command.add_flag("--websocket", bots_.websocket, "Connect over WebSocket");
+    add_swarm_options(command, "--count", bots_.swarm);
+    command.add_option("--seconds", bots_.seconds, "How long they play once all are in")
+        ->check(between(0, kMaxSeconds));
+    command.add_option("--name", bots_.swarm.name,
+                       "Their characters are this and a number; by default new ones each run");
+    command.add_option("--seed", bots_.swarm.seed, "For their choices")->check(between(0, 1e19));
+  }
+
+  void add_check() {
+    add(app_, "check", "Check a game's content and scripts, and list every error", "check examples/arena",
+        [this] { return check(checked_game_, format_); })
+        .add_option("GAME", checked_game_, "The game's folder")
+        ->required();
+  }
+
+  void add_sim() {
+    CLI::App& command =
+        add(app_, "sim", "Play a scene with bots in simulated time, checking invariants",
+            "sim examples/arena --bots 60 --seconds 300 --seed 7", [this] { return simulate(sim_, format_); });
+    command.add_option("GAME", sim_.game, "The game's folder")->required();
+    add_swarm_options(command, "--bots", sim_.swarm);
+    command.add_option("--seconds", sim_.seconds, "Of simulated time, once all are in")->check(between(0, kMaxSeconds));
+    command.add_option("--seed", sim_.swarm.seed, "The same seed gives the same hash")->check(between(0, 1e19));
+  }
+
+  void add_map() {
+    CLI::App& map = *app_.add_subcommand("map", "Describe a map, or find paths on it");
+    map.footer("Example:\n  fray map show examples/arena/maps/arena.map");
+
+    add_map_options(add(map, "show", "Describe a map", "map show examples/arena/maps/arena.map",
+                        [this] { return show_map(map_, format_); }),
+                    map_);
+
+    CLI::App& path = add(map, "path", "Find one path, or solve a MovingAI scenario file",
+                         "map path examples/arena/maps/arena.map --cell 2 --from 10,0,10 --to 110,0,80", [this] {
+                           if (!map_.scenarios.empty() || !map_.from.empty()) return find_paths(map_, format_);
+                           std::cerr << "give --scen, or --from and --to\nRun with --help for more information.\n";
+                           return kWrongUsage;
+                         });
+    add_map_options(path, map_);
+
+    const auto add_point = [&](const std::string& flag, std::vector<double>& point, const std::string& help) {
+      return path.add_option(flag, point, help)->type_name("X,Y,Z")->delimiter(',')->expected(3)->default_str("");
+    };
+    CLI::Option* from = add_point("--from", map_.from, "Where the path starts, in metres");
+    CLI::Option* to = add_point("--to", map_.to, "Where it ends")->needs(from);
+    from->needs(to);
+    path.add_option("--scen", map_.scenarios, "A MovingAI scenario file")->type_name("FILE")->excludes(from);
+  }
+
+  CLI::App app_{"fray: an authoritative MMO combat server", "fray"};
+  Format format_ = Format::text;
+  std::function<int()> chosen_;
+
+  ServeOptions serve_{.data = "fray-data"};
+  ServeOptions demo_;
+  bots::Swarm::Settings demo_bots_{.count = 60};
+  BotsOptions bots_;
+  std::string checked_game_;
+  SimOptions sim_;
+  MapOptions map_;
+};
+
+}  // namespace
+}  // namespace fray::cli
+
+int main(int argc, char** argv) {
+  try {
+    fray::cli::start_logging();
+    return fray::cli::Program{}.run(argc, argv);
+  } catch (const fray::ContentError& error) {
+    std::cerr << error.what() << '\n';
+  } catch (const fray::map::Error& error) {
+    std::cerr << error.file.string() << (error.line > 0 ? ":" + std::to_string(error.line) : "") << ": " << error.what()
+              << '\n';
+  } catch (const std::exception& error) {
+    std::cerr << "fray: " << error.what() << '\n';
+  }
+  return fray::cli::kBadInput;
+}

@@ -1,0 +1,41 @@
+#include "process.hpp"
+
+#include <atomic>
+#include <csignal>
+
+#include <spdlog/sinks/stdout_color_sinks.h>
+#include <spdlog/spdlog.h>
+
+namespace fray::cli {
+namespace {
+
+std::atomic<bool> stop_asked = false;
+
+void on_stop_signal(int signal) {
+  stop_asked = true;
+  std::signal(signal, SIG_DFL);
+}
+
+}  // namespace
+
+void start_logging() {
+  spdlog::set_default_logger(spdlog::stderr_color_mt("fray"));
+  spdlog::set_pattern("%Y-%m-%d %T.%e %^%l%$ %v");
+}
+
+void catch_stop_signals() {
+  std::signal(SIGINT, on_stop_signal);
+  std::signal(SIGTERM, on_stop_signal);
+}
+
+bool asked_to_stop() {
+  return stop_asked;
+}
+
+std::filesystem::path shared_file(const char* name) {
+  std::error_code unknown;
+  const auto program = std::filesystem::read_symlink("/proc/self/exe", unknown);
+  return program.parent_path().parent_path() / "share" / "fray" / name;
+}
+
+}  // namespace fray::cli

@@ -1,0 +1,18 @@
+// What the program needs of the operating system.
+#pragma once
+
+#include <filesystem>
+
+namespace fray::cli {
+
+/// Sends the log to standard error.
+void start_logging();
+
+/// From now on SIGINT and SIGTERM only ask the program to stop. A second of the same kind ends it at once.
+void catch_stop_signals();
+bool asked_to_stop();
+
+/// A folder or file that is installed with the program, in ../share/fray.
+std::filesystem::path shared_file(const char* name);
+
+}  // namespace fray::cli

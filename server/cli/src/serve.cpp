@@ -1,0 +1,78 @@
+// `fray serve` and `fray demo`.
+#include <random>
+#include <thread>
+
+#include <fmt/core.h>
+
+#include <fray/shard/shard.hpp>
+
+#include "crowd.hpp"
+#include "output.hpp"
+#include "process.hpp"
+
+namespace fray::cli {
+namespace {
+
+Shard::Settings shard_settings(const ServeOptions& options) {
+  return {.listen = net::Address::parse(options.listen),
+          .http = net::Address::parse(options.http),
+          .data = options.data.empty() ? std::nullopt : std::optional<std::filesystem::path>{options.data},
+          .save_every = to_millis(options.save_every),
+          .pages = shared_file("web"),
+          .public_page = options.public_page,
+          .seed = options.seed.value_or(std::random_device{}())};
+}
+
+void announce(const Game& game, const Shard& shard, Format format) {
+  const std::string listen = shard.listen_address().text();
+  const std::string http = shard.http_address().text();
+  if (!shard.listen_address().loopback() || !shard.http_address().loopback()) {
+    fmt::print(stderr,
+               "fray: warning: nobody is authenticated, so whoever reaches this shard can play any character\n");
+  }
+  if (format == Format::json) return Record{}.add("listen", listen).add("http", http).print(format);
+
+  fmt::print("{} is running. Clients connect to {}, or ws://{}/ws. Ctrl-C stops it.\n\n", game.name, listen, http);
+  fmt::print("    Open http://{}/\n\n", http);
+  std::fflush(stdout);
+}
+
+void run(Shard& shard, std::optional<double> seconds) {
+  const Millis began = client::local_time();
+  while (!asked_to_stop() && !(seconds && client::local_time() - began >= to_millis(*seconds))) shard.tick();
+}
+
+}  // namespace
+
+int serve(const ServeOptions& options, Format format) {
+  const Game game = load_game(options.game);
+  catch_stop_signals();
+  net::raise_descriptor_limit();
+
+  Shard shard{game, shard_settings(options)};
+  announce(game, shard, format);
+  run(shard, options.seconds);
+  shard.shut_down();
+  return 0;
+}
+
+int demo(ServeOptions options, const bots::Swarm::Settings& bots, Format format) {
+  if (options.game.empty()) options.game = shared_file("arena");
+  const Game game = load_game(options.game);
+  game.scene(bots.scene);
+  catch_stop_signals();
+  net::raise_descriptor_limit();
+
+  Shard shard{game, shard_settings(options)};
+  const std::jthread players{[&bots, address = shard.listen_address()](const std::stop_token& stop) {
+    Crowd crowd{bots, address, net::Transport::tcp};
+    while (!stop.stop_requested()) crowd.turn();
+  }};
+
+  announce(game, shard, format);
+  run(shard, options.seconds);
+  shard.shut_down();
+  return 0;
+}
+
+}  // namespace fray::cli

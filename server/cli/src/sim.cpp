@@ -1,0 +1,29 @@
+// `fray sim`.
+#include <fmt/core.h>
+
+#include <fray/sim/simulate.hpp>
+
+#include "output.hpp"
+
+namespace fray::cli {
+
+int simulate(const SimOptions& options, Format format) {
+  const Game game = load_game(options.game);
+  const sim::Result result = [&] {
+    ProgressBar bar{format};
+    return sim::simulate(game, {options.swarm, to_millis(options.seconds), [&](double part) { bar.show(part); }});
+  }();
+
+  for (const std::string& violation : result.examples) fmt::print(stderr, "fray: {}\n", violation);
+
+  Record record;
+  record.add("hash", fmt::format("{:016x}", result.hash))
+      .add("ticks", result.ticks)
+      .add("violations", result.violations)
+      .add("deaths", result.deaths);
+  add_play(record, result.bots);
+  record.print(format);
+  return result.violations == 0 ? 0 : 1;
+}
+
+}  // namespace fray::cli

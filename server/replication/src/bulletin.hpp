@@ -1,0 +1,78 @@
+// What there is to tell of each entity that somebody sees, encoded once for all of its observers.
+//
+// Entities go by index here. Ticks are counted by aoi::Interest::updates().
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <fray/proto/encoding.hpp>
+
+#include "describer.hpp"
+
+namespace fray {
+
+using Tick = std::uint32_t;
+
+class Bulletin {
+ public:
+  /// All that is read of an entity with nothing to tell. It is kept small, since every observer reads it.
+  struct Headline {
+    proto::PackedPose pose;
+    bool riding = false;
+    /// The latest ticks in which it stopped or changed state, and in which it had news.
+    Tick changed_state = 0;
+    Tick had_news = 0;
+  };
+
+  /// News is kept for `memory` ticks, so every observer must read at least that often.
+  Bulletin(const Scene& scene, const Describer& describer, Tick memory)
+      : scene_(scene), describer_(describer), memory_(memory) {}
+
+  /// A player gets its own news, whether or not anyone else sees it.
+  void follow(EntityId player) { page(player).player = player; }
+  void post(const Events& events);
+
+  /// The fields of its Enter but the alias. From this call on, its headline is right for as long as it is seen.
+  std::string_view introduction(EntityId entity);
+
+  const Headline& headline(std::uint32_t index) const { return headlines_[index]; }
+  /// Its Updates of the ticks after `tick`, as fields of a ServerFrame.
+  std::string_view news_after(std::uint32_t index, Tick tick) const;
+
+ private:
+  struct Page {
+    struct Item {
+      Tick tick = 0;
+      std::size_t size = 0;
+    };
+
+    EntityId player;
+    /// The Update being put together in this tick.
+    wire::Update* draft = nullptr;
+    std::string news;
+    std::vector<Item> items;
+    std::string introduction;
+    Tick introduced = 0;
+  };
+
+  Tick tick() const { return scene_.interest().updates(); }
+  Page& page(EntityId entity);
+  bool seen(EntityId entity);
+  bool standing(EntityId entity) const;
+  wire::Update& draft(EntityId entity);
+  void update_headline(EntityId entity);
+  void file(std::uint32_t index);
+
+  const Scene& scene_;
+  const Describer& describer_;
+  Tick memory_;
+  std::vector<Headline> headlines_;
+  std::vector<Page> pages_;
+  std::vector<std::uint32_t> drafted_;
+  proto::Scratch scratch_;
+};
+
+}  // namespace fray

@@ -1,0 +1,152 @@
+#include <algorithm>
+
+#include <fray/replication/replicator.hpp>
+
+#include "view_writer.hpp"
+
+namespace fray {
+namespace {
+
+/// A client with nothing to be told still hears the time this often.
+constexpr Millis kHeartbeat{1000};
+/// Changes to a player that do not wait for its next frame. Its own walking it knows of already.
+constexpr unsigned kUrgentParts = (Describer::kPublicParts & ~unsigned{Change::kMotion}) | Describer::kOwnParts;
+
+/// The nearest whole number of `unit`s, and at least one.
+Tick count_of(Millis period, Millis unit) {
+  return static_cast<Tick>(std::max<std::int64_t>(1, (period + unit / 2) / unit));
+}
+
+struct Observer {
+  EntityId entity;
+  KnownView known;
+  bool introduced = false;
+  Time last_frame;
+  /// Set when something that concerns the player itself has happened in this tick.
+  wire::Own* own = nullptr;
+};
+
+}  // namespace
+
+struct Replicator::State {
+  explicit State(const Scene& replicated)
+      : scene(replicated), frame_ticks(count_of(scene.definition().frame, scene.definition().tick)) {
+    const SceneDefinition& definition = scene.definition();
+    for (const Millis period : definition.tier_periods) {
+      tier_frames.push_back(count_of(period, definition.tick * frame_ticks));
+    }
+  }
+
+  wire::Own* own(EntityId entity);
+  void collect_own(const Events& events);
+  Tiers due_tiers(Tick frame_number) const;
+  void write_self(Observer& observer);
+  bool write_frame(Observer& observer);
+
+  const Scene& scene;
+  /// The ticks from one regular frame to the next, and the frames from one movement record to the next, by tier.
+  Tick frame_ticks;
+  std::vector<Tick> tier_frames;
+
+  Describer describer{scene};
+  Bulletin bulletin{scene, describer, frame_ticks};
+  ViewWriter views{scene, bulletin};
+  /// By index.
+  std::vector<Observer> observers;
+  proto::Scratch scratch;
+  std::string frame;
+};
+
+/// Null for an entity that is no player.
+wire::Own* Replicator::State::own(EntityId entity) {
+  if (entity.index() >= observers.size() || observers[entity.index()].entity != entity) return nullptr;
+
+  Observer& observer = observers[entity.index()];
+  if (observer.own == nullptr) observer.own = &scratch.make<wire::Own>();
+  return observer.own;
+}
+
+void Replicator::State::collect_own(const Events& events) {
+  scratch.clear();
+
+  for (const Verdict& verdict : events.verdicts) {
+    if (auto* out = own(verdict.entity)) Describer::verdict(verdict, *out->add_verdicts());
+  }
+  for (const Change& change : events.changes) {
+    if (!change.has(kUrgentParts) || !scene.world().exists(change.entity)) continue;
+
+    auto* out = own(change.entity);
+    if (out != nullptr && observers[change.entity.index()].introduced) describer.own_state(change, *out);
+  }
+  for (const Hit& hit : events.hits) own(hit.target);
+}
+
+Tiers Replicator::State::due_tiers(Tick frame_number) const {
+  Tiers tiers;
+  for (std::size_t tier = 0; tier < tier_frames.size(); ++tier) tiers[tier] = frame_number % tier_frames[tier] == 0;
+  return tiers;
+}
+
+void Replicator::State::write_self(Observer& observer) {
+  const EntityId entity = observer.entity;
+  if (observer.introduced) {
+    frame += bulletin.news_after(entity.index(), observer.known.tick);
+  } else {
+    proto::append_bytes(frame, wire::ServerFrame::kSelfFieldNumber, bulletin.introduction(entity));
+    describer.own_state({entity, Describer::kOwnParts}, *own(entity));
+    describer.cooldowns(entity, *own(entity)->mutable_cooldowns());
+    observer.introduced = true;
+  }
+
+  if (observer.own != nullptr && observer.own->ByteSizeLong() > 0) {
+    proto::append_message(frame, wire::ServerFrame::kOwnFieldNumber, *observer.own);
+  }
+  observer.own = nullptr;
+}
+
+/// Whether there is a frame to send.
+bool Replicator::State::write_frame(Observer& observer) {
+  // Adding the index spreads the players' frames over the ticks.
+  const Tick phase = scene.interest().updates() + observer.entity.index();
+  const bool regular = phase % frame_ticks == 0;
+  if (!regular && observer.own == nullptr && observer.introduced) return false;
+
+  frame.clear();
+  write_self(observer);
+  views.write(observer.entity, observer.known, regular ? due_tiers(phase / frame_ticks) : Tiers{}, frame);
+
+  const Time now = scene.world().now();
+  if (frame.empty() && now - observer.last_frame < kHeartbeat) return false;
+
+  proto::append_number(frame, wire::ServerFrame::kTimeFieldNumber, now.time_since_epoch().count());
+  observer.last_frame = now;
+  return true;
+}
+
+Replicator::Replicator(const Scene& scene) : state_(std::make_unique<State>(scene)) {}
+
+Replicator::~Replicator() = default;
+
+void Replicator::add(EntityId player) {
+  auto& observers = state_->observers;
+  if (player.index() >= observers.size()) observers.resize(player.index() + 1);
+
+  observers[player.index()] = {.entity = player};
+  state_->bulletin.follow(player);
+}
+
+void Replicator::publish(const Events& events, const Send& send) {
+  State& s = *state_;
+  s.bulletin.post(events);
+  s.collect_own(events);
+
+  for (Observer& observer : s.observers) {
+    if (!s.scene.world().exists(observer.entity)) {
+      observer = {};
+    } else if (s.write_frame(observer)) {
+      send(observer.entity, s.frame);
+    }
+  }
+}
+
+}  // namespace fray

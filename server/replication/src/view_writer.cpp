@@ -1,0 +1,56 @@
+#include "view_writer.hpp"
+
+namespace fray {
+
+void ViewWriter::write(EntityId observer, KnownView& known, const Tiers& due_tiers, std::string& frame) {
+  const auto slots = scene_.interest().view(observer.index());
+  if (known.entries.size() < slots.size()) known.entries.resize(slots.size());
+  entering_.clear();
+  leaves_.clear();
+  moves_.clear();
+
+  for (std::uint32_t alias = 0; alias < known.entries.size(); ++alias) {
+    KnownView::Entry& entry = known.entries[alias];
+    const aoi::Slot slot = alias < slots.size() ? slots[alias] : aoi::Slot{};
+    const Tick since = slot.subject == aoi::kNobody ? 0 : slot.since;
+
+    if (since != entry.since) {
+      if (entry.since != 0) proto::append_varint(leaves_, alias);
+      if (since != 0) entering_.push_back(alias);
+      entry.since = since;
+      continue;
+    }
+    if (since == 0) continue;
+
+    const Bulletin::Headline& headline = bulletin_.headline(slot.subject);
+    if (headline.had_news > known.tick) frame += bulletin_.news_after(slot.subject, known.tick);
+
+    const bool due = due_tiers[slot.tier] || headline.changed_state > known.tick;
+    if (due && !headline.riding && headline.pose != entry.pose) {
+      moves_.add(alias, entry.pose, headline.pose);
+      entry.pose = headline.pose;
+    }
+  }
+
+  if (!leaves_.empty()) proto::append_bytes(frame, wire::ServerFrame::kLeavesFieldNumber, leaves_);
+  if (!moves_.bytes().empty()) proto::append_bytes(frame, wire::ServerFrame::kMovesFieldNumber, moves_.bytes());
+  write_enters(slots, known, false, frame);
+  write_enters(slots, known, true, frame);
+  known.tick = scene_.interest().updates();
+}
+
+void ViewWriter::write_enters(std::span<const aoi::Slot> slots, KnownView& known, bool riders, std::string& frame) {
+  for (const std::uint32_t alias : entering_) {
+    const EntityId entity = scene_.world().at_index(slots[alias].subject);
+    const std::string_view introduction = bulletin_.introduction(entity);
+    const Bulletin::Headline& headline = bulletin_.headline(entity.index());
+    if (headline.riding != riders) continue;
+
+    enter_ = introduction;
+    proto::append_number(enter_, wire::Enter::kAliasFieldNumber, alias);
+    proto::append_bytes(frame, wire::ServerFrame::kEntersFieldNumber, enter_);
+    known.entries[alias].pose = headline.pose;
+  }
+}
+
+}  // namespace fray

@@ -1,0 +1,47 @@
+// Writes the part of a frame that brings one client's knowledge of its view up to date.
+#pragma once
+
+#include <bitset>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "bulletin.hpp"
+
+namespace fray {
+
+using Tiers = std::bitset<256>;
+
+/// What one client has been told of the entities in its view.
+struct KnownView {
+  struct Entry {
+    /// The tick in which the entity took the slot; 0 while the client has none there.
+    Tick since = 0;
+    proto::PackedPose pose;
+  };
+
+  /// By slot, which is the alias.
+  std::vector<Entry> entries;
+  /// When it was last brought up to date.
+  Tick tick = 0;
+};
+
+class ViewWriter {
+ public:
+  ViewWriter(const Scene& scene, Bulletin& bulletin) : scene_(scene), bulletin_(bulletin) {}
+
+  /// The movement of `due_tiers` goes out now.
+  void write(EntityId observer, KnownView& known, const Tiers& due_tiers, std::string& frame);
+
+ private:
+  void write_enters(std::span<const aoi::Slot> slots, KnownView& known, bool riders, std::string& frame);
+
+  const Scene& scene_;
+  Bulletin& bulletin_;
+  std::vector<std::uint32_t> entering_;
+  std::string leaves_;
+  std::string enter_;
+  proto::MoveWriter moves_;
+};
+
+}  // namespace fray

@@ -1,0 +1,1 @@
+fray_module(scene PUBLIC fray::aoi fray::combat fray::content PRIVATE fray::lua_ext)

@@ -1,0 +1,62 @@
+// One running scene of a game: its rules, its scripts and who sees whom.
+//
+// It is a deterministic state machine, with no socket, clock, thread or disk: the same calls and seed give the same
+// events. The shard, the simulator and a studio's own program all drive this class.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <fray/aoi/interest.hpp>
+#include <fray/combat/world.hpp>
+#include <fray/content/game.hpp>
+
+namespace fray {
+
+class Scene {
+ public:
+  struct Options {
+    /// Empty for the game's first scene.
+    std::string name;
+    std::uint64_t seed = 0;
+  };
+
+  /// Begins with the scene's own spawns, and needs nothing of `game` afterwards.
+  /// Throws std::invalid_argument if there is no such scene.
+  Scene(const Game& game, const Options& options);
+  Scene(const Scene&) = delete;
+  Scene& operator=(const Scene&) = delete;
+  ~Scene();
+
+  /// An entity with no view, which respawns where it began.
+  /// Throws std::invalid_argument for an unknown archetype or a place with no ground.
+  EntityId spawn(std::string_view archetype, Vec3 at, double yaw = 0);
+  /// An entity with a view, which respawns at its archetype's start. It begins there too, unless `at` has ground.
+  EntityId spawn_player(ArchetypeId archetype, std::optional<Pose> at = {});
+
+  /// Carried out in the next step, in the order submitted.
+  void submit(EntityId entity, Command command);
+  /// Keeps `target` in a player's view ahead of nearer entities. One that is not in view now counts as nobody.
+  void set_target(EntityId player, EntityId target);
+
+  /// Advances by one tick. The events last until the next step.
+  const Events& step();
+  /// Advances to `now`, however far that is.
+  const Events& step(Time now);
+
+  World& world();
+  const World& world() const;
+  /// An entity's id there is its EntityId::index().
+  const aoi::Interest& interest() const;
+  const SceneDefinition& definition() const;
+  const Rules& rules() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace fray

@@ -1,0 +1,83 @@
+#include "interest_space.hpp"
+
+namespace fray {
+namespace {
+
+/// More than rounding to floats can move a point within 100 km of the origin.
+constexpr double kFloatError = 0.05;
+
+aoi::Point flat(Vec3 point) {
+  return {static_cast<float>(point.x), static_cast<float>(point.z)};
+}
+
+}  // namespace
+
+InterestSpace::InterestSpace(const aoi::Settings& settings, Bounds bounds)
+    : interest_(settings, flat(bounds.min), flat(bounds.max)) {}
+
+void InterestSpace::set_target(EntityId observer, EntityId target) {
+  if (holds(observer)) interest_.set_target(observer.index(), sees(observer, target) ? target.index() : aoi::kNobody);
+}
+
+void InterestSpace::note_priorities(const World& world, const Events& events) {
+  const auto aimed = [&](EntityId caster, EntityId target) {
+    if (sees(caster, target)) set_target(caster, target);
+  };
+
+  for (const Strike& strike : events.strikes) aimed(strike.caster, strike.target);
+  for (const Change& change : events.changes) {
+    if (change.has(Change::kAction) && holds(change.entity)) aimed(change.entity, world.action(change.entity).target);
+  }
+  for (const Hit& hit : events.hits) {
+    if (hit.kind != Amount::Kind::damage || hit.source == hit.target) continue;
+    if (holds(hit.source) && holds(hit.target)) interest_.note_attacker(hit.target.index(), hit.source.index());
+  }
+}
+
+void InterestSpace::add(EntityId entity, const Archetype& archetype, Vec3 at) {
+  if (entity.index() >= entities_.size()) entities_.resize(entity.index() + 1);
+  entities_[entity.index()] = entity;
+  interest_.add(entity.index(),
+                {.at = flat(at), .player = archetype.player, .boss = archetype.boss, .party = archetype.party});
+}
+
+void InterestSpace::remove(EntityId entity) {
+  entities_[entity.index()] = {};
+  interest_.remove(entity.index());
+}
+
+void InterestSpace::move(EntityId entity, Vec3 to) {
+  interest_.move(entity.index(), flat(to));
+}
+
+void InterestSpace::teleport(EntityId entity, Vec3 to) {
+  interest_.teleport(entity.index(), flat(to));
+}
+
+void InterestSpace::board(EntityId rider, EntityId vehicle) {
+  interest_.board(rider.index(), vehicle.index());
+}
+
+void InterestSpace::leave(EntityId rider, Vec3 at) {
+  interest_.leave(rider.index(), flat(at));
+}
+
+void InterestSpace::set_hidden(EntityId entity, bool hidden) {
+  interest_.set_hidden(entity.index(), hidden);
+}
+
+void InterestSpace::near(Vec3 centre, double radius, std::vector<EntityId>& found) {
+  nearby_.clear();
+  interest_.near(flat(centre), static_cast<float>(radius + kFloatError), nearby_);
+  for (const aoi::Id index : nearby_) found.push_back(entities_[index]);
+}
+
+bool InterestSpace::sees(EntityId observer, EntityId subject) const {
+  return holds(observer) && holds(subject) && interest_.sees(observer.index(), subject.index());
+}
+
+bool InterestSpace::holds(EntityId entity) const {
+  return entity && entity.index() < entities_.size() && entities_[entity.index()] == entity;
+}
+
+}  // namespace fray

@@ -1,0 +1,41 @@
+// Joins the two modules that know nothing of each other: answers combat's questions from aoi, and tells aoi whom
+// combat has made important to whom.
+#pragma once
+
+#include <vector>
+
+#include <fray/aoi/interest.hpp>
+#include <fray/combat/world.hpp>
+
+namespace fray {
+
+class InterestSpace final : public Space {
+ public:
+  InterestSpace(const aoi::Settings& settings, Bounds bounds);
+
+  aoi::Interest& interest() { return interest_; }
+
+  void set_target(EntityId observer, EntityId target);
+  /// Takes targets and attackers from a step's events.
+  void note_priorities(const World& world, const Events& events);
+
+  void add(EntityId entity, const Archetype& archetype, Vec3 at) override;
+  void remove(EntityId entity) override;
+  void move(EntityId entity, Vec3 to) override;
+  void teleport(EntityId entity, Vec3 to) override;
+  void board(EntityId rider, EntityId vehicle) override;
+  void leave(EntityId rider, Vec3 at) override;
+  void set_hidden(EntityId entity, bool hidden) override;
+  void near(Vec3 centre, double radius, std::vector<EntityId>& found) override;
+  bool sees(EntityId observer, EntityId subject) const override;
+
+ private:
+  bool holds(EntityId entity) const;
+
+  aoi::Interest interest_;
+  /// By index.
+  std::vector<EntityId> entities_;
+  std::vector<aoi::Id> nearby_;
+};
+
+}  // namespace fray

@@ -1,0 +1,1 @@
+fray_module(session PUBLIC fray::replication fray::scene fray::store PRIVATE fray::proto)

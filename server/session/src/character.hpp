@@ -1,0 +1,36 @@
+// A character as it is stored, and its way into a scene and out again.
+//
+// The record names content by key. Whatever it holds that the game has no row for is kept as it is, so a row that is
+// taken out and put back loses nothing.
+#pragma once
+
+#include <optional>
+#include <stdexcept>
+#include <string>
+
+#include <fray/proto/stored.pb.h>
+#include <fray/session/host.hpp>
+
+namespace fray {
+
+class Character {
+ public:
+  /// A new one, if there are no bytes. Throws StoreError for bytes that this build cannot read whole.
+  Character(std::string id, const std::optional<std::string>& bytes);
+
+  const std::string& id() const { return id_; }
+  /// Both are keys, and empty for a new character.
+  const std::string& archetype() const { return record_.archetype(); }
+  const std::string& scene() const { return record_.scene(); }
+
+  EntityId enter(Scene& scene, ArchetypeId archetype, Date date) const;
+  StoredCharacter save(const Scene& scene, EntityId entity, Date date);
+
+ private:
+  Snapshot snapshot(const Rules& rules, Date date) const;
+
+  std::string id_;
+  stored::Character record_;
+};
+
+}  // namespace fray

@@ -1,0 +1,83 @@
+#include <algorithm>
+#include <utility>
+
+#include "sessions.hpp"
+
+namespace fray {
+
+struct Host::State {
+  State(Game loaded, Handler& handler, StoreQueue* store)
+      : game(std::move(loaded)), sessions(game, assets, rooms, handler, store) {}
+
+  Game game;
+  Assets assets{game};
+  std::deque<Room> rooms;
+  Sessions sessions;
+};
+
+Host::Host(const Game& game, Handler& handler, const Settings& settings, Date date)
+    : state_(std::make_unique<State>(game, handler, settings.store)) {
+  for (std::size_t number = 0; number < game.scenes.size(); ++number) {
+    state_->rooms.emplace_back(game, number, handler, settings, date);
+  }
+}
+
+Host::~Host() = default;
+
+void Host::opened(PeerId peer) {
+  state_->sessions.open(peer);
+}
+
+void Host::received(PeerId peer, std::string_view frame) {
+  state_->sessions.receive(peer, frame);
+}
+
+void Host::violated(PeerId peer, std::string_view reason) {
+  state_->sessions.dismiss(peer, {wire::Goodbye::REASON_BAD_FRAME, std::string{reason}});
+}
+
+void Host::closed(PeerId peer) {
+  state_->sessions.end(peer);
+}
+
+void Host::step(Time now, Date date) {
+  for (Room& room : state_->rooms) {
+    if (now >= room.next_step()) room.step(now, date);
+  }
+  state_->sessions.step(now);
+}
+
+Time Host::next_step() const {
+  return std::ranges::min_element(state_->rooms, {}, &Room::next_step)->next_step();
+}
+
+void Host::shut_down(Time now, Date date) {
+  state_->sessions.dismiss_all({wire::Goodbye::REASON_SHUTDOWN, "the shard is shutting down"});
+  for (Room& room : state_->rooms) room.step(now, date);
+}
+
+std::size_t Host::scene_count() const {
+  return state_->rooms.size();
+}
+
+Scene& Host::scene(std::size_t scene) {
+  return state_->rooms.at(scene).scene();
+}
+
+const Scene& Host::scene(std::size_t scene) const {
+  return state_->rooms.at(scene).scene();
+}
+
+std::size_t Host::player_count(std::size_t scene) const {
+  return state_->rooms.at(scene).player_count();
+}
+
+std::string_view Host::character(std::size_t scene, EntityId entity) const {
+  return state_->rooms.at(scene).character(entity);
+}
+
+const Assets& Host::assets() const {
+  return state_->assets;
+}
+
+}  // namespace fray

@@ -1,0 +1,131 @@
+#include "login.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fray/proto/encoding.hpp>
+#include <fray/proto/packing.hpp>
+
+namespace fray {
+namespace {
+
+constexpr std::chrono::seconds kTimeForHello{10};
+constexpr std::chrono::seconds kTimeForJoin{300};
+constexpr std::size_t kMaxName = 128;
+constexpr std::size_t kChunkSize = std::size_t{128} * 1024;
+
+Dismissal bad_frame(const std::string& message) {
+  return {wire::Goodbye::REASON_BAD_FRAME, message};
+}
+
+Dismissal bad_login(const std::string& message) {
+  return {wire::Goodbye::REASON_BAD_LOGIN, message};
+}
+
+void check_name(const std::string& field, const std::string& name) {
+  if (name.size() > kMaxName) throw bad_login(field + " is longer than " + std::to_string(kMaxName) + " bytes");
+  if (std::ranges::any_of(name, [](unsigned char byte) { return byte < ' ' || byte == 0x7f; })) {
+    throw bad_login(field + " holds a control character");
+  }
+}
+
+}  // namespace
+
+Login::Login(const Game& game, const Assets& assets, Time now)
+    : game_(game), assets_(assets), deadline_(now + kTimeForHello) {}
+
+void Login::hello(const wire::Hello& hello, Time now) {
+  if (stage_ != Stage::opened) throw bad_frame("a second hello");
+
+  if (std::ranges::count(hello.versions(), proto::kVersion) == 0) {
+    throw Dismissal(wire::Goodbye::REASON_VERSION,
+                    "this shard speaks protocol version " + std::to_string(proto::kVersion));
+  }
+  if (std::ranges::count(hello.codecs(), wire::CODEC_PACKED_16) == 0) {
+    throw Dismissal(wire::Goodbye::REASON_VERSION, "this shard needs the movement codec CODEC_PACKED_16");
+  }
+
+  if (hello.character().empty()) throw bad_login("hello.character is empty");
+  check_name("hello.character", hello.character());
+  check_name("hello.archetype", hello.archetype());
+  check_name("hello.scene", hello.scene());
+
+  hello_ = hello;
+  stage_ = Stage::greeted;
+  deadline_ = now + kTimeForJoin;
+}
+
+std::string_view Login::loaded(const Loaded& loaded) {
+  try {
+    if (!loaded.error.empty()) throw StoreError("the store failed");
+
+    Character found{character(), loaded.bytes};
+    const ArchetypeId archetype = pick_archetype(found);
+    const std::size_t scene = pick_scene(found);
+    ticket_.emplace(Ticket{std::move(found), archetype, scene});
+  } catch (const StoreError& error) {
+    throw Dismissal(wire::Goodbye::REASON_STORE, "character \"" + character() + "\" cannot be loaded: " + error.what());
+  } catch (const std::invalid_argument& unknown_name) {
+    throw bad_login(unknown_name.what());
+  }
+
+  stage_ = Stage::welcomed;
+  return assets_.welcome(game_.scenes[ticket_->scene]);
+}
+
+ArchetypeId Login::pick_archetype(const Character& character) const {
+  const auto& archetypes = game_.rules->archetypes;
+  if (!character.archetype().empty()) {
+    if (const auto saved = archetypes.find(character.archetype())) return *saved;
+    throw StoreError("the game no longer has its archetype \"" + character.archetype() + "\"");
+  }
+  if (hello_.archetype().empty()) {
+    return static_cast<ArchetypeId>(std::ranges::find_if(archetypes, &Archetype::player) - archetypes.begin());
+  }
+
+  const ArchetypeId wanted = game_.archetype(hello_.archetype());
+  if (!archetypes[wanted].player) throw bad_login("archetype \"" + hello_.archetype() + "\" is not for players");
+  return wanted;
+}
+
+std::size_t Login::pick_scene(const Character& character) const {
+  if (!hello_.scene().empty()) return &game_.scene(hello_.scene()) - game_.scenes.data();
+
+  const auto saved = std::ranges::find_if(game_.scenes, [&](const SceneDefinition& scene) {
+    return scene.key == character.scene() || std::ranges::count(scene.formerly, character.scene()) > 0;
+  });
+  return saved == game_.scenes.end() ? 0 : saved - game_.scenes.begin();
+}
+
+void Login::fetch(const wire::Fetch& fetch) {
+  if (stage_ != Stage::welcomed) throw bad_frame("a fetch before the welcome");
+
+  const std::string* asset = assets_.find(fetch.hash());
+  if (asset == nullptr) throw bad_frame("a fetch of an asset that this shard does not have");
+  if (fetch.offset() >= asset->size()) throw bad_frame("a fetch from past the end of its asset");
+  fetch_ = fetch;
+}
+
+Login::Ticket Login::join() {
+  if (stage_ != Stage::welcomed) throw bad_frame("a join before the welcome");
+  return std::move(*ticket_);
+}
+
+std::string Login::step(Time now) {
+  if (now > deadline_) {
+    throw Dismissal(wire::Goodbye::REASON_TIMEOUT,
+                    stage_ == Stage::opened ? "no hello within " + std::to_string(kTimeForHello.count()) + " s"
+                                            : "no join within " + std::to_string(kTimeForJoin.count()) + " s");
+  }
+  if (!fetch_) return {};
+
+  wire::ServerFrame frame;
+  wire::Chunk& chunk = *frame.mutable_chunk();
+  chunk.set_hash(fetch_->hash());
+  chunk.set_offset(fetch_->offset());
+  chunk.set_data(assets_.find(fetch_->hash())->substr(fetch_->offset(), kChunkSize));
+  fetch_.reset();
+  return frame.SerializeAsString();
+}
+
+}  // namespace fray

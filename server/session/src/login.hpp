@@ -1,0 +1,61 @@
+// One connection's way from opening to joining: Hello, the character's load, Welcome, the assets, Join.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include <fray/proto/wire.pb.h>
+
+#include "character.hpp"
+
+namespace fray {
+
+/// Thrown at what ends one session. what() is for its client.
+struct Dismissal : std::runtime_error {
+  Dismissal(wire::Goodbye::Reason why, const std::string& message) : std::runtime_error(message), reason(why) {}
+
+  wire::Goodbye::Reason reason;
+};
+
+/// Every call may throw a Dismissal.
+class Login {
+ public:
+  struct Ticket {
+    Character character;
+    ArchetypeId archetype{};
+    /// By its position in the game.
+    std::size_t scene = 0;
+  };
+
+  Login(const Game& game, const Assets& assets, Time now);
+
+  void hello(const wire::Hello& hello, Time now);
+  void fetch(const wire::Fetch& fetch);
+  Ticket join();
+
+  /// Empty before the Hello.
+  const std::string& character() const { return hello_.character(); }
+  bool wants_load() const { return stage_ == Stage::greeted; }
+  void loading() { stage_ = Stage::loading; }
+  /// Returns the Welcome's frame.
+  std::string_view loaded(const Loaded& loaded);
+
+  /// To be called once a tick. Returns the frame that answers the latest Fetch; empty if none waits.
+  std::string step(Time now);
+
+ private:
+  enum class Stage : std::uint8_t { opened, greeted, loading, welcomed };
+
+  ArchetypeId pick_archetype(const Character& character) const;
+  std::size_t pick_scene(const Character& character) const;
+
+  const Game& game_;
+  const Assets& assets_;
+  Stage stage_ = Stage::opened;
+  Time deadline_;
+  wire::Hello hello_;
+  std::optional<Ticket> ticket_;
+  std::optional<wire::Fetch> fetch_;
+};
+
+}  // namespace fray

@@ -1,0 +1,60 @@
+#include "incident_log.hpp"
+
+#include <spdlog/spdlog.h>
+
+namespace fray {
+namespace {
+
+constexpr std::uint64_t kLinesAllowed = 10;
+constexpr Millis kRenewedEvery{10'000};
+
+std::string name_of(const Rules& rules, const std::optional<Cause>& cause) {
+  if (!cause) return "an attribute";
+  if (const auto* skill = std::get_if<SkillId>(&*cause)) return "skill " + rules.skills[*skill].key;
+  return "effect " + rules.effects[std::get<EffectId>(*cause)].key;
+}
+
+}  // namespace
+
+bool IncidentLog::Allowance::take(Time now) {
+  if (now - renewed_ >= kRenewedEvery) {
+    if (asked_ > kLinesAllowed)
+      spdlog::warn("{} earlier lines of the next one's kind were left out", asked_ - kLinesAllowed);
+    renewed_ = now;
+    asked_ = 0;
+  }
+  return ++asked_ <= kLinesAllowed;
+}
+
+void IncidentLog::stepped(const Host& host, std::size_t scene, const Events& events) {
+  const std::string& key = host.scene(scene).definition().key;
+  now_ = host.scene(scene).world().now();
+
+  for (const Suspicion& suspicion : events.suspicions) {
+    if (!suspicions_.take(now_)) continue;
+    spdlog::warn("{}: character {:?} is suspected: {}, score {:.1f}", key, host.character(scene, suspicion.entity),
+                 name(suspicion.reason), suspicion.score);
+  }
+  for (const auto& [error, cause] : events.script_failures) {
+    if (!script_failures_.take(now_)) continue;
+    spdlog::error("{}: {}:{}: {:?}, in {}", key, error.file, error.line, error.message,
+                  name_of(host.scene(scene).rules(), cause));
+  }
+}
+
+void IncidentLog::dismissed(std::string_view reason) {
+  if (dismissals_.take(now_)) spdlog::info("a session was ended: {:?}", reason);
+}
+
+void IncidentLog::watch(const StoreStatus& store) {
+  if (store.error == store_error_) return;
+
+  store_error_ = store.error;
+  if (store.error.empty()) {
+    spdlog::info("the store is saving again");
+  } else {
+    spdlog::error("the store cannot save, and keeps trying: {}", store.error);
+  }
+}
+
+}  // namespace fray

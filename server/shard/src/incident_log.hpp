@@ -1,0 +1,38 @@
+// Logs what an operator should hear of. Clients and scripts can cause these at will, so each kind has a limited rate,
+// and text that comes from them is quoted.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include <fray/session/host.hpp>
+
+namespace fray {
+
+class IncidentLog {
+ public:
+  void stepped(const Host& host, std::size_t scene, const Events& events);
+  void dismissed(std::string_view reason);
+  /// Logs when the store begins to fail, and when it recovers.
+  void watch(const StoreStatus& store);
+
+ private:
+  class Allowance {
+   public:
+    /// Whether another line may be logged now.
+    bool take(Time now);
+
+   private:
+    Time renewed_;
+    std::uint64_t asked_ = 0;
+  };
+
+  Time now_;
+  Allowance suspicions_;
+  Allowance script_failures_;
+  Allowance dismissals_;
+  std::string store_error_;
+};
+
+}  // namespace fray

@@ -1,0 +1,76 @@
+#include "metrics.hpp"
+
+#include <ctime>
+
+#include <prometheus/text_serializer.h>
+
+namespace fray {
+namespace {
+
+prometheus::Histogram& tick_histogram(prometheus::Registry& registry) {
+  const prometheus::Histogram::BucketBoundaries seconds{0.0005, 0.001, 0.002, 0.005, 0.01, 0.015,
+                                                        0.02,   0.03,  0.05,  0.1,   0.25, 1};
+  return prometheus::BuildHistogram()
+      .Name("fray_tick_seconds")
+      .Help("Time to read the sockets, step the scenes and send their frames")
+      .Register(registry)
+      .Add({}, seconds);
+}
+
+void raise_to(prometheus::Counter& counter, auto total) {
+  counter.Increment(static_cast<double>(total) - counter.Value());
+}
+
+}  // namespace
+
+Metrics::Metrics(const Game& game)
+    : ticks_(tick_histogram(registry_)),
+      dismissals_(counter("fray_dismissals_total", "Sessions that the shard ended with a reason")) {
+  for (const SceneDefinition& scene : game.scenes) {
+    const prometheus::Labels labels{{"scene", scene.key}};
+    scenes_.push_back({gauge("fray_players", "Players in the scene", labels),
+                       counter("fray_hits_total", "Damage and healing dealt", labels),
+                       counter("fray_deaths_total", "Deaths", labels),
+                       counter("fray_suspicions_total", "Commands that no honest client sends", labels),
+                       counter("fray_script_failures_total", "Lua calls that failed", labels)});
+  }
+}
+
+void Metrics::count_step(std::size_t scene, const Events& events) {
+  const OfScene& own = scenes_[scene];
+  own.hits.Increment(static_cast<double>(events.hits.size()));
+  own.deaths.Increment(static_cast<double>(events.deaths.size()));
+  own.suspicions.Increment(static_cast<double>(events.suspicions.size()));
+  own.script_failures.Increment(static_cast<double>(events.script_failures.size()));
+}
+
+void Metrics::count_tick(std::chrono::duration<double> took) {
+  ticks_.Observe(took.count());
+  mean_tick_ += (took.count() - mean_tick_) / 20;
+}
+
+std::string Metrics::render(const Host& host, const StoreStatus& store) {
+  for (std::size_t scene = 0; scene < scenes_.size(); ++scene) {
+    scenes_[scene].players.Set(static_cast<double>(host.player_count(scene)));
+  }
+  raise_to(counter("fray_sent_frames_total", "Frames sent to clients"), frames_);
+  raise_to(counter("fray_sent_bytes_total", "Bytes in the frames sent to clients"), bytes_);
+  raise_to(counter("fray_saves_total", "Characters written to the store"), store.saved);
+  gauge("fray_unsaved_characters", "Characters waiting to be written").Set(static_cast<double>(store.unsaved));
+  raise_to(counter("process_cpu_seconds_total", "User and system time of the whole process"),
+           static_cast<double>(std::clock()) / CLOCKS_PER_SEC);
+
+  return prometheus::TextSerializer{}.Serialize(registry_.Collect());
+}
+
+// Asking the registry again for the same name and labels gives the same metric.
+prometheus::Counter& Metrics::counter(const std::string& name, const std::string& help,
+                                      const prometheus::Labels& labels) {
+  return prometheus::BuildCounter().Name(name).Help(help).Register(registry_).Add(labels);
+}
+
+prometheus::Gauge& Metrics::gauge(const std::string& name, const std::string& help, const prometheus::Labels& labels) {
+  return prometheus::BuildGauge().Name(name).Help(help).Register(registry_).Add(labels);
+}
+
+}  // namespace fray

@@ -1,0 +1,57 @@
+// What the shard counts, in Prometheus's terms. docs/shard.md lists the metrics.
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <string>
+#include <vector>
+
+#include <prometheus/counter.h>
+#include <prometheus/gauge.h>
+#include <prometheus/histogram.h>
+#include <prometheus/registry.h>
+
+#include <fray/session/host.hpp>
+
+namespace fray {
+
+class Metrics {
+ public:
+  explicit Metrics(const Game& game);
+
+  void count_frame(std::size_t bytes) {
+    ++frames_;
+    bytes_ += bytes;
+  }
+  void count_dismissal() { dismissals_.Increment(); }
+  void count_step(std::size_t scene, const Events& events);
+  void count_tick(std::chrono::duration<double> took);
+
+  /// A moving mean over the last second or so of ticks.
+  double tick_seconds() const { return mean_tick_; }
+  /// In the text format.
+  std::string render(const Host& host, const StoreStatus& store);
+
+ private:
+  struct OfScene {
+    prometheus::Gauge& players;
+    prometheus::Counter& hits;
+    prometheus::Counter& deaths;
+    prometheus::Counter& suspicions;
+    prometheus::Counter& script_failures;
+  };
+
+  prometheus::Counter& counter(const std::string& name, const std::string& help, const prometheus::Labels& labels = {});
+  prometheus::Gauge& gauge(const std::string& name, const std::string& help, const prometheus::Labels& labels = {});
+
+  prometheus::Registry registry_;
+  prometheus::Histogram& ticks_;
+  prometheus::Counter& dismissals_;
+  std::vector<OfScene> scenes_;
+  /// Plain numbers, as they rise with every frame.
+  std::uint64_t frames_ = 0;
+  std::uint64_t bytes_ = 0;
+  double mean_tick_ = 0;
+};
+
+}  // namespace fray

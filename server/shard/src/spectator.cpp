@@ -1,0 +1,207 @@
+#include "spectator.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include <boost/json/serialize.hpp>
+#include <boost/json/value.hpp>
+
+namespace fray {
+namespace {
+
+namespace json = boost::json;
+
+constexpr Millis kRemembered{1000};
+constexpr Millis kWantedFor{3000};
+
+constexpr std::array kMotions{"idle", "move", "jump", "fall", "dash", "knockback", "knock_up", "ride", "dead"};
+constexpr std::array kActions{"none", "cast", "channel", "stun"};
+constexpr std::array kShapes{"sphere", "rectangle", "sector", "ring"};
+
+const char* word(const auto& words, auto enumerator) {
+  return words.at(static_cast<std::size_t>(enumerator));
+}
+
+/// Enough for a picture, in a third of the digits.
+double brief(double value) {
+  return std::round(value * 100) / 100;
+}
+
+std::int64_t millis(Time time) {
+  return time.time_since_epoch().count();
+}
+
+std::string_view parameter(const net::HttpRequest& request, std::string_view name) {
+  const auto found = request.query.find(name);
+  return found == request.query.end() ? std::string_view{} : found->second;
+}
+
+/// 0 unless it is a whole number.
+std::int64_t number(std::string_view text) {
+  std::int64_t value = 0;
+  std::from_chars(text.data(), text.data() + text.size(), value);
+  return value;
+}
+
+net::HttpResponse reply(const json::object& body) {
+  return {.content_type = "application/json", .body = json::serialize(body)};
+}
+
+json::object describe_map(const SceneDefinition& scene) {
+  const GridMap& map = scene.terrain->map();
+  const aoi::Settings& interest = scene.interest;
+  const std::vector<std::uint32_t> runs = wall_runs(map);
+
+  json::array heights;
+  for (const float height : map.heights) heights.emplace_back(brief(height));
+
+  return {
+      {"width", map.width},
+      {"height", map.height},
+      {"cell", map.cell},
+      {"origin", json::array{map.origin.x, map.origin.y, map.origin.z}},
+      {"runs", json::array(runs.begin(), runs.end())},
+      {"heights", std::move(heights)},
+      {"interest", json::object{{"cell", interest.cell},
+                                {"cap", interest.cap},
+                                {"radius", interest.radius ? json::value(*interest.radius) : json::value()},
+                                {"tier_edges", json::array(interest.tier_edges.begin(), interest.tier_edges.end())}}}};
+}
+
+json::object describe_entity(const Scene& scene, EntityId entity, std::string_view character) {
+  const World& world = scene.world();
+  const Archetype& archetype = scene.rules().archetypes[world.archetype(entity)];
+  const Pose pose = world.pose(entity);
+  const Action& action = world.action(entity);
+  const std::chrono::duration<double> elapsed = world.now() - action.start;
+
+  json::array seats;
+  for (const Archetype::Seat& seat : archetype.seats) seats.push_back(json::array{seat.offset.x, seat.offset.z});
+  json::array effects;
+  for (const ActiveEffect& effect : world.effects(entity))
+    effects.emplace_back(scene.rules().effects[effect.effect].key);
+
+  return {{"id", entity.value},
+          {"name", character.empty() ? archetype.key : character},
+          {"archetype", archetype.key},
+          {"faction", archetype.faction},
+          {"player", !character.empty()},
+          {"boss", archetype.boss},
+          {"radius", archetype.radius},
+          {"seats", std::move(seats)},
+          {"x", brief(pose.position.x)},
+          {"y", brief(pose.position.y)},
+          {"z", brief(pose.position.z)},
+          {"yaw", brief(pose.yaw)},
+          {"health", world.health(entity)},
+          {"max_health", world.max_health(entity)},
+          {"motion", word(kMotions, world.motion(entity).state)},
+          {"vehicle", world.motion(entity).vehicle.value},
+          {"action", word(kActions, action.state)},
+          {"skill", action.casting() ? scene.rules().skills[action.skill].key : ""},
+          {"progress", action.duration > Millis{0} ? brief(std::min(1.0, elapsed / action.duration)) : 0},
+          {"effects", std::move(effects)},
+          {"hidden", world.hidden(entity)}};
+}
+
+json::object describe_view(const Scene& scene, EntityId player) {
+  json::array view;
+  for (const aoi::Slot& slot : scene.interest().view(player.index())) {
+    if (slot.subject != aoi::kNobody)
+      view.push_back(json::array{scene.world().at_index(slot.subject).value, slot.tier});
+  }
+
+  const aoi::Point corner = scene.interest().cell_corner(player.index());
+  return {{"id", player.value}, {"corner", json::array{corner.x, corner.z}}, {"view", std::move(view)}};
+}
+
+json::object describe(const Rules& /*rules*/, const Hit& hit) {
+  return {{"time", millis(hit.time)}, {"source", hit.source.value}, {"target", hit.target.value},
+          {"amount", hit.amount},     {"crit", hit.crit},           {"heal", hit.kind == Amount::Kind::heal},
+          {"missed", hit.missed},     {"killed", hit.killed}};
+}
+
+json::object describe(const Rules& rules, const Strike& strike) {
+  const Skill& skill = rules.skills[strike.skill];
+  json::value shape;
+  if (skill.shape) {
+    shape = json::object{{"kind", word(kShapes, skill.shape->kind)},
+                         {"radius", skill.shape->radius},
+                         {"inner_radius", skill.shape->inner_radius},
+                         {"angle", skill.shape->angle},
+                         {"length", skill.shape->length},
+                         {"width", skill.shape->width}};
+  }
+
+  return {{"time", millis(strike.time)},   {"caster", strike.caster.value},    {"skill", skill.key},
+          {"target", strike.target.value}, {"x", brief(strike.at.position.x)}, {"z", brief(strike.at.position.z)},
+          {"yaw", brief(strike.at.yaw)},   {"shape", std::move(shape)}};
+}
+
+json::array describe_after(const Rules& rules, const auto& events, Time after) {
+  json::array described;
+  for (const auto& event : events) {
+    if (event.time > after) described.push_back(describe(rules, event));
+  }
+  return described;
+}
+
+/// Everyone in the scene, and the view of the player that is watched: the first, unless `watch` is one.
+json::object describe_scene(const Host& host, std::size_t number, EntityId watch) {
+  const Scene& scene = host.scene(number);
+  const auto playing = [&](EntityId entity) {
+    return scene.world().exists(entity) && !host.character(number, entity).empty();
+  };
+
+  json::array entities;
+  for (const EntityId entity : scene.world().entities()) {
+    entities.push_back(describe_entity(scene, entity, host.character(number, entity)));
+    if (!playing(watch)) watch = entity;
+  }
+
+  return {{"time", millis(scene.world().now())},
+          {"entities", std::move(entities)},
+          {"watch", playing(watch) ? json::value(describe_view(scene, watch)) : json::value()}};
+}
+
+}  // namespace
+
+void Spectator::note(std::size_t scene, Time now, const Events& events) {
+  Recent& recent = recent_[scene];
+  const auto keep = [&](auto& kept, const auto& fresh) {
+    if (now < recent.wanted_until) kept.insert(kept.end(), fresh.begin(), fresh.end());
+    while (!kept.empty() && now - kept.front().time > kRemembered) kept.pop_front();
+  };
+  keep(recent.hits, events.hits);
+  keep(recent.strikes, events.strikes);
+}
+
+net::HttpResponse Spectator::answer(const Host& host, const net::HttpRequest& request, double tick_seconds) {
+  json::array scenes;
+  std::optional<std::size_t> asked;
+  for (std::size_t scene = 0; scene < host.scene_count(); ++scene) {
+    const std::string& key = host.scene(scene).definition().key;
+    scenes.push_back(json::object{{"key", key}, {"players", host.player_count(scene)}});
+    if (key == parameter(request, "scene")) asked = scene;
+  }
+
+  if (request.path == "/api/scenes") return reply({{"game", game_name_}, {"scenes", std::move(scenes)}});
+  if (request.path != "/api/map" && request.path != "/api/live") return {.status = 404, .body = "no such page\n"};
+  if (!asked) return {.status = 404, .body = "no such scene\n"};
+
+  const Scene& scene = host.scene(*asked);
+  if (request.path == "/api/map") return reply(describe_map(scene.definition()));
+
+  Recent& recent = recent_[*asked];
+  recent.wanted_until = scene.world().now() + kWantedFor;
+  const Time after{Millis{number(parameter(request, "after"))}};
+
+  json::object live = describe_scene(host, *asked, {static_cast<std::uint64_t>(number(parameter(request, "watch")))});
+  live["tick_ms"] = tick_seconds * 1000;
+  live["hits"] = describe_after(scene.rules(), recent.hits, after);
+  live["strikes"] = describe_after(scene.rules(), recent.strikes, after);
+  return reply(live);
+}
+
+}  // namespace fray

@@ -1,0 +1,25 @@
+// What must hold of a scene and its clients. Each function returns a sentence for each thing that does not.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <fray/client/client.hpp>
+#include <fray/scene/scene.hpp>
+
+namespace fray::sim {
+
+using Violations = std::vector<std::string>;
+
+/// No honest client was suspected and no script failed. Whoever changed is on the ground, in states that go
+/// together, and dead exactly if it has no health.
+Violations check_step(const Scene& scene, const Events& events);
+
+/// It is within the cap, holds nobody hidden, and splits no vehicle from its riders.
+Violations check_view(const Scene& scene, EntityId observer);
+
+/// The client mirrors its view and itself. It must have the frame of the scene's latest step, or else nothing may
+/// have changed since its last. One who is walking may lag by what its tier allows.
+Violations check_mirror(const Scene& scene, const client::Client& client);
+
+}  // namespace fray::sim

@@ -1,0 +1,37 @@
+// Plays a scene with bots in simulated time, through the real sessions, frames and clients, and checks invariants.
+// The same game and settings give the same hash.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include <fray/bots/swarm.hpp>
+#include <fray/content/game.hpp>
+
+namespace fray::sim {
+
+struct Settings {
+  bots::Swarm::Settings bots;
+  /// From when every bot has joined.
+  Millis duration{60'000};
+  /// Is given the part done, from 0 to 1, after each tick.
+  std::function<void(double)> progress;
+};
+
+struct Result {
+  /// Of every event and every change of position.
+  std::uint64_t hash = 0;
+  std::uint64_t ticks = 0;
+  std::uint64_t deaths = 0;
+  std::uint64_t violations = 0;
+  /// The first few, each with its time.
+  std::vector<std::string> examples;
+  bots::Report bots;
+};
+
+/// Throws std::invalid_argument if there is no such scene.
+Result simulate(const Game& game, const Settings& settings);
+
+}  // namespace fray::sim

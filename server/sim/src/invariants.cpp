@@ -1,0 +1,144 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include <fray/sim/invariants.hpp>
+
+namespace fray::sim {
+namespace {
+
+/// The longest walk that one report of the SDK covers.
+constexpr Millis kLongestReport{400};
+
+EntityId carrier(const World& world, EntityId entity) {
+  return world.motion(entity).state == MotionState::ride ? world.motion(entity).vehicle : entity;
+}
+
+std::vector<EntityId> view_of(const Scene& scene, EntityId observer) {
+  std::vector<EntityId> view;
+  for (const aoi::Slot& slot : scene.interest().view(observer.index())) {
+    if (slot.subject != aoi::kNobody) view.push_back(scene.world().at_index(slot.subject));
+  }
+  return view;
+}
+
+bool same_effects(const World& world, const client::Entity& mirrored) {
+  return std::ranges::equal(world.effects(mirrored.id), mirrored.effects, [](const auto& real, const auto& copy) {
+    return real.effect == copy.effect && real.stacks == copy.stacks && real.ends == copy.ends;
+  });
+}
+
+bool same_place(const Scene& scene, const client::Client& client, const client::Entity& mirrored) {
+  const World& world = scene.world();
+  const Motion& motion = world.motion(mirrored.id);
+  if (motion.state == MotionState::ride) return true;
+  // The client is ahead of the shard with what it walks itself.
+  if (mirrored.id == client.body() && (client.walking() || motion.state == MotionState::move)) return true;
+
+  const bool same_time = !motion.curve() || client.now() == world.now();
+  const Vec3 real = same_time ? world.pose(mirrored.id).position : motion.to;
+  const Vec3 copy = same_time ? client.pose(mirrored).position : mirrored.motion.to;
+
+  const std::chrono::duration<double> lag = scene.definition().tier_periods.back() + kLongestReport;
+  const double allowed =
+      client.scene().step +
+      (mirrored.id == client.body() ? world.control(client.self().id).speed : motion.speed) * lag.count();
+  const bool standing = motion.state != MotionState::move && !motion.curve() && mirrored.id != client.body();
+  return flat_distance(real, copy) <= allowed && (!standing || std::abs(real.y - copy.y) <= client.scene().step);
+}
+
+/// The first part that differs; empty if none does.
+std::string_view difference(const Scene& scene, const client::Client& client, const client::Entity& mirrored) {
+  const World& world = scene.world();
+  const EntityId id = mirrored.id;
+  const Motion& motion = world.motion(id);
+  const Action& action = world.action(id);
+
+  if (mirrored.archetype != world.archetype(id)) return "archetype";
+  if (mirrored.health != world.health(id) || mirrored.max_health != world.max_health(id)) return "health";
+  if (mirrored.motion.state != motion.state) return "motion";
+  if (mirrored.motion.vehicle != motion.vehicle || mirrored.motion.seat != motion.seat) return "seat";
+  if (mirrored.action.state != action.state || mirrored.action.skill != action.skill) return "action";
+  if (action.state != ActionState::none && mirrored.action.start != action.start) return "action's start";
+  if (!same_effects(world, mirrored)) return "effects";
+  return same_place(scene, client, mirrored) ? "" : "position";
+}
+
+}  // namespace
+
+Violations check_step(const Scene& scene, const Events& events) {
+  const World& world = scene.world();
+  Violations found;
+
+  for (const Suspicion& suspicion : events.suspicions) {
+    found.push_back(fmt::format("honest entity {} was suspected: {}", suspicion.entity.value, name(suspicion.reason)));
+  }
+  for (const auto& [error, cause] : events.script_failures) {
+    found.push_back(fmt::format("{}:{}: {}", error.file, error.line, error.message));
+  }
+
+  for (const auto& [entity, parts] : events.changes) {
+    if (!world.exists(entity)) continue;
+
+    const auto require = [&](bool holds, std::string_view otherwise) {
+      if (!holds) found.push_back(fmt::format("entity {} {}", entity.value, otherwise));
+    };
+    const MotionState motion = world.motion(entity).state;
+    const std::int64_t health = world.health(entity);
+
+    require(scene.definition().terrain->ground(world.footing(entity).position).has_value(), "has no ground");
+    require(may_pair(motion, world.action(entity).state), "is in two states that cannot go together");
+    require(health >= 0 && health <= world.max_health(entity), "has health outside its limits");
+    require((health == 0) == (motion == MotionState::dead), "is dead with health, or alive without");
+  }
+  return found;
+}
+
+Violations check_view(const Scene& scene, EntityId observer) {
+  const World& world = scene.world();
+  const std::vector<EntityId> view = view_of(scene, observer);
+  const auto shown = [&](EntityId entity) {
+    return !entity || entity == observer || std::ranges::find(view, entity) != view.end();
+  };
+
+  Violations found;
+  const auto require = [&](bool holds, EntityId subject, std::string_view otherwise) {
+    if (!holds) found.push_back(fmt::format("the view of {} {} {}", observer.value, otherwise, subject.value));
+  };
+  if (view.size() > scene.definition().interest.cap)
+    found.push_back(fmt::format("the view of {} is over the cap", observer.value));
+  require(shown(carrier(world, observer)), carrier(world, observer), "lacks its own vehicle");
+
+  for (const EntityId subject : view) {
+    require(world.exists(subject), subject, "holds the removed entity");
+    if (!world.exists(subject)) continue;
+
+    require(!world.hidden(subject) || carrier(world, subject) == carrier(world, observer), subject,
+            "holds the hidden entity");
+    require(shown(carrier(world, subject)), subject, "lacks the vehicle of");
+    require(std::ranges::all_of(world.riders(subject), shown), subject, "lacks a rider of");
+  }
+  return found;
+}
+
+Violations check_mirror(const Scene& scene, const client::Client& client) {
+  const EntityId self = client.self().id;
+  std::vector<EntityId> known = view_of(scene, self);
+
+  Violations found;
+  if (client.visible().size() != known.size()) {
+    found.push_back(
+        fmt::format("client {} mirrors {} entities, not {}", self.value, client.visible().size(), known.size()));
+  }
+
+  known.push_back(self);
+  for (const EntityId entity : known) {
+    const client::Entity* mirrored = client.find(entity);
+    const std::string_view part = mirrored == nullptr ? "presence" : difference(scene, client, *mirrored);
+    if (!part.empty())
+      found.push_back(fmt::format("client {} has the wrong {} for {}", self.value, part, entity.value));
+  }
+  return found;
+}
+
+}  // namespace fray::sim
