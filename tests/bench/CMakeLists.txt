@@ -1,0 +1,3 @@
+add_executable(socket_floor socket_floor.cpp)
+target_compile_features(socket_floor PRIVATE cxx_std_20)
+set_target_properties(socket_floor PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
