@@ -16,7 +16,7 @@ double bounded(double value) {
 }  // namespace
 
 void AttributeSheet::set(Source source, std::span<const Modifier> modifiers, double times) {
-  std::erase_if(entries_, [&](const Entry& entry) { return entry.source == source; });
+  remove(source, source);
 
   const auto order = [](const Entry& entry) {
     return std::tuple{entry.modifier.attribute, entry.modifier.layer, entry.source};
@@ -29,11 +29,17 @@ void AttributeSheet::set(Source source, std::span<const Modifier> modifiers, dou
   }
 }
 
+void AttributeSheet::remove(Source first, Source last) {
+  std::erase_if(entries_, [&](const Entry& entry) { return entry.source >= first && entry.source <= last; });
+}
+
 void AttributeSheet::recompute(const Rules& rules, const Archetype& archetype, const Derive& derive) {
-  values_.assign(rules.attributes.size(), 0);
+  if (values_.use_count() > 1) values_ = std::make_shared<std::vector<double>>();
+  std::vector<double>& values = *values_;
+  values.assign(rules.attributes.size(), 0);
 
   for (const bool primary : {true, false}) {
-    for (std::size_t index = 0; index < values_.size(); ++index) {
+    for (std::size_t index = 0; index < values.size(); ++index) {
       const auto id = static_cast<AttributeId>(index);
       const Attribute& attribute = rules.attributes[id];
       if (attribute.primary() != primary) continue;
@@ -41,19 +47,22 @@ void AttributeSheet::recompute(const Rules& rules, const Archetype& archetype, c
       const auto own = archetype.attributes.find(id);
       double base = own == archetype.attributes.end() ? attribute.base : own->second;
       for (const auto& share : attribute.from) base += (*this)[share.primary] * share.factor;
-      if (attribute.script && derive) base += derive(*attribute.script, values_);
+      if (attribute.script && derive) base += derive(*attribute.script, values);
 
-      values_[index] = std::clamp(merge(id, bounded(base)), attribute.min, attribute.max);
+      values[index] = std::clamp(merge(id, bounded(base)), attribute.min, attribute.max);
     }
   }
 }
 
-double AttributeSheet::merge(AttributeId attribute, double base) const {
-  const auto entries =
-      std::ranges::equal_range(entries_, attribute, {}, [](const Entry& entry) { return entry.modifier.attribute; });
+std::span<const AttributeSheet::Entry> AttributeSheet::entries(AttributeId attribute) const {
+  return std::ranges::equal_range(entries_, attribute, {}, [](const Entry& entry) { return entry.modifier.attribute; });
+}
+
+double AttributeSheet::merge(AttributeId attribute, double base, std::uint32_t last_layer) const {
+  const auto entries = this->entries(attribute);
 
   double result = base;
-  for (auto entry = entries.begin(); entry != entries.end();) {
+  for (auto entry = entries.begin(); entry != entries.end() && entry->modifier.layer <= last_layer;) {
     double flat = 0;
     double percent = 0;
     for (const auto layer = entry->modifier.layer; entry != entries.end() && entry->modifier.layer == layer; ++entry) {

@@ -27,14 +27,14 @@ constexpr unsigned kOnFoot = any_of({idle, move, jump, dash, ride}) | kForced;
 
 // clang-format off
 constexpr std::array<Allowed, 9> kAllowed{{
-  /* idle      */ {kOnFoot,                        any_of({none, cast, channel, stun})},
-  /* move      */ {kOnFoot,                        any_of({none, cast, channel})},
+  /* idle      */ {kOnFoot,                        any_of({none, cast, channel, stun, fear})},
+  /* move      */ {kOnFoot,                        any_of({none, cast, channel, fear})},
   /* jump      */ {any_of({idle, move}) | kForced, any_of({none, cast, channel})},
-  /* fall      */ {any_of({idle, move}) | kForced, any_of({none, cast, channel, stun})},
-  /* dash      */ {any_of({idle}) | kForced,       any_of({none})},
-  /* knockback */ {any_of({idle}) | kForced,       any_of({none, stun})},
-  /* knock_up  */ {any_of({idle}) | kForced,       any_of({none, stun})},
-  /* ride      */ {any_of({idle}),                 any_of({none, cast, channel, stun})},
+  /* fall      */ {any_of({idle, move}) | kForced, any_of({none, cast, channel, stun, fear})},
+  /* dash      */ {any_of({idle}) | kForced,       any_of({none, channel})},
+  /* knockback */ {any_of({idle}) | kForced,       any_of({none, stun, fear})},
+  /* knock_up  */ {any_of({idle}) | kForced,       any_of({none, stun, fear})},
+  /* ride      */ {any_of({idle}),                 any_of({none, cast, channel, stun, fear})},
   /* dead      */ {any_of({idle}),                 any_of({none})},
 }};
 // clang-format on
@@ -42,7 +42,7 @@ constexpr std::array<Allowed, 9> kAllowed{{
 /// How far along the ground a curve has come, and how high above it, before it is fitted to its end position.
 Vec3 travel(const Motion& motion, Millis elapsed, double part, std::span<const Clip> clips) {
   const Vec3 way{.x = motion.to.x - motion.from.position.x, .z = motion.to.z - motion.from.position.z};
-  const auto clip = static_cast<std::size_t>(motion.clip);
+  const auto clip = motion.clip ? static_cast<std::size_t>(*motion.clip) : clips.size();
 
   if (motion.state == dash && clip < clips.size()) {
     return rotate(root_offset(clips[clip], elapsed), motion.from.yaw) * motion.scale;

@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -20,27 +21,34 @@ class AttributeSheet {
   /// What a script adds to a secondary attribute, given the primary ones.
   using Derive = std::function<double(ScriptId, std::span<const double>)>;
 
-  /// Replaces what `source` gives with `modifiers`, each counted `times` over. With none, removes the source.
-  void set(Source source, std::span<const Modifier> modifiers, double times = 1);
-
-  /// Merges the primary attributes, then the secondary ones with what the primaries give them.
-  void recompute(const Rules& rules, const Archetype& archetype, const Derive& derive = {});
-
-  /// By AttributeId, as of the last recompute().
-  std::span<const double> values() const { return values_; }
-  double operator[](AttributeId attribute) const { return values_[static_cast<std::size_t>(attribute)]; }
-
- private:
   struct Entry {
     Source source = 0;
     Modifier modifier;
   };
 
-  double merge(AttributeId attribute, double base) const;
+  /// Replaces what `source` gives with `modifiers`, each counted `times` over. With none, removes the source.
+  void set(Source source, std::span<const Modifier> modifiers, double times = 1);
+  /// Removes the sources from `first` to `last`.
+  void remove(Source first, Source last);
 
+  /// Merges the primary attributes, then the secondary ones with what the primaries give them.
+  void recompute(const Rules& rules, const Archetype& archetype, const Derive& derive = {});
+
+  /// By AttributeId, as of the last recompute().
+  std::span<const double> values() const { return *values_; }
+  double operator[](AttributeId attribute) const { return values()[static_cast<std::size_t>(attribute)]; }
+  /// The values as they are now, whatever becomes of the sheet. It copies nothing.
+  std::shared_ptr<const std::vector<double>> snapshot() const { return values_; }
+
+  /// By layer, then source.
+  std::span<const Entry> entries(AttributeId attribute) const;
+  /// What `base` comes to after the layers up to `last_layer`.
+  double merge(AttributeId attribute, double base, std::uint32_t last_layer = UINT32_MAX) const;
+
+ private:
   /// By attribute, then layer, then source.
   std::vector<Entry> entries_;
-  std::vector<double> values_;
+  std::shared_ptr<std::vector<double>> values_ = std::make_shared<std::vector<double>>();
 };
 
 }  // namespace fray

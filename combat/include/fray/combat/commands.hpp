@@ -27,11 +27,11 @@ struct Move {
 
 struct Cast {
   SkillId skill{};
-  /// For a skill aimed at an enemy or an ally.
+  /// For a skill aimed at an entity.
   EntityId target;
   /// For a skill aimed at a point.
   Vec3 point;
-  /// For a skill aimed at the caster: which way it faces. Other skills face their aim.
+  /// For a skill aimed at the caster: which way it faces. For any other the caster turns to its aim.
   std::optional<double> yaw;
   /// For a skill whose hits the client selects.
   std::vector<EntityId> hits;
@@ -51,7 +51,20 @@ struct Leave {
   std::uint32_t request = 0;
 };
 
-using Command = std::variant<Move, Cast, Board, Leave>;
+/// Turns a rider in its seat, as far as the seat allows. One on foot turns with a Move.
+struct Aim {
+  double yaw = 0;
+};
+
+/// Fills a slot of the vehicle that the entity rides, or empties it.
+struct Fit {
+  /// By its position among the vehicle's slots.
+  std::uint32_t slot = 0;
+  std::optional<GearId> part;
+  std::uint32_t request = 0;
+};
+
+using Command = std::variant<Move, Cast, Board, Leave, Aim, Fit>;
 
 /// The numbers are those of the wire protocol.
 enum class Refusal : std::uint8_t {
@@ -74,9 +87,18 @@ enum class Refusal : std::uint8_t {
   wall,             ///< the walk meets a wall
   slowed,           ///< a slow that the client had not acknowledged ran out of grace
   bad_hit_list,     ///< repeated entries, or too many
+  silenced,         ///< it is a spell, and the caster may cast none
+  locked_out,       ///< its school is locked, after an interrupt
+  combo,            ///< it does not follow its opener within the window
+  too_close,        ///< inside the skill's least range
+  not_facing,       ///< the aim is outside the skill's arc, or the seat's
+  no_slot,          ///< not a slot of the rider's seat, or not a part that it takes
+  handling,         ///< a vehicle gathered speed or turned faster than it can
 };
 
 /// The enumerator's name.
 std::string_view name(Refusal refusal);
+/// The reason as a phrase for a person.
+std::string_view describe(Refusal refusal);
 
 }  // namespace fray

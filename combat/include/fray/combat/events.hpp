@@ -10,7 +10,7 @@
 
 namespace fray {
 
-/// The answer to a cast, a boarding or a leaving, and to a move with a bad value.
+/// The answer to a cast, a boarding, a leaving or a fitting, and to a move with a bad value.
 struct Verdict {
   EntityId entity;
   std::uint32_t request = 0;
@@ -18,19 +18,49 @@ struct Verdict {
   std::optional<Refusal> refusal;
   /// For a cooldown: how much of it was left.
   Millis wait{};
+  /// For a cast.
+  std::optional<SkillId> skill;
 };
 
-/// A skill landed: at once, at the end of its cast time, or on a beat of its channel.
+/// A step set out or landed. Ticks, and a trigger's step that goes straight to one target, make none.
 struct Strike {
+  enum class Kind : std::uint8_t {
+    land,    ///< at `at`, on `target` if it has one
+    launch,  ///< a projectile left `from` for `at`, which it reaches after `flight` unless its target moves
+    jump,    ///< a chain went from `from` on to `target`
+  };
+
   Time time;
+  /// May no longer exist.
   EntityId caster;
-  SkillId skill{};
+  Cause cause;
   EntityId target;
-  /// Where its shape was placed.
   Pose at;
+  Kind kind = Kind::land;
+  /// Its position in the skill, or its trigger's in the effect.
+  std::uint32_t step = 0;
+  std::optional<Shape> shape;
+  Vec3 from;
+  Millis flight{};
+  /// Those who see this entity see the strike: the caster, or the target that a projectile or a jump has reached.
+  EntityId witness;
 };
 
+/// An amount was dealt, missed or met an immunity. So is an effect that met one reported, with no amount.
 struct Hit {
+  /// The number that each stage ended with, for explaining the hit. Clients are not sent these.
+  struct Stages {
+    double value = 0;
+    double hit_chance = 1;
+    double crit_chance = 0;
+    double after_crit = 0;
+    double after_mitigation = 0;
+    /// Before it was rounded and held within the target's health.
+    double applied = 0;
+    /// A bit for each Stage whose result a script changed.
+    std::uint8_t scripted = 0;
+  };
+
   Time time;
   /// May no longer exist.
   EntityId source;
@@ -41,8 +71,20 @@ struct Hit {
   std::int64_t amount = 0;
   std::int64_t absorbed = 0;
   bool missed = false;
+  /// It also counts as missed.
+  bool immune = false;
   bool crit = false;
   bool killed = false;
+  std::optional<SchoolId> school;
+  Stages stages;
+};
+
+/// A cast or a channel was cut short by an interrupt.
+struct Interruption {
+  Time time;
+  EntityId source;
+  EntityId caster;
+  SkillId skill{};
 };
 
 /// Once for each life.
@@ -62,8 +104,7 @@ struct Suspicion {
 
 struct ScriptFailure {
   ScriptError error;
-  /// None when it was deriving an attribute.
-  std::optional<Cause> cause;
+  Cause cause;
 };
 
 /// Which parts of an entity changed. The World has their new values.
@@ -78,6 +119,11 @@ struct Change {
     kAttributes = 1U << 6U,
     kPools = 1U << 7U,
     kControl = 1U << 8U,
+    kCooldowns = 1U << 9U,
+    /// Its skills, gear or talents.
+    kBuild = 1U << 10U,
+    kSide = 1U << 11U,
+    kPhase = 1U << 12U,
   };
 
   /// May no longer exist.
@@ -91,11 +137,13 @@ struct Events {
   std::vector<Verdict> verdicts;
   std::vector<Strike> strikes;
   std::vector<Hit> hits;
+  std::vector<Interruption> interruptions;
   std::vector<Death> deaths;
   std::vector<Suspicion> suspicions;
   std::vector<ScriptFailure> script_failures;
   /// At most one for each entity.
   std::vector<Change> changes;
+  bool diplomacy_changed = false;
 };
 
 }  // namespace fray

@@ -1,7 +1,7 @@
 // How a game's own code takes part in the rules. fray::lua_ext implements it with Lua.
 //
-// A hook changes nothing itself. It reads through `Facts`, edits the blow it is given, and asks for follow-ups, so
-// one that fails leaves nothing half done.
+// A hook changes nothing itself. It reads through `Facts`, edits the blow it is given, and gives orders that are
+// carried out afterwards, so one that fails leaves nothing half done.
 #pragma once
 
 #include <cstdint>
@@ -26,32 +26,33 @@ enum class Stage : std::uint8_t {
   after,     ///< sets nothing; `amount` is what was dealt or healed
 };
 
-/// The skill or effect that an amount comes from.
-using Cause = std::variant<SkillId, EffectId>;
+/// The hooks that are told of something, with the entity concerned and another, who may be nobody.
+enum class Moment : std::uint8_t {
+  land,    ///< of a skill or effect: a step's source, and each target that it did not miss
+  engage,  ///< of a mind: the NPC, and who drew it into a fight
+  think,   ///< the NPC and its victim, several times a second while it fights
+  reset,   ///< the NPC, home again after a fight
+  die,     ///< the NPC and its killer
+};
+
+/// The skill or effect that something comes from; neither, for an order of the host or of a mind's script.
+using Cause = std::variant<std::monostate, SkillId, EffectId>;
 
 /// Damage or healing on its way through the pipeline.
 struct Blow {
   EntityId source;
   EntityId target;
   Cause cause;
+  std::uint32_t rank = 1;
   Amount::Kind kind = Amount::Kind::damage;
+  std::optional<SchoolId> school;
+  /// A tick of an effect or a ground area.
+  bool periodic = false;
   double amount = 0;
   double absorbed = 0;
   bool landed = true;
   bool crit = false;
   bool killed = false;
-};
-
-/// Something that a hook wants done once its blow is over.
-struct FollowUp {
-  struct Deal {
-    Amount::Kind kind = Amount::Kind::damage;
-    double amount = 0;
-  };
-
-  EntityId source;
-  EntityId target;
-  std::variant<Deal, EffectId> action;
 };
 
 struct ScriptError {
@@ -62,16 +63,29 @@ struct ScriptError {
   std::string message;
 };
 
-/// What a hook may read. All but `exists` need an entity that exists.
+/// What a hook may read. All but `exists` and `attribute` need entities that exist.
 class Facts {
  public:
   virtual ~Facts() = default;
 
   virtual bool exists(EntityId entity) const = 0;
-  virtual double attribute(EntityId entity, AttributeId attribute) const = 0;
+  /// For the source of the step in hand, it is the value that the step carries, even if the source is gone.
+  /// None for any other entity that does not exist.
+  virtual std::optional<double> attribute(EntityId entity, AttributeId attribute) const = 0;
+  virtual ArchetypeId archetype(EntityId entity) const = 0;
   virtual std::int64_t health(EntityId entity) const = 0;
+  virtual double resource(EntityId entity, ResourceId resource) const = 0;
   virtual Pose pose(EntityId entity) const = 0;
+  /// From all sources together.
   virtual std::uint32_t stacks(EntityId entity, EffectId effect) const = 0;
+  /// Whether an effect that it bears has the tag.
+  virtual bool tagged(EntityId entity, Tag tag) const = 0;
+  virtual Side side(EntityId entity) const = 0;
+  virtual Stance stance(EntityId entity, EntityId other) const = 0;
+  /// Those on an NPC's threat list, highest first.
+  virtual std::vector<EntityId> foes(EntityId entity) const = 0;
+  virtual std::uint32_t phase(EntityId entity) const = 0;
+  virtual std::optional<double> recall(EntityId entity, std::string_view key) const = 0;
   virtual Time now() const = 0;
   /// In [0, 1), from the scene's seed.
   virtual double random() = 0;
@@ -82,13 +96,20 @@ class Hooks {
   virtual ~Hooks() = default;
 
   /// Runs the script's hook for a stage, if it has one. The numbers that it leaves in `blow` are finite.
-  /// After an error, `blow` and `follow_ups` are as they were.
+  /// After an error, `blow` and `orders` are as they were.
   virtual std::optional<ScriptError> run(ScriptId script, Stage stage, Blow& blow, Facts& facts,
-                                         std::vector<FollowUp>& follow_ups) = 0;
+                                         std::vector<Order>& orders) = 0;
+  /// Likewise, for a moment.
+  virtual std::optional<ScriptError> tell(ScriptId script, Moment moment, EntityId entity, EntityId other, Facts& facts,
+                                          std::vector<Order>& orders) = 0;
 
   /// The finite number that a script adds to a secondary attribute. `values` goes by AttributeId, and only the
   /// primary attributes in it mean anything.
   virtual std::variant<double, ScriptError> derive(ScriptId script, std::span<const double> values) = 0;
 };
+
+/// What is wrong with a deed under these rules, such as a row that is not there or a number out of range; empty if
+/// nothing is. The World refuses an order with such a deed.
+std::string_view fault_of(const Deed& deed, const Rules& rules);
 
 }  // namespace fray

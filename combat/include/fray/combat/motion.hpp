@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include <fray/combat/clip.hpp>
@@ -11,7 +12,7 @@
 namespace fray {
 
 enum class MotionState : std::uint8_t { idle, move, jump, fall, dash, knockback, knock_up, ride, dead };
-enum class ActionState : std::uint8_t { none, cast, channel, stun };
+enum class ActionState : std::uint8_t { none, cast, channel, stun, fear };
 
 struct Motion {
   MotionState state = MotionState::idle;
@@ -26,13 +27,15 @@ struct Motion {
   Vec3 to;
   /// Knock-up: the top of the arc, above the ground.
   double height = 0;
-  /// Dash: the clip, and what its root motion is multiplied by.
-  ClipId clip{};
+  /// Dash: the clip, and what its root motion is multiplied by. With no clip it runs straight, at one speed.
+  std::optional<ClipId> clip;
   double scale = 1;
 
   /// Ride.
   EntityId vehicle;
   std::uint32_t seat = 0;
+  /// Which way the rider faces, from the way that its vehicle does.
+  double aim = 0;
 
   bool curve() const {
     return state == MotionState::dash || state == MotionState::knockback || state == MotionState::knock_up;
@@ -56,9 +59,9 @@ bool may_pair(MotionState motion, ActionState action);
 /// Where a curve has its body at any time. `clips` goes by ClipId.
 Pose curve_pose(const Motion& motion, Time time, const Terrain& terrain, std::span<const Clip> clips);
 
-/// Where a rider is, given its vehicle's pose and its seat's offset.
-inline Pose seat_pose(Pose vehicle, Vec3 offset) {
-  return {vehicle.position + rotate(offset, vehicle.yaw), vehicle.yaw};
+/// Where a rider is, given its vehicle's pose, its seat's offset and its aim.
+inline Pose seat_pose(Pose vehicle, Vec3 offset, double aim = 0) {
+  return {vehicle.position + rotate(offset, vehicle.yaw), vehicle.yaw + aim};
 }
 
 }  // namespace fray

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <vector>
 
 #include <fray/combat/rules.hpp>
@@ -21,20 +22,56 @@ struct Pool {
   }
 };
 
+/// One of a skill's times, for a caster with that much haste. Haste counts from -90% to +900%, and leaves at least 1
+/// ms.
+Millis hasted(const Skill& skill, Millis time, double haste);
+
 /// Times are stamps: a cooldown runs from when the caster says that it cast, not from when the server heard.
+/// They belong to the entity, not to the gear or effect that they came with, so no swap resets one.
 struct Cooldowns {
   struct Entry {
     SkillId skill{};
+    /// When it has every charge again.
     Time ready;
+  };
+  struct Lock {
+    Tag tag = 0;
+    Time until;
+  };
+  struct Proc {
+    EffectId effect{};
+    std::uint32_t trigger = 0;
+    Time ready;
+  };
+  struct Latest {
+    SkillId skill{};
+    Time stamp;
   };
 
   Time global;
   std::vector<Entry> skills;
+  /// By cooldown group, and by school.
+  std::vector<Lock> groups;
+  std::vector<Lock> lockouts;
+  std::vector<Proc> procs;
+  /// What a combo follows.
+  std::optional<Latest> latest;
 
-  /// By the skill's own cooldown alone.
-  Time own(SkillId id) const;
+  /// By the skill's own charges and its group alone.
+  Time own(SkillId id, const Skill& skill) const;
+  /// By those and the global cooldown.
   Time ready_at(SkillId id, const Skill& skill) const;
-  void start(SkillId id, const Skill& skill, Time stamp);
+  Time locked_out_until(const Skill& skill) const;
+  std::uint32_t charges(SkillId id, const Skill& skill, Time time) const;
+  /// True for a skill that is in no combo.
+  bool combo_open(const Skill& skill, Time stamp) const;
+
+  void start(SkillId id, const Skill& skill, Time stamp, double haste = 0);
+  void lock_out(Tag school, Time until);
+  /// Takes the later of its own and the other's, for one skill and its group.
+  void adopt(const Cooldowns& other, SkillId id, const Skill& skill);
+  /// Drops what is over by `time`.
+  void prune(Time time);
 };
 
 }  // namespace fray

@@ -22,6 +22,8 @@ struct Shape {
   double length = 0;
   double width = 0;
   double height = 3;
+
+  friend constexpr bool operator==(const Shape&, const Shape&) = default;
 };
 
 /// A target: an upright cylinder.

@@ -33,13 +33,20 @@ struct EntityId {
 enum class ArchetypeId : std::uint32_t {};
 enum class AttributeId : std::uint32_t {};
 enum class ClipId : std::uint32_t {};
+enum class DiminishingId : std::uint32_t {};
 enum class EffectId : std::uint32_t {};
+enum class GearId : std::uint32_t {};
 enum class ResourceId : std::uint32_t {};
+enum class SchoolId : std::uint32_t {};
 enum class ScriptId : std::uint32_t {};
 enum class SkillId : std::uint32_t {};
+enum class TalentId : std::uint32_t {};
 
 /// Health, damage and healing saturate here, the last whole number that a double holds along with all below it.
 inline constexpr std::int64_t kMaxAmount = std::int64_t{1} << 53;
+
+/// The end of what has no end.
+inline constexpr Time kNever{Millis{kMaxAmount}};
 
 struct Vec3 {
   double x = 0;
@@ -57,6 +64,12 @@ struct Pose {
   double yaw = 0;
 
   friend constexpr bool operator==(Pose, Pose) = default;
+};
+
+/// A disc of ground.
+struct Area {
+  Vec3 centre;
+  double radius = 0;
 };
 
 struct Bounds {

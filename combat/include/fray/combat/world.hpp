@@ -6,9 +6,11 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include <fray/combat/events.hpp>
@@ -29,23 +31,96 @@ class Space {
   virtual void board(EntityId rider, EntityId vehicle) = 0;
   virtual void leave(EntityId rider, Vec3 at) = 0;
   virtual void set_hidden(EntityId entity, bool hidden) = 0;
+  virtual void set_party(EntityId entity, std::uint32_t party) = 0;
 
   /// Appends at least everyone within `radius` over the ground, counting riders as where their vehicles are.
   virtual void near(Vec3 centre, double radius, std::vector<EntityId>& found) = 0;
   virtual bool sees(EntityId observer, EntityId subject) const = 0;
 };
 
+/// Whom something comes from, with all that the rules need of it, so that it outlasts the entity.
+struct Source {
+  /// May be nobody, or no longer exist.
+  EntityId entity;
+  Side side;
+  /// By AttributeId; null for the attributes' base values.
+  std::shared_ptr<const std::vector<double>> attributes;
+  /// Whose attributes those are: the entity's own, or its vehicle's.
+  EntityId powered_by;
+};
+
 struct ActiveEffect {
   EffectId effect{};
-  /// Who applied it last. May no longer exist.
-  EntityId source;
+  std::uint32_t rank = 1;
+  /// Who applied it last.
+  Source source;
   std::uint32_t stacks = 1;
-  Time ends;
+  Time ends = kNever;
   Time next_tick;
-  /// For one stack, fixed when it was last applied.
-  double amount = 0;
-  /// What it can still absorb.
+  /// What it can still absorb, and how often its triggers can still fire if they are counted.
   double absorb = 0;
+  std::uint32_t charges = 0;
+  bool harmful = false;
+  /// Given by the bearer's archetype, gear or talents.
+  bool passive = false;
+  /// Outdone by a stronger one. Its time runs, but it does nothing.
+  bool dormant = false;
+  /// Tells it from the bearer's others.
+  std::uint32_t serial = 0;
+};
+
+/// A skill as one entity has it.
+struct KnownSkill {
+  SkillId id{};
+  std::uint32_t rank = 1;
+  /// At that rank, with the entity's tweaks.
+  std::shared_ptr<const Skill> skill;
+  bool tweaked = false;
+  /// It comes with the seat, and is cast with the vehicle's attributes.
+  bool mounted = false;
+};
+
+/// How an entity differs from its archetype.
+struct Build {
+  /// By slot; none for one that has been emptied.
+  std::map<std::string, std::optional<GearId>> gear;
+  std::map<TalentId, bool> talents;
+  /// Each with its rank; 0 for one that has been forgotten.
+  std::map<SkillId, std::uint32_t> skills;
+};
+
+/// What an entity that is a ground area shows.
+struct Zone {
+  Cause cause;
+  std::uint32_t step = 0;
+  Shape shape;
+  Time ends;
+};
+
+struct Threat {
+  EntityId foe;
+  double amount = 0;
+};
+
+/// How an attribute comes to its value.
+struct Account {
+  struct Part {
+    /// Such as "effect valour", "gear sword (weapon)" or "from strength".
+    std::string source;
+    double flat = 0;
+    double percent = 0;
+  };
+  struct Layer {
+    std::uint32_t layer = 0;
+    std::vector<Part> parts;
+    double result = 0;
+  };
+
+  double base = 0;
+  /// Those with any part, in order.
+  std::vector<Layer> layers;
+  /// Within the attribute's limits.
+  double value = 0;
 };
 
 /// What a client needs in order to walk. Its moves count only while they name the current epoch.
@@ -75,8 +150,12 @@ struct Snapshot {
   /// By ResourceId; a pool with no value is full.
   std::vector<std::optional<double>> resources;
   Cooldowns cooldowns;
+  /// Without passives. Their sources keep only their attributes.
   std::vector<ActiveEffect> effects;
+  Build build;
 };
+
+struct Systems;
 
 class World {
  public:
@@ -88,6 +167,8 @@ class World {
     Hooks* hooks = nullptr;
     LagRules lag;
     std::uint64_t seed = 0;
+    /// The cells that NPCs may search for paths in each 50 ms, between them.
+    std::uint32_t path_budget = 20'000;
   };
 
   struct Spawn {
@@ -97,6 +178,13 @@ class World {
     /// Where it starts; none for a place at home.
     std::optional<Vec3> at;
     double yaw = 0;
+    /// For one with a mind: the places that it walks to in turn, round and round, waiting `pause` at each. With none it
+    /// stands, or if it `wanders` goes from one random place at home to the next.
+    std::vector<Vec3> patrol;
+    bool wanders = false;
+    Millis pause{2000};
+    /// In place of its archetype's.
+    std::optional<Millis> respawn;
   };
 
   explicit World(const Definition& definition);
@@ -114,8 +202,10 @@ class World {
   EntityId spawn(const Spawn& spawn);
   void despawn(EntityId entity);
   void teleport(EntityId entity, Pose to);
-  void apply_effect(EntityId source, EntityId target, EffectId effect);
-  /// Sets one of the host's own attribute sources, such as a piece of gear. With no modifiers, removes it.
+  /// Carries out the order now, with all that it sets off. Its events come with the next step's.
+  /// Throws std::invalid_argument for a deed with a fault.
+  void perform(const Order& order);
+  /// Sets one of the host's own attribute sources, such as an item with rolled numbers. With no modifiers, removes it.
   void set_modifiers(EntityId entity, std::uint32_t source, std::span<const Modifier> modifiers);
 
   Snapshot snapshot(EntityId entity) const;
@@ -137,18 +227,32 @@ class World {
   std::int64_t health(EntityId entity) const;
   std::int64_t max_health(EntityId entity) const;
   double attribute(EntityId entity, AttributeId attribute) const;
+  Account account(EntityId entity, AttributeId attribute) const;
   /// By ResourceId.
   std::span<const Pool> pools(EntityId entity) const;
   std::span<const ActiveEffect> effects(EntityId entity) const;
   bool hidden(EntityId entity) const;
   const Cooldowns& cooldowns(EntityId entity) const;
+  /// By id.
+  std::span<const KnownSkill> skills(EntityId entity) const;
+  /// By slot.
+  const std::map<std::string, GearId>& gear(EntityId entity) const;
+  const Side& side(EntityId entity) const;
+  const Diplomacy& diplomacy() const;
+  /// Who summoned it, or nobody.
+  EntityId owner(EntityId entity) const;
+  std::uint32_t phase(EntityId entity) const;
+  /// Null unless it is a ground area.
+  const Zone* zone(EntityId entity) const;
+  /// For an NPC: its threat list, in the order joined, and whom it fights.
+  std::span<const Threat> threats(EntityId entity) const;
+  EntityId victim(EntityId entity) const;
   /// By seat; nobody in a free one.
   std::span<const EntityId> riders(EntityId vehicle) const;
   const Control& control(EntityId entity) const;
   Conduct conduct(EntityId entity) const;
 
  private:
-  struct Systems;
   std::unique_ptr<Systems> systems_;
 };
 

@@ -1,0 +1,214 @@
+// Everything that can be done to an entity. A skill's step, a trigger, a script and the host all ask with these.
+//
+// A deed is done to its target, by a source, from a place: where the step was aimed, or else where the source is.
+// One that cannot be done, as to the dead or the immune, does nothing.
+#pragma once
+
+#include <string>
+#include <variant>
+
+#include <fray/combat/rules/numbers.hpp>
+#include <fray/combat/sides.hpp>
+
+namespace fray {
+namespace deed {
+
+// ---- Health, resources and effects ----
+
+/// It passes the native stages, and runs no script.
+struct Deal {
+  Amount::Kind kind = Amount::Kind::damage;
+  double amount = 0;
+  std::optional<SchoolId> school;
+  bool pure = false;
+};
+
+struct Revive {
+  /// The part of its health and resources that it gets back.
+  double health = 1;
+};
+
+/// Below 0 it drains.
+struct Restore {
+  ResourceId resource{};
+  double amount = 0;
+};
+
+struct Apply {
+  EffectId effect{};
+  /// None for the rank of what applies it.
+  std::optional<std::uint32_t> rank;
+};
+
+/// Whoever applied it.
+struct Remove {
+  EffectId effect{};
+};
+
+/// Takes harmful effects from a friend and helpful ones from anyone else, newest first. Passives stay.
+struct Dispel {
+  /// Any of these.
+  Tags tags;
+  std::uint32_t count = 1;
+};
+
+// ---- Casting ----
+
+struct Interrupt {
+  /// How long the school of the interrupted skill stays locked.
+  Millis lockout{};
+};
+
+/// Shortens a skill's own cooldown.
+struct Recharge {
+  SkillId skill{};
+  /// None for all of it.
+  std::optional<Millis> by;
+};
+
+/// The target casts, by the usual rules.
+struct Use {
+  SkillId skill{};
+  /// Whom it aims at, or at whose feet.
+  EntityId aim;
+};
+
+// ---- Movement. All but Teleport stop at walls. ----
+
+/// Away from the place.
+struct Knockback {
+  double metres = 0;
+  Millis duration{};
+};
+
+struct KnockUp {
+  double metres = 0;
+  Millis duration{};
+};
+
+/// Toward the place, or toward the source if the target is the place.
+struct Pull {
+  /// How far short it stops.
+  double gap = 1;
+  Millis duration{};
+};
+
+/// By the root motion of an action of its animation, the way that the step faces.
+struct Dash {
+  std::string action;
+};
+
+/// A straight dash to the place.
+struct Rush {
+  double speed = 20;
+  double gap = 1.5;
+};
+
+/// At once: toward the place and no further than it, or the way that the step faces. Below 0 it goes backward.
+struct Blink {
+  double metres = 0;
+};
+
+struct Teleport {
+  Pose to;
+};
+
+// ---- NPCs ----
+
+/// Around the place. They take the target's side, go when it dies or leaves, and cannot summon in turn.
+struct Summon {
+  ArchetypeId archetype{};
+  std::uint32_t count = 1;
+  /// None for as long as they live.
+  std::optional<Millis> duration;
+  /// The most of this archetype that the target has at once. The oldest make way.
+  std::uint32_t limit = 1;
+};
+
+/// The source's threat on the target becomes `(threat + flat) * (1 + percent)`.
+struct Threaten {
+  double flat = 0;
+  double percent = 0;
+};
+
+/// The source gets the highest threat on the target, and is its victim for a time whatever others do.
+struct Taunt {
+  Millis duration{};
+};
+
+/// Clients are told an entity's phase. It is 1 at first, and again after a respawn or an NPC's reset.
+struct SetPhase {
+  std::uint32_t phase = 1;
+};
+
+/// A number for scripts to recall, forgotten when the phase goes back to 1 in those ways.
+struct Remember {
+  std::string key;
+  /// None to forget it.
+  std::optional<double> value;
+};
+
+// ---- A character's build ----
+
+/// A slot has any name, and holds one piece.
+struct Equip {
+  std::string slot;
+  std::optional<GearId> gear;
+};
+
+struct SetTalent {
+  TalentId talent{};
+  bool taken = true;
+};
+
+struct Learn {
+  SkillId skill{};
+  /// 0 to forget it.
+  std::uint32_t rank = 1;
+};
+
+// ---- Sides ----
+
+/// What is not given stays as it is.
+struct Join {
+  std::optional<std::uint32_t> faction;
+  std::optional<std::uint32_t> party;
+  std::optional<std::uint32_t> guild;
+};
+
+/// Ends any duel that either is in. It lasts until one dies or leaves.
+struct Duel {
+  /// Nobody, to only end one.
+  EntityId opponent;
+};
+
+/// This and SetStance need no target.
+struct SetWar {
+  std::uint32_t guild = 0;
+  std::uint32_t other = 0;
+  bool at_war = true;
+};
+
+struct SetStance {
+  std::uint32_t faction = 0;
+  std::uint32_t other = 0;
+  Stance stance = Stance::hostile;
+};
+
+}  // namespace deed
+
+using Deed =
+    std::variant<deed::Deal, deed::Revive, deed::Restore, deed::Apply, deed::Remove, deed::Dispel, deed::Interrupt,
+                 deed::Recharge, deed::Use, deed::Knockback, deed::KnockUp, deed::Pull, deed::Dash, deed::Rush,
+                 deed::Blink, deed::Teleport, deed::Summon, deed::Threaten, deed::Taunt, deed::SetPhase, deed::Remember,
+                 deed::Equip, deed::SetTalent, deed::Learn, deed::Join, deed::Duel, deed::SetWar, deed::SetStance>;
+
+/// A deed that a script or the host asks for.
+struct Order {
+  /// May be nobody.
+  EntityId source;
+  EntityId target;
+  Deed deed;
+};
+
+}  // namespace fray
