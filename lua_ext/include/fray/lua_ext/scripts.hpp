@@ -19,9 +19,13 @@ struct Script {
   /// From the game's folder, as errors show it: "scripts/fireball.lua".
   std::string file;
   std::string text;
-  /// What the content uses it for: the stages of a blow, deriving an attribute, or (if it is only required) neither.
+  // What the content uses it for. One that is only required has none of these.
+  /// By a skill, an effect or the damage rules: for the stages of a blow, and `land`.
   bool stages = false;
+  /// By an attribute: for `derive`.
   bool derives = false;
+  /// By a mind: for `engage`, `think`, `reset` and `die`.
+  bool minds = false;
 };
 
 struct Budget {
