@@ -33,6 +33,7 @@ EntityId World::spawn(const Spawn& spawn) {
   Systems& s = *systems_;
   if (!s.context.rules.archetypes.contains(spawn.archetype)) throw std::invalid_argument("there is no such archetype");
   if (!sane_yaw(spawn.yaw)) throw std::invalid_argument("a yaw must be a finite number of radians");
+  s.context.space.check_spawn(s.context.rules.archetypes[spawn.archetype]);
 
   const Area home{s.grounded(spawn.home.centre), spawn.home.radius};
   const Vec3 place = spawn.at ? s.grounded(*spawn.at) : s.lives.place_in(home);

@@ -1,5 +1,8 @@
 #include "interest_space.hpp"
 
+#include <stdexcept>
+#include <string>
+
 namespace fray {
 namespace {
 
@@ -13,7 +16,7 @@ aoi::Point flat(Vec3 point) {
 }  // namespace
 
 InterestSpace::InterestSpace(const aoi::Settings& settings, Bounds bounds)
-    : interest_(settings, flat(bounds.min), flat(bounds.max)) {}
+    : settings_(settings), interest_(settings, flat(bounds.min), flat(bounds.max)) {}
 
 void InterestSpace::set_target(EntityId observer, EntityId target) {
   if (holds(observer)) interest_.set_target(observer.index(), sees(observer, target) ? target.index() : aoi::kNobody);
@@ -31,6 +34,23 @@ void InterestSpace::note_priorities(const World& world, const Events& events) {
   for (const Hit& hit : events.hits) {
     if (hit.kind != Amount::Kind::damage || hit.source == hit.target) continue;
     if (holds(hit.source) && holds(hit.target)) interest_.note_attacker(hit.target.index(), hit.source.index());
+  }
+}
+
+/// Otherwise it would be aoi that refused, in the middle of the step in which one rider too many boarded.
+void InterestSpace::check_spawn(const Archetype& archetype) const {
+  const std::size_t group = 1 + archetype.seats.size();
+  const auto require = [&](std::size_t room, const char* setting) {
+    if (group == 1 || group <= room) return;
+    throw std::invalid_argument("group of " + std::to_string(group) + " cannot fit a view of " + std::to_string(room) +
+                                ": raise " + setting + " (the group is \"" + archetype.key + "\" and its riders)");
+  };
+
+  require(settings_.cap, "`interest.cap`");
+  // A group may borrow across the quotas, so it is their sum that limits it.
+  if (settings_.player_quota && settings_.npc_quota) {
+    require(std::size_t{*settings_.player_quota} + *settings_.npc_quota,
+            "`interest.player_quota` or `interest.npc_quota`");
   }
 }
 

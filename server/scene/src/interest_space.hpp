@@ -19,6 +19,7 @@ class InterestSpace final : public Space {
   /// Takes targets and attackers from a step's events.
   void note_priorities(const World& world, const Events& events);
 
+  void check_spawn(const Archetype& archetype) const override;
   void add(EntityId entity, const Archetype& archetype, Vec3 at) override;
   void remove(EntityId entity) override;
   void move(EntityId entity, Vec3 to) override;
@@ -32,6 +33,7 @@ class InterestSpace final : public Space {
  private:
   bool holds(EntityId entity) const;
 
+  aoi::Settings settings_;
   aoi::Interest interest_;
   /// By index.
   std::vector<EntityId> entities_;

@@ -66,8 +66,8 @@ EntityId Scene::spawn(std::string_view archetype, Vec3 at, double yaw) {
 
 EntityId Scene::spawn_player(ArchetypeId archetype, std::optional<Pose> at) {
   World::Spawn spawn{.archetype = archetype, .home = state_->start_for(archetype)};
-  if (at && definition().terrain->ground(at->position)) {
-    spawn.at = at->position;
+  if (const auto ground = at ? definition().terrain->ground(at->position) : std::nullopt) {
+    spawn.at = Vec3{at->position.x, *ground, at->position.z};
     spawn.yaw = at->yaw;
   }
 

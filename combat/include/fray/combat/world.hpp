@@ -22,6 +22,8 @@ class Space {
  public:
   virtual ~Space() = default;
 
+  /// Comes before anything of a spawn is done, and may refuse it by throwing std::invalid_argument.
+  virtual void check_spawn(const Archetype& /*archetype*/) const {}
   virtual void add(EntityId entity, const Archetype& archetype, Vec3 at) = 0;
   virtual void remove(EntityId entity) = 0;
   virtual void move(EntityId entity, Vec3 to) = 0;
@@ -110,7 +112,8 @@ class World {
   const Events& step(Time now);
   Time now() const;
 
-  /// Spawning and teleporting throw std::invalid_argument for a place with no ground.
+  /// Spawning and teleporting throw std::invalid_argument for a place with no ground, and spawning for what the Space
+  /// refuses. Nothing has then changed.
   EntityId spawn(const Spawn& spawn);
   void despawn(EntityId entity);
   void teleport(EntityId entity, Pose to);

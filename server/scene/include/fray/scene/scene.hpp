@@ -32,7 +32,8 @@ class Scene {
   ~Scene();
 
   /// An entity with no view, which respawns where it began.
-  /// Throws std::invalid_argument for an unknown archetype or a place with no ground.
+  /// Throws std::invalid_argument for an unknown archetype, a place with no ground, or a vehicle that would not fit a
+  /// view with every seat taken.
   EntityId spawn(std::string_view archetype, Vec3 at, double yaw = 0);
   /// An entity with a view, which respawns at its archetype's start. It begins there too, unless `at` has ground.
   EntityId spawn_player(ArchetypeId archetype, std::optional<Pose> at = {});
