@@ -1,8 +1,12 @@
 // Thrown, inside the client only, at something that no shard sends. It closes the connection.
+// Protobuf parses any number, so those that the client computes with pass through the functions here.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <stdexcept>
+
+#include <fray/combat/units.hpp>
 
 namespace fray::client {
 
@@ -15,6 +19,27 @@ template <template <class, class> class Table, class Id, class Row>
 Id row_of(const Table<Id, Row>& table, std::uint32_t position) {
   if (position >= table.size()) throw BadFrame("it names a row that the catalog lacks");
   return static_cast<Id>(position);
+}
+
+/// Small enough that sums of them cannot overflow.
+inline Millis span_of(std::int64_t millis) {
+  if (millis < -kMaxAmount || millis > kMaxAmount) throw BadFrame("it holds an impossible time");
+  return Millis{millis};
+}
+
+inline Time time_of(std::int64_t millis) {
+  return Time{span_of(millis)};
+}
+
+/// A length, a speed or an angle.
+inline double measure_of(double value) {
+  if (std::isnan(value) || std::abs(value) > 1e12) throw BadFrame("it holds an impossible measure");
+  return value;
+}
+
+template <class Message>
+Vec3 point_of(const Message& point) {
+  return {measure_of(point.x()), measure_of(point.y()), measure_of(point.z())};
 }
 
 }  // namespace fray::client

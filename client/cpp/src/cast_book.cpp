@@ -11,13 +11,13 @@ void CastBook::read(const wire::Own& own) {
     const wire::Pool& pool = own.pools(index);
     const ResourceId resource = row_of(rules_.resources, index);
     pools_[static_cast<std::size_t>(resource)] = {pool.value(), std::max(0.0, pool.max()), pool.regen(),
-                                                  Time{Millis{pool.at()}}};
+                                                  time_of(pool.at())};
   }
 
   if (!own.has_cooldowns()) return;
-  confirmed_ = {.global = Time{Millis{own.cooldowns().global()}}};
+  confirmed_ = {.global = time_of(own.cooldowns().global())};
   for (const auto& cooldown : own.cooldowns().skills()) {
-    confirmed_.skills.push_back({row_of(rules_.skills, cooldown.skill()), Time{Millis{cooldown.ready()}}});
+    confirmed_.skills.push_back({row_of(rules_.skills, cooldown.skill()), time_of(cooldown.ready())});
   }
 }
 
@@ -57,6 +57,11 @@ void CastBook::note_walking() {
   if (latest_ && rules_.skills[latest_->skill].moving_ends) latest_.reset();
 }
 
+void CastBook::note_not_casting() {
+  const bool answered = unanswered_.empty() || (latest_ && unanswered_.back().request != latest_->request);
+  if (answered) latest_.reset();
+}
+
 std::optional<Millis> CastBook::settle(const wire::Verdict& verdict) {
   const auto found = std::ranges::find(unanswered_, verdict.request(), &Started::request);
   if (found == unanswered_.end()) return std::nullopt;
@@ -69,7 +74,7 @@ std::optional<Millis> CastBook::settle(const wire::Verdict& verdict) {
   }
 
   // The game's own code can cast for a player, which starts cooldowns that the client learns of only here.
-  const Millis wait{verdict.wait()};
+  const Millis wait = span_of(verdict.wait());
   if (verdict.refusal() == wire::REFUSAL_COOLDOWN) confirmed_.start(cast.skill, {.cooldown = wait}, cast.stamp);
   if (verdict.refusal() == wire::REFUSAL_GLOBAL_COOLDOWN) confirmed_.global = cast.stamp + wait;
 

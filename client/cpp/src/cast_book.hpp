@@ -27,6 +27,8 @@ class CastBook {
   void start(const Cast& cast, Millis local);
   /// Ends the cast in progress, if moving does.
   void note_walking();
+  /// The shard shows no cast in progress. So one that it has accepted is over, however much of its time was left.
+  void note_not_casting();
   /// Returns the `local` given to start(), or none if the request was not a cast.
   std::optional<Millis> settle(const wire::Verdict& verdict);
 
@@ -44,7 +46,7 @@ class CastBook {
   Cooldowns confirmed_;
   std::vector<Pool> pools_;
   std::vector<Started> unanswered_;
-  /// The latest cast, until it is refused or walked out of.
+  /// The latest cast, until it is refused, walked out of or ended by the shard.
   std::optional<Started> latest_;
 };
 

@@ -27,8 +27,8 @@ class Clock {
 
  private:
   Time estimate(Millis local) const {
-    // Rounding the drift up also covers the part of a millisecond that the two readings of `local` can gain.
-    const Millis elapsed = std::max(Millis{0}, local - *heard_at_);
+    // Two readings in whole milliseconds can be almost one further apart than the moments that they were taken at.
+    const Millis elapsed = std::max(Millis{0}, local - *heard_at_ - Millis{1});
     return heard_ + elapsed - (elapsed + Millis{4999}) / 5000;
   }
 

@@ -14,10 +14,10 @@ std::optional<Refusal> refusal_of(wire::Refusal refusal) {
 
 Control control_of(const wire::Control& in) {
   return {.epoch = in.epoch(),
-          .pose = {{in.position().x(), in.position().y(), in.position().z()}, in.yaw()},
+          .pose = {point_of(in.position()), measure_of(in.yaw())},
           .correction = refusal_of(in.correction()),
           .body = {in.body()},
-          .speed = in.speed(),
+          .speed = measure_of(in.speed()),
           .speed_serial = in.speed_serial()};
 }
 
@@ -58,15 +58,17 @@ void Client::State::read(const wire::ServerFrame& frame) {
     playing.emplace(*handshake.scene(), handshake.origin(), frame.self(), outbox);
   }
   if (playing) {
-    if (frame.time() < 0 || frame.time() > kMaxAmount) throw BadFrame("its time is impossible");
-    clock.hear(Time{Millis{frame.time()}}, local);
+    clock.hear(time_of(frame.time()), local);
     playing->mirror.apply(frame, events, traffic);
     if (frame.has_own()) read(frame.own());
+    if (!playing->mirror.self().action.casting()) playing->casts.note_not_casting();
   }
 
   if (frame.has_welcome()) handshake.receive(frame.welcome());
   if (frame.has_chunk()) handshake.receive(frame.chunk());
-  if (frame.has_goodbye()) close_reason = frame.goodbye().message();
+  if (frame.has_goodbye()) {
+    close_reason = frame.goodbye().message().empty() ? "the shard gave no reason" : frame.goodbye().message();
+  }
 }
 
 void Client::State::read(const wire::Own& own) {
@@ -81,11 +83,12 @@ void Client::State::read(const wire::Own& own) {
     events.answers.push_back(answer);
   }
 
-  if (!own.has_control()) return;
-  const Control control = control_of(own.control());
-  if (playing->walker.obey(control, clock.now()) && control.correction) {
-    events.corrections.push_back(*control.correction);
+  if (own.has_control()) {
+    const Control control = control_of(own.control());
+    const bool new_epoch = playing->walker.obey(control, clock.now());
+    if (new_epoch && control.correction) events.corrections.push_back(*control.correction);
   }
+  if (!own.driven_to().empty()) playing->walker.carry(playing->mirror.read_pose(own.driven_to()));
 }
 
 std::string_view Client::take_frame() {

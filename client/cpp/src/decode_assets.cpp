@@ -1,5 +1,7 @@
 #include "decode_assets.hpp"
 
+#include <algorithm>
+
 #include <fray/proto/assets.pb.h>
 
 #include "bad_frame.hpp"
@@ -17,10 +19,6 @@ Message parse(const std::string& bytes) {
   return message;
 }
 
-Vec3 read(const assets::Vector& vector) {
-  return {vector.x(), vector.y(), vector.z()};
-}
-
 Shape read(const assets::Shape& shape) {
   return {.kind = static_cast<Shape::Kind>(shape.kind()),
           .radius = shape.radius(),
@@ -33,19 +31,24 @@ Shape read(const assets::Shape& shape) {
 
 Effect read(const assets::Effect& effect) {
   return {.key = effect.key(),
-          .duration = Millis{effect.duration()},
+          .duration = span_of(effect.duration()),
           .max_stacks = effect.max_stacks(),
           .stun = effect.stun(),
           .hidden = effect.hidden()};
 }
 
 Skill read(const assets::Skill& in, const Rules& rules) {
+  if (!assets::Skill::Aim_IsValid(in.aim()) || !assets::Skill::Affects_IsValid(in.affects()) ||
+      !assets::Shape::Kind_IsValid(in.shape().kind())) {
+    throw BadFrame("a skill has an aim or a shape that this version lacks");
+  }
+
   Skill skill{.key = in.key(),
-              .cooldown = Millis{in.cooldown()},
-              .global_cooldown = Millis{in.global_cooldown()},
-              .cast_time = Millis{in.cast_time()},
-              .channel_time = Millis{in.channel_time()},
-              .channel_period = Millis{in.channel_period()},
+              .cooldown = span_of(in.cooldown()),
+              .global_cooldown = span_of(in.global_cooldown()),
+              .cast_time = span_of(in.cast_time()),
+              .channel_time = span_of(in.channel_time()),
+              .channel_period = span_of(in.channel_period()),
               .moving_ends = in.moving_ends(),
               .aim = static_cast<Skill::Aim>(in.aim()),
               .range = in.range(),
@@ -67,7 +70,7 @@ Archetype read(const assets::Archetype& in, const Rules& rules) {
                       .radius = in.radius(),
                       .height = in.height()};
   for (const std::uint32_t skill : in.skills()) archetype.skills.push_back(row_of(rules.skills, skill));
-  for (const auto& seat : in.seats()) archetype.seats.push_back({read(seat.offset()), seat.driver()});
+  for (const auto& seat : in.seats()) archetype.seats.push_back({point_of(seat.offset()), seat.driver()});
   return archetype;
 }
 
@@ -93,13 +96,16 @@ std::shared_ptr<const GridTerrain> decode_terrain(const std::string& bytes) {
   GridMap map{.width = static_cast<int>(in.width()),
               .height = static_cast<int>(in.height()),
               .cell = in.cell(),
-              .origin = read(in.origin()),
+              .origin = point_of(in.origin()),
               .max_step = in.max_step(),
               .heights{in.heights().begin(), in.heights().end()}};
 
+  const std::uint64_t cells = std::uint64_t{in.width()} * in.height();
+  if (cells > kMaxCells) throw BadFrame("the terrain is too large");
+
   std::uint8_t blocked = 0;
   for (const std::uint32_t run : in.runs()) {
-    if (map.blocked.size() + run > kMaxCells) throw BadFrame("the terrain is too large");
+    if (map.blocked.size() + run > cells) throw BadFrame("the terrain's runs are longer than its cells");
     map.blocked.insert(map.blocked.end(), run, blocked);
     blocked ^= 1U;
   }
@@ -120,10 +126,11 @@ std::shared_ptr<const Animations> decode_animations(const std::string& bytes) {
   }
   for (const auto& action : in.actions()) {
     auto& events = animations->actions.emplace_back(Animations::Action{action.raw_id(), action.name()}).events;
-    for (const auto& event : action.events()) events.push_back({event.name(), Millis{event.at()}});
+    for (const auto& event : action.events()) events.push_back({event.name(), span_of(event.at())});
 
-    auto& root = animations->clips.emplace_back(Clip{Millis{action.duration()}}).root;
-    for (const auto& key : action.root()) root.push_back({Millis{key.at()}, read(key.offset())});
+    auto& root = animations->clips.emplace_back(Clip{span_of(action.duration())}).root;
+    for (const auto& key : action.root()) root.push_back({span_of(key.at()), point_of(key.offset())});
+    if (!std::ranges::is_sorted(root, {}, &RootKey::at)) throw BadFrame("a clip's root keys are out of order");
   }
   return animations;
 }

@@ -13,10 +13,6 @@ namespace {
 constexpr std::uint64_t kMaxAssetSize = std::uint64_t{1} << 30U;
 constexpr std::uint32_t kMaxCap = 65535;
 
-Vec3 read(const wire::Point& point) {
-  return {point.x(), point.y(), point.z()};
-}
-
 }  // namespace
 
 Handshake::Handshake(const Login& login, std::shared_ptr<AssetCache> cache, Outbox& outbox)
@@ -34,7 +30,7 @@ void Handshake::receive(const wire::Welcome& welcome) {
   if (welcome.version() != proto::kVersion || welcome.codec() != wire::CODEC_PACKED_16) {
     throw BadFrame("it picks a version or codec that was not offered");
   }
-  if (welcome.cap() > kMaxCap || !(welcome.step() > 0)) throw BadFrame("its cap or step is impossible");
+  if (welcome.cap() > kMaxCap || measure_of(welcome.step()) <= 0) throw BadFrame("its cap or step is impossible");
 
   welcome_ = welcome;
   go_on();
@@ -49,7 +45,7 @@ void Handshake::receive(const wire::Chunk& chunk) {
 }
 
 Vec3 Handshake::origin() const {
-  return read(welcome_->origin());
+  return point_of(welcome_->origin());
 }
 
 template <class Decoded, class Decode>
@@ -82,7 +78,9 @@ void Handshake::go_on() {
   if (!scene.terrain) return;
 
   scene.bots_chase = welcome.bots().chase();
-  if (welcome.bots().has_centre()) scene.bot_area = Area{read(welcome.bots().centre()), welcome.bots().radius()};
+  if (welcome.bots().has_centre()) {
+    scene.bot_area = Area{point_of(welcome.bots().centre()), measure_of(welcome.bots().radius())};
+  }
   scene_ = std::move(scene);
   fetching_.reset();
   outbox_.frame().set_join(true);

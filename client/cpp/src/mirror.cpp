@@ -32,7 +32,7 @@ void Mirror::apply(const wire::ServerFrame& frame, Events& events, Traffic& traf
     const auto found = by_id_.find(update.entity());
     if (found == by_id_.end()) throw BadFrame("it updates an entity that is not in view");
     read_state(update, entities_[found->second]);
-    read_events(update, Time{Millis{frame.time()}}, events);
+    read_events(update, time_of(frame.time()), events);
   }
 
   proto::MoveReader moves{frame.moves()};
@@ -54,7 +54,13 @@ Pose Mirror::pose(const Entity& entity, Time time) const {
   return curve_pose(entity.motion, time, *scene_.terrain, scene_.animations->clips);
 }
 
+Pose Mirror::read_pose(std::string_view bytes) const {
+  return unpack(packed(bytes));
+}
+
 void Mirror::enter(const wire::Enter& enter) {
+  if (enter.state().entity() == 0) throw BadFrame("an entity has no id");
+
   Entity entity{.id = {enter.state().entity()},
                 .archetype = row_of(rules_.archetypes, enter.archetype()),
                 .packed_pose = packed(enter.pose())};
@@ -96,7 +102,7 @@ void Mirror::read_state(const wire::Update& update, Entity& entity) const {
 
   entity.effects.clear();
   for (const auto& active : update.effects().active()) {
-    entity.effects.push_back({row_of(rules_.effects, active.effect()), active.stacks(), Time{Millis{active.ends()}}});
+    entity.effects.push_back({row_of(rules_.effects, active.effect()), active.stacks(), time_of(active.ends())});
   }
 }
 
@@ -104,7 +110,7 @@ void Mirror::read_events(const wire::Update& update, Time time, Events& events) 
   const EntityId entity{update.entity()};
 
   for (const wire::Strike& strike : update.strikes()) {
-    const Pose at = strike.at().empty() ? Pose{} : unpack(packed(strike.at()));
+    const Pose at = strike.at().empty() ? Pose{} : read_pose(strike.at());
     events.strikes.push_back({time, entity, row_of(rules_.skills, strike.skill()), {strike.target()}, at});
   }
   for (const wire::Hit& hit : update.hits()) {
@@ -129,17 +135,17 @@ Motion Mirror::read(const wire::Motion& in) const {
   if (!wire::Motion::State_IsValid(in.state())) return {};
 
   Motion motion{.state = static_cast<MotionState>(in.state()),
-                .start = Time{Millis{in.start()}},
-                .speed = in.speed(),
-                .duration = Millis{in.duration()},
-                .height = in.height(),
+                .start = time_of(in.start()),
+                .speed = measure_of(in.speed()),
+                .duration = span_of(in.duration()),
+                .height = measure_of(in.height()),
                 .clip = static_cast<ClipId>(in.clip()),
-                .scale = in.scale(),
+                .scale = measure_of(in.scale()),
                 .vehicle = {in.vehicle()},
                 .seat = in.seat()};
   if (motion.curve()) {
-    motion.from = unpack(packed(in.from()));
-    motion.to = unpack(packed(in.to())).position;
+    motion.from = read_pose(in.from());
+    motion.to = read_pose(in.to()).position;
   }
   return motion;
 }
@@ -148,8 +154,8 @@ Action Mirror::read(const wire::Action& in) const {
   if (!wire::Action::State_IsValid(in.state())) return {};
 
   Action action{.state = static_cast<ActionState>(in.state()),
-                .start = Time{Millis{in.start()}},
-                .duration = Millis{in.duration()},
+                .start = time_of(in.start()),
+                .duration = span_of(in.duration()),
                 .target = {in.target()}};
   if (action.casting()) action.skill = row_of(rules_.skills, in.skill());
   return action;

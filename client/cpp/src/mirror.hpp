@@ -24,6 +24,8 @@ class Mirror {
 
   /// For an entity that rides nothing.
   Pose pose(const Entity& entity, Time time) const;
+  /// Throws BadFrame if the bytes are no packed pose.
+  Pose read_pose(std::string_view bytes) const;
 
  private:
   void enter(const wire::Enter& enter);

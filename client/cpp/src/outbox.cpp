@@ -1,7 +1,12 @@
 #include "outbox.hpp"
 
+#include <fray/proto/encoding.hpp>
+
 namespace fray::client {
 namespace {
+
+/// A shard takes frames of 16 KiB. This leaves room for the longest command.
+constexpr std::size_t kFullFrame = std::size_t{15} * 1024;
 
 template <class Message>
 void write(Vec3 point, std::optional<Time> stamp, Message& out) {
@@ -46,10 +51,26 @@ void Outbox::add(const Leave& leave) {
 std::string_view Outbox::take() {
   if (!used_) return {};
 
-  frame_.SerializeToString(&bytes_);
-  frame_.Clear();
-  used_ = false;
+  if (frame_.commands().empty()) {
+    frame_.SerializeToString(&bytes_);
+    frame_.Clear();
+  } else {
+    take_commands();
+  }
+  used_ = !frame_.commands().empty();
   return bytes_;
+}
+
+void Outbox::take_commands() {
+  bytes_.clear();
+  int taken = 0;
+  for (; taken < frame_.commands_size() && bytes_.size() < kFullFrame; ++taken) {
+    proto::append_message(bytes_, wire::ClientFrame::kCommandsFieldNumber, frame_.commands(taken));
+  }
+
+  // Clearing keeps the commands' memory for the next ones.
+  if (taken == frame_.commands_size()) return frame_.Clear();
+  frame_.mutable_commands()->DeleteSubrange(0, taken);
 }
 
 }  // namespace fray::client

@@ -21,10 +21,12 @@ class Outbox {
   void add(const Board& board);
   void add(const Leave& leave);
 
-  /// Empty if nothing has been added.
+  /// Empty if nothing has been added. Commands that would make it too long for the shard wait for the next.
   std::string_view take();
 
  private:
+  void take_commands();
+
   wire::ClientFrame frame_;
   bool used_ = false;
   std::string bytes_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace fray::client {
 namespace {
@@ -11,14 +12,23 @@ constexpr Millis kReportEvery{100};
 constexpr Millis kReportSlack{25};
 /// After a longer pause, such as a laptop's sleep, the rest of the time is not walked: the report would be stale.
 constexpr Millis kLongestStep{250};
-/// Rounding to floats can lengthen a report, and the shard makes no allowance. Walking this much of the speed does.
+/// An epoch may begin between two floats, so its first report can be a little longer than the walk. This pays for it.
 constexpr double kPace = 0.999;
 
-Vec3 as_sent(Vec3 point) {
-  // Without volatile, g++ 12 vectorises the two conversions away.
-  const volatile auto x = static_cast<float>(point.x);
-  const volatile auto z = static_cast<float>(point.z);
-  return {x, point.y, z};
+float to_float(double value) {
+  // Without volatile, g++ 12 vectorises a pair of such conversions away.
+  const volatile auto rounded = static_cast<float>(value);
+  return rounded;
+}
+
+/// A float beside `value`, which is no further from `start` if there is such a one.
+double round_toward(double start, double value) {
+  const float nearest = to_float(value);
+  if (std::abs(nearest - start) <= std::abs(value - start)) return nearest;
+
+  constexpr float kInfinity = std::numeric_limits<float>::infinity();
+  const float other = std::nextafter(nearest, start > nearest ? kInfinity : -kInfinity);
+  return std::abs(other - start) < std::abs(nearest - start) ? other : nearest;
 }
 
 }  // namespace
@@ -26,12 +36,9 @@ Vec3 as_sent(Vec3 point) {
 bool Walker::obey(const Control& control, Time now) {
   const bool new_epoch = control.epoch != control_.epoch;
   if (new_epoch) {
-    route_.clear();
-    pose_ = control.pose;
+    carry(control.pose);
     at_ = now;
-    reported_ = pose_.position;
-    reported_moving_ = false;
-    unreported_ = false;
+    reported_at_ = now;
   } else {
     // What was walked at the old speed is reported under the old serial.
     flush();
@@ -40,56 +47,62 @@ bool Walker::obey(const Control& control, Time now) {
   return new_epoch;
 }
 
+void Walker::carry(Pose pose) {
+  route_.clear();
+  pose_ = pose;
+  reported_ = pose.position;
+  reported_moving_ = false;
+}
+
 void Walker::advance(Time now) {
   if (!walking() || now <= at_) return;
 
-  const double metres_per_milli = control_.speed * kPace / 1000;
-  const Time start = std::max(at_, now - kLongestStep);
-  const double allowed = Span{now - start}.count() * metres_per_milli;
-
-  for (double walked = 0; walking() && walked < allowed;) {
-    const auto used = step(route_.back(), allowed - walked);
-    if (!used) {
-      route_.clear();
-      break;
-    }
-    walked = *used < allowed - walked ? walked + *used : allowed;
-    at_ = std::min(now, start + std::chrono::ceil<Millis>(Span{walked / metres_per_milli}));
-  }
-
+  at_ = std::max<Moment>(at_, now - kLongestStep);
+  while (walking() && control_.speed > 0 && at_ < now) step(now);
   at_ = now;
+
   if (!walking()) {
     stop();
-  } else if (now + kReportSlack >= next_report_) {
-    flush();
+  } else if (now + kReportSlack >= next_report_ && has_news()) {
+    report(false);
   }
 }
 
-std::optional<double> Walker::step(Vec3 goal, double metres) {
+void Walker::step(Time now) {
   const Vec3 from = pose_.position;
+  const Vec3 goal{route_.back().x, from.y, route_.back().z};
   const double distance = flat_distance(from, goal);
-  const bool arrives = distance <= metres;
+  if (distance == 0) return route_.pop_back();
+
+  const double metres_per_milli = control_.speed * kPace / 1000;
+  const double metres = std::min(distance, (now - at_).count() * metres_per_milli);
+  const bool arrives = metres == distance;
   const Vec3 aim = arrives ? goal : from + (goal - from) * (metres / distance);
 
-  if (distance == 0) {
-    route_.pop_back();
-    return 0;
-  }
-
-  const Vec3 sent = unreported_ ? as_sent(from) : reported_;
+  const auto barred = [&](Vec3 place) { return as_reported(place).stop != Sweep::Stop::none; };
   Vec3 to = slide(terrain_, from, aim);
-  if (!reaches(sent, to)) to = terrain_.sweep(from, aim).end;
-  if (!reaches(sent, to) || flat_distance(from, to) < std::min(distance, metres) / 100) return std::nullopt;
+  if (barred(to)) {
+    if (has_news()) return report(false);
 
-  if (!reaches(reported_, to)) report(false);
+    to = terrain_.sweep(from, aim).end;
+    if (barred(to)) return route_.clear();
+  }
+  if (!arrives && flat_distance(from, to) < metres / 100) return route_.clear();
+
   pose_ = {to, yaw_toward(from, goal)};
-  unreported_ = true;
+  at_ = arrives ? std::min<Moment>(now, at_ + Span{metres / metres_per_milli}) : now;
   if (arrives) route_.pop_back();
-  return std::min(distance, metres);
 }
 
-bool Walker::reaches(Vec3 from, Vec3 to) const {
-  return terrain_.sweep(from, as_sent(to)).stop == Sweep::Stop::none;
+Sweep Walker::as_reported(Vec3 place) const {
+  const Vec3 sent{round_toward(reported_.x, place.x), place.y, round_toward(reported_.z, place.z)};
+  const bool stays = sent.x == to_float(reported_.x) && sent.z == to_float(reported_.z);
+  return stays ? Sweep{reported_} : terrain_.sweep(reported_, sent);
+}
+
+bool Walker::has_news() const {
+  const double distance = flat_distance(reported_, as_reported(pose_.position).end);
+  return distance > 0 && distance <= control_.speed * (at_ - reported_at_).count() / 1000;
 }
 
 void Walker::walk(std::vector<Vec3> route, Time now) {
@@ -102,20 +115,25 @@ void Walker::walk(std::vector<Vec3> route, Time now) {
 
 void Walker::stop() {
   route_.clear();
-  if (unreported_ || reported_moving_) report(true);
+  if (reported_moving_ || has_news()) report(true);
+  pose_.position = reported_;
 }
 
 void Walker::flush() {
-  if (unreported_) report(false);
+  if (has_news()) report(false);
+  pose_.position = reported_;
 }
 
 void Walker::report(bool stop) {
-  if (unreported_) reported_ = as_sent(pose_.position);
-  outbox_.add(Move{{reported_, pose_.yaw}, stop, at_, control_.epoch, control_.speed_serial});
-
+  if (has_news()) reported_ = as_reported(pose_.position).end;
+  reported_at_ = std::chrono::ceil<Millis>(at_);
   reported_moving_ = !stop;
-  unreported_ = false;
-  next_report_ = std::clamp(next_report_ + kReportEvery, at_ + kReportEvery / 2, at_ + kReportEvery + kReportSlack);
+  outbox_.add(Move{{reported_, pose_.yaw}, stop, reported_at_, control_.epoch, control_.speed_serial});
+
+  pose_.position = reported_;
+  at_ = reported_at_;
+  next_report_ = std::clamp(next_report_ + kReportEvery, reported_at_ + kReportEvery / 2,
+                            reported_at_ + kReportEvery + kReportSlack);
 }
 
 }  // namespace fray::client

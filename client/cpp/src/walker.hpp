@@ -1,7 +1,8 @@
 // Walks the client's body at once, and reports the walk in a form that the shard's checks accept.
 //
-// The shard takes each report as a straight line, between ends rounded to floats. So the walker only ever steps to
-// a place that such a line reaches, and where a line would cut a wall's corner it reports the place before.
+// The shard takes each report as a straight line between ends that are floats, and allows nothing for their rounding.
+// So the walker rounds toward the place last reported, and walks on from what it reported. It only ever steps to a
+// place that such a line reaches, and where a line would cut a wall's corner it reports the place before.
 #pragma once
 
 #include <vector>
@@ -18,6 +19,8 @@ class Walker {
 
   /// Returns whether a new epoch began.
   bool obey(const Control& control, Time now);
+  /// Takes the place to which another has driven the client's entity.
+  void carry(Pose pose);
   void advance(Time now);
 
   void walk(std::vector<Vec3> route, Time now);
@@ -33,10 +36,14 @@ class Walker {
 
  private:
   using Span = std::chrono::duration<double, std::milli>;
+  using Moment = std::chrono::time_point<SceneClock, Span>;
 
-  /// Returns the metres that it used up, or none if it could not move.
-  std::optional<double> step(Vec3 goal, double metres);
-  bool reaches(Vec3 from, Vec3 to) const;
+  /// Walks until `now` or the route's next point, or reports a corner, or gives up the route.
+  void step(Time now);
+  /// What the shard would make of a report of `place`.
+  Sweep as_reported(Vec3 place) const;
+  /// Whether a report now would be a step, and one that its stamp covers.
+  bool has_news() const;
   void report(bool stop);
 
   const Terrain& terrain_;
@@ -46,12 +53,12 @@ class Walker {
   std::vector<Vec3> route_;
   Pose pose_;
   /// When it was at `pose_`.
-  Time at_;
+  Moment at_;
 
   /// What the shard has been told.
   Vec3 reported_;
+  Time reported_at_;
   bool reported_moving_ = false;
-  bool unreported_ = false;
   Time next_report_;
 };
 

@@ -108,9 +108,16 @@ void Describer::hit(const Hit& hit, wire::Hit& out) const {
   out.set_killed(hit.killed);
 }
 
+bool Describer::driven(Change change) const {
+  const EntityId entity = change.entity;
+  return change.has(Change::kPose) && !world_.control(entity).body && !world_.riders(entity).empty() &&
+         !world_.motion(entity).curve();
+}
+
 void Describer::own_state(Change change, wire::Own& out) const {
   const EntityId entity = change.entity;
   if (change.has(Change::kControl)) write(world_.control(entity), *out.mutable_control());
+  if (driven(change)) out.set_driven_to(proto::write_pose(pose(entity)));
 
   if (change.has(Change::kPools)) {
     for (const Pool& pool : world_.pools(entity)) {

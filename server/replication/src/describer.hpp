@@ -25,6 +25,8 @@ class Describer {
   void strike(const Strike& strike, wire::Strike& out) const;
   void hit(const Hit& hit, wire::Hit& out) const;
 
+  /// Whether the entity is a vehicle that was moved by its driver, which its own client cannot know.
+  bool driven(Change change) const;
   void own_state(Change change, wire::Own& out) const;
   void cooldowns(EntityId entity, wire::Cooldowns& out) const;
   static void verdict(const Verdict& verdict, wire::Verdict& out);

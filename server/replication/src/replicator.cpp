@@ -33,20 +33,20 @@ struct Replicator::State {
       : scene(replicated), frame_ticks(count_of(scene.definition().frame, scene.definition().tick)) {
     const SceneDefinition& definition = scene.definition();
     for (const Millis period : definition.tier_periods) {
-      tier_frames.push_back(count_of(period, definition.tick * frame_ticks));
+      tier_ticks.push_back(count_of(period, definition.tick));
     }
   }
 
   wire::Own* own(EntityId entity);
   void collect_own(const Events& events);
-  Tiers due_tiers(Tick frame_number) const;
+  Tiers due_tiers(Tick phase) const;
   void write_self(Observer& observer);
   bool write_frame(Observer& observer);
 
   const Scene& scene;
-  /// The ticks from one regular frame to the next, and the frames from one movement record to the next, by tier.
+  /// The ticks from one regular frame to the next, and from one movement record to the next by tier.
   Tick frame_ticks;
-  std::vector<Tick> tier_frames;
+  std::vector<Tick> tier_ticks;
 
   Describer describer{scene};
   Bulletin bulletin{scene, describer, frame_ticks};
@@ -73,7 +73,7 @@ void Replicator::State::collect_own(const Events& events) {
     if (auto* out = own(verdict.entity)) Describer::verdict(verdict, *out->add_verdicts());
   }
   for (const Change& change : events.changes) {
-    if (!change.has(kUrgentParts) || !scene.world().exists(change.entity)) continue;
+    if (!scene.world().exists(change.entity) || !(change.has(kUrgentParts) || describer.driven(change))) continue;
 
     auto* out = own(change.entity);
     if (out != nullptr && observers[change.entity.index()].introduced) describer.own_state(change, *out);
@@ -81,9 +81,10 @@ void Replicator::State::collect_own(const Events& events) {
   for (const Hit& hit : events.hits) own(hit.target);
 }
 
-Tiers Replicator::State::due_tiers(Tick frame_number) const {
+/// Those whose turn has come since the last regular frame, so a period need not be a whole number of frames.
+Tiers Replicator::State::due_tiers(Tick phase) const {
   Tiers tiers;
-  for (std::size_t tier = 0; tier < tier_frames.size(); ++tier) tiers[tier] = frame_number % tier_frames[tier] == 0;
+  for (std::size_t tier = 0; tier < tier_ticks.size(); ++tier) tiers[tier] = phase % tier_ticks[tier] < frame_ticks;
   return tiers;
 }
 
@@ -113,7 +114,7 @@ bool Replicator::State::write_frame(Observer& observer) {
 
   frame.clear();
   write_self(observer);
-  views.write(observer.entity, observer.known, regular ? due_tiers(phase / frame_ticks) : Tiers{}, frame);
+  views.write(observer.entity, observer.known, regular ? due_tiers(phase) : Tiers{}, frame);
 
   const Time now = scene.world().now();
   if (frame.empty() && now - observer.last_frame < kHeartbeat) return false;

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <cmath>
+#include <numbers>
 
 #include <fmt/core.h>
 
@@ -47,6 +49,15 @@ bool same_place(const Scene& scene, const client::Client& client, const client::
   return flat_distance(real, copy) <= allowed && (!standing || std::abs(real.y - copy.y) <= client.scene().step);
 }
 
+/// Others who stand still have been sent the yaw that they ended with.
+bool same_yaw(const World& world, const client::Client& client, const client::Entity& mirrored) {
+  const bool own = mirrored.id == client.self().id || mirrored.id == client.body();
+  if (own || world.motion(mirrored.id).state != MotionState::idle) return true;
+
+  constexpr double kTurn = 2 * std::numbers::pi;
+  return std::abs(std::remainder(world.pose(mirrored.id).yaw - client.pose(mirrored).yaw, kTurn)) <= kTurn / 65536;
+}
+
 /// The first part that differs; empty if none does.
 std::string_view difference(const Scene& scene, const client::Client& client, const client::Entity& mirrored) {
   const World& world = scene.world();
@@ -61,7 +72,8 @@ std::string_view difference(const Scene& scene, const client::Client& client, co
   if (mirrored.action.state != action.state || mirrored.action.skill != action.skill) return "action";
   if (action.state != ActionState::none && mirrored.action.start != action.start) return "action's start";
   if (!same_effects(world, mirrored)) return "effects";
-  return same_place(scene, client, mirrored) ? "" : "position";
+  if (!same_place(scene, client, mirrored)) return "position";
+  return same_yaw(world, client, mirrored) ? "" : "yaw";
 }
 
 }  // namespace

@@ -48,7 +48,8 @@ class Client {
 
   /// `local` must be read after the frame arrived.
   void receive(std::string_view frame, Millis local);
-  /// Empty if there is nothing to send. It lasts until the next call on the client.
+  /// Empty if there is nothing to send. It lasts until the next call on the client. What does not fit one frame
+  /// comes in the next.
   std::string_view take_frame();
   /// Does nothing if it is closed already.
   void close(std::string_view reason);
@@ -96,7 +97,7 @@ class Client {
   /// Stamps and sends it, unless check() objects. It stops walking if the skill needs that, and if the client selects
   /// the skill's hits and none are given, lists those in the shape.
   Attempt cast(Cast cast);
-  /// Whether the cast time or channel of its latest cast is still running.
+  /// Whether the cast time or channel of its latest cast is still running, as far as the client knows.
   bool casting() const;
 
   /// Both return the request that their Answer will name.

@@ -1,0 +1,1 @@
+fray_test(replication fray::client fray::session fray::sim)

@@ -1,0 +1,572 @@
+// What a client is sent, and when.
+#include <cmath>
+#include <limits>
+
+#include <gmock/gmock.h>
+
+#include <fray/combat/random.hpp>
+#include <fray/sim/invariants.hpp>
+
+#include "support/playground.hpp"
+
+namespace fray::testing {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::IsEmpty;
+using ::testing::Not;
+using ::testing::UnorderedElementsAre;
+
+/// Half the step of a small scene on each axis, with a little for a packed yaw.
+constexpr double kRounding = 0.02;
+constexpr Vec3 kFarAway{.x = 190, .z = 190};
+
+double apart(Vec3 a, Vec3 b) {
+  return std::hypot(a.x - b.x, a.y - b.y, a.z - b.z);
+}
+
+std::vector<wire::ServerFrame> frames_with_enters(const Player& player) {
+  std::vector<wire::ServerFrame> found = player.frames;
+  std::erase_if(found, [](const auto& frame) { return frame.enters().empty(); });
+  return found;
+}
+
+/// The alias of each movement record, with its frame's time.
+std::vector<std::pair<std::uint64_t, std::int64_t>> records(const Player& player) {
+  std::vector<std::pair<std::uint64_t, std::int64_t>> found;
+  for (const auto& frame : player.frames) {
+    proto::MoveReader reader{frame.moves()};
+    for (proto::PackedPose pose; const auto alias = reader.next_alias(); reader.apply(pose)) {
+      found.emplace_back(*alias, frame.time());
+    }
+  }
+  return found;
+}
+
+/// Case V1: the observer at x = 0, and a wagon at x = 52 whose riders sit at 49 and 55.
+struct Convoy {
+  explicit Convoy(int cap)
+      : ground(small_game("size = [200, 200]\norigin = [-100, -100]\ninterest = { cell = 80, radius = 50, margin = 0, "
+                          "tiers = false, cap = " +
+                          std::to_string(cap) + " }")) {
+    ground.scene().submit(driver, Board{wagon, 0});
+    ground.scene().submit(passenger, Board{wagon, 1});
+    ground.run(100ms);
+  }
+
+  void drive(double metres) {
+    for (int step = 0; step < std::abs(metres) * 2; ++step) {
+      const Vec3 to = ground.world().pose(wagon).position + Vec3{.x = std::copysign(0.5, metres)};
+      ground.scene().submit(driver, Move{.to = {to}});
+      ground.tick();
+    }
+    ground.run(500ms);
+  }
+
+  Playground ground;
+  EntityId driver = ground.scene().spawn("squire", {.x = 51});
+  EntityId passenger = ground.scene().spawn("squire", {.x = 53});
+  EntityId wagon = ground.scene().spawn("wagon", {.x = 52});
+};
+
+TEST(Vehicles, AVehicleAndItsRidersEnterInOneFrameAndLeaveInOne) {
+  Convoy convoy{128};
+  Player& observer = convoy.ground.join({});
+  EXPECT_TRUE(observer.client.visible().empty());
+
+  convoy.drive(-4);
+  const auto entering = frames_with_enters(observer);
+  ASSERT_EQ(entering.size(), 1U);
+  const auto& enters = entering[0].enters();
+  ASSERT_EQ(enters.size(), 3);
+  EXPECT_EQ(enters[0].state().entity(), convoy.wagon.value);
+  for (const int rider : {1, 2}) {
+    const wire::Update& state = enters[rider].state();
+    EXPECT_EQ(state.motion().state(), wire::Motion::RIDE);
+    EXPECT_EQ(state.motion().vehicle(), convoy.wagon.value);
+    EXPECT_EQ(state.motion().seat(), state.entity() == convoy.driver.value ? 0U : 1U);
+  }
+  EXPECT_LE(apart(observer.place(convoy.driver), {45, 1, 0}), kRounding);
+  EXPECT_LE(apart(observer.place(convoy.passenger), {51, 1, 0}), kRounding);
+
+  convoy.drive(22);
+  EXPECT_THAT(observer.heard.left, UnorderedElementsAre(convoy.wagon, convoy.driver, convoy.passenger));
+  EXPECT_EQ(std::ranges::count(observer.frames, 3, &wire::ServerFrame::leaves_size), 1);
+  EXPECT_THAT(records(observer), Not(IsEmpty()));
+  for (const auto& [alias, time] : records(observer)) EXPECT_EQ(alias, enters[0].alias()) << "a rider sent movement";
+}
+
+TEST(Vehicles, WithTwoPlacesFreeNoneOfTheThreeIsSent) {
+  Convoy convoy{3};
+  const EntityId ogre = convoy.ground.scene().spawn("ogre", {.x = 1});
+  Player& observer = convoy.ground.join({});
+
+  convoy.drive(-10);
+  EXPECT_THAT(observer.heard.entered, IsEmpty());
+
+  convoy.ground.world().despawn(ogre);
+  convoy.ground.run(500ms);
+  EXPECT_EQ(observer.heard.entered.size(), 3U);
+}
+
+TEST(Vehicles, BoardingTakesARiderOutOfSomeViewsAndIntoOthers) {
+  Convoy convoy{128};
+  Playground& ground = convoy.ground;
+  ground.scene().submit(convoy.driver, Leave{});
+  Player& west = ground.join({});
+  Player& east = ground.join({.x = 99, .z = 15});
+  ground.run(1s);
+  ASSERT_TRUE(west.client.find(convoy.driver) && !west.client.find(convoy.wagon));
+  ASSERT_TRUE(!east.client.find(convoy.driver) && east.client.find(convoy.wagon));
+
+  ground.scene().submit(convoy.driver, Board{convoy.wagon});
+  ground.run(100ms);
+  EXPECT_TRUE(west.client.visible().empty());
+  EXPECT_LE(apart(east.place(convoy.driver), {49, 1, 0}), kRounding);
+
+  ground.scene().submit(convoy.driver, Leave{});
+  ground.run(100ms);
+  EXPECT_LE(apart(west.place(convoy.driver), {.x = 49}), kRounding);
+  EXPECT_EQ(east.client.find(convoy.driver), nullptr);
+}
+
+TEST(Vehicles, APlayerDrivesAnotherAndBothAreSetDownWhereItEnded) {
+  Playground ground;
+  const EntityId wagon = ground.scene().spawn("wagon", {.x = 50, .z = 50});
+  Player& driver = ground.join({.x = 49, .z = 50});
+  Player& passenger = ground.join({.x = 51, .z = 50});
+  driver.client.board(wagon, 0);
+  passenger.client.board(wagon);
+  ground.run(200ms);
+  EXPECT_EQ(driver.client.body(), wagon);
+  EXPECT_EQ(passenger.client.body(), EntityId{});
+
+  driver.client.walk({{.x = 50, .z = 150}});
+  ground.run(10'200ms);
+  EXPECT_LE(apart(passenger.place(passenger.id()), {53, 1, 150}), kRounding);
+
+  driver.client.leave();
+  passenger.client.leave();
+  ground.run(200ms);
+  EXPECT_LE(apart(passenger.place(driver.id()), {47, 0, 150}), kRounding);
+  EXPECT_LE(apart(driver.place(passenger.id()), {53, 0, 150}), kRounding);
+  EXPECT_THAT(ground.suspicions, IsEmpty());
+}
+
+TEST(Vehicles, APlayerWhoIsAVehicleIsToldWhereItsDriverTakesIt) {
+  Playground ground;
+  Player& barge = ground.join({.x = 50, .z = 50}, "barge");
+  Player& pilot = ground.join({.x = 51, .z = 50});
+  pilot.client.board(barge.id());
+  ground.run(200ms);
+
+  pilot.client.walk({{.x = 50, .z = 60}});
+  ground.run(2500ms);
+  EXPECT_LE(apart(barge.place(barge.id()), {50, 0, 60}), kRounding);
+  EXPECT_LE(apart(barge.place(pilot.id()), {50, 0, 61}), kRounding);
+}
+
+/// The records that an observer gets in 12 s, of one who paces `metres` away.
+std::size_t records_at(double metres, const std::string& tiers) {
+  Playground ground{small_game("size = [200, 200]\ninterest = { cell = 80" + tiers + " }")};
+  const EntityId squire = ground.scene().spawn("squire", {.x = 10 + metres, .z = 10});
+  Player& observer = ground.join({.x = 10, .z = 10});
+
+  ground.walk(squire, {.z = 0.03}, 20);
+  observer.forget();
+  ground.walk(squire, {.z = 0.03}, 240);
+  return records(observer).size();
+}
+
+TEST(Tiers, MovementGoesOutLessOftenWithDistance) {
+  EXPECT_EQ(records_at(5, ""), 120U);
+  EXPECT_EQ(records_at(30, ""), 60U);
+  EXPECT_EQ(records_at(60, ""), 30U);
+  EXPECT_EQ(records_at(60, ", tiers = false"), 120U);
+}
+
+TEST(Tiers, APeriodThatIsNoWholeNumberOfFramesKeepsItsRate) {
+  EXPECT_EQ(records_at(5, ", tiers = [{ every = 150 }]"), 80U);
+  EXPECT_EQ(records_at(5, ", tiers = [{ every = 250 }]"), 48U);
+}
+
+TEST(Tiers, AStopGoesInTheNextFrameHoweverFarAway) {
+  Playground ground{small_game("size = [200, 200]\ninterest = { tiers = [{ every = '10s' }] }")};
+  const EntityId squire = ground.scene().spawn("squire", {.x = 30, .z = 10});
+  Player& observer = ground.join({.x = 10, .z = 10});
+
+  for (int ticks = 0; ticks < 8; ++ticks) {
+    ground.walk(squire, {.z = 0.2}, ticks);
+    const Vec3 end = ground.world().pose(squire).position + Vec3{.z = 0.2};
+    ground.scene().submit(squire, Move{.to = {end}, .stop = true});
+    ground.run(100ms);
+    EXPECT_LE(apart(observer.place(squire), end), kRounding) << ticks;
+    EXPECT_EQ(observer.client.find(squire)->motion.state, MotionState::idle);
+  }
+}
+
+TEST(Frames, NewsOfThePlayerItselfGoesInTheNextTickAndTheRestShareAFrame) {
+  Playground ground{small_game("size = [200, 200]\nframe = 500")};
+  const EntityId wolf = ground.scene().spawn("wolf", {.x = 12, .z = 10});
+  Player& victim = ground.join({.x = 10, .z = 10});
+  Player& witness = ground.join({.x = 10, .z = 12});
+
+  // Five ticks apart, so that they fall both on the victim's regular frames and between them.
+  for (int blows = 1; blows <= 8; ++blows) {
+    ground.cast(wolf, "jab", victim.id());
+    ground.tick();
+    EXPECT_EQ(victim.client.self().health, 1000 - 10 * blows);
+    ground.run(200ms);
+  }
+  ground.run(500ms);
+
+  EXPECT_EQ(witness.heard.hits.size(), 8U);
+  EXPECT_EQ(witness.heard.strikes.size(), 8U);
+  EXPECT_EQ(victim.heard.hits.size(), 8U);
+  for (const auto& frame : witness.frames) EXPECT_EQ((frame.time() - witness.frames[0].time()) % 500, 0);
+}
+
+TEST(Frames, HoweverMuchHappensAPlayerGetsOneFrameATick) {
+  Playground ground{small_game("size = [200, 200]\nspawns = [{ archetype = 'wolf', at = [12, 10], count = 9 }]")};
+  const std::vector<EntityId> wolves = ground.world().entities();
+  Player& player = ground.join({.x = 10, .z = 10});
+  player.act = [&] { player.client.cast({.skill = ground.game.skill("shout")}); };
+
+  for (std::size_t tick = 1; tick <= 20; ++tick) {
+    for (const EntityId wolf : wolves) ground.cast(wolf, "jab", player.id());
+    ground.tick();
+    EXPECT_EQ(player.frames.size(), tick);
+  }
+  EXPECT_EQ(player.client.self().health, 1000 - 9 * 5 * 10);
+}
+
+TEST(Frames, WithNothingToTellAPlayerHearsOnlyTheTimeOnceASecond) {
+  Playground ground;
+  ground.scene().spawn("wolf", {.x = 12, .z = 10});
+  Player& player = ground.join({.x = 10, .z = 10});
+  ground.run(1s);
+  player.forget();
+  ground.run(10s);
+
+  EXPECT_EQ(player.frames.size(), 10U);
+  for (wire::ServerFrame frame : player.frames) {
+    EXPECT_GT(frame.time(), 0);
+    frame.clear_time();
+    EXPECT_EQ(frame.ByteSizeLong(), 0U);
+  }
+}
+
+/// A wolf at (50, 50) acts on a squire 2 m along +z, and an observer arrives 300 ms later.
+struct LateArrival {
+  explicit LateArrival(std::string_view skill) {
+    ground.cast(wolf, skill, squire);
+    ground.tick();
+    began = ground.world().now();
+    ground.run(250ms);
+    ground.world().teleport(observer.id(), {{.x = 45, .z = 50}});
+    ground.tick();
+    observer.forget();
+  }
+
+  /// `way` gives the offset from `from` for each part of the curve's one second.
+  void expect_curve(EntityId entity, Vec3 from, const std::function<Vec3(double)>& way) {
+    for (; observer.client.now() < began + 1500ms; ground.run(10ms)) {
+      const double part = std::min(1.0, std::chrono::duration<double>(observer.client.now() - began).count());
+      ASSERT_LE(apart(observer.place(entity), from + way(part)), kRounding) << "at " << part;
+    }
+    EXPECT_LE(apart(ground.world().pose(entity).position, from + way(1)), 1e-9);
+    EXPECT_EQ(observer.client.find(entity)->motion.state, MotionState::idle);
+    EXPECT_THAT(records(observer), IsEmpty());
+  }
+
+  Playground ground;
+  EntityId wolf = ground.scene().spawn("wolf", {.x = 50, .z = 50});
+  EntityId squire = ground.scene().spawn("squire", {.x = 50, .z = 52});
+  Player& observer = ground.join(kFarAway);
+  Time began;
+};
+
+TEST(Curves, OneWhoArrivesDuringAKnockbackSeesTheRestOfIt) {
+  LateArrival late{"shove"};
+  late.expect_curve(late.squire, {.x = 50, .z = 52}, [](double part) { return Vec3{.z = 8 * part * (2 - part)}; });
+}
+
+TEST(Curves, OneWhoArrivesDuringAKnockUpSeesTheRestOfIt) {
+  LateArrival late{"toss"};
+  late.expect_curve(late.squire, {.x = 50, .z = 52}, [](double part) { return Vec3{.y = 16 * part * (1 - part)}; });
+}
+
+TEST(Curves, OneWhoArrivesDuringADashSeesTheRestOfItsRootMotion) {
+  LateArrival late{"tumble"};
+  // The roll's keys, at the giant's scale of 2.
+  late.expect_curve(late.wolf, {.x = 50, .z = 50}, [](double part) {
+    return part < 0.4 ? Vec3{0, 1, 2} * (part / 0.4) : Vec3{0, 1, 2} + Vec3{0, -1, 6} * ((part - 0.4) / 0.6);
+  });
+}
+
+TEST(Curves, OneWhoArrivesDuringACastKnowsWhenItWillLand) {
+  LateArrival late{"bolt"};
+  ASSERT_NE(late.observer.client.find(late.wolf), nullptr);
+  const Action action = late.observer.client.find(late.wolf)->action;
+  EXPECT_EQ(action.state, ActionState::cast);
+  EXPECT_EQ(action.skill, late.ground.game.skill("bolt"));
+  EXPECT_EQ(action.target, late.squire);
+  EXPECT_EQ(action.start, late.began);
+  EXPECT_EQ(action.duration, 2s);
+
+  late.ground.run(1800ms);
+  EXPECT_EQ(late.observer.client.find(late.wolf)->action.state, ActionState::none);
+  EXPECT_EQ(late.observer.client.find(late.squire)->health, 950);
+}
+
+TEST(Heights, AHeightIsSentOnlyWhereTheGroundUnderThePackedPlaceIsAnother) {
+  Playground ground{
+      small_game("map = { file = 'ledge.map', heights = 'ledge.csv', cell = 2 }",
+                 {{"ledge.map", "type octile\nheight 1\nwidth 4\nmap\n...@\n"}, {"ledge.csv", "0,3,7,0"}})};
+  Player& observer = ground.join({.x = 1, .z = 1});
+
+  struct Case {
+    Vec3 at;
+    std::size_t pose_bytes;
+  };
+  // The last two round over the ledge and into the wall.
+  for (const auto& [at, pose_bytes] : {Case{{3, 3, 1}, 6}, Case{{3.995, 3, 1}, 8}, Case{{5.995, 7, 1}, 8}}) {
+    observer.forget();
+    const EntityId squire = ground.scene().spawn("squire", at);
+    ground.run(200ms);
+    EXPECT_EQ(frames_with_enters(observer).at(0).enters(0).pose().size(), pose_bytes) << at.x;
+    EXPECT_LE(apart(observer.place(squire), at), kRounding) << at.x;
+
+    ground.world().teleport(squire, {{.x = 1.5, .z = 1}});
+    ground.run(200ms);
+    EXPECT_LE(apart(observer.place(squire), {1.5, 0, 1}), kRounding) << at.x;
+  }
+}
+
+TEST(Heights, TheFarCornerOfTheLargestSceneIsSeenWithinATenthOfAMetre) {
+  Playground ground{small_game("size = [6500, 6500]\norigin = [-9000, 40, 90000]")};
+  Player& observer = ground.join({-2510, 40, 96'490});
+  for (int step = 0; step < 20; ++step) {
+    const Vec3 at{-2500.001 - step * 0.013, 40, 96'499.999 - step * 0.017};
+    const EntityId squire = ground.scene().spawn("squire", at);
+    ground.run(100ms);
+    EXPECT_LE(apart(observer.place(squire), at), 0.1);
+  }
+}
+
+// Case M4.
+TEST(Secrets, NoBadValueInAMoveReachesAnObserver) {
+  Playground ground;
+  Player& cheat = ground.join({.x = 10, .z = 10});
+  Player& observer = ground.join({.x = 15, .z = 10});
+  const auto send = [&](auto set, float value) {
+    wire::ClientFrame frame;
+    wire::Move& move = *frame.add_commands()->mutable_move();
+    move.set_stamp(ground.world().now().time_since_epoch().count());
+    move.set_epoch(ground.world().control(cheat.id()).epoch);
+    move.set_x(10);
+    move.set_z(10);
+    (move.*set)(value);
+    ground.host.received(ground.peer(cheat), frame.SerializeAsString());
+    ground.run(150ms);
+  };
+
+  constexpr float kInfinity = std::numeric_limits<float>::infinity();
+  for (const float bad : {std::nanf(""), kInfinity, -kInfinity, 1e30F}) {
+    for (const auto set : {&wire::Move::set_x, &wire::Move::set_y, &wire::Move::set_z, &wire::Move::set_yaw}) {
+      send(set, bad);
+    }
+  }
+  EXPECT_EQ(std::ranges::count(cheat.heard.answers, Refusal::bad_value, &client::Answer::refusal), 16);
+  EXPECT_EQ(ground.suspicions.size(), 16U);
+  for (const auto& frame : observer.frames) EXPECT_TRUE(frame.moves().empty() && frame.updates().empty());
+
+  send(&wire::Move::set_x, 10.5F);
+  EXPECT_LE(apart(observer.place(cheat.id()), {10.5, 0, 10}), kRounding);
+}
+
+TEST(Secrets, AHiddenEntitysIdIsInNoFrame) {
+  Playground ground;
+  // An id of many generations is long enough to search raw bytes for.
+  for (int life = 0; life < 300; ++life) ground.world().despawn(ground.scene().spawn("wolf", kFarAway));
+  const EntityId lurker = ground.scene().spawn("wolf", {.x = 12, .z = 10});
+  const EntityId hunter = ground.scene().spawn("hero", {.x = 14, .z = 10});
+  wire::Target mention;
+  mention.set_entity(lurker.value);
+  const std::string id_bytes = mention.SerializeAsString().substr(1);
+  const auto named = [&](const auto& frame) { return frame.SerializeAsString().find(id_bytes) != std::string::npos; };
+
+  Player& early = ground.join({.x = 10, .z = 10});
+  Player& late = ground.join(kFarAway);
+  ground.cast(hunter, "bolt", lurker);
+  ground.run(200ms);
+  ASSERT_TRUE(std::ranges::any_of(early.frames, named));
+
+  early.forget();
+  ground.apply("stealth", lurker);
+  ground.world().teleport(late.id(), {{.x = 10, .z = 12}});
+  ground.cast(lurker, "ignite", early.id());
+  ground.cast(lurker, "jab", hunter);
+  ground.walk(lurker, {.z = 0.2}, 80);
+
+  EXPECT_THAT(early.heard.left, ElementsAre(lurker));
+  EXPECT_EQ(early.client.self().health, 994);
+  EXPECT_EQ(late.client.find(hunter)->health, 990);
+  EXPECT_EQ(ground.world().health(lurker), 950);
+  EXPECT_TRUE(std::ranges::none_of(early.frames, named));
+  EXPECT_TRUE(std::ranges::none_of(late.frames, named));
+}
+
+TEST(Priorities, AClientsTargetStaysInItsFullView) {
+  Playground ground{small_game("size = [200, 200]\ninterest = { cap = 2, margin = 0 }")};
+  const EntityId wolf = ground.scene().spawn("wolf", {.x = 30, .z = 10});
+  Player& player = ground.join({.x = 10, .z = 10});
+  player.client.set_target(wolf);
+  ground.run(100ms);
+
+  for (const double x : {11, 12, 13}) ground.scene().spawn("squire", {.x = x, .z = 10});
+  ground.run(500ms);
+  EXPECT_NE(player.client.find(wolf), nullptr);
+
+  player.client.set_target({});
+  ground.run(500ms);
+  EXPECT_THAT(player.heard.left, ElementsAre(wolf));
+  EXPECT_EQ(player.client.visible().size(), 2U);
+}
+
+TEST(Reuse, OneWhoTakesAnothersIndexAndAliasInOneTickInheritsNothing) {
+  for (const Millis wait : {0ms, 50ms}) {
+    Playground ground{small_game("size = [200, 200]\ninterest = { cap = 2 }")};
+    const EntityId old = ground.scene().spawn("wolf", {.x = 12, .z = 10});
+    Player& observer = ground.join({.x = 10, .z = 10});
+    ground.run(wait);
+    ground.apply("burn", old);
+    ground.walk(old, {.x = 0.2}, 1);
+
+    ground.world().despawn(old);
+    const EntityId heir = ground.scene().spawn("squire", {.x = 13, .z = 11});
+    ASSERT_EQ(heir.index(), old.index());
+    ground.run(300ms);
+
+    const auto entering = frames_with_enters(observer);
+    ASSERT_EQ(entering.size(), 1U);
+    EXPECT_THAT(entering[0].leaves(), ElementsAre(entering[0].enters(0).alias()));
+    EXPECT_THAT(observer.heard.left, ElementsAre(old));
+    EXPECT_THAT(observer.heard.entered, ElementsAre(heir));
+    EXPECT_THAT(sim::check_mirror(ground.scene(), observer.client), IsEmpty());
+  }
+}
+
+TEST(Reuse, APlayerWhoTakesAnothersIndexStartsWithAViewOfItsOwn) {
+  Playground ground{small_game("size = [200, 200]\nstarts = [{ at = [100, 100] }]")};
+  const EntityId wolf = ground.scene().spawn("wolf", {.x = 12, .z = 10});
+  const EntityId ogre = ground.scene().spawn("ogre", {.x = 102, .z = 100});
+  Player& first = ground.join({.x = 10, .z = 10});
+  ground.cast(wolf, "ignite", first.id());
+  ground.host.closed(ground.peer(first));
+
+  Player& second = ground.connect();
+  ground.await(second);
+  ground.run(100ms);
+  ASSERT_EQ(second.id().index(), first.id().index());
+  EXPECT_THAT(second.heard.entered, ElementsAre(ogre));
+  EXPECT_THAT(second.heard.left, IsEmpty());
+  EXPECT_THAT(sim::check_mirror(ground.scene(), second.client), IsEmpty());
+}
+
+/// One random thing that the game's own code can do to an entity.
+void meddle(Playground& ground, Random& random) {
+  const std::vector<EntityId> all = ground.world().entities();
+  const auto anyone = [&] { return all[random.below(all.size())]; };
+  const auto one_of = [&](std::initializer_list<const char*> keys) { return keys.begin()[random.below(keys.size())]; };
+  const Vec3 place{.x = random.between(0, 12), .z = random.between(0, 12)};
+  const EntityId entity = anyone();
+
+  switch (random.below(10)) {
+    case 0: ground.scene().spawn(one_of({"wolf", "squire", "wagon"}), place); break;
+    case 1:
+      if (all.size() > 14 && ground.host.character(0, entity).empty()) ground.world().despawn(entity);
+      break;
+    case 2: ground.world().teleport(entity, {place, random.between(-3, 3)}); break;
+    case 3: ground.apply(one_of({"burn", "chill", "daze", "burn", "chill", "daze", "stealth"}), entity); break;
+    case 4: ground.cast(entity, one_of({"jab", "bolt", "shove", "toss", "tumble", "blast"}), anyone()); break;
+    case 5: ground.scene().submit(entity, Leave{}); break;
+    case 6: ground.scene().submit(entity, Move{{ground.world().pose(entity).position + place * 0.01, place.x}}); break;
+    default: ground.scene().submit(entity, Board{anyone()}); break;
+  }
+}
+
+TEST(Reuse, EveryFrameLeavesTheMirrorTrueWhateverTheGameDoes) {
+  for (std::uint64_t seed = 0; seed < 8; ++seed) {
+    Playground ground{small_game("size = [40, 40]\nframe = 150\ninterest = { cap = 6, margin = 0 }")};
+    const std::array players{&ground.join({}), &ground.join({.x = 9}), &ground.join({.z = 9}, "barge")};
+    for (Player* player : players) player->forget();
+    Random random{seed};
+
+    for (int tick = 0; tick < 1000; ++tick) {
+      for (int deed = 0; deed < 4; ++deed) meddle(ground, random);
+      ground.tick();
+
+      for (Player* player : players) {
+        ASSERT_EQ(player->client.close_reason(), "") << "seed " << seed;
+        ASSERT_THAT(sim::check_view(ground.scene(), player->id()), IsEmpty()) << "seed " << seed;
+        if (player->frames.empty()) continue;
+
+        ASSERT_THAT(sim::check_mirror(ground.scene(), player->client), IsEmpty()) << "seed " << seed << ", " << tick;
+        player->forget();
+      }
+    }
+  }
+}
+
+TEST(Assets, AClientFetchesTheAnimationArchive) {
+  Playground ground;
+  const client::Animations& animations = *ground.join({}).client.scene().animations;
+
+  const auto giant = std::ranges::find(animations.descriptors, "giant", &client::Animations::Descriptor::id);
+  ASSERT_NE(giant, animations.descriptors.end());
+  EXPECT_EQ(giant->raw_id, "human");
+  EXPECT_EQ(giant->scale, 2);
+
+  ASSERT_EQ(animations.actions.size(), 1U);
+  const auto& [raw_id, name, events] = animations.actions[0];
+  EXPECT_EQ(raw_id + '/' + name, "human/roll");
+  ASSERT_EQ(events.size(), 1U);
+  EXPECT_EQ(events[0].name, "land");
+  EXPECT_EQ(events[0].at, 900ms);
+  EXPECT_EQ(animations.clips.at(0).duration, 1s);
+  EXPECT_EQ(root_offset(animations.clips[0], 700ms), (Vec3{0, 0.25, 2.5}));
+}
+
+TEST(Assets, ALargeMapComesInSeveralChunksAndIsFetchedOnceForACache) {
+  constexpr int kSide = 300;
+  std::string map = "type octile\nheight 300\nwidth 300\nmap\n";
+  std::string heights;
+  for (int cell = 0; cell < kSide * kSide; ++cell) {
+    const bool last = cell % kSide == kSide - 1;
+    map += std::string{cell % 7 == 0 ? "@" : "."} + (last ? "\n" : "");
+    heights += std::to_string(cell % 11) + (last ? "\n" : ",");
+  }
+  Playground ground{small_game("map = { file = 'big.map', heights = 'big.csv', cell = 0.5, origin = [-7, 3, 9] }",
+                               {{"big.map", map}, {"big.csv", heights}})};
+  const auto cache = std::make_shared<client::AssetCache>();
+  const auto chunks = [](const Player& player) {
+    return std::ranges::count_if(player.frames, &wire::ServerFrame::has_chunk);
+  };
+
+  Player& first = ground.connect("hero", cache);
+  ground.await(first);
+  // The catalog, the animations, and 360,000 bytes of heights with the walls, in pieces of 128 KiB.
+  EXPECT_EQ(chunks(first), 1 + 1 + 3);
+  const GridMap& fetched = first.client.scene().terrain->map();
+  const GridMap& real = ground.scene().definition().terrain->map();
+  EXPECT_TRUE(fetched.blocked == real.blocked && fetched.heights == real.heights);
+  EXPECT_TRUE(fetched.origin == real.origin && fetched.cell == real.cell && fetched.max_step == real.max_step);
+
+  Player& second = ground.connect("hero", cache);
+  ground.await(second);
+  EXPECT_EQ(chunks(second), 0);
+}
+
+}  // namespace
+}  // namespace fray::testing

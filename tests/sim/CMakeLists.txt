@@ -1,0 +1,1 @@
+fray_test(sim fray::session fray::sim)
