@@ -5,8 +5,8 @@ find_package(spdlog REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
 add_executable(fray ${sources})
-target_link_libraries(fray PRIVATE fray::bots fray::content fray::map fray::shard fray::sim fray::transport
-                                   Boost::json CLI11::CLI11 fmt::fmt spdlog::spdlog)
+target_link_libraries(fray PRIVATE fray::bots fray::content fray::map fray::proto fray::shard fray::sim
+                                   fray::transport Boost::json CLI11::CLI11 fmt::fmt spdlog::spdlog)
 target_compile_definitions(fray PRIVATE FRAY_VERSION="${PROJECT_VERSION}")
 fray_flags(fray)
 # Parsing a command line needs no speed, and optimising CLI11 takes longer than any other file.

@@ -35,7 +35,11 @@ void Transport::poll() {
 }
 
 void Transport::flush() {
-  for (const auto& [connection, client] : clients_) send(connection, *client);
+  for (auto next = clients_.begin(); next != clients_.end();) {
+    const auto [connection, client] = *next++;
+    send(connection, *client);
+    if (client->status() == Status::closed) end(connection, {});
+  }
 }
 
 void Transport::opened(net::ConnectionId /*connection*/) {}

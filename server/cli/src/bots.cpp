@@ -1,8 +1,8 @@
 // `fray bots`.
+#include <random>
 #include <stdexcept>
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include "crowd.hpp"
 #include "output.hpp"
@@ -51,8 +51,8 @@ int run_bots(BotsOptions options, Format format) {
     throw std::runtime_error(fmt::format("--count {} needs more open files than the limit of {}: raise `ulimit -Hn`",
                                          options.swarm.count, limit));
   }
-  // Two runs at once must not log each other out.
-  if (options.swarm.name.empty()) options.swarm.name = fmt::format("bot{}-", getpid());
+  // Two runs at once must not log each other out, even from two containers, where process ids repeat.
+  if (options.swarm.name.empty()) options.swarm.name = fmt::format("bot-{:08x}-", std::random_device{}());
   catch_stop_signals();
 
   Crowd crowd{options.swarm, net::Address::parse(options.connect),

@@ -1,7 +1,9 @@
 // The command line: every subcommand and flag. Exit status 0 is done, 1 bad input or a failed check, 2 wrong usage.
+#include <charconv>
 #include <cstdlib>
 #include <functional>
 #include <iostream>
+#include <limits>
 #include <memory>
 
 #include <CLI/App.hpp>
@@ -20,7 +22,9 @@ namespace {
 constexpr int kBadInput = 1;
 constexpr int kWrongUsage = 2;
 constexpr double kMaxSeconds = 1e8;
-constexpr double kMaxBots = 100'000;
+constexpr std::uint64_t kMaxBots = 100'000;
+constexpr std::uint64_t kMaxSeed = std::numeric_limits<std::uint64_t>::max();
+constexpr double kMaxCoordinate = 1e6;
 
 /// Unlike CLI::Range, it refuses NaN.
 CLI::Validator between(double low, double high) {
@@ -33,6 +37,20 @@ CLI::Validator between(double low, double high) {
         .str();
   };
   return {check, ""};
+}
+
+/// To be given to transform(). It drops leading zeros, after which CLI11 would read the number as octal.
+CLI::Validator whole_between(std::uint64_t low, std::uint64_t high) {
+  const auto rewrite = [=](std::string& text) -> std::string {
+    std::uint64_t value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc{} || end != text.data() + text.size() || value < low || value > high) {
+      return '"' + text + "\" is not a whole number from " + std::to_string(low) + " to " + std::to_string(high);
+    }
+    text = std::to_string(value);
+    return {};
+  };
+  return {rewrite, ""};
 }
 
 std::string check_address(const std::string& text) {
@@ -49,7 +67,7 @@ void add_address(CLI::App& command, const std::string& flag, std::string& addres
 }
 
 void add_swarm_options(CLI::App& command, const std::string& count_flag, bots::Swarm::Settings& swarm) {
-  command.add_option(count_flag, swarm.count, "How many bots")->check(between(1, kMaxBots));
+  command.add_option(count_flag, swarm.count, "How many bots")->transform(whole_between(1, kMaxBots));
   command.add_option("--scene", swarm.scene, "Their scene; by default the game's first");
 
   const auto set_play = [&swarm](const std::string& play) {
@@ -69,7 +87,7 @@ void add_shard_options(CLI::App& command, ServeOptions& options) {
   command.add_flag("--public-page", options.public_page,
                    "Show the live page beyond loopback. It shows everyone, hidden or not");
   command.add_option("--seed", options.seed, "For the scenes' random numbers; by default a random one")
-      ->check(between(0, 1e19));
+      ->transform(whole_between(0, kMaxSeed));
   command.add_option("--seconds", options.seconds, "Stop by itself after this long")->check(between(0, kMaxSeconds));
 }
 
@@ -150,7 +168,7 @@ class Program {
         ->check(between(0, kMaxSeconds));
     command.add_option("--name", bots_.swarm.name,
                        "Their characters are this and a number; by default new ones each run");
-    command.add_option("--seed", bots_.swarm.seed, "For their choices")->check(between(0, 1e19));
+    command.add_option("--seed", bots_.swarm.seed, "For their choices")->transform(whole_between(0, kMaxSeed));
   }
 
   void add_check() {
@@ -167,7 +185,8 @@ class Program {
     command.add_option("GAME", sim_.game, "The game's folder")->required();
     add_swarm_options(command, "--bots", sim_.swarm);
     command.add_option("--seconds", sim_.seconds, "Of simulated time, once all are in")->check(between(0, kMaxSeconds));
-    command.add_option("--seed", sim_.swarm.seed, "The same seed gives the same hash")->check(between(0, 1e19));
+    command.add_option("--seed", sim_.swarm.seed, "The same seed gives the same hash")
+        ->transform(whole_between(0, kMaxSeed));
   }
 
   void add_map() {
@@ -187,7 +206,12 @@ class Program {
     add_map_options(path, map_);
 
     const auto add_point = [&](const std::string& flag, std::vector<double>& point, const std::string& help) {
-      return path.add_option(flag, point, help)->type_name("X,Y,Z")->delimiter(',')->expected(3)->default_str("");
+      return path.add_option(flag, point, help)
+          ->type_name("X,Y,Z")
+          ->delimiter(',')
+          ->expected(3)
+          ->default_str("")
+          ->check(between(-kMaxCoordinate, kMaxCoordinate));
     };
     CLI::Option* from = add_point("--from", map_.from, "Where the path starts, in metres");
     CLI::Option* to = add_point("--to", map_.to, "Where it ends")->needs(from);

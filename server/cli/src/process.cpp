@@ -3,6 +3,7 @@
 #include <atomic>
 #include <csignal>
 
+#include <google/protobuf/stubs/logging.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
 #include <spdlog/spdlog.h>
 
@@ -21,11 +22,15 @@ void on_stop_signal(int signal) {
 void start_logging() {
   spdlog::set_default_logger(spdlog::stderr_color_mt("fray"));
   spdlog::set_pattern("%Y-%m-%d %T.%e %^%l%$ %v");
+  // It would write a line for each frame with bad UTF-8, with no limit on their rate. The shard logs those itself.
+  google::protobuf::SetLogHandler(nullptr);
 }
 
 void catch_stop_signals() {
   std::signal(SIGINT, on_stop_signal);
   std::signal(SIGTERM, on_stop_signal);
+  // Otherwise, once whatever reads the log has gone, the next line would end the program with nothing saved.
+  std::signal(SIGPIPE, SIG_IGN);
 }
 
 bool asked_to_stop() {

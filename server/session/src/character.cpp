@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <utility>
 
 namespace fray {
@@ -11,18 +12,15 @@ constexpr std::uint32_t kFormatVersion = 1;
 
 bool sound(const stored::Character& record) {
   const auto time = [](std::int64_t value) { return value >= -kMaxAmount && value <= kMaxAmount; };
+  const auto modest = [](double value) { return std::abs(value) <= 1e6; };
 
   return record.version() > 0 && !record.archetype().empty() && time(record.global_ready_date()) &&
-         std::isfinite(record.x() + record.y() + record.z()) && std::abs(record.yaw()) < 1e6 &&
-         std::ranges::all_of(
-             record.resources(), [](const auto& entry) { return std::isfinite(entry.value()); }) &&
-         std::ranges::all_of(
-             record.cooldowns(), [&](const auto& entry) { return time(entry.ready_date()); }) &&
-         std::ranges::all_of(
-             record.effects(),
-             [&](const auto& entry) {
-               return time(entry.ends_in()) && time(entry.ticks_in()) && std::isfinite(entry.amount() + entry.absorb());
-             });
+         modest(record.x()) && modest(record.y()) && modest(record.z()) && modest(record.yaw()) &&
+         std::ranges::all_of(record.resources(), [](const auto& entry) { return std::isfinite(entry.value()); }) &&
+         std::ranges::all_of(record.cooldowns(), [&](const auto& entry) { return time(entry.ready_date()); }) &&
+         std::ranges::all_of(record.effects(), [&](const auto& entry) {
+           return time(entry.ends_in()) && time(entry.ticks_in()) && std::isfinite(entry.amount() + entry.absorb());
+         });
 }
 
 template <class Entries, class Table>
@@ -47,26 +45,46 @@ EntityId Character::enter(Scene& scene, ArchetypeId archetype, Date date) const 
   const SceneDefinition& definition = scene.definition();
   const bool returning =
       record_.scene() == definition.key || std::ranges::count(definition.formerly, record_.scene()) > 0;
-  const Pose saved{{record_.x(), record_.y(), record_.z()}, record_.yaw()};
 
-  const EntityId entity = scene.spawn_player(archetype, returning ? std::optional{saved} : std::nullopt);
+  // The map may have changed since, by any amount.
+  std::optional<Pose> at;
+  if (const auto ground = definition.terrain->ground({record_.x(), record_.y(), record_.z()}); returning && ground) {
+    at = Pose{{record_.x(), *ground, record_.z()}, record_.yaw()};
+  }
+
+  const EntityId entity = scene.spawn_player(archetype, at);
   if (record_.version() > 0) scene.world().restore(entity, snapshot(scene.rules(), date));
   return entity;
 }
 
-Snapshot Character::snapshot(const Rules& rules, Date date) const {
-  const auto from_date = [&](std::int64_t ready) { return Time{Date{Millis{ready}} - date}; };
+Cooldowns Character::cooldowns(const Rules& rules, Date date) const {
+  // None has more left than its whole length, although the date may have gone back or the skill have changed.
+  const auto left = [&](std::int64_t ready, Millis length) {
+    return Time{std::clamp(Date{Millis{ready}} - date, Millis{0}, length)};
+  };
 
-  Snapshot snapshot{.health = record_.health(), .cooldowns = {.global = from_date(record_.global_ready_date())}};
+  Millis longest_global{};
+  for (const Skill& skill : rules.skills) longest_global = std::max(longest_global, skill.global_cooldown);
+
+  // Two keys name one skill once a row lists the other under `formerly`.
+  std::map<SkillId, Time> ready;
+  for (const auto& entry : record_.cooldowns()) {
+    const auto id = rules.skills.find(entry.key());
+    if (id) ready[*id] = std::max(ready[*id], left(entry.ready_date(), rules.skills[*id].cooldown));
+  }
+
+  Cooldowns cooldowns{.global = left(record_.global_ready_date(), longest_global)};
+  for (const auto& [skill, time] : ready) cooldowns.skills.push_back({skill, time});
+  return cooldowns;
+}
+
+Snapshot Character::snapshot(const Rules& rules, Date date) const {
+  Snapshot snapshot{.health = record_.health(), .cooldowns = cooldowns(rules, date)};
   snapshot.resources.resize(rules.resources.size());
 
   for (const auto& entry : record_.resources()) {
-    if (const auto id = rules.resources.find(entry.key()))
-      snapshot.resources[static_cast<std::size_t>(*id)] = entry.value();
-  }
-  for (const auto& entry : record_.cooldowns()) {
-    const auto id = rules.skills.find(entry.key());
-    if (id) snapshot.cooldowns.skills.push_back({*id, from_date(entry.ready_date())});
+    const auto id = rules.resources.find(entry.key());
+    if (id) snapshot.resources[static_cast<std::size_t>(*id)] = entry.value();
   }
   for (const auto& entry : record_.effects()) {
     const auto id = rules.effects.find(entry.key());

@@ -27,6 +27,7 @@ class Character {
   StoredCharacter save(const Scene& scene, EntityId entity, Date date);
 
  private:
+  Cooldowns cooldowns(const Rules& rules, Date date) const;
   Snapshot snapshot(const Rules& rules, Date date) const;
 
   std::string id_;

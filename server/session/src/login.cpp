@@ -31,10 +31,7 @@ void check_name(const std::string& field, const std::string& name) {
 
 }  // namespace
 
-Login::Login(const Game& game, const Assets& assets, Time now)
-    : game_(game), assets_(assets), deadline_(now + kTimeForHello) {}
-
-void Login::hello(const wire::Hello& hello, Time now) {
+void Login::hello(const wire::Hello& hello) {
   if (stage_ != Stage::opened) throw bad_frame("a second hello");
 
   if (std::ranges::count(hello.versions(), proto::kVersion) == 0) {
@@ -49,22 +46,28 @@ void Login::hello(const wire::Hello& hello, Time now) {
   check_name("hello.character", hello.character());
   check_name("hello.archetype", hello.archetype());
   check_name("hello.scene", hello.scene());
+  // Found out now, so that a login that is bound to fail does not log the character out elsewhere.
+  try {
+    game_.scene(hello.scene());
+  } catch (const std::invalid_argument& unknown_name) {
+    throw bad_login(unknown_name.what());
+  }
 
   hello_ = hello;
   stage_ = Stage::greeted;
-  deadline_ = now + kTimeForJoin;
+  deadline_.reset();
 }
 
 std::string_view Login::loaded(const Loaded& loaded) {
-  try {
-    if (!loaded.error.empty()) throw StoreError("the store failed");
+  if (!loaded.error.empty()) throw unloadable("the store failed", loaded.error);
 
+  try {
     Character found{character(), loaded.bytes};
     const ArchetypeId archetype = pick_archetype(found);
     const std::size_t scene = pick_scene(found);
     ticket_.emplace(Ticket{std::move(found), archetype, scene});
   } catch (const StoreError& error) {
-    throw Dismissal(wire::Goodbye::REASON_STORE, "character \"" + character() + "\" cannot be loaded: " + error.what());
+    throw unloadable(error.what());
   } catch (const std::invalid_argument& unknown_name) {
     throw bad_login(unknown_name.what());
   }
@@ -73,11 +76,24 @@ std::string_view Login::loaded(const Loaded& loaded) {
   return assets_.welcome(game_.scenes[ticket_->scene]);
 }
 
+Dismissal Login::unloadable(const std::string& why, const std::string& detail) const {
+  return {wire::Goodbye::REASON_STORE, "character \"" + character() + "\" cannot be loaded: " + why, detail};
+}
+
+Dismissal Login::timed_out() const {
+  const auto within = [](std::chrono::seconds time) { return " within " + std::to_string(time.count()) + " s"; };
+
+  if (stage_ == Stage::opened) return {wire::Goodbye::REASON_TIMEOUT, "no hello" + within(kTimeForHello)};
+  if (stage_ == Stage::welcomed) return {wire::Goodbye::REASON_TIMEOUT, "no join" + within(kTimeForJoin)};
+  return unloadable("the store did not answer" + within(kTimeForJoin));
+}
+
 ArchetypeId Login::pick_archetype(const Character& character) const {
   const auto& archetypes = game_.rules->archetypes;
   if (!character.archetype().empty()) {
-    if (const auto saved = archetypes.find(character.archetype())) return *saved;
-    throw StoreError("the game no longer has its archetype \"" + character.archetype() + "\"");
+    const auto saved = archetypes.find(character.archetype());
+    if (saved && archetypes[*saved].player) return *saved;
+    throw StoreError("the game no longer has its archetype \"" + character.archetype() + "\" for players");
   }
   if (hello_.archetype().empty()) {
     return static_cast<ArchetypeId>(std::ranges::find_if(archetypes, &Archetype::player) - archetypes.begin());
@@ -112,11 +128,8 @@ Login::Ticket Login::join() {
 }
 
 std::string Login::step(Time now) {
-  if (now > deadline_) {
-    throw Dismissal(wire::Goodbye::REASON_TIMEOUT,
-                    stage_ == Stage::opened ? "no hello within " + std::to_string(kTimeForHello.count()) + " s"
-                                            : "no join within " + std::to_string(kTimeForJoin.count()) + " s");
-  }
+  if (!deadline_) deadline_ = now + (stage_ == Stage::opened ? kTimeForHello : kTimeForJoin);
+  if (now > *deadline_) throw timed_out();
   if (!fetch_) return {};
 
   wire::ServerFrame frame;

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <utility>
 
 #include <fray/proto/wire.pb.h>
 
@@ -12,9 +13,12 @@ namespace fray {
 
 /// Thrown at what ends one session. what() is for its client.
 struct Dismissal : std::runtime_error {
-  Dismissal(wire::Goodbye::Reason why, const std::string& message) : std::runtime_error(message), reason(why) {}
+  Dismissal(wire::Goodbye::Reason why, const std::string& message, std::string more = {})
+      : std::runtime_error(message), reason(why), detail(std::move(more)) {}
 
   wire::Goodbye::Reason reason;
+  /// For the operator alone.
+  std::string detail;
 };
 
 /// Every call may throw a Dismissal.
@@ -27,9 +31,9 @@ class Login {
     std::size_t scene = 0;
   };
 
-  Login(const Game& game, const Assets& assets, Time now);
+  Login(const Game& game, const Assets& assets) : game_(game), assets_(assets) {}
 
-  void hello(const wire::Hello& hello, Time now);
+  void hello(const wire::Hello& hello);
   void fetch(const wire::Fetch& fetch);
   Ticket join();
 
@@ -46,13 +50,16 @@ class Login {
  private:
   enum class Stage : std::uint8_t { opened, greeted, loading, welcomed };
 
+  Dismissal timed_out() const;
+  Dismissal unloadable(const std::string& why, const std::string& detail = {}) const;
   ArchetypeId pick_archetype(const Character& character) const;
   std::size_t pick_scene(const Character& character) const;
 
   const Game& game_;
   const Assets& assets_;
   Stage stage_ = Stage::opened;
-  Time deadline_;
+  /// Set at the next step and not before, so that a stall of the shard's own uses up none of the client's time.
+  std::optional<Time> deadline_;
   wire::Hello hello_;
   std::optional<Ticket> ticket_;
   std::optional<wire::Fetch> fetch_;

@@ -17,7 +17,7 @@ void Sessions::with_login(PeerId peer, Act act) {
 }
 
 void Sessions::open(PeerId peer) {
-  logins_.try_emplace(peer, game_, assets_, now_);
+  logins_.try_emplace(peer, game_, assets_);
 }
 
 void Sessions::receive(PeerId peer, std::string_view bytes) {
@@ -42,7 +42,11 @@ void Sessions::log_in(PeerId peer, Login& login, const wire::ClientFrame& frame)
   if (frame.commands_size() > 0) throw Dismissal(wire::Goodbye::REASON_BAD_FRAME, "a command before joining");
 
   if (frame.has_hello()) {
-    login.hello(frame.hello(), now_);
+    // Refused before the hello takes the character from another session.
+    if (frame.has_fetch() || frame.join()) {
+      throw Dismissal(wire::Goodbye::REASON_BAD_FRAME, "a fetch or join along with the hello");
+    }
+    login.hello(frame.hello());
     if (const auto owner = owners_.find(login.character()); owner != owners_.end()) {
       dismiss(owner->second, {wire::Goodbye::REASON_REPLACED, "the character has logged in again"});
     }
@@ -77,7 +81,7 @@ void Sessions::dismiss(PeerId peer, const Dismissal& dismissal) {
   frame.mutable_goodbye()->set_reason(dismissal.reason);
   frame.mutable_goodbye()->set_message(dismissal.what());
   handler_.send(peer, frame.SerializeAsString());
-  handler_.dismiss(peer, dismissal.what());
+  handler_.dismiss(peer, dismissal.what() + (dismissal.detail.empty() ? "" : ": " + dismissal.detail));
 }
 
 void Sessions::dismiss_all(const Dismissal& dismissal) {
@@ -86,8 +90,6 @@ void Sessions::dismiss_all(const Dismissal& dismissal) {
 }
 
 void Sessions::step(Time now) {
-  now_ = now;
-
   for (const Loaded& loaded : store_ != nullptr ? store_->take_loaded() : std::vector<Loaded>{}) {
     const PeerId peer{loaded.request};
     with_login(peer, [&](Login& login) { handler_.send(peer, login.loaded(loaded)); });
@@ -95,12 +97,12 @@ void Sessions::step(Time now) {
 
   for (auto next = logins_.begin(); next != logins_.end();) {
     const PeerId peer = (next++)->first;
-    with_login(peer, [&](Login& login) { advance(peer, login); });
+    with_login(peer, [&](Login& login) { advance(peer, login, now); });
   }
 }
 
-void Sessions::advance(PeerId peer, Login& login) {
-  if (const std::string chunk = login.step(now_); !chunk.empty()) handler_.send(peer, chunk);
+void Sessions::advance(PeerId peer, Login& login, Time now) {
+  if (const std::string chunk = login.step(now); !chunk.empty()) handler_.send(peer, chunk);
 
   const auto unsaved = [&](const Room& room) { return room.releasing(login.character()); };
   if (!login.wants_load() || std::ranges::any_of(rooms_, unsaved)) return;

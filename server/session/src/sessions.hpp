@@ -37,7 +37,7 @@ class Sessions {
   };
 
   void log_in(PeerId peer, Login& login, const wire::ClientFrame& frame);
-  void advance(PeerId peer, Login& login);
+  void advance(PeerId peer, Login& login, Time now);
   /// Runs `act` on the peer's login, if it still has one, and turns a Dismissal into the end of its session.
   template <class Act>
   void with_login(PeerId peer, Act act);
@@ -47,7 +47,6 @@ class Sessions {
   std::deque<Room>& rooms_;
   Host::Handler& handler_;
   StoreQueue* store_;
-  Time now_;
 
   std::map<PeerId, Login> logins_;
   std::unordered_map<PeerId, Player> players_;

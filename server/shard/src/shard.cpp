@@ -22,6 +22,9 @@ Date today() {
 
 /// Another site's page can make a browser reach loopback, but not make it send loopback's name as the Host.
 bool names_loopback(const std::string& host_header) {
+  // An address with no host would stand for loopback.
+  if (host_header.empty() || host_header.starts_with(':')) return false;
+
   try {
     const bool has_port = host_header.find(':') != std::string::npos && !host_header.ends_with(']');
     return net::Address::parse(has_port ? host_header : host_header + ":80").loopback();

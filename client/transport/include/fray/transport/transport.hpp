@@ -15,14 +15,15 @@ class Transport final : private net::Handler {
  public:
   Transport();
 
-  /// The client must last until it is closed or disconnected, or the Transport is gone. A failure closes it.
+  /// A failure closes the client. It must last until it is disconnected, a flush() has found it closed, or the
+  /// Transport is gone.
   void connect(Client& client, const net::Address& address, net::Transport kind = net::Transport::tcp);
   /// Sends what the client still has to say, and closes it.
   void disconnect(Client& client);
 
   /// Gives each client the frames that have come for it, and sends its replies.
   void poll();
-  /// Sends what each client has to say. Call it after acting.
+  /// Sends what each client has to say, and hangs up for those that are closed. Call it after acting.
   void flush();
 
  private:

@@ -30,7 +30,8 @@ class Host {
     virtual ~Handler() = default;
 
     virtual void send(PeerId peer, std::string_view frame) = 0;
-    /// The Host has ended the session, and has sent the peer `reason` in a last frame. It may quote the peer.
+    /// The Host has ended the session, and has told the peer why in a last frame. `reason` is for the operator: it
+    /// may quote the peer, and may say more than the peer was told.
     virtual void dismiss(PeerId peer, std::string_view reason) = 0;
     /// A scene, by its position in the game, has stepped and its frames have been sent.
     virtual void stepped(std::size_t scene, const Events& events) = 0;

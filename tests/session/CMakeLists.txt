@@ -1,0 +1,1 @@
+fray_test(session fray::proto fray::session)

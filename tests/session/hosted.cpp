@@ -1,0 +1,261 @@
+#include "hosted.hpp"
+
+#include <thread>
+
+namespace fray::testing {
+namespace {
+
+std::map<std::string, std::string> trial_game() {
+  return {
+      {"game.toml", "name = 'Trial'\nglobal_cooldown = '1s'\n"},
+      {"attributes.toml", "[satchel]\nbase = 5\n"},
+      {"resources.toml", "[potions]\nmax = 'satchel'\n"},
+      {"effects.toml", "[poison]\nduration = '9s'\nperiod = '3s'\ndamage = 10\n"},
+      {"skills.toml", R"(
+        [drink]
+        cost = { potions = 1 }
+        [recall]
+        cooldown = '120s'
+        [sting]
+        aim = 'enemy'
+        range = 10
+        effects = ['poison']
+        [toss]
+        aim = 'enemy'
+        range = 10
+        knock_up = { height = 3, time = '1s' }
+        [shove]
+        aim = 'enemy'
+        range = 10
+        knockback = { distance = 8, time = '1s' }
+        [slay]
+        aim = 'enemy'
+        range = 10
+        damage = 1000)"},
+      {"archetypes.toml", R"(
+        [wolf]
+        skills = ['sting', 'toss', 'shove', 'slay']
+        [hero]
+        player = true
+        skills = ['drink', 'recall']
+        [squire]
+        player = true
+        [wagon]
+        seats = [{ offset = [1, 2, 0], driver = true }])"},
+      {"scenes.toml", R"(
+        [yard]
+        size = [60, 40]
+        starts = [{ at = [10, 10] }]
+        [cellar]
+        size = [50, 50]
+        starts = [{ at = [30, 30] }])"},
+  };
+}
+
+class FakeStore final : public Store {
+ public:
+  explicit FakeStore(Disk& disk) : disk_(disk) {}
+
+  std::optional<std::string> load(const std::string& id) override { return disk_.load(id); }
+  void save(std::span<const StoredCharacter> characters) override {
+    for (const auto& [id, bytes] : characters) disk_.write(id, bytes);
+  }
+
+ private:
+  Disk& disk_;
+};
+
+}  // namespace
+
+void Disk::set_loads(Loads loads) {
+  const std::scoped_lock lock{mutex_};
+  loads_ = loads;
+  changed_.notify_all();
+}
+
+std::optional<std::string> Disk::load(const std::string& id) {
+  std::unique_lock lock{mutex_};
+  changed_.wait(lock, [&] { return loads_ != Loads::hang; });
+  if (loads_ == Loads::fail) throw StoreError("a bad sector in /srv/saves");
+  return records_.contains(id) ? std::optional{records_[id]} : std::nullopt;
+}
+
+void Disk::write(const std::string& id, const std::string& bytes) {
+  const std::scoped_lock lock{mutex_};
+  records_[id] = bytes;
+}
+
+std::map<std::string, std::string> Disk::records() {
+  const std::scoped_lock lock{mutex_};
+  return records_;
+}
+
+::testing::AssertionResult Guest::told(wire::Goodbye::Reason reason, std::string_view part) const {
+  if (!goodbye || !dismissed) return ::testing::AssertionFailure() << "its session was not ended";
+
+  const bool right = goodbye->reason() == reason && goodbye->message().find(part) != std::string::npos;
+  return ::testing::AssertionResult{right} << "it was told " << wire::Goodbye::Reason_Name(goodbye->reason()) << ": "
+                                           << goodbye->message();
+}
+
+wire::ClientFrame hello(const std::string& character, const std::string& archetype, const std::string& scene) {
+  wire::ClientFrame frame;
+  wire::Hello& hello = *frame.mutable_hello();
+  hello.add_versions(1);
+  hello.add_codecs(wire::CODEC_PACKED_16);
+  hello.set_character(character);
+  hello.set_archetype(archetype);
+  hello.set_scene(scene);
+  return frame;
+}
+
+wire::ClientFrame join() {
+  wire::ClientFrame frame;
+  frame.set_join(true);
+  return frame;
+}
+
+wire::ClientFrame fetch(std::uint64_t hash, std::uint64_t offset) {
+  wire::ClientFrame frame;
+  frame.mutable_fetch()->set_hash(hash);
+  frame.mutable_fetch()->set_offset(offset);
+  return frame;
+}
+
+Hosted::Hosted()
+    : store(std::make_unique<StoreQueue>(std::make_unique<FakeStore>(disk))),
+      settings{.store = store.get()},
+      files_(trial_game()) {
+  restart();
+}
+
+Hosted::~Hosted() {
+  disk.set_loads(Disk::Loads::work);
+}
+
+void Hosted::edit(const std::string& file, const std::string& piece, const std::string& with) {
+  std::string& text = files_.at(file);
+  text.replace(text.find(piece), piece.size(), with);
+}
+
+void Hosted::restart(Millis away) {
+  if (host) host->shut_down(now, date);
+  host.reset();
+
+  for (const auto& [file, text] : files_) folder_.write(file, text);
+  game = load_game(folder_.path());
+  now = {};
+  date += away;
+  host.emplace(game, static_cast<Host::Handler&>(*this), settings, date);
+  host->step(now, date);
+}
+
+void Hosted::pass(Millis time) {
+  for (const Time end = now + time; now < end;) jump(50ms);
+}
+
+void Hosted::jump(Millis time) {
+  now += time;
+  date += time;
+  host->step(now, date);
+}
+
+Guest& Hosted::connect() {
+  const PeerId peer{guests_.size() + 1};
+  guests_[peer].peer = peer;
+  host->opened(peer);
+  return guests_[peer];
+}
+
+void Hosted::say(const Guest& guest, const wire::ClientFrame& frame) {
+  host->received(guest.peer, frame.SerializeAsString());
+}
+
+Guest& Hosted::greet(const wire::ClientFrame& frame) {
+  Guest& guest = connect();
+  say(guest, frame);
+  tick();
+  await_answer(guest);
+  return guest;
+}
+
+void Hosted::await_answer(const Guest& guest) {
+  const auto give_up = std::chrono::steady_clock::now() + 60s;
+  while (!guest.welcome && !guest.goodbye) {
+    if (std::chrono::steady_clock::now() > give_up) throw std::runtime_error("a hello was never answered");
+    std::this_thread::yield();
+    host->step(now, date);
+  }
+}
+
+Guest& Hosted::log_in(const std::string& character, const std::string& archetype, const std::string& scene) {
+  Guest& guest = greet(hello(character, archetype, scene));
+  say(guest, join());
+  tick();
+  if (!guest.entity) throw std::runtime_error(character + " did not get in: " + guest.dismissed.value_or(""));
+  return guest;
+}
+
+void Hosted::log_out(const Guest& guest) {
+  host->closed(guest.peer);
+  tick();
+}
+
+void Hosted::move(const Guest& guest, Pose to) {
+  wire::ClientFrame frame;
+  wire::Move& move = *frame.add_commands()->mutable_move();
+  move.set_stamp(now.time_since_epoch().count());
+  move.set_x(static_cast<float>(to.position.x));
+  move.set_y(static_cast<float>(to.position.y));
+  move.set_z(static_cast<float>(to.position.z));
+  move.set_yaw(static_cast<float>(to.yaw));
+  move.set_epoch(guest.control.epoch());
+  move.set_speed_serial(guest.control.speed_serial());
+  say(guest, frame);
+}
+
+void Hosted::cast(const Guest& guest, std::string_view skill, EntityId target) {
+  wire::ClientFrame frame;
+  wire::Cast& cast = *frame.add_commands()->mutable_cast();
+  cast.set_stamp(now.time_since_epoch().count());
+  cast.set_skill(static_cast<std::uint32_t>(game.skill(skill)));
+  cast.set_target(target.value);
+  say(guest, frame);
+}
+
+std::map<std::string, std::string> Hosted::records() {
+  store->flush();
+  return disk.records();
+}
+
+stored::Character Hosted::saved(const std::string& character) {
+  stored::Character record;
+  EXPECT_TRUE(record.ParseFromString(records().at(character)));
+  return record;
+}
+
+void Hosted::send(PeerId peer, std::string_view bytes) {
+  Guest& guest = guests_.at(peer);
+  EXPECT_FALSE(guest.goodbye) << "a frame after the goodbye";
+
+  wire::ServerFrame& frame = guest.frames.emplace_back();
+  ASSERT_TRUE(frame.ParseFromString(std::string{bytes}));
+
+  if (frame.has_welcome()) guest.welcome = frame.welcome();
+  if (frame.has_self()) guest.entity = {frame.self().state().entity()};
+  if (frame.own().has_control()) guest.control = frame.own().control();
+  if (frame.has_goodbye()) guest.goodbye = frame.goodbye();
+  guest.verdicts.insert(guest.verdicts.end(), frame.own().verdicts().begin(), frame.own().verdicts().end());
+}
+
+void Hosted::dismiss(PeerId peer, std::string_view reason) {
+  Guest& guest = guests_.at(peer);
+  EXPECT_FALSE(guest.dismissed) << "dismissed twice";
+  guest.dismissed = reason;
+}
+
+void Hosted::stepped(std::size_t /*scene*/, const Events& events) {
+  suspicions.insert(suspicions.end(), events.suspicions.begin(), events.suspicions.end());
+}
+
+}  // namespace fray::testing

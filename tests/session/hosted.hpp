@@ -1,0 +1,119 @@
+// A Host in simulated time, with a store in memory and peers that write their frames by hand.
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <gmock/gmock.h>
+
+#include <fray/proto/stored.pb.h>
+#include <fray/proto/wire.pb.h>
+#include <fray/session/host.hpp>
+
+#include "support/temp_folder.hpp"
+
+namespace fray::testing {
+
+using namespace std::chrono_literals;
+
+/// What the fake store holds, and how it behaves. The store's thread shares it.
+class Disk {
+ public:
+  enum class Loads : std::uint8_t { work, fail, hang };
+
+  void set_loads(Loads loads);
+  std::optional<std::string> load(const std::string& id);
+  void write(const std::string& id, const std::string& bytes);
+  std::map<std::string, std::string> records();
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  Loads loads_ = Loads::work;
+  std::map<std::string, std::string> records_;
+};
+
+/// One connection, and all that it has been sent.
+struct Guest {
+  PeerId peer{};
+  std::vector<wire::ServerFrame> frames;
+  std::optional<wire::Welcome> welcome;
+  EntityId entity;
+  wire::Control control;
+  std::vector<wire::Verdict> verdicts;
+  std::optional<wire::Goodbye> goodbye;
+  /// What the Host's handler was told.
+  std::optional<std::string> dismissed;
+
+  ::testing::AssertionResult told(wire::Goodbye::Reason reason, std::string_view part) const;
+};
+
+wire::ClientFrame hello(const std::string& character, const std::string& archetype = "", const std::string& scene = "");
+wire::ClientFrame join();
+wire::ClientFrame fetch(std::uint64_t hash, std::uint64_t offset = 0);
+
+/// Its game has a tick of 50 ms. Heroes start at (10, 10) in the yard and at (30, 30) in the cellar.
+class Hosted : public ::testing::Test, private Host::Handler {
+ protected:
+  static constexpr Date kFirstDate{Millis{1'700'000'000'000}};
+
+  Hosted();
+  ~Hosted() override;
+
+  /// Replaces a piece of one of the game's files. It counts from the next restart.
+  void edit(const std::string& file, const std::string& piece, const std::string& with);
+  /// Shuts down, lets `away` pass, and begins again with the game as it now is.
+  void restart(Millis away = {});
+
+  /// One tick after another.
+  void pass(Millis time);
+  void tick() { pass(50ms); }
+  /// One step, however long.
+  void jump(Millis time);
+
+  Guest& connect();
+  void say(const Guest& guest, const wire::ClientFrame& frame);
+  /// Says the frame on a new connection, and waits for a Welcome or a Goodbye. It takes one tick.
+  Guest& greet(const wire::ClientFrame& frame);
+  /// Lets no time pass while the store's thread works.
+  void await_answer(const Guest& guest);
+  /// It takes two ticks.
+  Guest& log_in(const std::string& character, const std::string& archetype = "", const std::string& scene = "");
+  /// It takes one tick.
+  void log_out(const Guest& guest);
+
+  /// Both are stamped now, and carried out in the next tick.
+  void move(const Guest& guest, Pose to);
+  void cast(const Guest& guest, std::string_view skill, EntityId target = {});
+
+  World& world() { return host->scene(0).world(); }
+  double potions(const Guest& guest) { return world().pools(guest.entity)[0].value; }
+  /// Both wait for the saves so far to be written.
+  std::map<std::string, std::string> records();
+  stored::Character saved(const std::string& character);
+
+  Disk disk;
+  std::unique_ptr<StoreQueue> store;
+  Host::Settings settings;
+  Game game;
+  std::optional<Host> host;
+  Time now;
+  Date date = kFirstDate;
+  std::vector<Suspicion> suspicions;
+
+ private:
+  void send(PeerId peer, std::string_view bytes) override;
+  void dismiss(PeerId peer, std::string_view reason) override;
+  void stepped(std::size_t scene, const Events& events) override;
+
+  TempFolder folder_;
+  std::map<std::string, std::string> files_;
+  std::map<PeerId, Guest> guests_;
+};
+
+}  // namespace fray::testing
