@@ -1,0 +1,6 @@
+find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS json)
+
+fray_test(e2e fray::bots fray::proto fray::shard fray::sim fray::transport Boost::json)
+add_dependencies(e2e_test fray fray_embedding)
+target_compile_definitions(e2e_test PRIVATE FRAY_PROGRAM="$<TARGET_FILE:fray>"
+                                            FRAY_EMBEDDING="$<TARGET_FILE:fray_embedding>")
