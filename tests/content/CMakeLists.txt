@@ -1,1 +1,1 @@
-fray_test(content fray::content)
+fray_test(content fray::content PkgConfig::libzip)

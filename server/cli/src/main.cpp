@@ -68,7 +68,7 @@ void add_address(CLI::App& command, const std::string& flag, std::string& addres
 
 void add_swarm_options(CLI::App& command, const std::string& count_flag, bots::Swarm::Settings& swarm) {
   command.add_option(count_flag, swarm.count, "How many bots")->transform(whole_between(1, kMaxBots));
-  command.add_option("--scene", swarm.scene, "Their scene; by default the game's first");
+  command.add_option("--scene", swarm.scene, "Their scene, if not the game's default");
 
   const auto set_play = [&swarm](const std::string& play) {
     swarm.play = play == "walk" ? bots::Play::walk : bots::Play::fight;

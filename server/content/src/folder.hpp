@@ -1,37 +1,43 @@
-// A game's folder: which of its files hold tables, and what they say.
+// A game's folder: which of its files and sheets hold tables, and what they say.
 #pragma once
 
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "reader/field.hpp"
 #include "reader/problems.hpp"
+#include "reader/source.hpp"
 
 namespace fray::content {
 
 class Folder {
  public:
-  /// Parses every table's file, and reports those that are missing, misnamed or malformed.
-  Folder(const std::filesystem::path& path, Problems& problems);
-
-  /// The top of a table's file, such as "skills". It lasts as long as the folder.
-  const Field& operator[](std::string_view table) const { return files_.at(table).top; }
-
- private:
-  struct File {
-    std::string name;
+  struct Table {
+    Source source;
+    /// None if it could not be read.
     std::optional<Value> root;
-    Field top;
   };
 
-  std::map<std::string_view, File> files_;
+  /// Parses every table, and reports those that are missing, misnamed, malformed or given twice.
+  Folder(const std::filesystem::path& path, Problems& problems);
+  Folder(const Folder&) = delete;
+  Folder& operator=(const Folder&) = delete;
+
+  /// The top of a table, such as "skills". It lasts as long as the folder.
+  const Field& operator[](std::string_view table) const { return tops_.at(table); }
+
+ private:
+  std::map<std::string_view, Table> tables_;
+  std::map<std::string_view, Field> tops_;
 };
 
-/// Whether a file is a tool's own, such as an editor's lock or the "._" twin that macOS adds to an archive.
+/// Whether a file is a tool's own, such as an editor's or Excel's lock, or the "._" twin that macOS adds to an archive.
 inline bool is_hidden(const std::filesystem::path& file) {
-  return file.filename().native().starts_with('.');
+  const std::string name = file.filename();
+  return name.starts_with('.') || name.starts_with("~$");
 }
 
 }  // namespace fray::content

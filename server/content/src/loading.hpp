@@ -59,6 +59,9 @@ struct Loading {
   Names<std::size_t> factions{"faction"};
   Names<std::size_t> parties{"party"};
 
+  /// As game.toml gives it, to be looked up once the scenes are read.
+  std::optional<Field> default_scene;
+
   /// What the scenes so far have asked for.
   std::uint64_t map_bytes = 0;
   std::uint64_t cells = 0;

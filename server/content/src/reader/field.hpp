@@ -3,6 +3,8 @@
 // A getter returns nothing if its field is absent or wrong, and reports a wrong one. A field that cannot be read
 // because of a problem already reported (its name is misspelt, or what holds it is not a table) is "spoilt": it counts
 // as given, yields nothing and reports nothing. So one mistake is one problem.
+//
+// A sheet's cell has no type. is() gives its likeliest kind, but a getter reads it as the kind that is asked for.
 #pragma once
 
 #include <cstdint>
@@ -21,6 +23,7 @@
 namespace fray::content {
 
 class Problems;
+struct Source;
 
 /// Both ends are allowed.
 struct Range {
@@ -36,13 +39,16 @@ inline constexpr Range kCoordinates{-100'000, 100'000};
 class Field {
  public:
   /// A whole file, which is absent if `root` is null. The arguments must outlive every field taken from this one.
-  Field(Problems& problems, std::string_view file, const Value* root);
-  static Field unreadable(Problems& problems, std::string_view file);
+  Field(Problems& problems, const Source& source, const Value* root);
+  static Field unreadable(Problems& problems, const Source& source);
 
   /// Whether it is given, rightly or not.
   explicit operator bool() const { return value_ != nullptr || spoilt_; }
   bool spoilt() const { return spoilt_; }
-  bool is(Value::Kind kind) const { return value_ != nullptr && value_->kind == kind; }
+  /// A cell such as 60,40 is both a number and a list.
+  bool is(Value::Kind kind) const;
+  /// Whether it is given, and written in a sheet rather than in TOML.
+  bool in_sheet() const { return value_ != nullptr && value_->in_sheet(); }
   /// Its name in the table that holds it.
   const std::string& key() const { return key_; }
 
@@ -81,7 +87,7 @@ class Field {
   /// The row that its own key names.
   template <class Id>
   std::optional<Id> key_reference(const Names<Id>& names) const {
-    return as<Id>(look_up(key_, names));
+    return as<Id>(look_up_key(names));
   }
 
   std::vector<Field> list(std::size_t max_items) const;
@@ -102,20 +108,30 @@ class Field {
   Field member(std::string_view key, const Value* value) const;
   std::vector<Field> entries(bool sorted) const;
   bool expect(Value::Kind kind, std::string_view what) const;
+  /// Whether it is a text, or a cell, which can always be read as one.
+  bool has_text() const;
+  /// Whether it is a table, or columns whose numbers may be keys.
+  bool has_members() const;
+  std::vector<Field> sheet_list() const;
+  Field item(std::size_t number, const Value& value) const;
+  /// A cell's number in the notation of TOML, with any unit.
+  std::optional<std::string> numeral(std::string_view what) const;
   /// Reports "must be `what`, not" and then the value.
   std::nullopt_t refuse(std::string_view what) const;
   std::optional<double> quantity(std::span<const Unit> units, std::string_view what) const;
   std::optional<double> within(std::optional<double> number, Range range, std::string_view unit = {}) const;
   std::optional<std::uint32_t> position_in(std::span<const std::string_view> words) const;
   std::optional<std::uint32_t> look_up(const std::optional<std::string>& key, const Keys& keys) const;
+  std::optional<std::uint32_t> look_up_key(const Keys& keys) const;
 
   Problems* problems_;
-  std::string_view file_;
+  const Source* source_;
   const Value* value_;
   /// From the top of the file: "fireball.shape.radius".
   std::string path_;
   std::string key_;
   int line_ = 0;
+  int column_ = 0;
   bool spoilt_ = false;
 };
 
@@ -129,6 +145,8 @@ class Record {
   void error(std::string_view message) const { table_.error(message); }
 
  private:
+  void refuse_unknown(const Field& field, std::span<const std::string_view> known);
+
   Field table_;
   std::vector<Field> fields_;
 };

@@ -9,21 +9,57 @@
 #include <fmt/core.h>
 
 #include "reader/field.hpp"
+#include "reader/sheet/numeral.hpp"
+#include "reader/spelling.hpp"
 
 namespace fray::content {
+namespace {
 
-/// A number with this suffix is worth `number / per * worth`. Dividing makes "35%" the very double that 0.35 is.
+/// Moving the point makes "12.3%" the very double that 0.123 is, which dividing would not.
+double hundredth(double number) {
+  const std::string digits = fmt::format("{}e-2", number);
+  double moved = 0;
+  const auto [end, fault] = std::from_chars(digits.data(), digits.data() + digits.size(), moved);
+  return fault == std::errc{} && end == digits.data() + digits.size() ? moved : number / 100;
+}
+
+}  // namespace
+
+/// A number with this suffix is worth `number / per * worth`.
 struct Field::Unit {
   std::string_view suffix;
   double worth = 1;
   double per = 1;
 };
 
-std::optional<double> Field::quantity(std::span<const Unit> units, std::string_view what) const {
-  if (is(Value::Kind::number)) return value_->number;
-  if (!is(Value::Kind::text)) return refuse(what);
+std::optional<std::string> Field::numeral(std::string_view what) const {
+  const auto found = read_numeral(value_->text);
+  if (!found) return refuse(what);
 
-  std::string_view text = value_->text;
+  if (value_->doubtful_split) {
+    error("is cut off by a comma between digits, which could also be part of one number: separate items with ; or |");
+    return std::nullopt;
+  }
+
+  const char mark = found->doubtful_mark;
+  if (mark == ',' || (mark == '.' && value_->decimal_commas())) {
+    std::string decimal = value_->text;
+    decimal.insert(decimal.find(mark) + 4, 1, '0');
+    error(fmt::format(R"("{}" is ambiguous, as its {} could mark thousands or decimals: write {} or {})", value_->text,
+                      mark == ',' ? "comma" : "point", replaced(found->plain, ".", ""), decimal));
+    return std::nullopt;
+  }
+  return found->plain;
+}
+
+std::optional<double> Field::quantity(std::span<const Unit> units, std::string_view what) const {
+  if (is(Value::Kind::number) && !has_text()) return value_->number;
+  if (!has_text()) return refuse(what);
+
+  const auto written = in_sheet() ? numeral(what) : value_->text;
+  if (!written) return std::nullopt;
+
+  std::string_view text = *written;
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
 
   double number = 0;
@@ -34,11 +70,12 @@ std::optional<double> Field::quantity(std::span<const Unit> units, std::string_v
   for (const unsigned char each : text.substr(end - text.data())) {
     if (each != ' ') suffix += static_cast<char>(std::tolower(each));
   }
+  if (suffix.empty() && in_sheet()) return number;
   if (suffix.empty()) return refuse(fmt::format("{} (a bare number takes no quotes)", what));
 
   const auto unit = std::ranges::find(units, suffix, &Unit::suffix);
   if (unit == units.end()) return refuse(what);
-  return number / unit->per * unit->worth;
+  return suffix == "%" ? hundredth(number) : number / unit->per * unit->worth;
 }
 
 std::optional<double> Field::within(std::optional<double> number, Range range, std::string_view unit) const {
@@ -59,7 +96,7 @@ std::optional<std::uint32_t> Field::whole(std::uint32_t min, std::uint32_t max) 
 }
 
 std::optional<double> Field::fraction(Range range) const {
-  static constexpr std::array<Unit, 1> kUnits{{{"%", 1, 100}}};
+  static constexpr std::array<Unit, 1> kUnits{{{"%"}}};
   return within(quantity(kUnits, R"(a number or a percentage such as "20%")"), range);
 }
 

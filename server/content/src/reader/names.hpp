@@ -18,10 +18,8 @@ class Keys {
   Keys& operator=(const Keys&) = delete;
 
   /// Numbers the keys from 0, as they come. Each must be new.
-  void add(const std::string& key) {
-    current_.emplace_back(indexes_.emplace(key, static_cast<std::uint32_t>(current_.size())).first->first);
-  }
-  void add_former(const std::string& key, std::uint32_t index) { indexes_.emplace(key, index); }
+  void add(const std::string& key);
+  void add_former(const std::string& key, std::uint32_t index);
 
   /// Some keys are unknown because of a problem already reported, so a reference that finds nothing is not another.
   void mark_incomplete() { complete_ = false; }
@@ -30,6 +28,8 @@ class Keys {
     const auto found = indexes_.find(key);
     return found == indexes_.end() ? std::nullopt : std::optional{found->second};
   }
+  /// The same, or else the one key that differs only in letter case, spaces, hyphens and underscores.
+  std::optional<std::uint32_t> find_loosely(std::string_view key) const;
 
   const std::string& noun() const { return noun_; }
   bool complete() const { return complete_; }
@@ -39,6 +39,8 @@ class Keys {
  private:
   std::string noun_;
   std::map<std::string, std::uint32_t, std::less<>> indexes_;
+  /// None where two rows share a word.
+  std::map<std::string, std::optional<std::uint32_t>> by_bare_word_;
   std::vector<std::string_view> current_;
   bool complete_ = true;
 };

@@ -44,6 +44,12 @@ std::string printable(std::string_view whole) {
   return result;
 }
 
+/// The start of a message that names a workbook's sheet, as Source::report writes it.
+std::string_view sheet_of(std::string_view message) {
+  constexpr std::string_view kStart = "sheet \"";
+  return message.substr(0, message.starts_with(kStart) ? message.find('"', kStart.size()) : 0);
+}
+
 /// Scenes that use one faulty map each find the same problem, which is listed once.
 std::vector<Problem> in_order(const std::vector<Problem>& problems) {
   std::vector<Problem> result;
@@ -51,7 +57,9 @@ std::vector<Problem> in_order(const std::vector<Problem>& problems) {
   for (const auto& each : problems) {
     if (seen.emplace(each.file, each.line, each.message).second) result.push_back(each);
   }
-  std::ranges::stable_sort(result, {}, [](const Problem& each) { return std::tie(each.file, each.line); });
+  std::ranges::stable_sort(result, {}, [](const Problem& each) {
+    return std::tuple{std::string_view{each.file}, sheet_of(each.message), each.line};
+  });
   return result;
 }
 
@@ -77,6 +85,12 @@ void Problems::add(std::string_view file, int line, std::string_view message) {
 
   found_.back().message = fmt::format("checking stopped here, after {} problems", kMaxListed);
   raise();
+}
+
+bool Problems::first_about(const std::string& subject) {
+  const bool first = subjects_.insert(subject).second;
+  if (!first) ++repeats_;
+  return first;
 }
 
 std::string Problems::suggest(std::string_view word, std::span<const std::string_view> known) const {

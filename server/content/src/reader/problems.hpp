@@ -1,6 +1,7 @@
 // Gathers what is wrong with a game, so that loading can go on and report it all at once.
 #pragma once
 
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -16,16 +17,21 @@ class Problems {
   /// Throws ContentError once there are more than anyone could read.
   void add(std::string_view file, int line, std::string_view message);
 
+  /// Whether `subject` is new, for a mistake that many rows repeat. A repeat is not to be added, but counts.
+  bool first_about(const std::string& subject);
+
   /// ` (did you mean "x"?)` or nothing. A search reads every known name, so after a fixed amount of work there are
   /// no more: a large game with every reference wrong is still refused quickly.
   std::string suggest(std::string_view word, std::span<const std::string_view> known) const;
 
-  std::size_t count() const { return found_.size(); }
+  std::size_t count() const { return found_.size() + repeats_; }
   /// Throws ContentError if there are any.
   void raise() const;
 
  private:
   std::vector<Problem> found_;
+  std::set<std::string> subjects_;
+  std::size_t repeats_ = 0;
   mutable std::size_t compared_ = 0;
 };
 

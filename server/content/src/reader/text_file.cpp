@@ -17,7 +17,8 @@ constexpr std::string_view kUtf8Mark = "\xef\xbb\xbf";
 
 }  // namespace
 
-std::optional<std::string> read_text(const std::filesystem::path& folder, const std::string& file, Problems& problems) {
+std::optional<std::string> read_text(const std::filesystem::path& folder, const std::string& file, Problems& problems,
+                                     Encodings encodings) {
   const auto refuse = [&](std::string_view why) {
     problems.add(file, 0, why);
     return std::nullopt;
@@ -38,6 +39,9 @@ std::optional<std::string> read_text(const std::filesystem::path& folder, const 
   if (!text || text->find('\0') != std::string::npos) return refuse(kNotUtf8);
 
   if (const auto valid = std::string_view{*text}.substr(0, utf8_length(*text)); valid.size() < text->size()) {
+    const bool may_be_gbk = encodings == Encodings::unicode_or_gbk && !text->starts_with(kUtf8Mark);
+    if (auto chinese = may_be_gbk ? from_gbk(*text) : std::nullopt) return chinese;
+
     problems.add(file, 1 + static_cast<int>(std::ranges::count(valid, '\n')), kNotUtf8);
     return std::nullopt;
   }

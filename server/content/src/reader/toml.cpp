@@ -54,12 +54,18 @@ Value convert(const toml::node& node, int depth) {
 
 }  // namespace
 
-std::optional<Value> parse_toml(std::string_view text, std::string_view file, Problems& problems) {
+Value parse_toml(std::string_view text) {
   try {
     guard_toml(text);
     return convert(toml::parse(text), 0);
   } catch (const toml::parse_error& error) {
-    problems.add(file, static_cast<int>(error.source().begin.line), error.description());
+    throw TomlFault(static_cast<int>(error.source().begin.line), std::string{error.description()});
+  }
+}
+
+std::optional<Value> parse_toml(std::string_view text, std::string_view file, Problems& problems) {
+  try {
+    return parse_toml(text);
   } catch (const TomlFault& error) {
     problems.add(file, error.line, error.what());
   }

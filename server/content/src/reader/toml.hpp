@@ -9,6 +9,9 @@
 
 namespace fray::content {
 
+/// The top table. Throws TomlFault.
+Value parse_toml(std::string_view text);
+
 /// The file's top table, or none after reporting the first fault in its syntax.
 std::optional<Value> parse_toml(std::string_view text, std::string_view file, Problems& problems);
 

@@ -53,4 +53,19 @@ std::optional<std::string> from_utf16(std::string_view bytes) {
   return unread == 0 ? std::optional{std::move(text)} : std::nullopt;
 }
 
+std::optional<std::string> from_gbk(std::string_view bytes) {
+  // A Western accent and the letter after it are valid GBK too, but both bytes of everyday Chinese are past 0xa0.
+  int balance = 0;
+  for (std::size_t at = 0; at + 1 < bytes.size(); ++at) {
+    const auto lead = static_cast<unsigned char>(bytes[at]);
+    if (lead < 0x80) continue;
+
+    const auto trail = static_cast<unsigned char>(bytes[++at]);
+    balance += lead > 0xa0 && trail > 0xa0 ? 1 : -2;
+  }
+
+  auto [text, unread] = convert(std::string{bytes}, "GB18030", "UTF-8");
+  return unread == 0 && balance >= 0 ? std::optional{std::move(text)} : std::nullopt;
+}
+
 }  // namespace fray::content

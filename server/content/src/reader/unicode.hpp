@@ -17,4 +17,7 @@ std::string first_character(std::string_view text);
 /// UTF-8 from UTF-16 that starts with a byte order mark; none if it is not valid.
 std::optional<std::string> from_utf16(std::string_view bytes);
 
+/// UTF-8 from GBK or GB 18030; none if it is not valid, or is more likely some other encoding.
+std::optional<std::string> from_gbk(std::string_view bytes);
+
 }  // namespace fray::content

@@ -11,7 +11,19 @@ constexpr std::uint32_t kMaxLayer = 65'535;
 constexpr double kLargestPercent = 1000;
 constexpr double kFastest = 1000;
 
-std::vector<Field> declare(const Field& file, std::vector<Field> entries, Keys& keys, std::size_t limit) {
+std::optional<AttributeId> read_power(const Field& field, const Loading& loading) {
+  if (field) return field.reference(loading.attributes);
+
+  if (!loading.power && !loading.power_spoilt) {
+    field.require(R"(with a `percent`, as game.toml has no `damage.power` and there is no attribute "attack")");
+  }
+  return loading.power;
+}
+
+}  // namespace
+
+std::vector<Field> declare_rows(const Field& file, Keys& keys, std::size_t limit) {
+  auto entries = file.sorted_entries();
   if (file.spoilt()) keys.mark_incomplete();
   if (entries.size() > limit) {
     file.error(fmt::format("has more rows than the limit of {}", limit));
@@ -30,25 +42,6 @@ std::vector<Field> declare(const Field& file, std::vector<Field> entries, Keys& 
     }
   }
   return rows;
-}
-
-std::optional<AttributeId> read_power(const Field& field, const Loading& loading) {
-  if (field) return field.reference(loading.attributes);
-
-  if (!loading.power && !loading.power_spoilt) {
-    field.require(R"(with a `percent`, as game.toml has no `damage.power` and there is no attribute "attack")");
-  }
-  return loading.power;
-}
-
-}  // namespace
-
-std::vector<Field> declare_rows(const Field& file, Keys& keys, std::size_t limit) {
-  return declare(file, file.sorted_entries(), keys, limit);
-}
-
-std::vector<Field> declare_rows_in_file_order(const Field& file, Keys& keys, std::size_t limit) {
-  return declare(file, file.entries(), keys, limit);
 }
 
 std::vector<std::string> read_formerly(const Field& field, std::string_view key, Keys& keys) {

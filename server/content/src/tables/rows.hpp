@@ -13,9 +13,9 @@ inline constexpr std::size_t kMaxRows = 65'535;
 /// For a table whose every row costs each entity, or the shard, memory.
 inline constexpr std::size_t kMaxCostlyRows = 1024;
 
-/// Enters the keys of a file's rows, after any that `keys` has already, and returns the rows.
+/// Enters the keys of a file's rows, after any that `keys` has already, and returns the rows. Both go by key,
+/// so the order of the file changes no id.
 std::vector<Field> declare_rows(const Field& file, Keys& keys, std::size_t limit = kMaxRows);
-std::vector<Field> declare_rows_in_file_order(const Field& file, Keys& keys, std::size_t limit);
 
 /// The former keys of the row `key`, which then lead to it too.
 std::vector<std::string> read_formerly(const Field& field, std::string_view key, Keys& keys);

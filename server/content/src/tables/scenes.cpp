@@ -110,6 +110,24 @@ SceneDefinition read_scene(const Field& field, Keys& keys, Loading& loading) {
   return scene;
 }
 
+void put_default_first(const Field& file, const Names<std::size_t>& keys, Loading& loading) {
+  auto& scenes = loading.game.scenes;
+  const Field& named = loading.default_scene.value();
+  std::optional<std::size_t> index = named.reference(keys);
+
+  if (!named && scenes.size() > 1) {
+    if (file.in_sheet()) {
+      named.require("where a sheet holds several scenes, so that sorting it changes nothing");
+    } else {
+      index = keys.find(file.entries().front().key());
+    }
+  }
+  if (!index) return;
+
+  const auto chosen = scenes.begin() + static_cast<std::ptrdiff_t>(*index);
+  std::rotate(scenes.begin(), chosen, chosen + 1);
+}
+
 }  // namespace
 
 std::optional<Millis> read_ticks(const Field& field, Millis tick, Millis max) {
@@ -126,11 +144,12 @@ Millis nearest_ticks(Millis time, Millis tick) {
 }
 
 void read_scenes(const Field& file, Loading& loading) {
-  Keys keys{"scene"};
-  for (const Field& field : declare_rows_in_file_order(file, keys, kMaxCostlyRows)) {
+  Names<std::size_t> keys{"scene"};
+  for (const Field& field : declare_rows(file, keys, kMaxCostlyRows)) {
     loading.game.scenes.push_back(read_scene(field, keys, loading));
   }
   if (keys.complete() && loading.game.scenes.empty()) file.error("a game needs at least one scene");
+  put_default_first(file, keys, loading);
 }
 
 }  // namespace fray::content

@@ -47,9 +47,10 @@ void read_budget(const Field& field, lua::Budget& budget) {
 }  // namespace
 
 void read_settings(const Field& file, Loading& loading) {
-  const Record row{file, {"name", "global_cooldown", "factions", "parties", "damage", "scripts"}};
+  const Record row{file, {"name", "default_scene", "global_cooldown", "factions", "parties", "damage", "scripts"}};
 
   loading.game.name = row["name"].require().name().value_or("");
+  loading.default_scene = row["default_scene"];
   loading.global_cooldown = row["global_cooldown"].time().value_or(loading.global_cooldown);
   declare_names(row["factions"], loading.factions);
   declare_names(row["parties"], loading.parties);

@@ -1,4 +1,4 @@
-// A game: a folder of TOML and Lua, loaded and checked whole. docs/content.md is the reference for the files.
+// A game: a folder of tables and Lua, loaded and checked whole. docs/content.md is the reference for the files.
 #pragma once
 
 #include <cstdint>
@@ -61,7 +61,7 @@ struct SceneDefinition {
 struct Game {
   std::string name;
   std::shared_ptr<const Rules> rules;
-  /// In the order of their file; there is at least one.
+  /// The default scene, then any others by key.
   std::vector<SceneDefinition> scenes;
   /// Its actions' clips are the rules' clips, in the same order.
   anim::Archive animations;
@@ -74,16 +74,16 @@ struct Game {
   AttributeId attribute(std::string_view key) const;
   EffectId effect(std::string_view key) const;
   SkillId skill(std::string_view key) const;
-  /// The first scene, for an empty key.
+  /// The default scene, for an empty key.
   const SceneDefinition& scene(std::string_view key) const;
 };
 
 struct Problem {
   /// From the game's folder.
   std::string file;
-  /// 0 if it is on no one line.
+  /// In a sheet, the row. 0 if it is on no one line.
   int line = 0;
-  /// Names the row and the field.
+  /// Names the row and the field, after any sheet and cell.
   std::string message;
 };
 
@@ -92,7 +92,7 @@ class ContentError : public std::runtime_error {
  public:
   explicit ContentError(std::vector<Problem> problems);
 
-  /// By file, then line.
+  /// By file, then sheet, then line.
   const std::vector<Problem>& problems() const { return problems_; }
 
  private:

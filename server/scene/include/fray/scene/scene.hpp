@@ -19,7 +19,7 @@ namespace fray {
 class Scene {
  public:
   struct Options {
-    /// Empty for the game's first scene.
+    /// Empty for the game's default scene.
     std::string name;
     std::uint64_t seed = 0;
   };

@@ -1,0 +1,396 @@
+// Tables as CSV files and workbooks.
+#include <fstream>
+#include <iterator>
+#include <random>
+
+#include <gmock/gmock.h>
+
+#include "game_folder.hpp"
+#include "xlsx.hpp"
+
+namespace fray::testing {
+namespace {
+
+namespace fs = std::filesystem;
+using ::testing::ElementsAre;
+using ::testing::StartsWith;
+
+class Sheets : public Content {
+ protected:
+  Sheets() { write("attributes.toml", "[attack]\n[max_mana]\n"); }
+
+  void remove(const std::string& file) const { fs::remove(folder.path() / file); }
+  void save(const std::string& file, const Xlsx& book) const { book.save(folder.path() / file); }
+
+  Effect effect(std::string_view key) const {
+    const Game game = load();
+    return game.rules->effects[game.effect(key)];
+  }
+
+  std::vector<std::string> scene_keys() const {
+    std::vector<std::string> keys;
+    for (const auto& scene : load().scenes) keys.push_back(scene.key);
+    return keys;
+  }
+
+  /// A burn of 1.5 s that deals 12.3% every 250 ms, and a stun of 2 s.
+  void expect_burn_and_daze() const {
+    ASSERT_THAT(problems(), ElementsAre());
+    EXPECT_EQ(load().rules->effects.size(), 2);
+
+    const Effect burn = effect("burn");
+    EXPECT_EQ(burn.duration, 1500ms);
+    EXPECT_EQ(burn.amount.value().percent, 0.123);
+    EXPECT_EQ(burn.period, 250ms);
+    EXPECT_FALSE(burn.stun);
+
+    const Effect daze = effect("daze");
+    EXPECT_EQ(daze.duration, 2s);
+    EXPECT_FALSE(daze.amount);
+    EXPECT_TRUE(daze.stun);
+  }
+};
+
+const std::vector<std::string> kHeader{"key", "duration", "damage.percent", "period", "stun"};
+const std::string kEffects = sheet_data({kHeader, {"burn", "1.5s", "12.3%", "250"}, {"daze", "2s", "", "", "yes"}});
+
+TEST_F(Sheets, CsvSaysTheSameHoweverItWasSaved) {
+  for (const std::string text : {
+           "key,duration,damage.percent,period,stun\nburn,1.5s,12.3%,250,\ndaze,2000,,,true\n",
+           "\ufeffkey,duration,damage.percent,period,stun\r\ndaze,2s,,,YES\r\nburn,1500,0.123,250ms,no",
+           "key,duration,damage.percent,period,stun\rburn,1.5s,12.3%,250\rdaze,2s,,,1\r",
+           "key;duration;damage.percent;period;stun\nburn;1,5s;12,3 %;0,25s;FALSCH\ndaze;2 000;;;WAHR\n",
+           "key,duration,damage.percent,period,stun\nburn,\"1,500.0\",\"0,123\",250,\ndaze,2E+03,,,是\n",
+           "key\tduration\tdamage.percent\tperiod\tstun\nburn\t1.5s\t12.3％\t250\t\ndaze\t2s\t\t\tTRUE\n",
+           "sep=:\nkey:duration:damage.percent:period:stun\nburn:1.5s:12.3%:250:\ndaze:2s:::y\n",
+           "Stun, Duration ,KEY,Damage . Percent,Period\n, 1.5 S\u00a0,burn ,12.3%,250\nTrue,2s, \"daze\",,\n",
+           "key,duration,damage.percent,period,stun\nburn,1.5s,12.3%,250,,\ndaze,2s,,,yes,\n",
+           "key,duration,damage,period,stun\nburn,1.5s,\"{ percent =\n\"\"12.3%\"\" }\",250,\ndaze,2s,,,yes\n",
+           "Effects; by Ann; v2,,\n\n,key,duration,,Notes,damage.percent,period,stun,# why\n,,,,,,\n"
+           "# fire,,\n,burn,1.5s,,\"two\nlines, \"\"quoted\"\"\",12.3%,250,,x\n#,old,1s\n,// gone,1s\n,,,,a note\n"
+           ",key,duration,,Notes,damage.percent,period,stun,# why\n,daze,2s,,,,,yes,\n\n",
+       }) {
+    SCOPED_TRACE(text);
+    write("effects.csv", text);
+    expect_burn_and_daze();
+  }
+}
+
+TEST_F(Sheets, ChineseKeyIsTheSameInUtf8GbkAndUtf16) {
+  std::string wide;
+  for (const char16_t unit : std::u16string_view{u"\ufeffkey\tduration\r\n火球\t2s\r\n"}) {
+    wide += {static_cast<char>(unit & 0xff), static_cast<char>(unit >> 8)};
+  }
+
+  for (const auto& text :
+       std::vector<std::string>{"key,duration\n火球,2s", "key,duration\n\xbb\xf0\xc7\xf2,2s", wide}) {
+    write("effects.csv", text);
+    EXPECT_EQ(effect("火球").duration, 2s);
+  }
+
+  write("effects.csv", "key,duration\nbr\xfblure,2s");
+  EXPECT_TRUE(only_problem("effects.csv:2: is not UTF-8"));
+}
+
+TEST_F(Sheets, ListIsTheSameInOneCellOrInNumberedColumns) {
+  write("effects.csv", "key,duration\n1001,1s\n1002,1s\n");
+
+  for (const std::string text : {
+           "key,effects\njab,1002; 1001",
+           "key,effects\njab,1002|1001|",
+           "key,effects\njab,\"1002,1001\"",
+           "key;effects\njab;1002,1001",
+           "key,effects\njab,\"1002,\n1001\"",
+           "key,effects\njab,1002，1001",
+           "key;effects\njab;[1002, '1001']",
+           "key,effects.2,effects.1,effects.3\njab,1001,1002,",
+           "key,Effects[1],effects[2]\njab,1002,1001",
+       }) {
+    write("skills.csv", text);
+    const Game game = load();
+    EXPECT_THAT(game.rules->skills[game.skill("jab")].effects, ElementsAre(game.effect("1002"), game.effect("1001")))
+        << text;
+  }
+}
+
+TEST_F(Sheets, ListOfTablesIsTheSameInColumnsOrInline) {
+  for (const std::string text : {
+           "key;duration;modifiers.1.attribute;modifiers.1.flat;modifiers.2\n"
+           "rage;1s;attack;2,5;{ attribute = 'speed', percent = '-30%' }",
+           "key;duration;modifiers\nrage;1s;{ attribute = 'attack', flat = 2.5 }, { attribute = 'speed', percent = "
+           "-0.3 }",
+       }) {
+    write("effects.csv", text);
+    const auto modifiers = effect("rage").modifiers;
+
+    ASSERT_EQ(modifiers.size(), 2);
+    EXPECT_EQ(modifiers[0].attribute, load().attribute("attack"));
+    EXPECT_EQ(modifiers[0].flat, 2.5);
+    EXPECT_EQ(modifiers[1].attribute, kSpeed);
+    EXPECT_EQ(modifiers[1].percent, -0.3);
+  }
+}
+
+TEST_F(Sheets, CellIsReadAsTheKindThatItsFieldWants) {
+  write("resources.csv", "key,max\n1,max_mana\n");
+  write("effects.csv", "key,duration,modifiers.attribute,modifiers.flat\nno,1s,attack,3\n007,1s\n");
+  write("skills.csv", "key,cost.1,effects,Aim,range,CastTime\njab,5,no,ENEMY,4,1s\nhook,,\"[007, no]\",,,\n");
+  write("animations.csv", "key,actions.roll.duration,actions.roll.root\nman,600,\"200, 0, 0, 1; 0.6s, 0, 0, 4\"\n");
+  remove("archetypes.toml");
+  write("Archetypes.CSV", "key,player,attributes.Max Health,respawn,seats.1.offset\nhero,1,70,No,\"1,2\"\n");
+  const Game game = load();
+
+  const Skill& jab = game.rules->skills[game.skill("jab")];
+  EXPECT_EQ(jab.costs.size(), 1);
+  EXPECT_EQ(jab.aim, Skill::Aim::enemy);
+  EXPECT_EQ(jab.cast_time, 1s);
+  EXPECT_THAT(jab.effects, ElementsAre(game.effect("no")));
+  EXPECT_THAT(game.rules->skills[game.skill("hook")].effects, ElementsAre(game.effect("007"), game.effect("no")));
+  EXPECT_EQ(effect("no").modifiers.at(0).flat, 3);
+  EXPECT_EQ(game.animations.actions.at(0).clip.root.at(2).offset, (Vec3{0, 0, 4}));
+
+  const Archetype& hero = game.rules->archetypes[game.archetype("hero")];
+  EXPECT_EQ(hero.attributes.at(kMaxHealth), 70);
+  EXPECT_FALSE(hero.respawn);
+  EXPECT_EQ(hero.seats.at(0).offset, (Vec3{1, 0, 2}));
+}
+
+TEST_F(Sheets, NumberIsReadInAnyCountrysSpellingOrCalledAmbiguous) {
+  for (const auto& [text, number] : {std::pair{"1,5", 1.5},
+                                     {"1.5", 1.5},
+                                     {"0,125", 0.125},
+                                     {"1,2500", 1.25},
+                                     {"1.234,5", 1234.5},
+                                     {"1,234,567", 1234567},
+                                     {"1'000", 1000},
+                                     {"+2e3", 2000}}) {
+    write("effects.csv", std::string{"key;duration;absorb\nward;1s;"} + text);
+    EXPECT_EQ(effect("ward").absorb, number) << text;
+  }
+  write("effects.csv", "key,duration,absorb\nward,1s,1.125");
+  EXPECT_EQ(effect("ward").absorb, 1.125);
+
+  expect_each_alone(
+      "effects.csv",
+      {
+          {"key,duration\na,\"1,000\"", "2: cell B2: a.duration: \"1,000\" is ambiguous", "1000 or 1,0000"},
+          {"key;duration\na;1.250s", "2: cell B2: ", "its point could mark thousands or decimals"},
+          {"key\tduration\tabsorb\na\t1,5s\t1.000", "2: cell C2: ", "ambiguous"},
+          {"key,duration,absorb,stun\na,1s,1,0,", "2: has more cells than the header"},
+          {"key;duration;absorb\na;1s;1.5.2024", "2: cell C2: a.absorb: must be a number"},
+          {"key;duration;absorb\na;1s;01. Mai", "2: cell C2: a.absorb: must be a number"},
+      });
+  remove("effects.csv");
+  remove("scenes.toml");
+  expect_each_alone("scenes.csv", {{"key;size\na;60,40", "2: cell B2: a.size[1]: ", "comma between digits"},
+                                   {"key,size\na,\"1,050\"", "2: cell B2: ", "comma between digits"}});
+}
+
+TEST_F(Sheets, MistakeIsOneProblemInItsCell) {
+  write("skills.toml", "[jab]\neffects = ['a']\n");
+  expect_each_alone(
+      "effects.csv",
+      {
+          {"Title\n\nkey,#,duration\nb,\"x\ny\",1s\na,,soon", "5: cell C5: a.duration: must be", R"(not "soon")"},
+          {"key,duration\na,", "2: a.duration: is required"},
+          {"key,durtion\na,1s\nb,1s", "2: cell B2: a.durtion: unknown field", R"("duration")"},
+          {"name,duration\na,1s", "0: has no header", R"("key")"},
+          {"b,1s\nkey,duration\na,1s", "1: looks like a row of the table"},
+          {"key,duration,Duration\na,1s,1s", "1: cell C1: ", "heads column B already"},
+          {"key,damage.\na,1", "1: cell B1: ", "each side of a dot"},
+          {"key,duration\na,1s\na,2s", "3: cell A3: ", "key of row 2 already"},
+          {"key,duration\n,1s", "2: cell A2: needs a key"},
+          {"key,duration\n#REF!,1s", "2: cell A2: holds the error #REF!"},
+          {"key,duration\na,#DIV/0!", "2: cell B2: a.duration: holds the error #DIV/0!"},
+          {"key,,duration\na,5,1s\nb,6,1s", "2: cell B2: is in a column with no header"},
+          {"key;duration\na;\"1s\nb;\"2s\"", "2: cell B2: opens a double quote"},
+          {"key,duration,period,heal,heal.flat\na,1s,1s,5,6", "2: cell D2: a.heal: ", "both whole and in parts"},
+          {"key,duration,modifiers\na,1s,{ flat = }", "2: cell C2: a.modifiers: is not valid TOML"},
+          {"key,duration,modifiers\na,1s,{ flat = 1 }", "2: a.modifiers[1].attribute: is required"},
+          {"key,duration,formerly.1,formerly.2\na,1s,,x", "2: cell D2: a.formerly.2: ", "no gap"},
+          {"key,duration,formerly.0\na,1s,x", "2: cell C2: ", "numbered from 1"},
+      });
+}
+
+TEST_F(Sheets, SortingASheetChangesNoIdAndNoDefaultScene) {
+  remove("archetypes.toml");
+  remove("scenes.toml");
+  write("game.toml", "name = 'Trial'\ndefault_scene = 'moor'\n");
+
+  for (const bool sorted : {true, false}) {
+    write("archetypes.csv",
+          sorted ? "key,player,faction\nelf,yes,red\norc,yes,blue" : "key,player,faction\norc,yes,blue\nelf,yes,red");
+    write("scenes.csv", sorted ? "key,size\ncave,9|9\nmoor,9|9\nyard,9|9" : "key,size\nyard,9|9\ncave,9|9\nmoor,9|9");
+    const Game game = load();
+
+    EXPECT_EQ(game.archetype("elf"), ArchetypeId{0});
+    EXPECT_EQ(game.rules->archetypes[game.archetype("elf")].faction, 2);
+    EXPECT_THAT(scene_keys(), ElementsAre("moor", "cave", "yard"));
+  }
+
+  expect_each_alone("game.toml", {{"name = 'a'", "0: default_scene: is required where a sheet holds several"},
+                                  {"name = 'a'\ndefault_scene = 'mor'", "2: default_scene: ", R"(mean "moor")"}});
+}
+
+TEST_F(Sheets, FirstSceneOfATomlFileIsTheDefaultUnlessAnotherIsNamed) {
+  write("scenes.toml", "[moor]\nsize = [9, 9]\n[yard]\nsize = [9, 9]\n[cave]\nsize = [9, 9]\n");
+  EXPECT_THAT(scene_keys(), ElementsAre("moor", "cave", "yard"));
+
+  write("game.toml", "name = 'Trial'\ndefault_scene = 'yard'\n");
+  EXPECT_THAT(scene_keys(), ElementsAre("yard", "cave", "moor"));
+}
+
+TEST_F(Sheets, WorkbookGivesWhatItsCellsShow) {
+  const std::string rows = sheet_data({
+      {"Effects"},
+      kHeader,
+      {"Fire"},
+      {"<c t='s'><v>0</v></c>", number_cell("1.5", seconds), number_cell("0.123", red_percent),
+       "<c><f>1000/4</f><v>250</v></c>", "<c t='str'><f>T(1)</f><v></v></c>"},
+      {"<c r='A9' t='str'><f>A1</f><v>daze_x000D_</v></c>", number_cell("2000"), "<c r='E9' t='b'><v>1</v></c>"},
+  });
+  save("effects.xlsx",
+       {.sheets = {{"Read me", sheet_data({{"Hello"}})},
+                   {"Sheet1", rows + "<mergeCells><mergeCell ref='A1:E1'/><mergeCell ref='A3:E3'/></mergeCells>"},
+                   {"Sheet2", ""}},
+        .strings = {"<r><t>bu</t></r><r><rPr><b/></rPr><t>rn</t></r><rPh><t>x</t></rPh>"}});
+  write("~$effects.xlsx", "Ann has it open");
+
+  expect_burn_and_daze();
+}
+
+TEST_F(Sheets, MergedCellCountsForEveryRowThatItCovers) {
+  const auto rows = sheet_data({{"key", "duration"}, {"a", "3s"}, {"b", "9s"}, {"c"}});
+  save("effects.xlsx", {{{"effects", rows + "<mergeCells><mergeCell ref='B2:B4'/></mergeCells>"}}});
+  EXPECT_EQ(effect("b").duration, 3s);
+  EXPECT_EQ(effect("c").duration, 3s);
+
+  save("effects.xlsx", {{{"effects", rows + "<mergeCells><mergeCell ref='B1:C1'/></mergeCells>"}}});
+  EXPECT_TRUE(only_problem(R"(effects.xlsx:1: sheet "effects", cell B1: a header cannot be merged)"));
+}
+
+TEST_F(Sheets, CellThatShowsNoUsableValueNamesItsSheetAndTheCause) {
+  for (const auto& [cell, cause] : std::vector<std::pair<std::string, std::string>>{
+           {number_cell("45413", date), "holds a date"},
+           {number_cell("45413", custom_date), "holds a date"},
+           {"<c t='d'><v>2024-05-01</v></c>", "holds a date"},
+           {"<c t='e'><v>#NAME?</v></c>", "holds the error #NAME?"},
+           {"<c><f>1+1</f><v/></c>", "no saved result"},
+           {"<c><f>1+1</f><v>0</v></c>", "no saved result"},
+           {number_cell("0.2", percent), R"(must be a number, not "20%")"},
+       }) {
+    save("all.xlsx", {.sheets = {{"Effects", sheet_data({{"key", "duration", "absorb"}, {"a", "1s", cell}})}},
+                      .settings = "<x:calcPr fullCalcOnLoad='1'/>"});
+    EXPECT_TRUE(only_problem(R"(all.xlsx:2: sheet "Effects", cell C2: a.absorb: )", cause));
+  }
+}
+
+TEST_F(Sheets, OneWorkbookHoldsASheetForEachTable) {
+  const auto skills = sheet_data({{"key", "effects"}, {"jab", "burn"}});
+  save("balance.xlsx", {{{"Skills ", skills}, {"Workings", skills}, {"#skills", skills}, {"EFFECTS", kEffects}}});
+  expect_burn_and_daze();
+  EXPECT_EQ(load().rules->skills.size(), 1);
+
+  const auto wrong = sheet_data({{"key", "formerly"}, {"a", "a"}, {"b", "b"}});
+  remove("attributes.toml");
+  save("balance.xlsx", {{{"skills", wrong}, {"attributes", wrong}}});
+  EXPECT_THAT(problems(), ElementsAre(StartsWith(R"(balance.xlsx:2: sheet "attributes")"),
+                                      StartsWith(R"(balance.xlsx:3: sheet "attributes")"),
+                                      StartsWith(R"(balance.xlsx:2: sheet "skills")"),
+                                      StartsWith(R"(balance.xlsx:3: sheet "skills")")));
+}
+
+TEST_F(Sheets, TableGivenTwiceIsOneProblem) {
+  write("effects.csv", "key,duration\n");
+  write("skills.toml", "[jab]\neffects = ['burn']\n");
+  save("all.xlsx", {{{"Effects", kEffects}}});
+  EXPECT_TRUE(only_problem("effects.csv:0: ", R"(and so does sheet "Effects" of all.xlsx)"));
+
+  remove("all.xlsx");
+  write("effects.toml", "");
+  EXPECT_TRUE(only_problem("effects.toml:0: ", "and so does effects.csv"));
+}
+
+TEST_F(Sheets, TableInTheWrongPlaceIsPointedOutAndItsRowsAreNotMissed) {
+  write("skills.toml", "[jab]\neffects = ['burn']\n");
+
+  for (const auto& [file, text, advice] : {std::tuple{"effect.csv", "", R"(did you mean "effects.csv")"},
+                                           {"effects.xls", "", "save it as .xlsx"},
+                                           {"all.xlsx", "key,duration", "not an xlsx workbook"},
+                                           {"all.xlsx", "\xd0\xcf\x11\xe0", "has a password"}}) {
+    write(file, text);
+    EXPECT_TRUE(only_problem(std::string{file} + ":0: ", advice));
+    remove(file);
+  }
+
+  save("effects.xlsx", {{{"Old", kEffects}, {"New", kEffects}}});
+  EXPECT_TRUE(only_problem("effects.xlsx:0: ", R"(sheet "Old" or "New")"));
+  remove("effects.xlsx");
+
+  save("all.xlsx", {{{"Efects", kEffects}}});
+  EXPECT_TRUE(only_problem(R"(all.xlsx:0: sheet "Efects": )", R"(did you mean "effects")"));
+  save("all.xlsx", {{{"Game", kEffects}, {"Effects", kEffects}}});
+  EXPECT_TRUE(only_problem(R"(all.xlsx:0: sheet "Game": )", "game.toml"));
+}
+
+TEST_F(Sheets, SmallFileThatStandsForAVastSheetIsRefused) {
+  save("all.xlsx", {{{"effects", std::string(33 << 20, ' ')}}});
+  EXPECT_TRUE(only_problem("all.xlsx:0: ", "unpacks to more than the limit of 32 MiB"));
+
+  save("all.xlsx", {{{"effects", "<mergeCells><mergeCell ref='A1:XFD1048576'/></mergeCells>"}}});
+  EXPECT_TRUE(only_problem("all.xlsx:0: ", "limit of 1000000 cells"));
+
+  save("all.xlsx", {.sheets = {{"effects", sheet_data({std::vector<std::string>(1000, "<c t='s'><v>0</v></c>")})}},
+                    .strings = {"<t>" + std::string(30'000, 'a') + "</t>"}});
+  EXPECT_TRUE(only_problem("all.xlsx:0: ", "limit of 16 MiB of text"));
+
+  remove("all.xlsx");
+  expect_each_alone("effects.csv", {{"key" + std::string(16'384, ','), "1: has more columns than the limit"},
+                                    {"key,a.a.a.a.a.a.a.a.a.a.a.a.a.a.a.a.a", "1: cell B1: nests deeper"},
+                                    {"key,duration\na," + std::string(65'537, '['), "2: cell B2: ", "limit of 65536"}});
+}
+
+TEST_F(Sheets, DamagedWorkbookIsRefusedOrReadRightly) {
+  save("effects.xlsx", {{{"effects", kEffects}}});
+  std::ifstream stream(folder.path() / "effects.xlsx", std::ios::binary);
+  const std::string clean{std::istreambuf_iterator<char>{stream}, {}};
+  std::mt19937 random{7};
+
+  int refused = 0;
+  for (int round = 0; round < 300; ++round) {
+    std::string bytes = clean;
+    bytes[random() % bytes.size()] = static_cast<char>(random());
+    write("effects.xlsx", bytes);
+
+    if (problems().empty()) {
+      expect_burn_and_daze();
+    } else {
+      EXPECT_TRUE(only_problem("effects.xlsx:0: "));
+      ++refused;
+    }
+  }
+  EXPECT_GT(refused, 100);
+}
+
+TEST_F(Sheets, SlipOfTheKeyboardInACsvFileEitherLoadsOrIsAProblemOfThatFile) {
+  const std::string clean =
+      "key,duration,formerly,modifiers[1].attribute,modifiers.1.flat,modifiers.2\n"
+      "rage,1.5s,\"a; 7,8\",attack,\"1,5\",\"{ attribute = 'speed', flat = 1 }\"\n";
+  const std::string_view keys = "[]{}\"'=.,;|#\n -0e%a\xe7";
+  std::mt19937 random{7};
+
+  int refused = 0;
+  for (int round = 0; round < 2000; ++round) {
+    std::string text = clean;
+    text.replace(random() % text.size(), random() % 3, 1, keys[random() % keys.size()]);
+    write("effects.csv", text);
+
+    const auto found = problems();
+    refused += found.empty() ? 0 : 1;
+    ASSERT_THAT(found, ::testing::Each(StartsWith("effects.csv:"))) << text;
+  }
+  EXPECT_GT(refused, 1000);
+}
+
+}  // namespace
+}  // namespace fray::testing
