@@ -62,6 +62,7 @@ TEST_F(Sheets, CsvSaysTheSameHoweverItWasSaved) {
            "key;duration;damage.percent;period;stun\nburn;1,5s;12,3 %;0,25s;FALSCH\ndaze;2 000;;;WAHR\n",
            "key,duration,damage.percent,period,stun\nburn,\"1,500.0\",\"0,123\",250,\ndaze,2E+03,,,是\n",
            "key\tduration\tdamage.percent\tperiod\tstun\nburn\t1.5s\t12.3％\t250\t\ndaze\t2s\t\t\tTRUE\n",
+           "```csv\nkey,duration,damage.percent,period,stun,Remarks\nburn,1.5s,12.3%,250,,hot\ndaze,2s,,,y,\n```\n",
            "sep=:\nkey:duration:damage.percent:period:stun\nburn:1.5s:12.3%:250:\ndaze:2s:::y\n",
            "Stun, Duration ,KEY,Damage . Percent,Period\n, 1.5 S\u00a0,burn ,12.3%,250\nTrue,2s, \"daze\",,\n",
            "key,duration,damage.percent,period,stun\nburn,1.5s,12.3%,250,,\ndaze,2s,,,yes,\n",
@@ -267,6 +268,10 @@ TEST_F(Sheets, MergedCellCountsForEveryRowThatItCovers) {
 
   save("effects.xlsx", {{{"effects", rows + "<mergeCells><mergeCell ref='B1:C1'/></mergeCells>"}}});
   EXPECT_TRUE(only_problem(R"(effects.xlsx:1: sheet "effects", cell B1: a header cannot be merged)"));
+
+  const auto wide_key = sheet_data({{"key", "#", "duration"}, {"a", "", "3s"}});
+  save("effects.xlsx", {{{"effects", wide_key + "<mergeCells><mergeCell ref='A2:B2'/></mergeCells>"}}});
+  EXPECT_EQ(effect("a").duration, 3s);
 }
 
 TEST_F(Sheets, CellThatShowsNoUsableValueNamesItsSheetAndTheCause) {

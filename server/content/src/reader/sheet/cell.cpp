@@ -125,7 +125,8 @@ bool is_error(const Cell& cell) {
 }
 
 bool is_comment(const Cell& cell) {
-  return (cell.text.starts_with('#') || cell.text.starts_with("//")) && !is_error(cell);
+  const std::string& text = cell.text;
+  return (text.starts_with('#') || text.starts_with("//") || text.starts_with("```")) && !is_error(cell);
 }
 
 void check_cell(const Cell& cell, int row, int column) {

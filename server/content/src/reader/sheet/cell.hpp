@@ -15,7 +15,7 @@ Value read_cell(const Cell& cell, int row, int column, Value::Notation notation)
 /// Whether it is one of a spreadsheet's errors, such as #REF!, which a CSV file holds as plain text.
 bool is_error(const Cell& cell);
 
-/// Whether it starts with # or //.
+/// Whether it starts with # or //, or is the Markdown fence around a pasted table.
 bool is_comment(const Cell& cell);
 
 /// Throws SheetFault for an error, a date, a formula with no result, or too long a text.

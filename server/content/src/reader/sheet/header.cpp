@@ -21,7 +21,7 @@ bool is_key(const Cell& cell) {
 
 bool heads_comments(const Cell& cell) {
   static constexpr auto kWords =
-      std::to_array<std::string_view>({"comment", "comments", "note", "notes", "备注", "注释"});
+      std::to_array<std::string_view>({"comment", "comments", "note", "notes", "remark", "remarks", "备注", "注释"});
   return is_comment(cell) || std::ranges::find(kWords, lower_case(cell.text)) != kWords.end();
 }
 

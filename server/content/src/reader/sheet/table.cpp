@@ -119,7 +119,9 @@ class TableReader {
     const Cell& key = row.cells.at(header_.key_column);
     const auto same = [](const auto& a, const auto& b) { return a.first == b.first && a.second.text == b.second.text; };
     const auto& titles = grid_.rows.at(header_.row).cells;
-    return is_comment(key) || key.spans_columns || std::ranges::equal(row.cells, titles, same);
+    const auto shows_key = [&](const Filled& each) { return each.cell->text == key.text; };
+    const bool heading = key.spans_columns && std::ranges::all_of(filled(row), shows_key);
+    return is_comment(key) || heading || std::ranges::equal(row.cells, titles, same);
   }
 
   /// A row's cells in the columns of fields.
