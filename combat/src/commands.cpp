@@ -1,30 +1,59 @@
+#include <array>
+
 #include <fray/combat/commands.hpp>
 
 namespace fray {
+namespace {
+
+struct Words {
+  std::string_view name;
+  std::string_view phrase;
+};
+
+constexpr auto kWords = std::to_array<Words>({
+    {"unknown", "for a reason that this build does not know"},
+    {"bad_value", "a number in it is not finite or is absurd"},
+    {"bad_stamp", "its stamp is ahead of the scene's clock, or behind the last"},
+    {"stale", "it arrived later than the window allows"},
+    {"time_error", "it would take the time error past the window"},
+    {"cooldown", "it is on cooldown"},
+    {"global_cooldown", "the global cooldown is running"},
+    {"busy", "another cast is still running"},
+    {"interrupted", "the caster moved before its turn came"},
+    {"unable", "the caster is dead, stunned, afraid, rooted or being carried"},
+    {"unknown_skill", "the caster does not have that skill"},
+    {"cost", "the caster cannot pay"},
+    {"no_target", "the target is gone, dead, unseen or on the wrong side"},
+    {"out_of_range", "it is out of range"},
+    {"out_of_sight", "it is out of sight"},
+    {"no_seat", "no such seat is free"},
+    {"too_fast", "the move is faster than the body's speed"},
+    {"wall", "the move meets a wall"},
+    {"slowed", "the move ignores a slow"},
+    {"bad_hit_list", "the hit list has repeats or is too long"},
+    {"silenced", "the caster is silenced"},
+    {"locked_out", "its school is locked after an interrupt"},
+    {"combo", "it does not follow its opener in time"},
+    {"too_close", "the target is too close"},
+    {"not_facing", "the caster is not facing it"},
+    {"no_slot", "the seat has no such slot, or the slot takes no such part"},
+    {"handling", "the vehicle cannot gather speed or turn so fast"},
+});
+static_assert(kWords.size() == static_cast<std::size_t>(Refusal::handling) + 1);
+
+const Words& words_for(Refusal refusal) {
+  const auto number = static_cast<std::size_t>(refusal);
+  return kWords[number < kWords.size() ? number : 0];
+}
+
+}  // namespace
 
 std::string_view name(Refusal refusal) {
-  switch (refusal) {
-    case Refusal::bad_value: return "bad_value";
-    case Refusal::bad_stamp: return "bad_stamp";
-    case Refusal::stale: return "stale";
-    case Refusal::time_error: return "time_error";
-    case Refusal::cooldown: return "cooldown";
-    case Refusal::global_cooldown: return "global_cooldown";
-    case Refusal::busy: return "busy";
-    case Refusal::interrupted: return "interrupted";
-    case Refusal::unable: return "unable";
-    case Refusal::unknown_skill: return "unknown_skill";
-    case Refusal::cost: return "cost";
-    case Refusal::no_target: return "no_target";
-    case Refusal::out_of_range: return "out_of_range";
-    case Refusal::out_of_sight: return "out_of_sight";
-    case Refusal::no_seat: return "no_seat";
-    case Refusal::too_fast: return "too_fast";
-    case Refusal::wall: return "wall";
-    case Refusal::slowed: return "slowed";
-    case Refusal::bad_hit_list: return "bad_hit_list";
-  }
-  return "unknown";
+  return words_for(refusal).name;
+}
+
+std::string_view describe(Refusal refusal) {
+  return words_for(refusal).phrase;
 }
 
 }  // namespace fray

@@ -2,7 +2,8 @@
 
 namespace fray {
 
-Rules::Rules() {
+Rules::Rules()
+    : tags{"stun", "root", "silence", "fear", "slow", "knock", "interrupt", "taunt", "damage"}, factions{""} {
   attributes.add({.key = "max_health", .base = 100, .min = 1, .max = static_cast<double>(kMaxAmount)});
   attributes.add({.key = "speed", .base = 5, .min = 0});
 }

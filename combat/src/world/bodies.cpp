@@ -1,5 +1,8 @@
 #include "world/bodies.hpp"
 
+#include <algorithm>
+#include <numbers>
+
 namespace fray {
 
 void Bodies::add(EntityId entity, Pose pose) {
@@ -18,7 +21,7 @@ Pose Bodies::pose(EntityId entity) const {
   if (!body.riding()) return body.pose;
 
   const EntityId vehicle = body.motion.vehicle;
-  return seat_pose(bodies_[vehicle].pose, context_.archetype(vehicle).seats[body.motion.seat].offset);
+  return seat_pose(bodies_[vehicle].pose, context_.archetype(vehicle).seats[body.motion.seat].offset, body.motion.aim);
 }
 
 Pose Bodies::footing(EntityId entity) const {
@@ -74,6 +77,37 @@ void Bodies::enter(EntityId entity, Action action) {
 
 void Bodies::walk(EntityId entity, Pose to) {
   if (to != bodies_[entity].pose) set_pose(entity, to);
+}
+
+void Bodies::carry(EntityId entity, Pose to) {
+  walk(entity, to);
+  ++bodies_[entity].displacements;
+  context_.journal.disturbed().push_back(entity);
+}
+
+void Bodies::turn(EntityId entity, double yaw) {
+  Body& body = bodies_[entity];
+  if (body.on_foot()) return walk(entity, {body.pose.position, yaw});
+  if (!body.riding()) return;
+
+  const Archetype::Seat& seat = context_.archetype(body.motion.vehicle).seats[body.motion.seat];
+  const double wanted = std::remainder(yaw - bodies_[body.motion.vehicle].pose.yaw - seat.yaw, 2 * std::numbers::pi);
+  const double half_arc = seat.arc.value_or(2 * std::numbers::pi) / 2;
+  const double aim = seat.yaw + std::clamp(wanted, -half_arc, half_arc);
+  if (aim == body.motion.aim) return;
+
+  body.motion.aim = aim;
+  context_.journal.changed(entity, Change::kMotion);
+}
+
+void Bodies::set_rooted(EntityId entity, bool rooted) {
+  Body& body = bodies_[entity];
+  if (rooted == body.rooted) return;
+
+  body.rooted = rooted;
+  if (rooted && (body.motion.state == MotionState::move || body.motion.state == MotionState::dash))
+    enter(entity, Motion{});
+  context_.journal.disturbed().push_back(entity);
 }
 
 void Bodies::teleport(EntityId entity, Pose to) {

@@ -21,7 +21,11 @@ struct Body {
   /// Counts the actions that it has entered.
   std::uint32_t actions = 0;
 
-  bool able() const { return action.state != ActionState::stun && may_pair(motion.state, ActionState::cast); }
+  bool rooted = false;
+
+  bool restrained() const { return action.state == ActionState::stun || action.state == ActionState::fear; }
+  bool able() const { return !restrained() && may_pair(motion.state, ActionState::cast); }
+  bool on_foot() const { return motion.state == MotionState::idle || motion.state == MotionState::move; }
   bool riding() const { return motion.state == MotionState::ride; }
 };
 
@@ -43,6 +47,11 @@ class Bodies {
 
   /// Sets the pose that the entity's own walking or turning has reached.
   void walk(EntityId entity, Pose to);
+  /// Sets the pose that the server has walked it to.
+  void carry(EntityId entity, Pose to);
+  /// Turns it where it is: a rider in its seat, as far as that allows.
+  void turn(EntityId entity, double yaw);
+  void set_rooted(EntityId entity, bool rooted);
   /// Ends any curve. Not for riders.
   void teleport(EntityId entity, Pose to);
 

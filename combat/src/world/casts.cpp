@@ -11,30 +11,34 @@ namespace {
 /// An honest client fills this only after a stall, with a window's worth of its quickest casts.
 constexpr std::size_t kMaxWaiting = 32;
 
-bool needs_stillness(const Skill& skill) {
-  return skill.moving_ends && skill.cast_time + skill.channel_time > Millis{0};
-}
-
 }  // namespace
 
 void Casts::request(EntityId caster, Cast cast) {
   auto& queue = casters_[caster].queue;
-  const auto& known = context_.archetype(caster).skills;
   const auto refuse = [&](Refusal refusal) { report(cast, {caster, cast.request, refusal}); };
 
   if (!context_.rules.skills.contains(cast.skill)) return refuse(Refusal::bad_value);
   if (!sane(cast.stamp) || !sane_yaw(cast.yaw.value_or(0))) return refuse(Refusal::bad_value);
   if (cast.point != Vec3{} && !sane(cast.point, context_.terrain)) return refuse(Refusal::bad_value);
-  if (std::ranges::find(known, cast.skill) == known.end()) return refuse(Refusal::unknown_skill);
   if (queue.size() == kMaxWaiting) return refuse(Refusal::busy);
 
   if (cast.yaw) cast.yaw = std::remainder(*cast.yaw, 2 * std::numbers::pi);
 
   // Otherwise a client could run without pause, and stamp each cast so long ago that it seems over.
   const bool walked_since = cast.stamp && *cast.stamp < casters_[caster].walked_until;
-  const bool interrupted = walked_since && needs_stillness(context_.rules.skills[cast.skill]);
+  const bool interrupted = walked_since && stillness(caster, cast.skill) > Millis{0};
   queue.push_back({std::move(cast), context_.now, interrupted});
   start_waiting(caster);
+}
+
+std::optional<Refusal> Casts::check(EntityId caster, const Cast& cast) const {
+  const KnownSkill* known = books_.find(caster, cast.skill);
+  if (known == nullptr) return Refusal::unknown_skill;
+  if (bodies_[caster].action.casting()) return Refusal::busy;
+
+  Millis wait{};
+  const auto refusal = check_timing(caster, *known, context_.now, wait);
+  return refusal ? refusal : check_state(caster, cast, *known->skill);
 }
 
 void Casts::start_waiting(EntityId caster) {
@@ -45,39 +49,95 @@ void Casts::start_waiting(EntityId caster) {
 
     const Verdict verdict = judge(caster, next);
     report(next.cast, verdict);
-    if (!verdict.refusal) begin(caster, std::move(next.cast));
+    if (verdict.refusal) continue;
+
+    begin(caster, std::move(next.cast));
+    return call_next(caster);
   }
 }
 
-/// If the verdict is to accept, the cost is paid and the time error is charged.
-Verdict Casts::judge(EntityId caster, const Waiting& waiting) {
-  Caster& self = casters_[caster];
-  const Cast& cast = waiting.cast;
-  const Skill& skill = context_.rules.skills[cast.skill];
-  const Body& body = bodies_[caster];
-  const auto verdict = [&](std::optional<Refusal> refusal, Millis wait = {}) {
-    return Verdict{caster, cast.request, refusal, wait};
-  };
+void Casts::call_next(EntityId caster) {
+  if (!casters_[caster].queue.empty()) context_.timers.set({context_.now, Timer::Kind::next_cast, caster});
+}
 
-  const Time stamp = cast.stamp.value_or(context_.now);
-  const Time ready = self.cooldowns.ready_at(cast.skill, skill);
-  const TimeError::Claim claim{stamp, waiting.arrival, std::max(ready, self.free_at) - self.time.last_stamp()};
-  if (cast.stamp) {
-    if (const auto refusal = self.time.check(claim, context_.lag.window)) return verdict(refusal);
+/// If the verdict is to accept, the time error is charged.
+Verdict Casts::judge(EntityId caster, const Waiting& waiting) {
+  TimeError& time = casters_[caster].time;
+  const Cast& cast = waiting.cast;
+  Verdict verdict{.entity = caster, .request = cast.request, .skill = cast.skill};
+
+  const KnownSkill* known = books_.find(caster, cast.skill);
+  if (known == nullptr) {
+    verdict.refusal = Refusal::unknown_skill;
+    return verdict;
   }
 
-  if (stamp < self.cooldowns.own(cast.skill)) return verdict(Refusal::cooldown, ready - stamp);
-  if (stamp < ready) return verdict(Refusal::global_cooldown, ready - stamp);
-  if (stamp < self.free_at) return verdict(Refusal::busy, self.free_at - stamp);
-  if (waiting.interrupted) return verdict(Refusal::interrupted);
+  const Time stamp = cast.stamp.value_or(context_.now);
+  const Time ready = std::max(books_.cooldowns(caster).ready_at(cast.skill, *known->skill), timelines_.free_at(caster));
+  const TimeError::Claim claim{stamp, waiting.arrival, ready - time.last_stamp()};
 
-  if (!stats_.alive(caster) || !body.able() || stamp < body.able_since) return verdict(Refusal::unable);
-  if (!skill.dash.empty() && !may_enter(body.motion.state, MotionState::dash)) return verdict(Refusal::unable);
-  if (const auto refusal = targeting_.check_aim(caster, cast)) return verdict(refusal);
-  if (!stats_.pay(caster, skill.costs)) return verdict(Refusal::cost);
+  if (cast.stamp) verdict.refusal = time.check(claim, context_.lag.window);
+  if (!verdict.refusal) verdict.refusal = check_timing(caster, *known, stamp, verdict.wait);
+  if (!verdict.refusal && waiting.interrupted) verdict.refusal = Refusal::interrupted;
+  if (!verdict.refusal) verdict.refusal = check_state(caster, cast, *known->skill);
 
-  if (cast.stamp) self.time.accept(claim);
-  return verdict(std::nullopt);
+  if (!verdict.refusal && cast.stamp) time.accept(claim);
+  return verdict;
+}
+
+std::optional<Refusal> Casts::check_timing(EntityId caster, const KnownSkill& known, Time stamp, Millis& wait) const {
+  const Cooldowns& cooldowns = books_.cooldowns(caster);
+  const Skill& skill = *known.skill;
+  const Time ready = cooldowns.ready_at(known.id, skill);
+
+  const auto early = [&](Time until) {
+    wait = std::max(Millis{0}, until - stamp);
+    return stamp < until;
+  };
+  if (early(ready)) return stamp < cooldowns.own(known.id, skill) ? Refusal::cooldown : Refusal::global_cooldown;
+  if (early(timelines_.free_at(caster))) return Refusal::busy;
+  if (early(cooldowns.locked_out_until(skill))) return Refusal::locked_out;
+  if (known.mounted && early(books_.cooldowns(bodies_[caster].motion.vehicle).own(known.id, skill)))
+    return Refusal::busy;
+  return cooldowns.combo_open(skill, stamp) ? std::nullopt : std::optional{Refusal::combo};
+}
+
+std::optional<Refusal> Casts::check_state(EntityId caster, const Cast& cast, const Skill& skill) const {
+  const Body& body = bodies_[caster];
+  const Time stamp = cast.stamp.value_or(context_.now);
+  const bool unstoppable = skill.unstoppable && skill.cast_time + skill.channel_time == Millis{0};
+
+  if (!stats_.alive(caster)) return Refusal::unable;
+  if (!unstoppable && (!body.able() || stamp < body.able_since)) return Refusal::unable;
+  if (skill.moves_caster() && (!body.on_foot() || body.rooted)) return Refusal::unable;
+  if (skill.spell && influence_.silenced_since(caster, stamp)) return Refusal::silenced;
+
+  if (const auto refusal = targeting_.check_aim(caster, cast, skill)) return refusal;
+  if (!targeting_.facing(caster, cast, skill)) return Refusal::not_facing;
+  return switches_off(caster, skill) || stats_.affords(caster, skill.costs) ? std::nullopt
+                                                                            : std::optional{Refusal::cost};
+}
+
+void Casts::begin(EntityId caster, Cast cast) {
+  Caster& self = casters_[caster];
+  const KnownSkill known = *books_.find(caster, cast.skill);
+  const Skill& skill = *known.skill;
+  const Time stamp = cast.stamp.value_or(context_.now);
+
+  Cooldowns& cooldowns = books_.edit_cooldowns(caster);
+  cooldowns.start(cast.skill, skill, stamp, haste(caster));
+  if (known.mounted) books_.edit_cooldowns(bodies_[caster].motion.vehicle).adopt(cooldowns, cast.skill, skill);
+
+  // The client may not know of this cast, or may have timed it by a skill or a haste that had changed.
+  if (!cast.stamp || books_.excused(caster, stamp) || stats_.haste_changed_since(caster, stamp - context_.lag.window)) {
+    self.excused_until = std::max({self.excused_until, cooldowns.ready_at(cast.skill, skill), cooldowns.global});
+  }
+
+  if (switches_off(caster, skill)) return effects_.remove(caster, *skill.toggle);
+
+  stats_.pay(caster, skill.costs);
+  check_hit_list(caster, cast, skill);
+  timelines_.begin(caster, std::move(cast), known, haste(caster));
 }
 
 void Casts::report(const Cast& cast, const Verdict& verdict) {
@@ -86,78 +146,24 @@ void Casts::report(const Cast& cast, const Verdict& verdict) {
 
   const Refusal refusal = *verdict.refusal;
   const bool too_soon = refusal == Refusal::cooldown || refusal == Refusal::global_cooldown;
-  const bool impossible = refusal == Refusal::bad_value || refusal == Refusal::bad_stamp ||
-                          refusal == Refusal::time_error || refusal == Refusal::unknown_skill;
-  if (impossible || (too_soon && *cast.stamp >= casters_[verdict.entity].excused_until)) {
+  const bool impossible =
+      refusal == Refusal::bad_value || refusal == Refusal::bad_stamp || refusal == Refusal::time_error;
+  const bool knowable =
+      refusal == Refusal::unknown_skill || (too_soon && *cast.stamp >= casters_[verdict.entity].excused_until);
+  if (impossible || (knowable && !books_.excused(verdict.entity, *cast.stamp)))
     suspects_.blame(verdict.entity, refusal);
+}
+
+void Casts::check_hit_list(EntityId caster, const Cast& cast, const Skill& skill) {
+  const Step* step = skill.listed_step();
+  if (step == nullptr || !cast.stamp) return;
+
+  const auto& hits = cast.hits;
+  bool forged = hits.size() > step->max_targets && !books_.excused(caster, *cast.stamp);
+  for (auto entry = hits.begin(); !forged && entry != hits.end() && entry - hits.begin() < step->max_targets; ++entry) {
+    forged = std::find(hits.begin(), entry, *entry) != entry;
   }
-}
-
-void Casts::begin(EntityId caster, Cast cast) {
-  Caster& self = casters_[caster];
-  const Skill& skill = context_.rules.skills[cast.skill];
-  const Time stamp = cast.stamp.value_or(context_.now);
-
-  self.cooldowns.start(cast.skill, skill, stamp);
-  if (!cast.stamp) self.excused_until = std::max(self.excused_until, self.cooldowns.ready_at(cast.skill, skill));
-  if (!bodies_[caster].riding()) bodies_.walk(caster, {bodies_[caster].pose.position, strikes_.aim(caster, cast).yaw});
-
-  self.running = std::move(cast);
-  self.running_ends = stamp + skill.cast_time + skill.channel_time;
-  if (skill.cast_time > Millis{0}) {
-    enter(caster, ActionState::cast, skill.cast_time, skill.cast_time);
-  } else {
-    release(caster);
-  }
-}
-
-void Casts::release(EntityId caster) {
-  const Cast& cast = casters_[caster].running;
-  const Skill& skill = context_.rules.skills[cast.skill];
-
-  if (skill.channel_time > Millis{0}) {
-    enter(caster, ActionState::channel, skill.channel_time, std::min(skill.channel_period, skill.channel_time));
-  } else {
-    finish(caster);
-    strikes_.land(caster, cast);
-  }
-}
-
-void Casts::enter(EntityId caster, ActionState state, Millis duration, Millis first_timer) {
-  const Cast& cast = casters_[caster].running;
-  const EntityId target = context_.rules.skills[cast.skill].targeted() ? cast.target : EntityId{};
-
-  bodies_.enter(caster, Action{.state = state, .duration = duration, .skill = cast.skill, .target = target});
-  context_.timers.set({context_.now + first_timer, Timer::Kind::cast, caster, bodies_[caster].actions});
-}
-
-void Casts::finish(EntityId caster) {
-  // A host's cast must not make the client's own, stamped a moment before, look too early.
-  Caster& self = casters_[caster];
-  if (self.running.stamp) self.free_at = self.running_ends;
-  if (bodies_[caster].action.casting()) bodies_.enter(caster, Action{});
-}
-
-void Casts::on_timer(const Timer& timer) {
-  const EntityId caster = timer.entity;
-  const Body& body = bodies_[caster];
-
-  if (body.actions == timer.token && body.action.state == ActionState::cast) {
-    release(caster);
-  } else if (body.actions == timer.token) {
-    const Cast& cast = casters_[caster].running;
-    const Millis period = context_.rules.skills[cast.skill].channel_period;
-    const Time ends = body.action.start + body.action.duration;
-    const bool beat = (context_.now - body.action.start) % period == Millis{0};
-
-    if (context_.now >= ends) {
-      finish(caster);
-    } else {
-      context_.timers.set({std::min(context_.now + period, ends), timer.kind, caster, timer.token});
-    }
-    if (beat && !strikes_.land(caster, cast) && body.action.casting()) bodies_.enter(caster, Action{});
-  }
-  start_waiting(caster);
+  if (forged) suspects_.blame(caster, Refusal::bad_hit_list);
 }
 
 void Casts::moved(EntityId caster, Time set_out, Time arrived) {
@@ -165,16 +171,39 @@ void Casts::moved(EntityId caster, Time set_out, Time arrived) {
   self.walked_until = arrived;
 
   for (Waiting& waiting : self.queue) {
-    const Skill& skill = context_.rules.skills[waiting.cast.skill];
-    const Time ends = waiting.cast.stamp.value_or(waiting.arrival) + skill.cast_time + skill.channel_time;
-    if (needs_stillness(skill) && set_out < ends) waiting.interrupted = true;
+    const Millis still = stillness(caster, waiting.cast.skill);
+    if (still > Millis{0} && set_out < waiting.cast.stamp.value_or(waiting.arrival) + still) waiting.interrupted = true;
   }
 
-  if (!bodies_[caster].action.casting()) return;
-  if (context_.rules.skills[self.running.skill].moving_ends && set_out < self.running_ends) {
-    bodies_.enter(caster, Action{});
-    start_waiting(caster);
+  const Skill* running = timelines_.running(caster);
+  if (running == nullptr || !running->moving_ends || set_out >= timelines_.ends(caster)) return;
+
+  timelines_.cut_short(caster);
+  start_waiting(caster);
+}
+
+void Casts::interrupt(EntityId source, EntityId caster, Millis lockout) {
+  const Skill* running = timelines_.running(caster);
+  if (running == nullptr || !running->interruptible || influence_.immune(caster, tags_of({kInterrupt}))) return;
+
+  context_.journal.events().interruptions.push_back({context_.now, source, caster, bodies_[caster].action.skill});
+  if (running->school && lockout > Millis{0}) {
+    books_.edit_cooldowns(caster).lock_out(context_.rules.schools[*running->school].tag, context_.now + lockout);
   }
+  timelines_.cut_short(caster);
+  call_next(caster);
+}
+
+bool Casts::switches_off(EntityId caster, const Skill& skill) const {
+  return skill.toggle && effects_.stacks(caster, *skill.toggle) > 0;
+}
+
+Millis Casts::stillness(EntityId caster, SkillId id) const {
+  const KnownSkill* known = books_.find(caster, id);
+  if (known == nullptr || !known->skill->moving_ends) return {};
+
+  const Skill& skill = *known->skill;
+  return hasted(skill, skill.cast_time, haste(caster)) + hasted(skill, skill.channel_time, haste(caster));
 }
 
 }  // namespace fray

@@ -1,4 +1,4 @@
-// Judges the casts that clients have already begun on their own screens, and runs their cast times and channels.
+// Judges the casts that clients have already begun on their own screens.
 //
 // Cooldowns are checked between stamps, so lag that bunches two honest casts costs neither. Cast time runs from
 // arrival, and a cast that arrives meanwhile waits its turn. A refused cast changes nothing.
@@ -7,30 +7,40 @@
 #include <optional>
 #include <vector>
 
-#include "world/strikes.hpp"
+#include "world/suspects.hpp"
 #include "world/time_error.hpp"
+#include "world/timelines.hpp"
 
 namespace fray {
 
 class Casts {
  public:
-  Casts(Context& context, Stats& stats, Bodies& bodies, const Targeting& targeting, Strikes& strikes,
-        Suspects& suspects)
+  Casts(Context& context, Stats& stats, const Bodies& bodies, const Influence& influence, Effects& effects,
+        Books& books, const Targeting& targeting, Timelines& timelines, Suspects& suspects)
       : context_(context),
         stats_(stats),
         bodies_(bodies),
+        influence_(influence),
+        effects_(effects),
+        books_(books),
         targeting_(targeting),
-        strikes_(strikes),
+        timelines_(timelines),
         suspects_(suspects) {}
 
   void add(EntityId entity) { casters_.add(entity).time.restart(context_.now); }
 
   void request(EntityId caster, Cast cast);
+  /// Why a cast of the host's would be refused now; none if it would begin at once.
+  std::optional<Refusal> check(EntityId caster, const Cast& cast) const;
+
   /// The caster walked between two stamps: that ends each cast that needs it still and was not over by the first.
   void moved(EntityId caster, Time set_out, Time arrived);
-  void on_timer(const Timer& timer);
+  void interrupt(EntityId source, EntityId caster, Millis lockout);
+  /// Starts the next that waits, if the caster is free.
+  void on_next(const Timer& timer) { start_waiting(timer.entity); }
+  /// Has on_next() called, once what the caster has just done has taken effect.
+  void call_next(EntityId caster);
 
-  Cooldowns& cooldowns(EntityId entity) { return casters_[entity].cooldowns; }
   Millis error(EntityId entity) const { return casters_[entity].time.error(); }
 
  private:
@@ -41,14 +51,8 @@ class Casts {
   };
 
   struct Caster {
-    Cooldowns cooldowns;
     TimeError time;
-    /// The cast being run, and when it is over by its stamp.
-    Cast running;
-    Time running_ends;
-    /// When the last cast that ran its whole length was over, by its stamp.
-    Time free_at;
-    /// The host's casts start cooldowns that the client cannot know of. It is not blamed until they are over.
+    /// The end of the latest cooldown that its client may not know the length of.
     Time excused_until;
     /// The stamp of its last step.
     Time walked_until;
@@ -57,17 +61,25 @@ class Casts {
 
   void start_waiting(EntityId caster);
   Verdict judge(EntityId caster, const Waiting& waiting);
+  std::optional<Refusal> check_timing(EntityId caster, const KnownSkill& known, Time stamp, Millis& wait) const;
+  std::optional<Refusal> check_state(EntityId caster, const Cast& cast, const Skill& skill) const;
   void begin(EntityId caster, Cast cast);
-  void release(EntityId caster);
-  void enter(EntityId caster, ActionState state, Millis duration, Millis first_timer);
-  void finish(EntityId caster);
   void report(const Cast& cast, const Verdict& verdict);
+  void check_hit_list(EntityId caster, const Cast& cast, const Skill& skill);
+
+  bool switches_off(EntityId caster, const Skill& skill) const;
+  double haste(EntityId caster) const { return stats_.attribute_or_zero(caster, context_.rules.haste); }
+  /// How long the skill keeps its caster from walking; 0 if the caster does not have it.
+  Millis stillness(EntityId caster, SkillId id) const;
 
   Context& context_;
   Stats& stats_;
-  Bodies& bodies_;
+  const Bodies& bodies_;
+  const Influence& influence_;
+  Effects& effects_;
+  Books& books_;
   const Targeting& targeting_;
-  Strikes& strikes_;
+  Timelines& timelines_;
   Suspects& suspects_;
   PerEntity<Caster> casters_;
 };

@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include <fray/combat/hooks.hpp>
+
 namespace fray {
 namespace {
 
@@ -17,68 +19,135 @@ struct RowCheck {
     if (!holds) throw std::invalid_argument(std::string{key}.append(".").append(field).append(": ").append(fault));
   }
 
-  void attribute(std::string_view field, std::optional<AttributeId> id) const {
-    require(!id || rules.attributes.contains(*id), field, "there is no such attribute");
+  template <class Id, class Row>
+  void names(const Table<Id, Row>& table, std::string_view field, std::type_identity_t<std::optional<Id>> id) const {
+    require(!id || table.contains(*id), field, "there is no such row");
+  }
+
+  template <class Id, class Row>
+  void names_all(const Table<Id, Row>& table, std::string_view field, const std::vector<Id>& ids) const {
+    for (const Id id : ids) names(table, field, id);
   }
 
   void script(std::optional<ScriptId> id) const { require(!id || has_hooks, "script", "the World has no hooks"); }
 
+  void costs(std::string_view field, const std::vector<Cost>& costs) const {
+    for (const Cost& cost : costs) names(rules.resources, field, cost.resource);
+  }
+
+  void operator()(const Amount& amount) const {
+    names(rules.attributes, "amount.power", amount.power);
+    names(rules.schools, "amount.school", amount.school);
+  }
+
+  void operator()(const Step& step) const {
+    require(step.at >= Millis{0} && step.every >= Millis{0}, "at", "a step's times cannot be negative");
+    require(!step.projectile || step.projectile->speed >= 0.1, "projectile.speed", "must be at least 0.1");
+    require(!step.area || (step.shape && step.area->period > Millis{0}), "area", "needs a shape, and a period above 0");
+    require(!step.area || rules.area, "area", "the rules have no archetype for ground areas");
+    if (step.amount) (*this)(*step.amount);
+
+    for (const auto* deeds : {&step.deeds, &step.own_deeds}) {
+      for (const Deed& deed : *deeds) require(fault_of(deed, rules).empty(), "deeds", fault_of(deed, rules));
+    }
+  }
+
+  void operator()(const DamageRules& damage) const {
+    for (const auto id : {damage.bonus, damage.dodge, damage.accuracy, damage.crit, damage.crit_bonus, damage.armour,
+                          damage.penetration, damage.resistance, damage.damage_taken, damage.healing_taken}) {
+      names(rules.attributes, "damage", id);
+    }
+    require(damage.armour_constant > 0, "armour_constant", "must be above 0");
+    script(damage.script);
+  }
+
   void operator()(const Attribute& row) const {
     require(row.min <= row.max, "min", "must not be above `max`");
-    for (const auto& share : row.from) attribute("from", share.primary);
+    for (const auto& share : row.from) names(rules.attributes, "from", share.primary);
     script(row.script);
   }
 
   void operator()(const Resource& row) const {
-    attribute("max", row.max);
-    attribute("regen", row.regen);
+    names(rules.attributes, "max", row.max);
+    names(rules.attributes, "regen", row.regen);
+  }
+
+  void operator()(const School& row) const {
+    require(row.tag < kMaxTags, "tag", "there is no such tag");
+    (*this)(row.damage);
   }
 
   void operator()(const Effect& row) const {
-    require(row.duration > Millis{0}, "duration", "must be above 0");
+    require(!row.duration || *row.duration > Millis{0}, "duration", "must be above 0");
     require(row.max_stacks > 0, "max_stacks", "must be above 0");
-    require(!row.amount || row.period > Millis{0}, "period", "must be above 0, since the effect has an amount");
-    if (row.amount) attribute("amount.power", row.amount->power);
+    require(!row.tick || row.period > Millis{0}, "period", "must be above 0, since the effect has a tick");
+    names(rules.diminishing, "diminishing", row.diminishing);
+    costs("upkeep", row.upkeep);
     script(row.script);
+
+    if (row.shield) (*this)(row.shield->amount);
+    if (row.tick) (*this)(*row.tick);
+    for (const Trigger& trigger : row.triggers) (*this)(trigger.step);
+    for (const Effect& rank : row.higher_ranks) (*this)(rank);
   }
 
   void operator()(const Skill& row) const {
-    const bool channels = row.channel_time > Millis{0};
-    require(!channels || row.channel_period > Millis{0}, "channel_period", "must be above 0 for a channel");
-    require(row.aim != Skill::Aim::point || row.shape, "shape", "a skill aimed at a point needs one");
-
-    for (const auto& cost : row.costs) {
-      require(rules.resources.contains(cost.resource), "costs", "there is no such resource");
-    }
-    for (const EffectId id : row.effects) require(rules.effects.contains(id), "effects", "there is no such effect");
-    if (row.amount) attribute("amount.power", row.amount->power);
+    require(row.charges > 0, "charges", "must be above 0");
+    names(rules.schools, "school", row.school);
+    names(rules.effects, "toggle", row.toggle);
+    costs("costs", row.costs);
     script(row.script);
+
+    for (const Step& step : row.steps) {
+      require(step.at <= row.channel_time, "steps", "a step cannot come after `channel_time`");
+      (*this)(step);
+    }
+    for (const Skill& rank : row.higher_ranks) (*this)(rank);
+  }
+
+  void operator()(const Kit& row) const {
+    for (const auto& [skill, rank] : row.skills) names(rules.skills, "skills", skill);
+    names_all(rules.effects, "passives", row.passives);
+    for (const Tweak& tweak : row.tweaks) {
+      if (tweak.field == Tweak::Field::effect) names(rules.effects, "tweaks", tweak.effect);
+    }
   }
 
   void operator()(const Archetype& row) const {
-    for (const SkillId id : row.skills) require(rules.skills.contains(id), "skills", "there is no such skill");
-    for (const auto& [skill, clip] : row.dashes) {
-      require(static_cast<std::size_t>(clip) < rules.clips.size(), "dashes", "there is no such clip");
+    names_all(rules.skills, "skills", row.skills);
+    names_all(rules.effects, "passives", row.passives);
+    names_all(rules.talents, "talents", row.talents);
+    for (const auto& [skill, rank] : row.ranks) names(rules.skills, "ranks", skill);
+    for (const auto& [slot, gear] : row.gear) names(rules.gear, "gear", gear);
+    for (const auto& seat : row.seats) names_all(rules.skills, "seats", seat.skills);
+    for (const auto& slot : row.slots) names_all(rules.gear, "slots", slot.parts);
+    for (const auto& [action, clip] : row.clips) {
+      require(static_cast<std::size_t>(clip) < rules.clips.size(), "clips", "there is no such clip");
     }
+    if (!row.mind) return;
+
+    for (const Mind::Tactic& tactic : row.mind->tactics) names(rules.skills, "mind.tactics", tactic.skill);
+    script(row.mind->script);
   }
 };
 
 }  // namespace
 
 void check_rules(const Rules& rules, bool has_hooks) {
-  const auto check = [&](const auto& table) {
-    for (const auto& row : table) RowCheck{rules, has_hooks, row.key}(row);
+  const auto check = [&](const auto&... tables) {
+    const auto check_rows = [&](const auto& table) {
+      for (const auto& row : table) RowCheck{rules, has_hooks, row.key}(row);
+    };
+    (check_rows(tables), ...);
   };
-  check(rules.attributes);
-  check(rules.resources);
-  check(rules.effects);
-  check(rules.skills);
-  check(rules.archetypes);
+  check(rules.attributes, rules.resources, rules.schools, rules.effects, rules.skills, rules.gear, rules.talents,
+        rules.archetypes);
 
-  const RowCheck damage{rules, has_hooks, "damage"};
-  damage.attribute("dodge", rules.damage.dodge);
-  damage.attribute("crit", rules.damage.crit);
-  damage.attribute("armour", rules.damage.armour);
+  const RowCheck game{rules, has_hooks, "rules"};
+  game(rules.damage);
+  game.names(rules.attributes, "haste", rules.haste);
+  game.names(rules.attributes, "threat.bonus", rules.threat.bonus);
+  game.names(rules.archetypes, "area", rules.area);
 }
 
 }  // namespace fray

@@ -1,9 +1,11 @@
-// What every system shares. A system also holds references to the systems below it, and never to one above.
+// What every system shares. A system also holds references to the systems below it, and never to one above: what
+// it needs of those, it puts on the agenda.
 #pragma once
 
 #include <fray/combat/random.hpp>
 #include <fray/combat/world.hpp>
 
+#include "world/agenda.hpp"
 #include "world/journal.hpp"
 #include "world/roster.hpp"
 #include "world/timers.hpp"
@@ -21,6 +23,7 @@ struct Context : World::Definition {
   Roster roster;
   Timers timers;
   Journal journal;
+  Agenda agenda;
 };
 
 }  // namespace fray

@@ -4,20 +4,27 @@
 
 namespace fray {
 
-Motion knockback_curve(const Context& context, const Bodies& bodies, EntityId entity, double yaw, Skill::Knock knock) {
+Motion knockback_curve(const Context& context, const Bodies& bodies, EntityId entity, double yaw, double metres,
+                       Millis duration) {
   const Vec3 ground = bodies.footing(entity).position;
   return {.state = MotionState::knockback,
-          .duration = knock.duration,
+          .duration = duration,
           .from = bodies.pose(entity),
-          .to = context.terrain.sweep(ground, ground + rotate({.z = knock.metres}, yaw)).end};
+          .to = context.terrain.sweep(ground, ground + rotate({.z = metres}, yaw)).end};
 }
 
-Motion knock_up_curve(const Bodies& bodies, EntityId entity, Skill::Knock knock) {
+Motion knock_up_curve(const Bodies& bodies, EntityId entity, double metres, Millis duration) {
   return {.state = MotionState::knock_up,
-          .duration = knock.duration,
+          .duration = duration,
           .from = bodies.pose(entity),
           .to = bodies.footing(entity).position,
-          .height = knock.metres};
+          .height = metres};
+}
+
+Motion rush_curve(const Context& context, Pose from, double metres, double speed) {
+  const Vec3 to = context.terrain.sweep(from.position, from.position + rotate({.z = metres}, from.yaw)).end;
+  const std::chrono::duration<double> time{flat_distance(from.position, to) / speed};
+  return {.state = MotionState::dash, .duration = std::chrono::ceil<Millis>(time), .from = from, .to = to};
 }
 
 Motion dash_curve(const Context& context, Pose from, ClipId clip_id, double scale) {

@@ -6,8 +6,10 @@
 namespace fray {
 
 /// `yaw` is the direction of the push.
-Motion knockback_curve(const Context& context, const Bodies& bodies, EntityId entity, double yaw, Skill::Knock knock);
-Motion knock_up_curve(const Bodies& bodies, EntityId entity, Skill::Knock knock);
+Motion knockback_curve(const Context& context, const Bodies& bodies, EntityId entity, double yaw, double metres,
+                       Millis duration);
+Motion knock_up_curve(const Bodies& bodies, EntityId entity, double metres, Millis duration);
 Motion dash_curve(const Context& context, Pose from, ClipId clip, double scale);
+Motion rush_curve(const Context& context, Pose from, double metres, double speed);
 
 }  // namespace fray

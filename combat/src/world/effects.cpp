@@ -1,67 +1,27 @@
+// What becomes of an effect once it has landed: its ticks, its shield, its charges and its end.
 #include "world/effects.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <ranges>
 
 namespace fray {
 
-void Effects::apply(EntityId source, EntityId target, EffectId id) {
-  if (!stats_.alive(target)) return;
-
-  const Effect& effect = context_.rules.effects[id];
-  ActiveEffect fresh{.effect = id,
-                     .source = source,
-                     .ends = context_.now + effect.duration,
-                     .next_tick = context_.now + effect.period,
-                     .amount = effect.amount ? stats_.value(*effect.amount, source) : 0,
-                     .absorb = effect.absorb};
-
-  if (ActiveEffect* active = find(target, id)) {
-    fresh.stacks = std::min(active->stacks + 1, effect.max_stacks);
-    fresh.next_tick = active->next_tick;
-    *active = fresh;
-    take_effect(target, id);
-  } else {
-    start(target, fresh);
-  }
+void Effects::remove(EntityId entity, EffectId id) {
+  remove_if(entity, [&](const ActiveEffect& active) { return active.effect == id && !active.passive; });
 }
 
-void Effects::resume(EntityId target, ActiveEffect active) {
-  if (find(target, active.effect) != nullptr) return;
+void Effects::dispel(const Source& source, EntityId target, const deed::Dispel& dispel) {
+  const bool harmful = !source.entity || sides_.stance(source.side, target) == Stance::friendly;
+  const auto takes = [&](const ActiveEffect& active) {
+    return active.harmful == harmful && !active.passive && (row(active).tags & dispel.tags).any();
+  };
 
-  // The effect's row may have changed since the snapshot was taken.
-  const Effect& effect = context_.rules.effects[active.effect];
-  active.stacks = std::clamp(active.stacks, 1U, effect.max_stacks);
-  active.ends = std::clamp(active.ends, context_.now, context_.now + effect.duration);
-  active.next_tick = std::clamp(active.next_tick, context_.now, context_.now + effect.period);
-  active.absorb = active.absorb > 0 ? std::min(active.absorb, effect.absorb) : 0;
-  if (!std::isfinite(active.amount)) active.amount = 0;
-  start(target, active);
+  std::int64_t spared = std::ranges::count_if(on(target), takes) - std::int64_t{dispel.count};
+  remove_if(target, [&](const ActiveEffect& active) { return takes(active) && spared-- <= 0; });
 }
 
-void Effects::start(EntityId target, const ActiveEffect& active) {
-  const auto token = static_cast<std::uint32_t>(active.effect);
-  context_.timers.set({active.ends, Timer::Kind::effect_end, target, token});
-  if (context_.rules.effects[active.effect].amount) {
-    context_.timers.set({active.next_tick, Timer::Kind::effect_tick, target, token});
-  }
-
-  borne_[target].push_back(active);
-  take_effect(target, active.effect);
-}
-
-template <class Predicate>
-void Effects::remove_if(EntityId entity, Predicate unwanted) {
-  auto& borne = borne_[entity];
-  for (auto active = borne.begin(); active != borne.end();) {
-    if (!unwanted(*active)) {
-      ++active;
-      continue;
-    }
-    const EffectId effect = active->effect;
-    active = borne.erase(active);
-    take_effect(entity, effect);
-  }
+void Effects::remove_harmful(EntityId entity) {
+  remove_if(entity, [](const ActiveEffect& active) { return active.harmful && !active.passive; });
 }
 
 void Effects::clear(EntityId entity) {
@@ -69,90 +29,109 @@ void Effects::clear(EntityId entity) {
 }
 
 void Effects::reveal(EntityId entity) {
-  remove_if(entity, [&](const ActiveEffect& active) { return context_.rules.effects[active.effect].hidden; });
+  remove_if(entity, [&](const ActiveEffect& active) { return row(active).hidden; });
 }
 
-void Effects::take_effect(EntityId entity, EffectId id) {
-  const Effect& effect = context_.rules.effects[id];
+void Effects::spend(EntityId entity, std::uint32_t serial, bool ends) {
+  ActiveEffect* active = find_mutable(entity, serial);
+  if (active == nullptr || (!ends && active->charges == 0)) return;
+
   context_.journal.changed(entity, Change::kEffects);
-
-  if (!effect.modifiers.empty()) {
-    const std::uint32_t count = stacks(entity, id);
-    const auto modifiers = count > 0 ? std::span{effect.modifiers} : std::span<const Modifier>{};
-    stats_.set_source(entity, Stats::Origin::effect, static_cast<std::uint32_t>(id), modifiers, count);
-  }
-  if (effect.stun) fit_stun(entity);
-  if (effect.hidden) context_.space.set_hidden(entity, hidden(entity));
+  if (ends || --active->charges == 0)
+    remove_if(entity, [&](const ActiveEffect& each) { return each.serial == serial; });
 }
 
-void Effects::fit_stun(EntityId entity) {
-  std::optional<Time> until;
-  for (const ActiveEffect& active : on(entity)) {
-    if (context_.rules.effects[active.effect].stun) until = std::max(until.value_or(active.ends), active.ends);
-  }
-
-  if (until) {
-    bodies_.enter(entity, Action{.state = ActionState::stun, .duration = *until - context_.now});
-  } else if (bodies_[entity].action.state == ActionState::stun) {
-    bodies_.enter(entity, Action{});
-  }
+const ActiveEffect* Effects::find(EntityId entity, std::uint32_t serial) const {
+  const auto found = std::ranges::find(on(entity), serial, &ActiveEffect::serial);
+  return found == on(entity).end() ? nullptr : &*found;
 }
 
-ActiveEffect* Effects::find(EntityId entity, EffectId effect) {
-  const auto found = std::ranges::find(borne_[entity], effect, &ActiveEffect::effect);
-  return found == borne_[entity].end() ? nullptr : &*found;
+ActiveEffect* Effects::find_mutable(EntityId entity, std::uint32_t serial) {
+  return const_cast<ActiveEffect*>(find(entity, serial));
 }
 
-std::uint32_t Effects::stacks(EntityId entity, EffectId effect) const {
-  const auto found = std::ranges::find(borne_[entity], effect, &ActiveEffect::effect);
-  return found == borne_[entity].end() ? 0 : found->stacks;
-}
-
-bool Effects::hidden(EntityId entity) const {
-  return std::ranges::any_of(on(entity),
-                             [&](const ActiveEffect& active) { return context_.rules.effects[active.effect].hidden; });
-}
-
-double Effects::shielding(EntityId entity) const {
-  double total = 0;
-  for (const ActiveEffect& active : on(entity)) total += active.absorb;
+std::uint32_t Effects::stacks(EntityId entity, EffectId id) const {
+  std::uint32_t total = 0;
+  for (const ActiveEffect& active : on(entity)) total += active.effect == id && !active.dormant ? active.stacks : 0;
   return total;
 }
 
-void Effects::drain_shields(EntityId entity, double amount) {
-  remove_if(entity, [&](ActiveEffect& active) {
-    const double taken = std::min(active.absorb, amount);
-    active.absorb -= taken;
-    amount -= taken;
-    return taken > 0 && active.absorb <= 0;
-  });
+bool Effects::shields(const ActiveEffect& active, const Tags& tags) const {
+  if (!(active.absorb > 0) || active.dormant) return false;
+
+  const Tags& taken = row(active).shield->tags;
+  return taken.none() || (taken & tags).any();
 }
 
-std::optional<Blow> Effects::on_tick(const Timer& timer) {
-  ActiveEffect* active = find(timer.entity, static_cast<EffectId>(timer.token));
-  if (active == nullptr || active->next_tick != timer.at) return std::nullopt;
+double Effects::shielding(EntityId entity, const Tags& tags) const {
+  double total = 0;
+  for (const ActiveEffect& active : on(entity)) total += shields(active, tags) ? active.absorb : 0;
+  return total;
+}
 
-  const Effect& effect = context_.rules.effects[active->effect];
+void Effects::drain_shields(EntityId entity, const Tags& tags, double amount) {
+  bool broken = false;
+  while (amount > 0) {
+    ActiveEffect* first = nullptr;
+    for (ActiveEffect& active : bearers_[entity].effects) {
+      if (!shields(active, tags)) continue;
+      if (first == nullptr || row(active).shield->order < row(*first).shield->order) first = &active;
+    }
+    if (first == nullptr) break;
+
+    const double taken = std::min(first->absorb, amount);
+    first->absorb -= taken;
+    amount -= taken;
+    if (first->absorb > 0) continue;
+
+    broken = erase_if(entity, [serial = first->serial](const ActiveEffect& active) { return active.serial == serial; });
+  }
+  if (broken) settle(entity);
+}
+
+std::optional<Release> Effects::on_tick(const Timer& timer) {
+  const EntityId bearer = timer.entity;
+  ActiveEffect* active = find_mutable(bearer, timer.token);
+  if (active == nullptr || active->next_tick != timer.at || row(*active).period <= Millis{0}) return std::nullopt;
+
+  const Effect& effect = row(*active);
   active->next_tick += effect.period;
-  context_.timers.set({active->next_tick, timer.kind, timer.entity, timer.token});
+  context_.timers.set({active->next_tick, timer.kind, bearer, timer.token});
+  if (active->dormant) return std::nullopt;
 
-  return Blow{.source = active->source,
-              .target = timer.entity,
-              .cause = active->effect,
-              .kind = effect.amount->kind,
-              .amount = active->amount * active->stacks};
+  if (!stats_.pay(bearer, effect.upkeep)) {
+    if (!active->passive) spend(bearer, timer.token, true);
+    return std::nullopt;
+  }
+  if (!effect.tick) return std::nullopt;
+
+  sides_.refresh(active->source, !effect.snapshot || active->passive);
+  return Release{.source = active->source,
+                 .cause = active->effect,
+                 .rank = active->rank,
+                 .script = effect.script,
+                 .tags = effect.tags,
+                 .step = unowned(*effect.tick),
+                 .self = bearer,
+                 .target = bearer,
+                 .scale = static_cast<double>(active->stacks),
+                 .periodic = true};
 }
 
 void Effects::on_end(const Timer& timer) {
-  const auto id = static_cast<EffectId>(timer.token);
-  const ActiveEffect* borne = find(timer.entity, id);
-  if (borne == nullptr) return;
+  const ActiveEffect* active = find(timer.entity, timer.token);
+  if (active == nullptr || active->ends == kNever) return;
 
   // A renewal sets no timer of its own, or a long effect that is renewed often would pile them up.
-  if (borne->ends > timer.at) {
-    context_.timers.set({borne->ends, timer.kind, timer.entity, timer.token});
-  } else {
-    remove_if(timer.entity, [&](const ActiveEffect& active) { return active.effect == id; });
+  if (active->ends > timer.at) return context_.timers.set({active->ends, timer.kind, timer.entity, timer.token});
+
+  if (!active->dormant) announce(timer.entity, *active, Trigger::On::expire);
+  spend(timer.entity, timer.token, true);
+}
+
+void Effects::announce(EntityId bearer, const ActiveEffect& active, Trigger::On on) {
+  if (std::ranges::count(row(active).triggers, on, &Trigger::on) > 0) {
+    context_.agenda.post(Happening{.on = on, .bearer = bearer, .other = bearer, .effect = active});
   }
 }
 

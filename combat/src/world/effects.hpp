@@ -1,58 +1,107 @@
-// Timed effects: what they add to attributes, their periodic ticks, their shields, stuns and hiding.
-//
-// An entity bears an effect once. Applying it again adds a stack and renews its duration, and keeps its rhythm.
+// The effects that each entity bears: how they land, stack, tick and end. What they do meanwhile is Influence's.
 #pragma once
 
 #include <optional>
 #include <span>
 #include <vector>
 
-#include "world/bodies.hpp"
-#include "world/stats.hpp"
+#include "world/influence.hpp"
+#include "world/returns.hpp"
+#include "world/sides.hpp"
 
 namespace fray {
 
 class Effects {
  public:
-  Effects(Context& context, Stats& stats, Bodies& bodies) : context_(context), stats_(stats), bodies_(bodies) {}
+  Effects(Context& context, Stats& stats, const Sides& sides, Influence& influence)
+      : context_(context), stats_(stats), sides_(sides), influence_(influence) {}
 
-  void add(EntityId entity) { borne_.add(entity); }
+  void add(EntityId entity) { bearers_.add(entity); }
 
-  /// Does nothing to the dead.
-  void apply(EntityId source, EntityId target, EffectId effect);
+  /// Does nothing to the dead. A `silent` one fires no `start` trigger.
+  void apply(const Source& source, EntityId target, EffectId id, std::uint32_t rank, bool silent = false);
   /// Puts back an effect from a snapshot.
   void resume(EntityId target, ActiveEffect active);
+  /// Makes these the entity's passives.
+  void set_passives(EntityId entity, std::span<const EffectId> passives);
+
+  /// Both leave passives.
+  void remove(EntityId entity, EffectId id);
+  void dispel(const Source& source, EntityId target, const deed::Dispel& dispel);
+  void remove_harmful(EntityId entity);
   void clear(EntityId entity);
   /// Removes whatever hides it.
   void reveal(EntityId entity);
+  /// One of its triggers has fired, which takes a charge or, if the trigger `ends` it, all of it.
+  void spend(EntityId entity, std::uint32_t serial, bool ends);
 
   /// In the order applied.
-  std::span<const ActiveEffect> on(EntityId entity) const { return borne_[entity]; }
-  std::uint32_t stacks(EntityId entity, EffectId effect) const;
-  bool hidden(EntityId entity) const;
+  std::span<const ActiveEffect> on(EntityId entity) const { return bearers_[entity].effects; }
+  const Effect& row(const ActiveEffect& active) const {
+    return at_rank(context_.rules.effects[active.effect], active.rank);
+  }
+  /// Null if it has ended.
+  const ActiveEffect* find(EntityId entity, std::uint32_t serial) const;
+  std::uint32_t stacks(EntityId entity, EffectId id) const;
 
-  /// How much damage its shields could take.
-  double shielding(EntityId entity) const;
-  /// Takes `amount` from its shields, oldest first.
-  void drain_shields(EntityId entity, double amount);
+  /// How much damage with these tags its shields could take.
+  double shielding(EntityId entity, const Tags& tags) const;
+  void drain_shields(EntityId entity, const Tags& tags, double amount);
 
-  /// The blow that the tick deals, if the effect is still there.
-  std::optional<Blow> on_tick(const Timer& timer);
+  /// The step that the tick runs, if any. Its place is not yet set.
+  std::optional<Release> on_tick(const Timer& timer);
   void on_end(const Timer& timer);
 
  private:
-  ActiveEffect* find(EntityId entity, EffectId effect);
-  void start(EntityId target, const ActiveEffect& active);
+  struct Bearer {
+    std::vector<ActiveEffect> effects;
+    Returns returns;
+    std::uint32_t serials = 0;
+  };
+
+  ActiveEffect make(const Source& source, EntityId target, EffectId id, std::uint32_t rank) const;
+  /// Shortens it by diminishing returns. False if it does not land.
+  bool admit(EntityId target, ActiveEffect& fresh);
+  /// Returns the earlier application that it has become part of; null if it stands alone.
+  ActiveEffect* meet(EntityId target, const ActiveEffect& fresh);
+  void renew(EntityId target, ActiveEffect& earlier, const ActiveEffect& fresh);
+  ActiveEffect& start(EntityId target, ActiveEffect active);
+  void announce(EntityId bearer, const ActiveEffect& active, Trigger::On on);
+
+  bool rivals(const ActiveEffect& a, const ActiveEffect& b) const;
+  std::pair<double, double> strength(const ActiveEffect& active) const;
+  bool shields(const ActiveEffect& active, const Tags& tags) const;
+  ActiveEffect* find_mutable(EntityId entity, std::uint32_t serial);
+
+  /// Returns whether it erased any. The caller must then settle().
+  template <class Predicate>
+  bool erase_if(EntityId entity, Predicate unwanted);
   template <class Predicate>
   void remove_if(EntityId entity, Predicate unwanted);
-  /// Brings attributes, stun and hiding into line after an effect came, stacked or went.
-  void take_effect(EntityId entity, EffectId effect);
-  void fit_stun(EntityId entity);
+  /// Wakes the strongest of rivals, and brings Influence up to date.
+  void settle(EntityId entity);
 
   Context& context_;
   Stats& stats_;
-  Bodies& bodies_;
-  PerEntity<std::vector<ActiveEffect>> borne_;
+  const Sides& sides_;
+  Influence& influence_;
+  PerEntity<Bearer> bearers_;
 };
+
+template <class Predicate>
+bool Effects::erase_if(EntityId entity, Predicate unwanted) {
+  Bearer& bearer = bearers_[entity];
+  return std::erase_if(bearer.effects, [&](const ActiveEffect& active) {
+           if (!unwanted(active)) return false;
+           if (const auto kind = row(active).diminishing; kind && active.harmful)
+             bearer.returns.ended(*kind, context_.now);
+           return true;
+         }) > 0;
+}
+
+template <class Predicate>
+void Effects::remove_if(EntityId entity, Predicate unwanted) {
+  if (erase_if(entity, unwanted)) settle(entity);
+}
 
 }  // namespace fray

@@ -19,8 +19,10 @@ const Events& Journal::publish() {
   std::swap(open_, published_);
 
   // Naming every array here makes a new one a compile error until it is cleared too.
-  auto& [verdicts, strikes, hits, deaths, suspicions, script_failures, changes] = open_;
-  [](auto&... arrays) { (arrays.clear(), ...); }(verdicts, strikes, hits, deaths, suspicions, script_failures, changes);
+  auto& [verdicts, strikes, hits, interruptions, deaths, suspicions, script_failures, changes, diplomacy] = open_;
+  diplomacy = false;
+  [](auto&... arrays) { (arrays.clear(), ...); }(verdicts, strikes, hits, interruptions, deaths, suspicions,
+                                                 script_failures, changes);
   return published_;
 }
 

@@ -19,26 +19,48 @@ Vec3 Lives::place_in(Area area) {
   return area.centre;
 }
 
-void Lives::settle() {
+std::optional<Death> Lives::next_death() {
   const auto& deaths = context_.journal.events().deaths;
-  for (; settled_ < deaths.size(); ++settled_) lay_down(deaths[settled_].entity);
+  while (settled_ < deaths.size()) {
+    const Death& death = deaths[settled_++];
+    if (!context_.roster.exists(death.entity) || stats_.alive(death.entity)) continue;
+    if (bodies_[death.entity].motion.state != MotionState::dead) return death;
+  }
+  return std::nullopt;
 }
 
 void Lives::lay_down(EntityId entity) {
   vehicles_.separate(entity);
   effects_.clear(entity);
+  threats_.forget(entity);
+  sides_.duel(entity, {});
   bodies_.enter(entity, Motion{.state = MotionState::dead});
 
-  if (const auto delay = context_.archetype(entity).respawn) {
-    context_.timers.set({context_.now + *delay, Timer::Kind::respawn, entity});
-  }
+  const Life& life = lives_[entity];
+  if (life.home.respawn)
+    context_.timers.set({context_.now + *life.home.respawn, Timer::Kind::respawn, entity, life.number});
 }
 
-void Lives::on_respawn(const Timer& timer) {
-  const Home& home = homes_[timer.entity];
-  stats_.refill(timer.entity);
-  bodies_.enter(timer.entity, Motion{});
-  bodies_.teleport(timer.entity, {place_in(home.area), home.yaw});
+void Lives::revive(EntityId entity, double part) {
+  if (stats_.alive(entity)) return;
+
+  // One revived by its own dying trigger never lay down. Any other needs its passives back before it is filled.
+  if (bodies_[entity].motion.state == MotionState::dead) {
+    ++lives_[entity].number;
+    bodies_.enter(entity, Motion{});
+    books_.rebuild(entity);
+  }
+  stats_.refill(entity, part);
+}
+
+bool Lives::on_respawn(const Timer& timer) {
+  const Life& life = lives_[timer.entity];
+  if (life.number != timer.token) return false;
+
+  revive(timer.entity, 1);
+  notes_.clear(timer.entity);
+  bodies_.teleport(timer.entity, {place_in(life.home.area), life.home.yaw});
+  return true;
 }
 
 }  // namespace fray

@@ -3,42 +3,53 @@
 // Nothing changes until every stage before `after` has passed, so a script that fails costs only its own blow.
 #pragma once
 
-#include <optional>
-#include <vector>
-
-#include "world/effects.hpp"
+#include "world/scripts.hpp"
 
 namespace fray {
 
-class Pipeline final : Facts {
+class Pipeline {
  public:
-  Pipeline(Context& context, Stats& stats, const Bodies& bodies, Effects& effects)
-      : context_(context), stats_(stats), bodies_(bodies), effects_(effects) {}
+  Pipeline(Context& context, Stats& stats, const Influence& influence, Effects& effects, Threats& threats,
+           Scripts& scripts)
+      : context_(context),
+        stats_(stats),
+        influence_(influence),
+        effects_(effects),
+        threats_(threats),
+        scripts_(scripts) {}
 
-  /// `blow.amount` is the native value. Returns whether it landed.
-  bool deal(const Blow& blow);
+  /// Returns whether it landed. A release with no step is an order's, and runs no script at all.
+  bool deal(const Release& release, const Amount& amount, EntityId target, double scale = 1);
 
  private:
-  bool run(Blow blow, std::optional<ScriptId> script);
-  bool resolve(Blow& blow, std::optional<ScriptId> script);
-  void commit(Blow& blow);
-  bool hook(std::optional<ScriptId> script, Stage stage, Blow& blow);
-  bool roll(std::optional<AttributeId> chance, EntityId entity);
-  double share_after_armour(EntityId target) const;
+  /// One blow, with all that its stages need.
+  struct Passage {
+    const Release& release;
+    const Amount& amount;
+    const DamageRules& rules;
+    Tags tags;
+    Blow blow;
+    Hit::Stages stages;
 
-  bool exists(EntityId entity) const override { return context_.roster.exists(entity); }
-  double attribute(EntityId entity, AttributeId id) const override { return stats_.attribute(entity, id); }
-  std::int64_t health(EntityId entity) const override { return stats_.health(entity); }
-  Pose pose(EntityId entity) const override { return bodies_.pose(entity); }
-  std::uint32_t stacks(EntityId entity, EffectId effect) const override { return effects_.stacks(entity, effect); }
-  Time now() const override { return context_.now; }
-  double random() override { return context_.random.unit(); }
+    bool damage() const { return amount.kind == Amount::Kind::damage; }
+  };
+
+  bool resolve(Passage& passage);
+  bool roll_hit(Passage& passage);
+  bool roll_crit(Passage& passage);
+  bool mitigate(Passage& passage);
+  bool absorb(Passage& passage);
+  bool hook(Passage& passage, Stage stage);
+
+  void commit(Passage& passage, bool immune);
+  void announce(const Passage& passage, const Hit& hit);
 
   Context& context_;
   Stats& stats_;
-  const Bodies& bodies_;
+  const Influence& influence_;
   Effects& effects_;
-  std::vector<FollowUp> follow_ups_;
+  Threats& threats_;
+  Scripts& scripts_;
 };
 
 }  // namespace fray

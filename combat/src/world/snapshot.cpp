@@ -9,24 +9,45 @@ namespace fray {
 namespace {
 
 void shift_times(Snapshot& snapshot, Millis by) {
-  snapshot.cooldowns.global += by;
-  for (auto& cooldown : snapshot.cooldowns.skills) cooldown.ready += by;
+  Cooldowns& cooldowns = snapshot.cooldowns;
+  cooldowns.global += by;
+  for (auto& cooldown : cooldowns.skills) cooldown.ready += by;
+  for (auto& lock : cooldowns.groups) lock.until += by;
+  for (auto& lock : cooldowns.lockouts) lock.until += by;
+  for (auto& proc : cooldowns.procs) proc.ready += by;
+
   for (ActiveEffect& effect : snapshot.effects) {
-    effect.ends += by;
+    if (effect.ends != kNever) effect.ends += by;
     effect.next_tick += by;
   }
+}
+
+bool names_known_rows(const Snapshot& snapshot, const Rules& rules) {
+  const Build& build = snapshot.build;
+  const auto known_tag = [&](const Cooldowns::Lock& lock) { return lock.tag < kMaxTags; };
+
+  return std::ranges::all_of(snapshot.effects,
+                             [&](const auto& active) { return rules.effects.contains(active.effect); }) &&
+         std::ranges::all_of(build.gear,
+                             [&](const auto& slot) { return !slot.second || rules.gear.contains(*slot.second); }) &&
+         std::ranges::all_of(build.talents, [&](const auto& talent) { return rules.talents.contains(talent.first); }) &&
+         std::ranges::all_of(build.skills, [&](const auto& skill) { return rules.skills.contains(skill.first); }) &&
+         std::ranges::all_of(snapshot.cooldowns.groups, known_tag) &&
+         std::ranges::all_of(snapshot.cooldowns.lockouts, known_tag);
 }
 
 }  // namespace
 
 Snapshot World::snapshot(EntityId entity) const {
-  const auto active = effects(entity);
-  Snapshot snapshot{.health = health(entity), .cooldowns = cooldowns(entity), .effects{active.begin(), active.end()}};
+  Snapshot snapshot{.health = health(entity), .cooldowns = cooldowns(entity), .build = systems_->books.build(entity)};
   for (const Pool& pool : pools(entity)) snapshot.resources.emplace_back(pool.value_at(now()));
 
-  // An id means nothing in another scene.
-  for (ActiveEffect& effect : snapshot.effects) effect.source = {};
-  std::erase_if(snapshot.cooldowns.skills, [&](const Cooldowns::Entry& entry) { return entry.ready <= now(); });
+  for (const ActiveEffect& effect : effects(entity)) {
+    // An id means nothing in another scene.
+    if (!effect.passive) snapshot.effects.emplace_back(effect).source = {.attributes = effect.source.attributes};
+  }
+  snapshot.cooldowns.prune(now());
+  snapshot.cooldowns.latest.reset();
 
   shift_times(snapshot, Time{} - now());
   return snapshot;
@@ -34,16 +55,18 @@ Snapshot World::snapshot(EntityId entity) const {
 
 void World::restore(EntityId entity, const Snapshot& snapshot) {
   Systems& s = *systems_;
-  const auto known = [&](const ActiveEffect& active) { return s.context.rules.effects.contains(active.effect); };
   if (!s.stats.alive(s.checked(entity))) throw std::invalid_argument("only a living entity can be restored");
-  if (!std::ranges::all_of(snapshot.effects, known)) throw std::invalid_argument("there is no such effect");
+  if (!names_known_rows(snapshot, s.context.rules))
+    throw std::invalid_argument("the snapshot names a row that the rules lack");
 
   Snapshot saved = snapshot;
   shift_times(saved, now() - Time{});
 
-  s.casts.cooldowns(entity) = saved.cooldowns;
-  // Effects come first, since they may raise the limits of health and pools.
+  s.books.edit_cooldowns(entity) = saved.cooldowns;
+  // Gear and effects come first, since they may raise the limits of health and pools.
+  s.books.set_build(entity, saved.build);
   for (const ActiveEffect& effect : saved.effects) s.effects.resume(entity, effect);
+  s.stats.refill(entity);
 
   for (std::size_t index = 0; index < std::min(saved.resources.size(), pools(entity).size()); ++index) {
     const auto value = saved.resources[index];

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace fray {
 
@@ -15,12 +16,27 @@ void Stats::add(EntityId entity) {
   refill(entity);
 }
 
-void Stats::set_source(EntityId entity, Origin origin, std::uint32_t source, std::span<const Modifier> modifiers,
-                       double times) {
+void Stats::set_source(EntityId entity, Origin origin, std::uint32_t source, std::span<const Modifier> modifiers) {
+  entries_[entity].sheet.set(source_id(origin, source), modifiers);
+  recompute(entity);
+}
+
+void Stats::set_sources(EntityId entity, Origin origin, std::span<const Contribution> contributions) {
   AttributeSheet& sheet = entries_[entity].sheet;
-  sheet.set(static_cast<std::uint64_t>(origin) << 32U | source, modifiers, times);
+  sheet.remove(source_id(origin, 0), source_id(origin, UINT32_MAX));
+
+  std::uint32_t position = 0;
+  for (const auto& [modifiers, times] : contributions) sheet.set(source_id(origin, position++), modifiers, times);
+  recompute(entity);
+}
+
+void Stats::recompute(EntityId entity) {
+  AttributeSheet& sheet = entries_[entity].sheet;
   sheet.recompute(context_.rules, context_.archetype(entity),
                   [this](ScriptId script, std::span<const double> values) { return derive(script, values); });
+
+  const double haste = attribute_or_zero(entity, context_.rules.haste);
+  if (std::exchange(entries_[entity].haste, haste) != haste) entries_[entity].haste_changed = context_.now;
 
   context_.journal.changed(entity, Change::kAttributes);
   fit_limits(entity);
@@ -56,9 +72,13 @@ void Stats::fit_limits(EntityId entity) {
   }
 }
 
-double Stats::value(const Amount& amount, EntityId source) const {
-  const double power = amount.power && context_.roster.exists(source) ? attribute(source, *amount.power) : 0;
-  return power * amount.percent + amount.flat;
+double Stats::attribute_or_zero(const Source& source, std::optional<AttributeId> id) const {
+  if (!id) return 0;
+  return source.attributes ? (*source.attributes)[static_cast<std::size_t>(*id)] : context_.rules.attributes[*id].base;
+}
+
+double Stats::value(const Amount& amount, const Source& source, double cause) const {
+  return attribute_or_zero(source, amount.power) * amount.percent + amount.flat + cause * amount.share;
 }
 
 void Stats::set_health(EntityId entity, std::int64_t health) {
@@ -77,20 +97,21 @@ void Stats::set_pool(EntityId entity, ResourceId resource, double value) {
   context_.journal.changed(entity, Change::kPools);
 }
 
-bool Stats::pay(EntityId entity, std::span<const Skill::Cost> costs) {
-  const auto left_after = [&](const Skill::Cost& cost) {
-    return pools(entity)[static_cast<std::size_t>(cost.resource)].value_at(context_.now) - cost.amount;
-  };
-  if (std::ranges::any_of(costs, [&](const Skill::Cost& cost) { return left_after(cost) < 0; })) return false;
+bool Stats::affords(EntityId entity, std::span<const Cost> costs) const {
+  return std::ranges::all_of(costs, [&](const Cost& cost) { return level(entity, cost.resource) >= cost.amount; });
+}
 
-  for (const Skill::Cost& cost : costs) set_pool(entity, cost.resource, left_after(cost));
+bool Stats::pay(EntityId entity, std::span<const Cost> costs) {
+  if (!affords(entity, costs)) return false;
+
+  for (const Cost& cost : costs) set_pool(entity, cost.resource, level(entity, cost.resource) - cost.amount);
   return true;
 }
 
-void Stats::refill(EntityId entity) {
-  set_health(entity, max_health(entity));
+void Stats::refill(EntityId entity, double part) {
+  set_health(entity, std::max<std::int64_t>(1, whole_amount(static_cast<double>(max_health(entity)) * part)));
   for (std::size_t index = 0; index < pools(entity).size(); ++index) {
-    set_pool(entity, static_cast<ResourceId>(index), pools(entity)[index].max);
+    set_pool(entity, static_cast<ResourceId>(index), pools(entity)[index].max * part);
   }
 }
 

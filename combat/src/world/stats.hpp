@@ -15,18 +15,37 @@ std::int64_t whole_amount(double value);
 
 class Stats {
  public:
-  enum class Origin : std::uint8_t { archetype, effect, host };
+  enum class Origin : std::uint8_t { archetype, kit, effect, host };
+
+  /// One source of modifiers, each counted `times` over.
+  struct Contribution {
+    std::span<const Modifier> modifiers;
+    double times = 1;
+  };
+
+  static AttributeSheet::Source source_id(Origin origin, std::uint32_t source) {
+    return static_cast<std::uint64_t>(origin) << 32U | source;
+  }
 
   explicit Stats(Context& context) : context_(context) {}
 
   void add(EntityId entity);
   /// A lower maximum cuts health and pools down to it. A higher one gives nothing.
-  void set_source(EntityId entity, Origin origin, std::uint32_t source, std::span<const Modifier> modifiers,
-                  double times = 1);
+  void set_source(EntityId entity, Origin origin, std::uint32_t source, std::span<const Modifier> modifiers);
+  /// Replaces every source of an origin in one go, so that no limit dips on the way. Each is numbered by its position.
+  void set_sources(EntityId entity, Origin origin, std::span<const Contribution> contributions);
 
   double attribute(EntityId entity, AttributeId attribute) const { return entries_[entity].sheet[attribute]; }
-  /// What an amount comes to for a source, which need not exist.
-  double value(const Amount& amount, EntityId source) const;
+  const AttributeSheet& sheet(EntityId entity) const { return entries_[entity].sheet; }
+  /// These two are 0 for an attribute that the rules do not name.
+  double attribute_or_zero(EntityId entity, std::optional<AttributeId> id) const {
+    return id ? attribute(entity, *id) : 0;
+  }
+  double attribute_or_zero(const Source& source, std::optional<AttributeId> id) const;
+  /// `cause` is the amount of the hit that fired a trigger.
+  double value(const Amount& amount, const Source& source, double cause = 0) const;
+
+  bool haste_changed_since(EntityId entity, Time time) const { return entries_[entity].haste_changed > time; }
 
   std::int64_t health(EntityId entity) const { return entries_[entity].health; }
   std::int64_t max_health(EntityId entity) const { return entries_[entity].max_health; }
@@ -35,12 +54,16 @@ class Stats {
   void set_health(EntityId entity, std::int64_t health);
 
   std::span<const Pool> pools(EntityId entity) const { return entries_[entity].pools; }
+  double level(EntityId entity, ResourceId resource) const {
+    return pools(entity)[static_cast<std::size_t>(resource)].value_at(context_.now);
+  }
   void set_pool(EntityId entity, ResourceId resource, double value);
+  bool affords(EntityId entity, std::span<const Cost> costs) const;
   /// Pays all of the costs, or none.
-  bool pay(EntityId entity, std::span<const Skill::Cost> costs);
+  bool pay(EntityId entity, std::span<const Cost> costs);
 
-  /// Fills health and every pool.
-  void refill(EntityId entity);
+  /// Sets health and every pool to a part of its maximum.
+  void refill(EntityId entity, double part = 1);
 
  private:
   struct Entry {
@@ -48,9 +71,12 @@ class Stats {
     std::int64_t health = 0;
     std::int64_t max_health = 0;
     std::vector<Pool> pools;
+    double haste = 0;
+    Time haste_changed = Time::min();
   };
 
   double derive(ScriptId script, std::span<const double> values);
+  void recompute(EntityId entity);
   void fit_limits(EntityId entity);
 
   Context& context_;

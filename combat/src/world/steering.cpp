@@ -135,10 +135,11 @@ void Steering::update_controls() {
 EntityId Steering::walked_body(EntityId entity) const {
   const Body& body = bodies_[entity];
   if (!body.able()) return {};
-  if (!body.riding()) return vehicles_.driver(entity) ? EntityId{} : entity;
+  if (!body.riding()) return vehicles_.driver(entity) || body.rooted ? EntityId{} : entity;
 
   const EntityId vehicle = body.motion.vehicle;
-  return vehicles_.driver(vehicle) == entity && bodies_[vehicle].able() ? vehicle : EntityId{};
+  return vehicles_.driver(vehicle) == entity && bodies_[vehicle].able() && !bodies_[vehicle].rooted ? vehicle
+                                                                                                    : EntityId{};
 }
 
 void Steering::update_control(EntityId entity) {

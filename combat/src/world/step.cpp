@@ -1,6 +1,7 @@
 // The order in which a step runs the systems.
 #include <algorithm>
 
+#include "world/sanity.hpp"
 #include "world/systems.hpp"
 
 namespace fray {
@@ -13,16 +14,21 @@ const Events& World::step(Time now) {
   Systems& s = *systems_;
   now = std::max(now, s.context.now);
 
-  while (const auto timer = s.context.timers.take_due(now)) {
-    s.set_time(timer->at);
-    if (s.context.roster.exists(timer->entity)) s.fire(*timer);
-    s.settle();
-  }
+  const auto fire_timers = [&] {
+    while (const auto timer = s.context.timers.take_due(now)) {
+      s.set_time(timer->at);
+      if (!timer->entity || s.context.roster.exists(timer->entity)) s.fire(*timer);
+      s.settle();
+    }
+  };
+
+  fire_timers();
   s.set_time(now);
 
   for (auto& [entity, command] : s.commands) {
     if (s.context.roster.exists(entity)) s.carry_out(entity, command);
     s.settle();
+    fire_timers();
   }
   s.commands.clear();
 
@@ -30,33 +36,55 @@ const Events& World::step(Time now) {
   return s.context.journal.publish();
 }
 
-void World::Systems::set_time(Time time) {
+void Systems::set_time(Time time) {
   if (time <= context.now) return;
 
   context.now = time;
   bodies.advance_curves();
 }
 
-void World::Systems::settle() {
-  lives.settle();
+void Systems::settle() {
+  for (bool busy = true; busy;) {
+    while (auto item = context.agenda.take()) {
+      if (const auto* errand = std::get_if<Errand>(&*item)) perform(*errand);
+      if (const auto* happening = std::get_if<Happening>(&*item)) triggers.handle(*happening);
+      if (auto* area = std::get_if<NewArea>(&*item)) open_area(std::move(area->release));
+    }
+
+    // The dead keep their effects until their triggers have fired.
+    const auto death = lives.next_death();
+    if (death) bury(*death);
+    busy = death.has_value();
+  }
   steering.update_controls();
 }
 
-void World::Systems::fire(const Timer& timer) {
+void Systems::fire(const Timer& timer) {
   switch (timer.kind) {
     case Timer::Kind::effect_tick:
-      if (const auto blow = effects.on_tick(timer)) pipeline.deal(*blow);
+      if (auto tick = effects.on_tick(timer)) steps.run_aimed(std::move(*tick));
       break;
     case Timer::Kind::effect_end: effects.on_end(timer); break;
     case Timer::Kind::curve_end: bodies.on_curve_end(timer); break;
+    case Timer::Kind::stride: legs.on_stride(timer); break;
+    case Timer::Kind::panic: influence.on_panic(timer); break;
     case Timer::Kind::walk_timeout: steering.on_walk_timeout(timer); break;
-    case Timer::Kind::cast: casts.on_timer(timer); break;
+    case Timer::Kind::projectile: projectiles.on_timer(timer); break;
+    case Timer::Kind::area: areas.on_timer(timer); break;
+    case Timer::Kind::cast:
+      timelines.on_timer(timer);
+      casts.call_next(timer.entity);
+      break;
+    case Timer::Kind::next_cast: casts.on_next(timer); break;
     case Timer::Kind::respawn: lives.on_respawn(timer); break;
+    case Timer::Kind::dismissal: despawn(timer.entity); break;
   }
 }
 
-void World::Systems::carry_out(EntityId entity, Command& command) {
-  auto& verdicts = context.journal.events().verdicts;
+void Systems::carry_out(EntityId entity, Command& command) {
+  const auto answer = [&](std::uint32_t request, std::optional<Refusal> refusal) {
+    context.journal.events().verdicts.push_back({entity, request, refusal});
+  };
 
   if (const auto* move = std::get_if<Move>(&command)) {
     const auto set_out = steering.move(entity, *move);
@@ -64,9 +92,16 @@ void World::Systems::carry_out(EntityId entity, Command& command) {
   } else if (auto* cast = std::get_if<Cast>(&command)) {
     casts.request(entity, std::move(*cast));
   } else if (const auto* board = std::get_if<Board>(&command)) {
-    verdicts.push_back({entity, board->request, vehicles.board(entity, *board)});
-  } else {
-    verdicts.push_back({entity, std::get<Leave>(command).request, vehicles.leave(entity)});
+    answer(board->request, vehicles.board(entity, *board));
+  } else if (const auto* leave = std::get_if<Leave>(&command)) {
+    answer(leave->request, vehicles.leave(entity));
+  } else if (const auto* fit = std::get_if<Fit>(&command)) {
+    answer(fit->request, vehicles.fit(entity, *fit));
+  } else if (const double yaw = std::get<Aim>(command).yaw; !sane_yaw(yaw)) {
+    answer(0, Refusal::bad_value);
+    suspects.blame(entity, Refusal::bad_value);
+  } else if (bodies[entity].riding() && bodies[entity].able()) {
+    bodies.turn(entity, yaw);
   }
 }
 

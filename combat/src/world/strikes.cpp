@@ -1,56 +1,83 @@
 #include "world/strikes.hpp"
 
-#include "world/curves.hpp"
-
 namespace fray {
 
-Pose Strikes::aim(EntityId caster, const Cast& cast) const {
-  const Skill& skill = context_.rules.skills[cast.skill];
-  const Pose own = bodies_.footing(caster);
-  if (skill.aim == Skill::Aim::self) return {own.position, cast.yaw.value_or(own.yaw)};
+void Strikes::arrive(const Release& release, const Cast* listed) {
+  const Step& step = *release.step;
+  const bool worth_showing =
+      std::holds_alternative<SkillId>(release.cause) || step.shape || step.projectile || step.chain;
+  if (worth_showing && (!release.periodic || step.projectile)) {
+    Strike& strike = context_.journal.events().strikes.emplace_back(event(release, Strike::Kind::land));
+    if (step.projectile && release.target) strike.witness = release.target;
+  }
 
-  Vec3 place = skill.targeted() ? bodies_.footing(cast.target).position : cast.point;
-  place.y = context_.terrain.ground(place).value_or(place.y);
-  return {place, flat_distance(own.position, place) > 0 ? yaw_toward(own.position, place) : own.yaw};
+  if (step.area) {
+    context_.agenda.post(NewArea{release});
+  } else {
+    land(release, listed);
+  }
 }
 
-bool Strikes::land(EntityId caster, const Cast& cast) {
-  const Skill& skill = context_.rules.skills[cast.skill];
-  if (skill.targeted() && !stats_.alive(cast.target)) return false;
+void Strikes::land(const Release& release, const Cast* listed) {
+  const Step& step = *release.step;
+  if (!step.shape) {
+    if (!context_.roster.exists(release.target)) return;
 
-  const Pose at = aim(caster, cast);
-  const EntityId aimed_at = skill.targeted() ? cast.target : EntityId{};
-  context_.journal.events().strikes.push_back({context_.now, caster, cast.skill, aimed_at, at});
-
-  for (const EntityId target : targeting_.select(caster, cast, at)) affect(caster, cast.skill, at, target);
-
-  const Archetype& archetype = context_.archetype(caster);
-  const auto dash = archetype.dashes.find(cast.skill);
-  if (dash != archetype.dashes.end() && stats_.alive(caster) && bodies_[caster].able()) {
-    const Pose from{bodies_.pose(caster).position, at.yaw};
-    bodies_.enter(caster, dash_curve(context_, from, dash->second, archetype.root_scale));
+    affect(release, release.target, 1);
+    if (step.chain) follow_chain(release);
+    return;
   }
-  return true;
+
+  const Targeting::Query query{release.source, step.affects, *step.shape, release.at, step.max_targets};
+  for (const EntityId target : listed != nullptr ? targeting_.verify(query, *listed) : targeting_.search(query)) {
+    const bool friendly_fire =
+        step.affects == Step::Affects::enemies && sides_.stance(release.source.side, target) == Stance::friendly;
+    affect(release, target, friendly_fire ? context_.rules.friendly_fire : 1);
+  }
 }
 
-void Strikes::affect(EntityId caster, SkillId id, Pose at, EntityId target) {
-  const Skill& skill = context_.rules.skills[id];
+Strike Strikes::event(const Release& release, Strike::Kind kind) const {
+  return {.time = context_.now,
+          .caster = release.source.entity,
+          .cause = release.cause,
+          .target = release.target == release.self ? EntityId{} : release.target,
+          .at = release.at,
+          .kind = kind,
+          .step = release.step_number,
+          .shape = release.step->shape,
+          .witness = release.self};
+}
 
-  if (skill.amount) {
-    const double value = stats_.value(*skill.amount, caster);
-    const Blow blow{.source = caster, .target = target, .cause = id, .kind = skill.amount->kind, .amount = value};
-    if (!pipeline_.deal(blow)) return;
+void Strikes::post(const Release& release, const std::vector<Deed>& deeds, EntityId target) {
+  for (const Deed& deed : deeds) {
+    context_.agenda.post(Errand{release.source, target, deed, release.at, release.cause, release.rank, release.silent});
   }
-  if (!stats_.alive(target)) return;
+}
 
-  for (const EffectId effect : skill.effects) effects_.apply(caster, target, effect);
+void Strikes::affect(const Release& release, EntityId target, double scale) {
+  const Step& step = *release.step;
+  if (step.amount && !pipeline_.deal(release, *step.amount, target, scale)) return;
 
-  if (skill.knock_up) bodies_.enter(target, knock_up_curve(bodies_, target, *skill.knock_up));
-  if (skill.knockback) {
-    // Away from the middle of the shape; one who stands right there goes the way that the caster faces.
-    const Vec3 place = bodies_.pose(target).position;
-    const double yaw = flat_distance(at.position, place) > 0 ? yaw_toward(at.position, place) : at.yaw;
-    bodies_.enter(target, knockback_curve(context_, bodies_, target, yaw, *skill.knockback));
+  post(release, step.deeds, target);
+  scripts_.tell(release.script, Moment::land, release.source.entity, target, release);
+}
+
+void Strikes::follow_chain(const Release& release) {
+  const Step& step = *release.step;
+  const Shape around{.kind = Shape::Kind::sphere, .radius = step.chain->range};
+  reached_.assign(1, release.target);
+
+  for (double scale = step.chain->falloff; reached_.size() <= step.chain->jumps; scale *= step.chain->falloff) {
+    const Pose from = bodies_.footing(reached_.back());
+    const auto next = targeting_.search({release.source, step.affects, around, from, 1, reached_, false});
+    if (next.empty()) return;
+
+    Strike jump = event(release, Strike::Kind::jump);
+    jump.witness = jump.target = reached_.emplace_back(next.front());
+    jump.from = from.position;
+    jump.at = bodies_.footing(jump.target);
+    context_.journal.events().strikes.push_back(jump);
+    affect(release, jump.target, scale);
   }
 }
 

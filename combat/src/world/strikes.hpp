@@ -1,4 +1,4 @@
-// What a skill does when it lands: its amount, effects and knock on each target, then the caster's dash.
+// Lands a step: selects its targets, deals its amount, posts its deeds, and follows its chain.
 #pragma once
 
 #include "world/pipeline.hpp"
@@ -8,30 +8,35 @@ namespace fray {
 
 class Strikes {
  public:
-  Strikes(Context& context, const Stats& stats, Bodies& bodies, Effects& effects, Pipeline& pipeline,
-          Targeting& targeting)
+  Strikes(Context& context, const Bodies& bodies, const Sides& sides, Targeting& targeting, Pipeline& pipeline,
+          Scripts& scripts)
       : context_(context),
-        stats_(stats),
         bodies_(bodies),
-        effects_(effects),
+        sides_(sides),
+        targeting_(targeting),
         pipeline_(pipeline),
-        targeting_(targeting) {}
+        scripts_(scripts) {}
 
-  /// Where the cast is aimed and which way the caster faces for it. Its target, if it needs one, must exist.
-  Pose aim(EntityId caster, const Cast& cast) const;
+  /// The step has got where it was going: it opens its ground area, or lands. `listed` is the cast whose hit list
+  /// it takes, if any.
+  void arrive(const Release& release, const Cast* listed = nullptr);
+  void land(const Release& release, const Cast* listed = nullptr);
 
-  /// False if it was aimed at someone who has since died or gone.
-  bool land(EntityId caster, const Cast& cast);
+  /// The event for a release, with what all kinds have in common.
+  Strike event(const Release& release, Strike::Kind kind) const;
+  void post(const Release& release, const std::vector<Deed>& deeds, EntityId target);
 
  private:
-  void affect(EntityId caster, SkillId id, Pose at, EntityId target);
+  void affect(const Release& release, EntityId target, double scale);
+  void follow_chain(const Release& release);
 
   Context& context_;
-  const Stats& stats_;
-  Bodies& bodies_;
-  Effects& effects_;
-  Pipeline& pipeline_;
+  const Bodies& bodies_;
+  const Sides& sides_;
   Targeting& targeting_;
+  Pipeline& pipeline_;
+  Scripts& scripts_;
+  std::vector<EntityId> reached_;
 };
 
 }  // namespace fray

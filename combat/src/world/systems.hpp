@@ -1,41 +1,66 @@
-// The systems of a World, each after those that it uses.
+// The systems of a World, each after those that it uses. Only what needs them all is here: an entity's coming and
+// going (population.cpp), the order of a step (step.cpp) and which system does each deed (deeds.cpp).
 #pragma once
 
 #include <utility>
 #include <vector>
 
+#include "world/areas.hpp"
 #include "world/casts.hpp"
 #include "world/lives.hpp"
 #include "world/steering.hpp"
+#include "world/summons.hpp"
+#include "world/triggers.hpp"
 
 namespace fray {
 
-struct World::Systems {
-  explicit Systems(const Definition& definition) : context(definition) {}
+struct Systems {
+  explicit Systems(const World::Definition& definition) : context(definition) {}
 
   /// Returns the id, or throws std::invalid_argument if it is stale.
   EntityId checked(EntityId entity) const;
   /// Returns the point on its ground, or throws std::invalid_argument if it has none.
   Vec3 grounded(Vec3 point) const;
 
+  /// These may be called only where no system is at work, since they move every system's data.
+  EntityId spawn(const World::Spawn& spawn);
+  void despawn(EntityId entity);
+  void summon(const Errand& errand, const deed::Summon& summon);
+  void open_area(Release release);
+  void bury(const Death& death);
+
   void set_time(Time time);
   void fire(const Timer& timer);
   void carry_out(EntityId entity, Command& command);
-  /// Draws the consequences of a timer, a command or a call of the host's, before anything else happens.
+  void perform(const Errand& errand);
+  /// Works through the agenda and the deaths that the latest timer, command or order has led to.
   void settle();
 
   Context context;
   Suspects suspects{context};
+  Notes notes{context};
   Stats stats{context};
   Bodies bodies{context};
-  Effects effects{context, stats, bodies};
-  Pipeline pipeline{context, stats, bodies, effects};
-  Vehicles vehicles{context, stats, bodies, effects};
+  Sides sides{context, stats};
+  Summons summons{sides};
+  Legs legs{context, stats, bodies};
+  Influence influence{context, stats, bodies, legs};
+  Effects effects{context, stats, sides, influence};
+  Books books{context, stats, bodies, effects};
+  Threats threats{context, stats, bodies, sides, influence};
+  Vehicles vehicles{context, stats, bodies, sides, influence, effects, books};
   Steering steering{context, stats, bodies, vehicles, suspects};
-  Targeting targeting{context, stats, bodies, suspects};
-  Strikes strikes{context, stats, bodies, effects, pipeline, targeting};
-  Casts casts{context, stats, bodies, targeting, strikes, suspects};
-  Lives lives{context, stats, bodies, effects, vehicles};
+  Lives lives{context, stats, bodies, sides, effects, books, threats, notes, vehicles};
+  Scripts scripts{context, stats, bodies, sides, influence, effects, threats, notes};
+  Pipeline pipeline{context, stats, influence, effects, threats, scripts};
+  Targeting targeting{context, stats, bodies, sides, influence};
+  Strikes strikes{context, bodies, sides, targeting, pipeline, scripts};
+  Projectiles projectiles{context, bodies, sides, targeting, strikes};
+  Areas areas{context, sides, strikes};
+  Steps steps{bodies, strikes, projectiles};
+  Triggers triggers{context, sides, effects, books, targeting, steps};
+  Timelines timelines{context, bodies, sides, influence, targeting, steps};
+  Casts casts{context, stats, bodies, influence, effects, books, targeting, timelines, suspects};
 
   std::vector<std::pair<EntityId, Command>> commands;
 };

@@ -1,6 +1,7 @@
 #include "world/targeting.hpp"
 
 #include <algorithm>
+#include <numbers>
 
 namespace fray {
 namespace {
@@ -13,8 +14,9 @@ constexpr double kPackingError = 0.1;
 
 }  // namespace
 
-Targeting::Targeting(Context& context, const Stats& stats, const Bodies& bodies, Suspects& suspects)
-    : context_(context), stats_(stats), bodies_(bodies), suspects_(suspects) {
+Targeting::Targeting(Context& context, const Stats& stats, const Bodies& bodies, const Sides& sides,
+                     const Influence& influence)
+    : context_(context), stats_(stats), bodies_(bodies), sides_(sides), influence_(influence) {
   double radius = 0;
   double seat_reach = 0;
   for (const Archetype& archetype : context.rules.archetypes) {
@@ -24,107 +26,150 @@ Targeting::Targeting(Context& context, const Stats& stats, const Bodies& bodies,
   overhang_ = radius + seat_reach;
 }
 
-std::optional<Refusal> Targeting::check_aim(EntityId caster, const Cast& cast) const {
-  const Skill& skill = context_.rules.skills[cast.skill];
+std::optional<Refusal> Targeting::check_aim(EntityId caster, const Cast& cast, const Skill& skill, double slack) const {
   if (skill.aim == Skill::Aim::self) return std::nullopt;
 
+  Vec3 place = cast.point;
+  double radius = 0;
+  double allowance = kPackingError;
+  if (skill.targeted()) {
+    if (!affects(kind_for(skill.aim), {caster, sides_[caster]}, cast.target)) return Refusal::no_target;
+    if (hidden(cast.target) && carrier(cast.target) != carrier(caster)) return Refusal::no_target;
+    if (cast.stamp && !shown(caster, cast.target)) return Refusal::no_target;
+
+    place = bodies_.pose(cast.target).position;
+    radius = context_.archetype(cast.target).radius;
+    allowance = leeway(cast.target, cast.stamp);
+  }
+
+  const double gap = flat_distance(bodies_.pose(caster).position, place) - radius;
+  if (gap > skill.range + allowance + slack) return Refusal::out_of_range;
+  if (skill.min_range > 0 && gap < skill.min_range - allowance - slack) return Refusal::too_close;
+  if (!skill.targeted() && !context_.terrain.ground(place)) return Refusal::out_of_sight;
+
   const Vec3 from = bodies_.footing(caster).position;
-  if (skill.aim == Skill::Aim::point) {
-    const auto ground = context_.terrain.ground(cast.point);
-    if (flat_distance(bodies_.pose(caster).position, cast.point) > skill.range + kPackingError) {
-      return Refusal::out_of_range;
-    }
-    if (!ground || !context_.terrain.sight(from + kChest, Vec3{cast.point.x, *ground, cast.point.z} + kChest)) {
-      return Refusal::out_of_sight;
-    }
-    return std::nullopt;
-  }
-
-  const auto side = skill.aim == Skill::Aim::enemy ? Skill::Affects::enemies : Skill::Affects::allies;
-  if (!affects(side, caster, cast.target)) return Refusal::no_target;
-  if (cast.stamp && !shown(caster, cast.target)) return Refusal::no_target;
-
-  const Cylinder target = cylinder(cast.target);
-  const double gap = flat_distance(bodies_.pose(caster).position, target.base) - target.radius;
-  if (gap > skill.range + leeway(cast.target, cast.stamp)) return Refusal::out_of_range;
-  if (!in_sight(from, cast.target)) return Refusal::out_of_sight;
-  return std::nullopt;
+  const bool seen =
+      !skill.needs_sight || context_.terrain.sight(from + kChest, aim(caster, cast, skill).position + kChest);
+  return seen ? std::nullopt : std::optional{Refusal::out_of_sight};
 }
 
-std::span<const EntityId> Targeting::select(EntityId caster, const Cast& cast, Pose at) {
-  const Skill& skill = context_.rules.skills[cast.skill];
-  const bool fresh_list = cast.stamp && context_.now - *cast.stamp <= context_.lag.max_hit_age;
+bool Targeting::facing(EntityId caster, const Cast& cast, const Skill& skill) const {
+  const Body& body = bodies_[caster];
+  if (!skill.facing && !body.riding()) return true;
 
-  selected_.clear();
-  if (!skill.shape) {
-    selected_.push_back(skill.aim == Skill::Aim::self ? caster : cast.target);
-  } else if (skill.select == Skill::Select::client && fresh_list) {
-    verify(caster, cast, at);
-  } else {
-    search(caster, skill, at);
-  }
-  return selected_;
-}
-
-void Targeting::search(EntityId caster, const Skill& skill, Pose at) {
-  nearby_.clear();
-  context_.space.near(at.position, reach(*skill.shape) + overhang_, nearby_);
-
-  touched_.clear();
-  for (const EntityId target : nearby_) {
-    if (!affects(skill.affects, caster, target)) continue;
-
-    const Cylinder body = cylinder(target);
-    if (touches(*skill.shape, at, body)) touched_.emplace_back(flat_distance(at.position, body.base), target);
-  }
-
-  std::ranges::sort(touched_);
-  for (const auto& [distance, target] : touched_) {
-    if (selected_.size() == skill.max_targets) break;
-    if (in_sight(at.position, target)) selected_.push_back(target);
-  }
-}
-
-void Targeting::verify(EntityId caster, const Cast& cast, Pose at) {
-  const Skill& skill = context_.rules.skills[cast.skill];
-  const auto list = std::span{cast.hits}.first(std::min<std::size_t>(cast.hits.size(), skill.max_targets));
-  bool forged = list.size() < cast.hits.size();
-
-  // Targets die, leave and run while a list is on its way, so an entry that fails is lost without blame.
-  for (auto entry = list.begin(); entry != list.end(); ++entry) {
-    const EntityId target = *entry;
-    if (std::find(list.begin(), entry, target) != entry) {
-      forged = true;
-      continue;
-    }
-    if (!affects(skill.affects, caster, target) || !shown(caster, target)) continue;
-
-    Cylinder body = cylinder(target);
-    body.radius += leeway(target, cast.stamp);
-    if (touches(*skill.shape, at, body) && in_sight(at.position, target)) selected_.push_back(target);
-  }
-
-  if (forged) suspects_.blame(caster, Refusal::bad_hit_list);
-}
-
-bool Targeting::affects(Skill::Affects side, EntityId caster, EntityId target) const {
-  if (!stats_.alive(target)) return false;
-  if (side == Skill::Affects::all) return target != caster;
-
-  const auto carrier = [&](EntityId entity) {
-    return bodies_[entity].riding() ? bodies_[entity].motion.vehicle : entity;
+  // A target has width, and may have moved since the client saw it.
+  const Pose at = aim(caster, cast, skill);
+  const double width =
+      skill.targeted() ? context_.archetype(cast.target).radius + leeway(cast.target, cast.stamp) : kPackingError;
+  const double distance = flat_distance(bodies_.footing(caster).position, at.position);
+  const double allowance = skill.aim == Skill::Aim::self ? 0.01 : std::atan2(width, distance);
+  const auto within = [&](std::optional<double> arc, double middle) {
+    return !arc || std::abs(std::remainder(at.yaw - middle, 2 * std::numbers::pi)) <= *arc / 2 + allowance;
   };
-  const bool enemy =
-      hostile(context_.archetype(caster), context_.archetype(target)) && carrier(caster) != carrier(target);
-  return enemy == (side == Skill::Affects::enemies);
+
+  if (skill.aim != Skill::Aim::self && !within(skill.facing, bodies_.pose(caster).yaw)) return false;
+  if (!body.riding() || cast.target == caster) return true;
+
+  const Archetype::Seat& seat = context_.archetype(body.motion.vehicle).seats[body.motion.seat];
+  return within(seat.arc, bodies_[body.motion.vehicle].pose.yaw + seat.yaw);
 }
 
-bool Targeting::shown(EntityId caster, EntityId target) const {
-  return target == caster || context_.space.sees(caster, target);
+Pose Targeting::aim(EntityId caster, const Cast& cast, const Skill& skill) const {
+  const Pose own = bodies_.footing(caster);
+  if (skill.aim == Skill::Aim::self) return {own.position, cast.yaw.value_or(own.yaw)};
+
+  Vec3 place = skill.targeted() ? bodies_.footing(cast.target).position : cast.point;
+  place.y = context_.terrain.ground(place).value_or(place.y);
+  return {place, flat_distance(own.position, place) > 0 ? yaw_toward(own.position, place) : own.yaw};
+}
+
+bool Targeting::affects(Step::Affects kind, const Source& source, EntityId target) const {
+  if (!context_.roster.exists(target) || context_.roster.archetype(target) == context_.rules.area) return false;
+  if (stats_.alive(target) == (kind == Step::Affects::corpses)) return false;
+
+  const Stance stance = sides_.stance(source.side, target);
+  if (stance != Stance::friendly && sheltered(target)) return false;
+
+  switch (kind) {
+    case Step::Affects::enemies: return stance == Stance::hostile;
+    case Step::Affects::all: return target != source.entity;
+    case Step::Affects::party:
+      return stance == Stance::friendly && (source.side.master == sides_[target].master ||
+                                            (source.side.party != 0 && source.side.party == sides_[target].party));
+    default: return stance == Stance::friendly;
+  }
+}
+
+Step::Affects Targeting::kind_for(Skill::Aim aim) {
+  if (aim == Skill::Aim::corpse) return Step::Affects::corpses;
+  return aim == Skill::Aim::enemy ? Step::Affects::enemies : Step::Affects::allies;
+}
+
+bool Targeting::sheltered(EntityId entity) const {
+  const Motion& motion = bodies_[entity].motion;
+  return bodies_[entity].riding() && !context_.archetype(motion.vehicle).seats[motion.seat].exposed;
 }
 
 bool Targeting::in_sight(Vec3 from, EntityId target) const {
   return context_.terrain.sight(from + kChest, bodies_.footing(target).position + kChest);
+}
+
+std::span<const EntityId> Targeting::search(const Query& query) {
+  nearby_.clear();
+  context_.space.near(query.at.position, reach(query.shape) + overhang_, nearby_);
+
+  touched_.clear();
+  for (const EntityId target : nearby_) {
+    if (!selects(query, target)) continue;
+
+    const Cylinder body = cylinder(target);
+    if (touches(query.shape, query.at, body))
+      touched_.emplace_back(flat_distance(query.at.position, body.base), target);
+  }
+
+  selected_.clear();
+  std::ranges::sort(touched_);
+  for (const auto& [distance, target] : touched_) {
+    if (selected_.size() == query.limit) break;
+    if (in_sight(query.at.position, target)) selected_.push_back(target);
+  }
+  return selected_;
+}
+
+std::span<const EntityId> Targeting::verify(const Query& query, const Cast& cast) {
+  // Under friendly fire it would pay to leave friends off a list.
+  const bool fresh = cast.stamp && context_.now - *cast.stamp <= context_.lag.max_hit_age;
+  if (!fresh || (context_.rules.friendly_fire > 0 && query.affects == Step::Affects::enemies)) return search(query);
+
+  const EntityId caster = query.source.entity;
+  const auto list = std::span{cast.hits}.first(std::min<std::size_t>(cast.hits.size(), query.limit));
+  selected_.clear();
+
+  // Targets die, leave and run while a list is on its way, so an entry that fails is lost without blame.
+  for (auto entry = list.begin(); entry != list.end(); ++entry) {
+    const EntityId target = *entry;
+    if (std::find(list.begin(), entry, target) != entry || !selects(query, target) || !shown(caster, target)) continue;
+
+    Cylinder body = cylinder(target);
+    body.radius += leeway(target, cast.stamp);
+    if (touches(query.shape, query.at, body) && in_sight(query.at.position, target)) selected_.push_back(target);
+  }
+  return selected_;
+}
+
+bool Targeting::selects(const Query& query, EntityId target) const {
+  if (std::ranges::find(query.except, target) != query.except.end()) return false;
+  if (affects(query.affects, query.source, target)) return true;
+
+  // Friendly fire spares the source, its summons and its crew.
+  const Side& side = query.source.side;
+  return context_.rules.friendly_fire > 0 && query.indiscriminate && query.affects == Step::Affects::enemies &&
+         affects(Step::Affects::allies, query.source, target) && !sheltered(target) &&
+         sides_[target].master != side.master && (!side.crew || sides_[target].crew != side.crew);
+}
+
+bool Targeting::shown(EntityId caster, EntityId target) const {
+  return target == caster || context_.space.sees(caster, target);
 }
 
 Cylinder Targeting::cylinder(EntityId entity) const {
@@ -135,7 +180,7 @@ Cylinder Targeting::cylinder(EntityId entity) const {
 double Targeting::leeway(EntityId target, std::optional<Time> stamp) const {
   if (!stamp) return 0;
 
-  const EntityId mover = bodies_[target].riding() ? bodies_[target].motion.vehicle : target;
+  const EntityId mover = carrier(target);
   const Millis moving =
       std::clamp(bodies_[mover].moved_at - (*stamp - kScreenAge), Millis{0}, context_.lag.max_hit_age);
   return kPackingError + stats_.attribute(mover, kSpeed) * static_cast<double>(moving.count()) / 1000;

@@ -1,32 +1,55 @@
-// Whom a skill may be aimed at, and whom its shape hits: found by the server, or checked from the client's list.
+// Whom a skill may be aimed at, and whom a step selects: found by the server, or checked from the client's list.
 #pragma once
 
 #include <optional>
 #include <span>
 #include <vector>
 
-#include "world/bodies.hpp"
-#include "world/stats.hpp"
-#include "world/suspects.hpp"
+#include "world/influence.hpp"
+#include "world/sides.hpp"
 
 namespace fray {
 
 class Targeting {
  public:
-  Targeting(Context& context, const Stats& stats, const Bodies& bodies, Suspects& suspects);
+  /// A search for those whom a shape touches.
+  struct Query {
+    const Source& source;
+    Step::Affects affects = Step::Affects::enemies;
+    Shape shape;
+    Pose at;
+    std::uint32_t limit = 1;
+    std::span<const EntityId> except;
+    /// Whether friendly fire applies.
+    bool indiscriminate = true;
+  };
 
-  std::optional<Refusal> check_aim(EntityId caster, const Cast& cast) const;
+  Targeting(Context& context, const Stats& stats, const Bodies& bodies, const Sides& sides, const Influence& influence);
 
-  /// Everyone whom the cast's shape, placed `at`, hits. The result lasts until the next call.
-  std::span<const EntityId> select(EntityId caster, const Cast& cast, Pose at);
+  /// `slack` is how far past the skill's range will do.
+  std::optional<Refusal> check_aim(EntityId caster, const Cast& cast, const Skill& skill, double slack = 0) const;
+  /// For a cast that check_aim() has passed.
+  bool facing(EntityId caster, const Cast& cast, const Skill& skill) const;
+  /// Where the cast is aimed and which way the caster faces for it. Its target, if it needs one, must exist.
+  Pose aim(EntityId caster, const Cast& cast, const Skill& skill) const;
+
+  /// Whether the target is there, and is of the kind, and can be reached.
+  bool affects(Step::Affects kind, const Source& source, EntityId target) const;
+  static Step::Affects kind_for(Skill::Aim aim);
+  /// Whether nothing unfriendly can select it now, as when it sits in a closed seat.
+  bool sheltered(EntityId entity) const;
+  bool hidden(EntityId entity) const { return influence_.hidden(carrier(entity)); }
+  bool in_sight(Vec3 from, EntityId target) const;
+
+  /// The nearest that are in sight of the shape's place, nearest first. The results last until the next call.
+  std::span<const EntityId> search(const Query& query);
+  /// Those of the cast's hit list that hold up. If the list is too old to be judged, it searches.
+  std::span<const EntityId> verify(const Query& query, const Cast& cast);
 
  private:
-  void search(EntityId caster, const Skill& skill, Pose at);
-  void verify(EntityId caster, const Cast& cast, Pose at);
-
-  bool affects(Skill::Affects side, EntityId caster, EntityId target) const;
+  bool selects(const Query& query, EntityId target) const;
   bool shown(EntityId caster, EntityId target) const;
-  bool in_sight(Vec3 from, EntityId target) const;
+  EntityId carrier(EntityId entity) const { return bodies_[entity].riding() ? bodies_[entity].motion.vehicle : entity; }
   Cylinder cylinder(EntityId entity) const;
   /// How far the target may be from where a client saw it when it stamped a cast.
   double leeway(EntityId target, std::optional<Time> stamp) const;
@@ -34,7 +57,8 @@ class Targeting {
   Context& context_;
   const Stats& stats_;
   const Bodies& bodies_;
-  Suspects& suspects_;
+  const Sides& sides_;
+  const Influence& influence_;
   /// How far any body, on a seat or not, can stick out from the point where the Space has it.
   double overhang_ = 0;
   std::vector<EntityId> nearby_;

@@ -14,10 +14,24 @@ namespace fray {
 
 struct Timer {
   /// Timers of the same millisecond fire in this order, so an effect's last tick comes before its end.
-  enum class Kind : std::uint8_t { effect_tick, effect_end, curve_end, walk_timeout, cast, respawn };
+  enum class Kind : std::uint8_t {
+    effect_tick,
+    effect_end,
+    curve_end,
+    stride,
+    panic,
+    walk_timeout,
+    projectile,
+    area,
+    cast,
+    next_cast,
+    respawn,
+    dismissal
+  };
 
   Time at;
   Kind kind = Kind::cast;
+  /// Nobody, for a projectile.
   EntityId entity;
   std::uint32_t token = 0;
 };

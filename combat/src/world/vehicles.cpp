@@ -9,6 +9,8 @@ namespace {
 constexpr double kBoardingRange = 3;
 /// Boarding moves the rider and disturbs every view of the vehicle, so it may not be repeated at will.
 constexpr Millis kBoardingCooldown{1000};
+/// Fitting sends every rider its skills again.
+constexpr Millis kFittingCooldown{500};
 
 }  // namespace
 
@@ -20,7 +22,7 @@ std::optional<Refusal> Vehicles::board(EntityId rider, const Board& board) {
   const EntityId vehicle = board.vehicle;
   const Body& body = bodies_[rider];
 
-  if (!body.able() || !may_enter(body.motion.state, MotionState::ride)) return Refusal::unable;
+  if (!body.able() || body.rooted || !may_enter(body.motion.state, MotionState::ride)) return Refusal::unable;
   if (!riders(rider).empty()) return Refusal::unable;
   if (context_.now < entries_[rider].may_board_at) return Refusal::cooldown;
   if (!stats_.alive(vehicle) || riders(vehicle).empty() || !welcomes(vehicle, rider)) return Refusal::no_target;
@@ -35,21 +37,59 @@ std::optional<Refusal> Vehicles::board(EntityId rider, const Board& board) {
   if (!seat) return Refusal::no_seat;
 
   effects_.reveal(rider);
-  bodies_.enter(rider, Motion{.state = MotionState::ride, .vehicle = vehicle, .seat = *seat});
+  bodies_.enter(rider, Motion{.state = MotionState::ride,
+                              .vehicle = vehicle,
+                              .seat = *seat,
+                              .aim = context_.archetype(vehicle).seats[*seat].yaw});
   entries_[vehicle].seats[*seat] = rider;
   entries_[rider].may_board_at = context_.now + kBoardingCooldown;
   context_.space.board(rider, vehicle);
+  sides_.set_crew(rider, vehicle);
+  update_crew(vehicle);
+  books_.rebuild(rider);
   if (driver(vehicle) == rider) halt(vehicle);
   return std::nullopt;
 }
 
-/// A vehicle of no faction takes anyone who does not fight those aboard.
+/// A vehicle of no faction takes anyone who is not the enemy of a faction aboard. Any other takes its friends.
 bool Vehicles::welcomes(EntityId vehicle, EntityId rider) const {
-  const auto fights = [&](EntityId other) {
-    return other && hostile(context_.archetype(rider), context_.archetype(other));
-  };
-  if (context_.archetype(vehicle).faction != 0) return !fights(vehicle);
-  return context_.archetype(rider).faction == 0 || std::ranges::none_of(riders(vehicle), fights);
+  const Side& side = sides_[rider];
+  if (context_.archetype(vehicle).faction != 0) return sides_.stance(side, vehicle) == Stance::friendly;
+
+  return std::ranges::none_of(riders(vehicle), [&](EntityId other) {
+    return other && (side.faction != 0 || sides_[other].faction != 0) && sides_.stance(side, other) == Stance::hostile;
+  });
+}
+
+std::optional<Refusal> Vehicles::fit(EntityId rider, const Fit& fit) {
+  const Body& body = bodies_[rider];
+  if (!body.riding() || !body.able() || body.action.casting()) return Refusal::unable;
+
+  const EntityId vehicle = body.motion.vehicle;
+  const auto& slots = context_.archetype(vehicle).slots;
+  if (fit.slot >= slots.size() || slots[fit.slot].seat != body.motion.seat) return Refusal::no_slot;
+  if (fit.part && std::ranges::count(slots[fit.slot].parts, *fit.part) == 0) return Refusal::no_slot;
+  if (context_.now < entries_[rider].may_fit_at) return Refusal::cooldown;
+
+  entries_[rider].may_fit_at = context_.now + kFittingCooldown;
+  books_.equip(vehicle, {slots[fit.slot].key, fit.part});
+  refit(vehicle);
+  return std::nullopt;
+}
+
+void Vehicles::refit(EntityId vehicle) {
+  for (const EntityId rider : riders(vehicle)) {
+    if (rider) books_.rebuild(rider);
+  }
+}
+
+/// One of no faction takes the side of the rider in its first occupied seat.
+void Vehicles::update_crew(EntityId vehicle) {
+  const auto seats = riders(vehicle);
+  const auto first = std::ranges::find_if(seats, [](EntityId rider) { return static_cast<bool>(rider); });
+
+  sides_.set_crew(vehicle, first != seats.end() ? vehicle : EntityId{});
+  if (context_.archetype(vehicle).faction == 0) sides_.follow(vehicle, first != seats.end() ? *first : EntityId{});
 }
 
 std::optional<std::uint32_t> Vehicles::free_seat(EntityId vehicle, std::optional<std::uint32_t> wanted) const {
@@ -81,12 +121,18 @@ void Vehicles::halt(EntityId vehicle) {
 
 void Vehicles::set_down(EntityId rider) {
   const Motion ride = bodies_[rider].motion;
-  if (driver(ride.vehicle) == rider) halt(ride.vehicle);
+  const bool drove = driver(ride.vehicle) == rider;
+  if (drove) halt(ride.vehicle);
 
   bodies_.enter(rider, Motion{});
   entries_[ride.vehicle].seats[ride.seat] = {};
   context_.space.leave(rider, bodies_[rider].pose.position);
-  if (effects_.hidden(rider)) context_.space.set_hidden(rider, true);
+  if (influence_.hidden(rider)) context_.space.set_hidden(rider, true);
+  sides_.set_crew(rider, {});
+  update_crew(ride.vehicle);
+  books_.rebuild(rider);
+
+  if (drove && context_.archetype(ride.vehicle).needs_driver) separate(ride.vehicle);
 }
 
 EntityId Vehicles::driver(EntityId vehicle) const {

@@ -5,19 +5,29 @@
 #include <span>
 #include <vector>
 
-#include "world/effects.hpp"
+#include "world/books.hpp"
 
 namespace fray {
 
 class Vehicles {
  public:
-  Vehicles(Context& context, const Stats& stats, Bodies& bodies, Effects& effects)
-      : context_(context), stats_(stats), bodies_(bodies), effects_(effects) {}
+  Vehicles(Context& context, const Stats& stats, Bodies& bodies, Sides& sides, const Influence& influence,
+           Effects& effects, Books& books)
+      : context_(context),
+        stats_(stats),
+        bodies_(bodies),
+        sides_(sides),
+        influence_(influence),
+        effects_(effects),
+        books_(books) {}
 
   void add(EntityId entity);
 
   std::optional<Refusal> board(EntityId rider, const Board& board);
   std::optional<Refusal> leave(EntityId rider);
+  std::optional<Refusal> fit(EntityId rider, const Fit& fit);
+  /// To be called when its gear or talents have changed, since its riders cast by them.
+  void refit(EntityId vehicle);
   /// Sets the entity down if it rides, and everyone who rides it.
   void separate(EntityId entity);
   /// Stops a vehicle whose steering has changed hands.
@@ -30,16 +40,21 @@ class Vehicles {
   struct Entry {
     std::vector<EntityId> seats;
     Time may_board_at;
+    Time may_fit_at;
   };
 
   bool welcomes(EntityId vehicle, EntityId rider) const;
   std::optional<std::uint32_t> free_seat(EntityId vehicle, std::optional<std::uint32_t> wanted) const;
+  void update_crew(EntityId vehicle);
   void set_down(EntityId rider);
 
   Context& context_;
   const Stats& stats_;
   Bodies& bodies_;
+  Sides& sides_;
+  const Influence& influence_;
   Effects& effects_;
+  Books& books_;
   PerEntity<Entry> entries_;
 };
 

@@ -9,12 +9,12 @@
 
 namespace fray {
 
-EntityId World::Systems::checked(EntityId entity) const {
+EntityId Systems::checked(EntityId entity) const {
   if (!context.roster.exists(entity)) throw std::invalid_argument("there is no entity " + std::to_string(entity.value));
   return entity;
 }
 
-Vec3 World::Systems::grounded(Vec3 point) const {
+Vec3 Systems::grounded(Vec3 point) const {
   const auto ground = sane(point, context.terrain) ? context.terrain.ground(point) : std::nullopt;
   if (!ground) {
     throw std::invalid_argument("there is no ground at x " + std::to_string(point.x) + ", z " +
@@ -35,45 +35,31 @@ EntityId World::spawn(const Spawn& spawn) {
   if (!sane_yaw(spawn.yaw)) throw std::invalid_argument("a yaw must be a finite number of radians");
   s.context.space.check_spawn(s.context.rules.archetypes[spawn.archetype]);
 
-  const Area home{s.grounded(spawn.home.centre), spawn.home.radius};
-  const Vec3 place = spawn.at ? s.grounded(*spawn.at) : s.lives.place_in(home);
+  if (spawn.respawn.value_or(Millis{0}) < Millis{0}) throw std::invalid_argument("a respawn time cannot be negative");
 
-  const EntityId entity = s.context.roster.add(spawn.archetype);
-  s.context.journal.add(entity);
-  s.suspects.add(entity);
-  s.stats.add(entity);
-  s.bodies.add(entity, {place, spawn.yaw});
-  s.effects.add(entity);
-  s.vehicles.add(entity);
-  s.steering.add(entity);
-  s.casts.add(entity);
-  s.lives.add(entity, home, spawn.yaw);
+  const EntityId entity = s.spawn(spawn);
   s.settle();
   return entity;
 }
 
 void World::despawn(EntityId entity) {
-  Systems& s = *systems_;
-  s.vehicles.separate(s.checked(entity));
-  s.bodies.remove(entity);
-  s.context.roster.remove(entity);
-  s.settle();
+  systems_->despawn(systems_->checked(entity));
+  systems_->settle();
 }
 
 void World::teleport(EntityId entity, Pose to) {
-  Systems& s = *systems_;
-  if (!sane_yaw(to.yaw)) throw std::invalid_argument("a yaw must be a finite number of radians");
-  to.position = s.grounded(to.position);
-
-  if (s.bodies[s.checked(entity)].riding()) s.vehicles.separate(entity);
-  s.bodies.teleport(entity, to);
-  s.settle();
+  perform({.target = entity, .deed = deed::Teleport{{systems_->grounded(to.position), to.yaw}}});
 }
 
-void World::apply_effect(EntityId source, EntityId target, EffectId effect) {
-  if (!systems_->context.rules.effects.contains(effect)) throw std::invalid_argument("there is no such effect");
-  systems_->effects.apply(source, systems_->checked(target), effect);
-  systems_->settle();
+void World::perform(const Order& order) {
+  Systems& s = *systems_;
+  if (const std::string_view fault = fault_of(order.deed, s.context.rules); !fault.empty()) {
+    throw std::invalid_argument(std::string{fault});
+  }
+  if (order.target) s.checked(order.target);
+
+  s.scripts.post(order);
+  s.settle();
 }
 
 void World::set_modifiers(EntityId entity, std::uint32_t source, std::span<const Modifier> modifiers) {
@@ -147,12 +133,51 @@ std::span<const ActiveEffect> World::effects(EntityId entity) const {
 }
 
 bool World::hidden(EntityId entity) const {
-  const Body& body = systems_->bodies[systems_->checked(entity)];
-  return systems_->effects.hidden(body.riding() ? body.motion.vehicle : entity);
+  return systems_->targeting.hidden(systems_->checked(entity));
+}
+
+std::span<const KnownSkill> World::skills(EntityId entity) const {
+  return systems_->books.skills(systems_->checked(entity));
+}
+
+const std::map<std::string, GearId>& World::gear(EntityId entity) const {
+  return systems_->books.gear(systems_->checked(entity));
+}
+
+const Side& World::side(EntityId entity) const {
+  return systems_->sides[systems_->checked(entity)];
+}
+
+const Diplomacy& World::diplomacy() const {
+  return systems_->sides.diplomacy();
+}
+
+EntityId World::owner(EntityId entity) const {
+  return systems_->summons.owner(systems_->checked(entity));
+}
+
+std::uint32_t World::phase(EntityId entity) const {
+  return systems_->notes.phase(systems_->checked(entity));
+}
+
+const Zone* World::zone(EntityId entity) const {
+  return systems_->areas.zone(systems_->checked(entity));
+}
+
+std::span<const Threat> World::threats(EntityId entity) const {
+  return systems_->threats.list(systems_->checked(entity));
+}
+
+EntityId World::victim(EntityId entity) const {
+  return systems_->threats.victim(systems_->checked(entity));
+}
+
+Facts& World::facts() {
+  return systems_->scripts;
 }
 
 const Cooldowns& World::cooldowns(EntityId entity) const {
-  return systems_->casts.cooldowns(systems_->checked(entity));
+  return systems_->books.cooldowns(systems_->checked(entity));
 }
 
 std::span<const EntityId> World::riders(EntityId vehicle) const {

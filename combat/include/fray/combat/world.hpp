@@ -215,6 +215,9 @@ class World {
   /// For an entity just spawned.
   void restore(EntityId entity, const Snapshot& snapshot);
 
+  /// What hooks are shown, for a caller that runs scripts of its own. It checks no id.
+  Facts& facts();
+
   bool exists(EntityId entity) const;
   /// The entity that has an index, or nobody.
   EntityId at_index(std::uint32_t index) const;

@@ -1,0 +1,106 @@
+#include <algorithm>
+#include <cmath>
+
+#include <fray/combat/rules/skill.hpp>
+
+namespace fray {
+namespace {
+
+/// The cooldown of a skill whose tweaks would leave it no waiting at all.
+constexpr Millis kLeastWait{100};
+
+/// The sum of the tweaks of one field.
+struct Adjustment {
+  double flat = 0;
+  double percent = 0;
+
+  double operator()(double value, double min, double max) const {
+    if (flat == 0 && percent == 0) return value;
+    return std::clamp((value + flat) * std::max(0.0, 1 + percent), min, max);
+  }
+  Millis operator()(Millis time) const {
+    return Millis{std::llround((*this)(static_cast<double>(time.count()), 0, 1e12))};
+  }
+  std::uint32_t count(std::uint32_t value, double max) const {
+    return static_cast<std::uint32_t>(std::lround((*this)(value, 1, max)));
+  }
+};
+
+class Adjustments {
+ public:
+  Adjustment& operator[](Tweak::Field field) { return by_field_[field]; }
+
+ private:
+  std::map<Tweak::Field, Adjustment> by_field_;
+};
+
+void adjust(Step& step, Adjustments& by) {
+  using enum Tweak::Field;
+  step.max_targets = by[max_targets].count(step.max_targets, 64);
+  if (step.chain) step.chain->jumps = by[jumps].count(step.chain->jumps, 64);
+  if (step.projectile && !step.projectile->homing)
+    step.projectile->range = by[range](step.projectile->range, 0.1, 6500);
+
+  if (step.amount) {
+    const double factor = std::max(0.0, 1 + by[amount].percent);
+    step.amount->flat = (step.amount->flat + by[amount].flat) * factor;
+    step.amount->percent *= factor;
+  }
+  if (step.shape) {
+    double& extent = step.shape->kind == Shape::Kind::rectangle ? step.shape->length : step.shape->radius;
+    extent = by[size](extent, step.shape->inner_radius, std::max(step.shape->inner_radius, 6500.0));
+  }
+}
+
+void adjust(Skill& skill, Adjustments& by) {
+  using enum Tweak::Field;
+  skill.cooldown = by[cooldown](skill.cooldown);
+  if (skill.global_cooldown > Millis{0}) skill.global_cooldown = by[global_cooldown](skill.global_cooldown);
+  skill.cast_time = by[cast_time](skill.cast_time);
+  skill.charges = by[charges].count(skill.charges, 1000);
+  if (skill.aim != Skill::Aim::self) skill.range = by[range](skill.range, 0, 6500);
+  for (Cost& each : skill.costs) each.amount = by[cost](each.amount, 0, static_cast<double>(kMaxAmount));
+  for (Step& step : skill.steps) adjust(step, by);
+
+  const Millis wait = skill.cooldown + skill.global_cooldown + skill.cast_time + skill.channel_time;
+  if (wait == Millis{0} && !skill.group) skill.cooldown = kLeastWait;
+}
+
+}  // namespace
+
+bool Skill::moves_caster() const {
+  const auto moves = [](const Deed& deed) {
+    return std::holds_alternative<deed::Dash>(deed) || std::holds_alternative<deed::Rush>(deed) ||
+           std::holds_alternative<deed::Blink>(deed);
+  };
+  return std::ranges::any_of(steps, [&](const Step& step) { return std::ranges::any_of(step.own_deeds, moves); });
+}
+
+const Step* Skill::listed_step() const {
+  if (steps.empty() || cast_time > Millis{0}) return nullptr;
+
+  const Step& first = steps.front();
+  const bool at_once = first.at == Millis{0} && !first.projectile && !first.area;
+  return at_once && first.shape && first.select == Step::Select::client ? &first : nullptr;
+}
+
+std::optional<Skill> tweaked(SkillId id, const Skill& skill, std::span<const Tweak> tweaks) {
+  std::optional<Skill> result;
+  Adjustments by;
+
+  for (const Tweak& tweak : tweaks) {
+    if (std::ranges::count(tweak.skills, id) == 0 && (tweak.tags & skill.tags).none()) continue;
+
+    if (!result) result.emplace(skill).higher_ranks.clear();
+    by[tweak.field].flat += tweak.flat;
+    by[tweak.field].percent += tweak.percent;
+    if (tweak.field == Tweak::Field::effect && !result->steps.empty()) {
+      result->steps.front().deeds.emplace_back(deed::Apply{tweak.effect});
+    }
+  }
+
+  if (result) adjust(*result, by);
+  return result;
+}
+
+}  // namespace fray

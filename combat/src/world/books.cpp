@@ -1,0 +1,170 @@
+#include "world/books.hpp"
+
+#include <algorithm>
+#include <iterator>
+
+namespace fray {
+namespace {
+
+/// A script that makes up slots' names cannot grow a character without bound.
+constexpr std::size_t kMaxSlots = 256;
+
+void grant(std::map<SkillId, std::uint32_t>& ranks, const Kit& kit) {
+  for (const auto& [skill, rank] : kit.skills) ranks[skill] = std::max(ranks[skill], rank);
+}
+
+}  // namespace
+
+void Books::add(EntityId entity) {
+  books_.add(entity);
+  rebuild(entity);
+  books_[entity].surprised.reset();
+}
+
+void Books::equip(EntityId entity, const deed::Equip& equip) {
+  auto& gear = books_[entity].build.gear;
+  if (!equip.gear && !context_.archetype(entity).gear.contains(equip.slot)) {
+    gear.erase(equip.slot);
+  } else if (gear.size() < kMaxSlots || gear.contains(equip.slot)) {
+    gear[equip.slot] = equip.gear;
+  }
+  rebuild(entity);
+}
+
+void Books::set_talent(EntityId entity, const deed::SetTalent& set) {
+  books_[entity].build.talents[set.talent] = set.taken;
+  rebuild(entity);
+}
+
+void Books::learn(EntityId entity, const deed::Learn& learn) {
+  books_[entity].build.skills[learn.skill] = learn.rank;
+  rebuild(entity);
+}
+
+void Books::set_build(EntityId entity, const Build& build) {
+  books_[entity].build = build;
+  rebuild(entity);
+  books_[entity].surprised.reset();
+}
+
+void Books::rebuild(EntityId entity) {
+  choose_kits(entity);
+  const std::vector<const Kit*> kits = this->kits(entity);
+
+  std::vector<Stats::Contribution> contributions;
+  std::vector<EffectId> passives = context_.archetype(entity).passives;
+  for (const Kit* kit : kits) {
+    contributions.push_back({kit->modifiers});
+    passives.insert(passives.end(), kit->passives.begin(), kit->passives.end());
+  }
+  stats_.set_sources(entity, Stats::Origin::kit, contributions);
+  if (bodies_[entity].motion.state != MotionState::dead) effects_.set_passives(entity, passives);
+
+  list_skills(entity, kits);
+  surprise(entity);
+  context_.journal.changed(entity, Change::kBuild);
+}
+
+void Books::choose_kits(EntityId entity) {
+  Book& book = books_[entity];
+  const Archetype& archetype = context_.archetype(entity);
+
+  book.gear = archetype.gear;
+  for (const auto& [slot, gear] : book.build.gear) {
+    book.gear.erase(slot);
+    if (gear) book.gear.emplace(slot, *gear);
+  }
+
+  std::map<TalentId, bool> talents = book.build.talents;
+  for (const TalentId talent : archetype.talents) talents.emplace(talent, true);
+  book.talents.clear();
+  for (const auto& [talent, taken] : talents) {
+    if (taken) book.talents.push_back(talent);
+  }
+}
+
+std::vector<const Kit*> Books::kits(EntityId entity) const {
+  std::vector<const Kit*> kits;
+  for (const auto& [slot, gear] : gear(entity)) kits.push_back(&context_.rules.gear[gear]);
+  for (const TalentId talent : books_[entity].talents) kits.push_back(&context_.rules.talents[talent]);
+  return kits;
+}
+
+std::string Books::contributor(EntityId entity, std::uint32_t source) const {
+  const auto& worn = gear(entity);
+  if (source >= worn.size()) return "talent " + kits(entity)[source]->key;
+  return "gear " + kits(entity)[source]->key + " (" + std::next(worn.begin(), source)->first + ")";
+}
+
+void Books::list_skills(EntityId entity, const std::vector<const Kit*>& kits) {
+  const Archetype& archetype = context_.archetype(entity);
+  const Motion& motion = bodies_[entity].motion;
+  books_[entity].skills.clear();
+
+  if (bodies_[entity].riding()) {
+    add_seat_skills(entity);
+    if (!context_.archetype(motion.vehicle).seats[motion.seat].own_skills) return;
+  }
+
+  std::map<SkillId, std::uint32_t> ranks = build(entity).skills;
+  ranks.insert(archetype.ranks.begin(), archetype.ranks.end());
+  for (const SkillId skill : archetype.skills) ranks.emplace(skill, 1);
+  for (const Kit* kit : kits) grant(ranks, *kit);
+
+  know(entity, ranks, kits, false);
+  std::ranges::sort(books_[entity].skills, {}, &KnownSkill::id);
+}
+
+void Books::add_seat_skills(EntityId rider) {
+  const EntityId vehicle = bodies_[rider].motion.vehicle;
+  const std::uint32_t seat = bodies_[rider].motion.seat;
+  const Archetype& archetype = context_.archetype(vehicle);
+
+  std::map<SkillId, std::uint32_t> ranks;
+  for (const SkillId skill : archetype.seats[seat].skills) ranks[skill] = 1;
+  for (const Archetype::Slot& slot : archetype.slots) {
+    const auto part = gear(vehicle).find(slot.key);
+    if (slot.seat == seat && part != gear(vehicle).end()) grant(ranks, context_.rules.gear[part->second]);
+  }
+
+  know(rider, ranks, kits(vehicle), true);
+  for (const KnownSkill& known : skills(rider)) edit_cooldowns(rider).adopt(cooldowns(vehicle), known.id, *known.skill);
+}
+
+void Books::know(EntityId entity, const std::map<SkillId, std::uint32_t>& ranks, const std::vector<const Kit*>& kits,
+                 bool mounted) {
+  std::vector<Tweak> tweaks;
+  for (const Kit* kit : kits) tweaks.insert(tweaks.end(), kit->tweaks.begin(), kit->tweaks.end());
+
+  for (const auto& [id, wanted] : ranks) {
+    if (wanted == 0 || find(entity, id) != nullptr) continue;
+
+    const Skill& first = context_.rules.skills[id];
+    const std::uint32_t rank = std::min(wanted, static_cast<std::uint32_t>(first.higher_ranks.size()) + 1);
+    std::optional<Skill> own = tweaked(id, at_rank(first, rank), tweaks);
+    const bool is_tweaked = own.has_value();
+    books_[entity].skills.push_back(
+        {id, rank, own ? std::make_shared<const Skill>(std::move(*own)) : unowned(at_rank(first, rank)), is_tweaked,
+         mounted});
+  }
+}
+
+const KnownSkill* Books::find(EntityId entity, SkillId id) const {
+  const auto found = std::ranges::find(skills(entity), id, &KnownSkill::id);
+  return found == skills(entity).end() ? nullptr : &*found;
+}
+
+Cooldowns& Books::edit_cooldowns(EntityId entity) {
+  // No stamp older than the window will ever be judged.
+  books_[entity].cooldowns.prune(context_.now - context_.lag.window);
+  context_.journal.changed(entity, Change::kCooldowns);
+  return books_[entity].cooldowns;
+}
+
+bool Books::excused(EntityId entity, Time stamp) const {
+  // A client's clock runs on while its link is stalled, and news can take a window to reach it.
+  const auto surprised = books_[entity].surprised;
+  return surprised && stamp <= *surprised + context_.lag.window;
+}
+
+}  // namespace fray

@@ -1,0 +1,69 @@
+// What each entity can cast and when: its skills, from its archetype, gear, talents and seat, and its cooldowns.
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "world/effects.hpp"
+
+namespace fray {
+
+class Books {
+ public:
+  Books(Context& context, Stats& stats, const Bodies& bodies, Effects& effects)
+      : context_(context), stats_(stats), bodies_(bodies), effects_(effects) {}
+
+  void add(EntityId entity);
+
+  /// Each of these rebuilds.
+  void equip(EntityId entity, const deed::Equip& equip);
+  void set_talent(EntityId entity, const deed::SetTalent& set);
+  void learn(EntityId entity, const deed::Learn& learn);
+  void set_build(EntityId entity, const Build& build);
+  /// Works out its modifiers, passives and skills again from all that gives them.
+  void rebuild(EntityId entity);
+
+  const Build& build(EntityId entity) const { return books_[entity].build; }
+  const std::map<std::string, GearId>& gear(EntityId entity) const { return books_[entity].gear; }
+  std::span<const KnownSkill> skills(EntityId entity) const { return books_[entity].skills; }
+  /// Null if it does not have the skill.
+  const KnownSkill* find(EntityId entity, SkillId id) const;
+  /// Names one of its attribute sources of Stats::Origin::kit.
+  std::string contributor(EntityId entity, std::uint32_t source) const;
+
+  const Cooldowns& cooldowns(EntityId entity) const { return books_[entity].cooldowns; }
+  /// Its client will be told.
+  Cooldowns& edit_cooldowns(EntityId entity);
+  /// The server has changed what the entity may cast, or when, in a way that its client could not foresee.
+  void surprise(EntityId entity) { books_[entity].surprised = context_.now; }
+  /// Whether a client that stamped a cast then may not have heard of the latest surprise.
+  bool excused(EntityId entity, Time stamp) const;
+
+ private:
+  struct Book {
+    Build build;
+    std::map<std::string, GearId> gear;
+    std::vector<TalentId> talents;
+    std::vector<KnownSkill> skills;
+    Cooldowns cooldowns;
+    std::optional<Time> surprised;
+  };
+
+  void choose_kits(EntityId entity);
+  /// Its gear by slot, and then its talents.
+  std::vector<const Kit*> kits(EntityId entity) const;
+  void list_skills(EntityId entity, const std::vector<const Kit*>& kits);
+  void add_seat_skills(EntityId rider);
+  void know(EntityId entity, const std::map<SkillId, std::uint32_t>& ranks, const std::vector<const Kit*>& kits,
+            bool mounted);
+
+  Context& context_;
+  Stats& stats_;
+  const Bodies& bodies_;
+  Effects& effects_;
+  PerEntity<Book> books_;
+};
+
+}  // namespace fray

@@ -1,0 +1,160 @@
+// Which system does each deed, and how those that move a body are laid out.
+#include <algorithm>
+
+#include "world/curves.hpp"
+#include "world/sanity.hpp"
+#include "world/systems.hpp"
+
+namespace fray {
+namespace {
+
+/// The target exists.
+struct Performer {
+  Systems& s;
+  const Errand& errand;
+  EntityId source = errand.source.entity;
+  EntityId target = errand.target;
+
+  // ---- Health, resources and effects ----
+
+  void operator()(const deed::Deal& deal) const {
+    const Release release{.source = errand.source, .cause = errand.cause, .rank = errand.rank, .silent = errand.silent};
+    s.pipeline.deal(release, {.kind = deal.kind, .flat = deal.amount, .school = deal.school, .pure = deal.pure},
+                    target);
+  }
+  void operator()(const deed::Revive& revive) const { s.lives.revive(target, revive.health); }
+  void operator()(const deed::Restore& restore) const {
+    if (s.stats.alive(target))
+      s.stats.set_pool(target, restore.resource, s.stats.level(target, restore.resource) + restore.amount);
+  }
+  void operator()(const deed::Apply& apply) const {
+    s.effects.apply(errand.source, target, apply.effect, apply.rank.value_or(errand.rank), errand.silent);
+    provoke();
+  }
+  void operator()(const deed::Remove& remove) const { s.effects.remove(target, remove.effect); }
+  void operator()(const deed::Dispel& dispel) const {
+    s.effects.dispel(errand.source, target, dispel);
+    provoke();
+  }
+
+  // ---- Casting ----
+
+  void operator()(const deed::Interrupt& interrupt) const {
+    s.casts.interrupt(source, target, interrupt.lockout);
+    provoke();
+  }
+  void operator()(const deed::Recharge& recharge) const {
+    for (Cooldowns::Entry& entry : s.books.edit_cooldowns(target).skills) {
+      if (entry.skill == recharge.skill) entry.ready = recharge.by ? entry.ready - *recharge.by : Time{};
+    }
+  }
+  void operator()(const deed::Use& use) const {
+    Cast cast{.skill = use.skill, .target = use.aim};
+    if (s.context.roster.exists(use.aim)) {
+      cast.point = s.bodies.footing(use.aim).position;
+      if (use.aim != target) cast.yaw = yaw_toward(place(), cast.point);
+    }
+    s.casts.request(target, std::move(cast));
+  }
+
+  // ---- Movement ----
+
+  void operator()(const deed::Knockback& knock) const {
+    const double yaw = on_the_place() ? errand.at.yaw : yaw_toward(errand.at.position, place());
+    force(knockback_curve(s.context, s.bodies, target, yaw, knock.metres, knock.duration));
+  }
+  void operator()(const deed::KnockUp& knock) const {
+    force(knock_up_curve(s.bodies, target, knock.metres, knock.duration));
+  }
+  void operator()(const deed::Pull& pull) const {
+    const bool to_source = on_the_place() && s.context.roster.exists(source);
+    const Vec3 goal = to_source ? s.bodies.footing(source).position : errand.at.position;
+    const double metres = flat_distance(place(), goal) - pull.gap;
+    if (metres > 0)
+      force(knockback_curve(s.context, s.bodies, target, yaw_toward(place(), goal), metres, pull.duration));
+  }
+  void operator()(const deed::Dash& dash) const {
+    const Archetype& archetype = s.context.archetype(target);
+    const auto clip = archetype.clips.find(dash.action);
+    if (clip == archetype.clips.end() || !free_to_move()) return;
+    s.bodies.enter(target, dash_curve(s.context, {place(), errand.at.yaw}, clip->second, archetype.root_scale));
+  }
+  void operator()(const deed::Rush& rush) const {
+    const double metres = flat_distance(place(), errand.at.position) - rush.gap;
+    if (metres <= 0 || !free_to_move()) return;
+    s.bodies.enter(target,
+                   rush_curve(s.context, {place(), yaw_toward(place(), errand.at.position)}, metres, rush.speed));
+  }
+  void operator()(const deed::Blink& blink) const {
+    if (!free_to_move()) return;
+
+    const double yaw = on_the_place() ? errand.at.yaw : yaw_toward(place(), errand.at.position);
+    const double metres =
+        on_the_place() ? blink.metres : std::min(blink.metres, flat_distance(place(), errand.at.position));
+    s.bodies.teleport(target, {s.context.terrain.sweep(place(), place() + rotate({.z = metres}, yaw)).end, yaw});
+  }
+  void operator()(const deed::Teleport& teleport) const {
+    const Vec3 to = teleport.to.position;
+    if (!sane(to, s.context.terrain) || !s.context.terrain.ground(to)) return;
+
+    if (s.bodies[target].riding()) s.vehicles.separate(target);
+    s.bodies.teleport(target, {s.grounded(to), teleport.to.yaw});
+  }
+
+  // ---- NPCs ----
+
+  void operator()(const deed::Summon& summon) const { s.summon(errand, summon); }
+  void operator()(const deed::Threaten& threat) const {
+    s.threats.threaten(target, source, threat.flat, threat.percent);
+  }
+  void operator()(const deed::Taunt& taunt) const { s.threats.taunt(target, source, taunt.duration); }
+  void operator()(const deed::SetPhase& set) const { s.notes.set_phase(target, set.phase); }
+  void operator()(const deed::Remember& remember) const { s.notes.remember(target, remember); }
+
+  // ---- A character's build ----
+
+  void operator()(const deed::Equip& equip) const {
+    s.books.equip(target, equip);
+    s.vehicles.refit(target);
+  }
+  void operator()(const deed::SetTalent& set) const {
+    s.books.set_talent(target, set);
+    s.vehicles.refit(target);
+  }
+  void operator()(const deed::Learn& learn) const { s.books.learn(target, learn); }
+
+  // ---- Sides ----
+
+  void operator()(const deed::Join& join) const { s.sides.join(target, join); }
+  void operator()(const deed::Duel& duel) const {
+    if (!duel.opponent || s.stats.alive(duel.opponent)) s.sides.duel(target, duel.opponent);
+  }
+  void operator()(const deed::SetWar& war) const { s.sides.set_war(war); }
+  void operator()(const deed::SetStance& stance) const { s.sides.set_stance(stance); }
+
+ private:
+  Vec3 place() const { return s.bodies.footing(target).position; }
+  bool on_the_place() const { return flat_distance(place(), errand.at.position) < 1e-6; }
+  bool free_to_move() const {
+    return s.stats.alive(target) && s.bodies[target].on_foot() && s.bodies[target].able() && !s.bodies[target].rooted;
+  }
+
+  /// What does an NPC no damage still draws it into the fight.
+  void provoke() const { s.threats.threaten(target, source, 0); }
+
+  void force(const Motion& curve) const {
+    if (s.stats.alive(target) && !s.influence.immune(target, tags_of({kKnock}))) s.bodies.enter(target, curve);
+    provoke();
+  }
+};
+
+}  // namespace
+
+void Systems::perform(const Errand& errand) {
+  const bool needs_target =
+      !std::holds_alternative<deed::SetWar>(errand.deed) && !std::holds_alternative<deed::SetStance>(errand.deed);
+  const bool has_target = context.roster.exists(errand.target) && areas.zone(errand.target) == nullptr;
+  if (has_target || !needs_target) std::visit(Performer{*this, errand}, errand.deed);
+}
+
+}  // namespace fray

@@ -1,0 +1,98 @@
+// An entity's coming and going, which every system must hear of.
+#include <algorithm>
+#include <numbers>
+
+#include "world/systems.hpp"
+
+namespace fray {
+namespace {
+
+/// Summons appear this far from their place, and their corpses lie this long.
+constexpr double kSummonSpread = 2;
+constexpr Millis kSummonCorpse{2000};
+
+}  // namespace
+
+EntityId Systems::spawn(const World::Spawn& spawn) {
+  const Area home{grounded(spawn.home.centre), spawn.home.radius};
+  const Vec3 place = spawn.at ? grounded(*spawn.at) : lives.place_in(home);
+  const auto respawn = spawn.respawn ? spawn.respawn : context.rules.archetypes[spawn.archetype].respawn;
+
+  const EntityId entity = context.roster.add(spawn.archetype);
+  context.journal.add(entity);
+  suspects.add(entity);
+  notes.add(entity);
+  stats.add(entity);
+  bodies.add(entity, {place, spawn.yaw});
+  sides.add(entity);
+  summons.add(entity);
+  legs.add(entity);
+  influence.add(entity);
+  effects.add(entity);
+  books.add(entity);
+  threats.add(entity);
+  vehicles.add(entity);
+  steering.add(entity);
+  lives.add(entity, {home, spawn.yaw, respawn});
+  areas.add(entity);
+  timelines.add(entity);
+  casts.add(entity);
+
+  // Gear and passives may have raised its limits.
+  stats.refill(entity);
+  return entity;
+}
+
+void Systems::despawn(EntityId entity) {
+  while (!summons.of(entity).empty()) despawn(summons.of(entity).back());
+
+  vehicles.separate(entity);
+  threats.forget(entity);
+  summons.remove(entity);
+  sides.remove(entity);
+  bodies.remove(entity);
+  context.roster.remove(entity);
+}
+
+void Systems::summon(const Errand& errand, const deed::Summon& summon) {
+  const EntityId owner = errand.target;
+  if (!stats.alive(owner) || summons.owner(owner)) return;
+
+  const Vec3 middle =
+      context.terrain.ground(errand.at.position) ? grounded(errand.at.position) : bodies.footing(owner).position;
+  const auto alike = [&](EntityId other) { return context.roster.archetype(other) == summon.archetype; };
+
+  for (std::uint32_t number = 0; number < summon.count; ++number) {
+    while (std::ranges::count_if(summons.of(owner), alike) >= summon.limit)
+      despawn(*std::ranges::find_if(summons.of(owner), alike));
+
+    const double yaw = errand.at.yaw + 2 * std::numbers::pi * number / summon.count;
+    const Vec3 place = context.terrain.sweep(middle, middle + rotate({.z = kSummonSpread}, yaw)).end;
+    const EntityId entity = spawn({.archetype = summon.archetype, .home = {.centre = place}, .yaw = errand.at.yaw});
+
+    lives.home(entity).respawn.reset();
+    summons.bind(entity, owner);
+    if (summon.duration) context.timers.set({context.now + *summon.duration, Timer::Kind::dismissal, entity});
+  }
+}
+
+void Systems::open_area(Release release) {
+  if (!context.terrain.ground(release.at.position)) return;
+
+  const EntityId entity =
+      spawn({.archetype = *context.rules.area, .home = {.centre = release.at.position}, .yaw = release.at.yaw});
+  const Side& side = release.source.side;
+  sides.join(entity, {.faction = side.faction, .guild = side.guild});
+  if (context.roster.exists(release.source.entity)) sides.follow(entity, release.source.entity);
+  areas.open(entity, std::move(release));
+}
+
+void Systems::bury(const Death& death) {
+  const EntityId entity = death.entity;
+  while (!summons.of(entity).empty()) despawn(summons.of(entity).back());
+
+  lives.lay_down(entity);
+  if (summons.owner(entity)) context.timers.set({context.now + kSummonCorpse, Timer::Kind::dismissal, entity});
+}
+
+}  // namespace fray

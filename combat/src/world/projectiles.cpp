@@ -1,0 +1,119 @@
+#include "world/projectiles.hpp"
+
+#include <algorithm>
+
+namespace fray {
+namespace {
+
+/// A straight projectile sweeps the stretch that it has covered this often.
+constexpr Millis kStretch{25};
+/// A homing one that has not caught its target this long after it should have is lost.
+constexpr Millis kLongestChase{10'000};
+
+Millis flight_time(double metres, const Projectile& projectile) {
+  return std::chrono::ceil<Millis>(std::chrono::duration<double>{metres / projectile.speed});
+}
+
+}  // namespace
+
+void Projectiles::launch(Release release) {
+  const Projectile& projectile = *release.step->projectile;
+  release.silent = release.silent || release.triggered;
+
+  Flight flight{.place = bodies_.footing(release.self).position};
+  if (!projectile.homing) {
+    flight.left = clear_distance({flight.place, release.at.yaw}, projectile.range);
+    release.at.position = flight.place + rotate({.z = flight.left}, release.at.yaw);
+    release.target = {};
+    flight.pierced = {release.self};
+  } else if (release.target) {
+    using enum Step::Affects;
+    for (const Step::Affects kind : {all, corpses, allies, enemies}) {
+      if (targeting_.affects(kind, release.source, release.target)) flight.kind = kind;
+    }
+  }
+
+  Strike& event = context_.journal.events().strikes.emplace_back(strikes_.event(release, Strike::Kind::launch));
+  event.from = flight.place;
+  event.flight = flight_time(flat_distance(flight.place, release.at.position), projectile);
+  flight.deadline = context_.now + event.flight + kLongestChase;
+  flight.release = std::move(release);
+
+  if (free_.empty()) {
+    free_.push_back(static_cast<std::uint32_t>(flights_.size()));
+    flights_.emplace_back();
+  }
+  // At least a millisecond, so that projectiles that launch others cannot hold up a step.
+  const Millis first = std::max(Millis{1}, projectile.homing ? event.flight : std::min(event.flight, kStretch));
+  context_.timers.set({context_.now + first, Timer::Kind::projectile, {}, free_.back()});
+  flights_[free_.back()] = std::move(flight);
+  free_.pop_back();
+}
+
+void Projectiles::on_timer(const Timer& timer) {
+  Flight& flight = flights_[timer.token];
+  sides_.refresh(flight.release.source, false);
+
+  if (const auto wait = flight.release.step->projectile->homing ? home(flight) : fly_straight(flight)) {
+    context_.timers.set({context_.now + std::max(Millis{1}, *wait), timer.kind, {}, timer.token});
+  } else {
+    flight = {};
+    free_.push_back(timer.token);
+  }
+}
+
+/// It has reached where its target last was.
+std::optional<Millis> Projectiles::home(Flight& flight) {
+  Release& release = flight.release;
+  if (release.target && !targeting_.affects(flight.kind, release.source, release.target)) release.target = {};
+
+  if (release.target) {
+    const Vec3 place = bodies_.footing(release.target).position;
+    const double gap = flat_distance(release.at.position, place);
+    release.at.position = place;
+
+    if (gap > context_.archetype(release.target).radius) {
+      const Millis wait = flight_time(gap, *release.step->projectile);
+      return context_.now + wait <= flight.deadline ? std::optional{wait} : std::nullopt;
+    }
+  }
+  if (release.target || release.step->shape) strikes_.arrive(release);
+  return std::nullopt;
+}
+
+std::optional<Millis> Projectiles::fly_straight(Flight& flight) {
+  Release& release = flight.release;
+  const Projectile& projectile = *release.step->projectile;
+  const double length = std::min(flight.left, projectile.speed * std::chrono::duration<double>{kStretch}.count());
+  const Shape stretch{.kind = Shape::Kind::rectangle, .length = length, .width = projectile.width};
+
+  // One at a time, since landing on one may change who the next is.
+  while (flight.pierced.size() <= projectile.pierce + 1) {
+    const auto met = targeting_.search(
+        {release.source, release.step->affects, stretch, {flight.place, release.at.yaw}, 1, flight.pierced, false});
+    if (met.empty()) break;
+
+    release.target = flight.pierced.emplace_back(met.front());
+    release.at.position = bodies_.footing(release.target).position;
+    strikes_.arrive(release);
+  }
+  if (flight.pierced.size() > projectile.pierce + 1) return std::nullopt;
+
+  flight.place = flight.place + rotate({.z = length}, release.at.yaw);
+  flight.place.y = context_.terrain.ground(flight.place).value_or(flight.place.y);
+  flight.left -= length;
+  if (flight.left > 0) return std::min(kStretch, flight_time(flight.left, projectile));
+
+  release.target = {};
+  release.at.position = flight.place;
+  if (release.step->shape) strikes_.arrive(release);
+  return std::nullopt;
+}
+
+/// It follows the ground, so whatever would stop a walker stops it.
+double Projectiles::clear_distance(Pose from, double range) const {
+  return flat_distance(from.position,
+                       context_.terrain.sweep(from.position, from.position + rotate({.z = range}, from.yaw)).end);
+}
+
+}  // namespace fray

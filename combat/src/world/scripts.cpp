@@ -1,0 +1,69 @@
+#include "world/scripts.hpp"
+
+#include <algorithm>
+
+namespace fray {
+
+bool Scripts::run(std::optional<ScriptId> script, Stage stage, Blow& blow, const Release& release) {
+  if (!script) return true;
+
+  source_ = &release.source;
+  return succeeded(context_.hooks->run(*script, stage, blow, *this, orders_), release.cause);
+}
+
+void Scripts::tell(std::optional<ScriptId> script, Moment moment, EntityId entity, EntityId other,
+                   const Release& release) {
+  if (!script) return;
+
+  source_ = &release.source;
+  succeeded(context_.hooks->tell(*script, moment, entity, other, *this, orders_), release.cause);
+  post_orders(release);
+}
+
+bool Scripts::succeeded(std::optional<ScriptError> error, const Cause& cause) {
+  source_ = nullptr;
+  if (!error) return true;
+
+  context_.journal.events().script_failures.push_back({std::move(*error), cause});
+  return false;
+}
+
+void Scripts::post_orders(const Release& release) {
+  for (const Order& order : orders_) {
+    if (const std::string_view fault = fault_of(order.deed, context_.rules); fault.empty()) {
+      post(order, release);
+    } else {
+      succeeded(ScriptError{.message = std::string{fault}}, release.cause);
+    }
+  }
+  orders_.clear();
+}
+
+void Scripts::post(const Order& order, const Release& release) {
+  const EntityId origin = exists(order.source) ? order.source : order.target;
+  const bool from_the_step = order.source && order.source == release.source.entity;
+
+  context_.agenda.post(Errand{.source = from_the_step ? release.source : sides_.source(order.source),
+                              .target = order.target,
+                              .deed = order.deed,
+                              .at = exists(origin) ? bodies_.footing(origin) : Pose{},
+                              .cause = release.cause,
+                              .rank = release.rank,
+                              .silent = release.silent});
+}
+
+std::optional<double> Scripts::attribute(EntityId entity, AttributeId id) const {
+  if (source_ != nullptr && entity && entity == source_->entity) return stats_.attribute_or_zero(*source_, id);
+  return exists(entity) ? std::optional{stats_.attribute(entity, id)} : std::nullopt;
+}
+
+std::vector<EntityId> Scripts::foes(EntityId entity) const {
+  std::vector<Threat> list{threats_.list(entity).begin(), threats_.list(entity).end()};
+  std::ranges::stable_sort(list, std::greater{}, &Threat::amount);
+
+  std::vector<EntityId> foes(list.size());
+  std::ranges::transform(list, foes.begin(), &Threat::foe);
+  return foes;
+}
+
+}  // namespace fray

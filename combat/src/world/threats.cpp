@@ -1,0 +1,103 @@
+#include "world/threats.hpp"
+
+#include <algorithm>
+
+namespace fray {
+
+void Threats::threaten(EntityId npc, EntityId foe, double flat, double percent) {
+  Threat* threat = entry_for(npc, foe);
+  if (threat == nullptr) return;
+
+  threat->amount = std::clamp((threat->amount + flat) * (1 + percent), 0.0, 1e100);
+  choose_victim(npc);
+}
+
+void Threats::taunt(EntityId npc, EntityId foe, Millis duration) {
+  Threat* threat = entry_for(npc, foe);
+  if (threat == nullptr || influence_.immune(npc, tags_of({kTaunt}))) return;
+
+  Entry& entry = entries_[npc];
+  threat->amount = std::ranges::max(entry.list, {}, &Threat::amount).amount;
+  entry.taunter = foe;
+  entry.taunted_until = context_.now + duration;
+  entry.victim = foe;
+  choose_victim(npc);
+}
+
+void Threats::note_hit(const Hit& hit, const Source& source, double factor) {
+  const ThreatRules& rules = context_.rules.threat;
+  const double threat = static_cast<double>(hit.amount + hit.absorbed) * factor *
+                        std::max(0.0, 1 + stats_.attribute_or_zero(source, rules.bonus));
+  if (hit.kind == Amount::Kind::damage) return threaten(hit.target, hit.source, threat);
+
+  const auto& hunters = entries_[hit.target].hunters;
+  for (const EntityId npc : hunters)
+    threaten(npc, hit.source, threat * rules.heal / static_cast<double>(hunters.size()));
+}
+
+void Threats::forget(EntityId entity) {
+  Entry& entry = entries_[entity];
+  while (!entry.list.empty()) drop(entity, entry.list.back().foe);
+
+  while (!entry.hunters.empty()) {
+    const EntityId npc = entry.hunters.back();
+    drop(npc, entity);
+    choose_victim(npc);
+  }
+}
+
+void Threats::reconsider(EntityId npc) {
+  const auto& list = entries_[npc].list;
+  for (std::size_t index = list.size(); index-- > 0;) {
+    if (sides_.stance(npc, list[index].foe) != Stance::hostile) drop(npc, list[index].foe);
+  }
+  choose_victim(npc);
+}
+
+Threat* Threats::entry_for(EntityId npc, EntityId foe) {
+  if (!stats_.alive(npc) || !context_.archetype(npc).mind) return nullptr;
+  if (!stats_.alive(foe) || sides_.stance(npc, foe) != Stance::hostile) return nullptr;
+
+  auto& list = entries_[npc].list;
+  if (const auto found = std::ranges::find(list, foe, &Threat::foe); found != list.end()) return &*found;
+
+  entries_[foe].hunters.push_back(npc);
+  return &list.emplace_back(Threat{foe});
+}
+
+void Threats::drop(EntityId npc, EntityId foe) {
+  Entry& entry = entries_[npc];
+  std::erase_if(entry.list, [&](const Threat& threat) { return threat.foe == foe; });
+  std::erase(entries_[foe].hunters, npc);
+  if (entry.victim == foe) entry.victim = {};
+  if (entry.taunter == foe) entry.taunter = {};
+}
+
+void Threats::choose_victim(EntityId npc) {
+  Entry& entry = entries_[npc];
+  if (entry.taunter && context_.now < entry.taunted_until && visible(entry.taunter)) {
+    entry.victim = entry.taunter;
+    return;
+  }
+
+  const ThreatRules& rules = context_.rules.threat;
+  const bool holds = entry.victim && visible(entry.victim);
+  const double held = holds ? std::ranges::find(entry.list, entry.victim, &Threat::foe)->amount : 0;
+  const auto takes_over = [&](const Threat& threat) {
+    const double gap = flat_distance(bodies_.pose(npc).position, bodies_.pose(threat.foe).position);
+    const bool in_melee = gap - context_.archetype(npc).radius <= rules.melee_range;
+    return !holds || threat.amount > held * (in_melee ? rules.melee : rules.ranged);
+  };
+
+  const Threat* best = nullptr;
+  for (const Threat& threat : entry.list) {
+    if ((best == nullptr || threat.amount > best->amount) && visible(threat.foe) && takes_over(threat)) best = &threat;
+  }
+  if (best != nullptr || !holds) entry.victim = best != nullptr ? best->foe : EntityId{};
+}
+
+bool Threats::visible(EntityId foe) const {
+  return !influence_.hidden(bodies_[foe].riding() ? bodies_[foe].motion.vehicle : foe);
+}
+
+}  // namespace fray

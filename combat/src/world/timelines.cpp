@@ -1,0 +1,134 @@
+#include "world/timelines.hpp"
+
+#include <algorithm>
+
+namespace fray {
+namespace {
+
+/// A cast that has begun still lands on a target that has got this far out of range.
+constexpr double kRangeSlack = 3;
+
+bool falls_on(const Step& step, Millis beat) {
+  return beat == step.at || (step.every > Millis{0} && beat > step.at && (beat - step.at) % step.every == Millis{0});
+}
+
+/// The first moment after `beat` with a step, or else the end of the channel.
+Millis next_beat(const Skill& skill, Millis beat) {
+  Millis next = skill.channel_time;
+  for (const Step& step : skill.steps) {
+    if (step.at > beat) next = std::min(next, step.at);
+    if (step.at <= beat && step.every > Millis{0})
+      next = std::min(next, beat + step.every - (beat - step.at) % step.every);
+  }
+  return next;
+}
+
+}  // namespace
+
+void Timelines::begin(EntityId caster, Cast cast, const KnownSkill& known, double haste) {
+  const Skill& skill = *known.skill;
+  const Millis cast_time = hasted(skill, skill.cast_time, haste);
+  const Time stamp = cast.stamp.value_or(context_.now);
+  if (bodies_[caster].able()) bodies_.turn(caster, targeting_.aim(caster, cast, skill).yaw);
+
+  Run& run = runs_[caster];
+  run = {.cast = std::move(cast),
+         .known = known,
+         .haste = haste,
+         .powered_by = known.mounted ? bodies_[caster].motion.vehicle : caster,
+         .ends = stamp + cast_time + hasted(skill, skill.channel_time, haste),
+         .free_at = run.free_at};
+
+  if (cast_time == Millis{0}) return release(caster);
+  enter(caster, ActionState::cast, cast_time);
+  context_.timers.set({context_.now + cast_time, Timer::Kind::cast, caster, bodies_[caster].actions});
+}
+
+void Timelines::on_timer(const Timer& timer) {
+  const EntityId caster = timer.entity;
+  const Body& body = bodies_[caster];
+  if (body.actions != timer.token) return;
+
+  // The client's view and stamp were judged when it began. What counts now is only where the two are.
+  const Run& run = runs_[caster];
+  const Cast aim{.target = run.cast.target, .point = run.cast.point};
+  const bool left_seat = run.known.mounted && body.motion.vehicle != run.powered_by;
+  const bool lost_aim = run.known.skill->targeted() && targeting_.check_aim(caster, aim, *run.known.skill, kRangeSlack);
+  if (left_seat || lost_aim) return cut_short(caster);
+
+  if (body.action.state == ActionState::cast) {
+    release(caster);
+  } else {
+    play_beat(caster);
+  }
+}
+
+void Timelines::release(EntityId caster) {
+  const Run& run = runs_[caster];
+  const Skill& skill = *run.known.skill;
+
+  if (influence_.awaits(caster, Trigger::On::cast)) {
+    context_.agenda.post(
+        Happening{Trigger::On::cast, caster, skill.targeted() ? run.cast.target : EntityId{}, skill.tags});
+  }
+  if (skill.toggle) {
+    context_.agenda.post(Errand{.source = sides_.source(caster, run.powered_by),
+                                .target = caster,
+                                .deed = deed::Apply{*skill.toggle},
+                                .cause = run.cast.skill,
+                                .rank = run.known.rank});
+  }
+
+  if (skill.channel_time > Millis{0}) enter(caster, ActionState::channel, hasted(skill, skill.channel_time, run.haste));
+  play_beat(caster);
+}
+
+void Timelines::play_beat(EntityId caster) {
+  Run& run = runs_[caster];
+  const Skill& skill = *run.known.skill;
+  const Millis beat = run.beat;
+
+  if (beat >= skill.channel_time) {
+    finish(caster);
+  } else {
+    run.beat = next_beat(skill, beat);
+    const Time due = bodies_[caster].action.start + hasted(skill, run.beat, run.haste);
+    context_.timers.set({due, Timer::Kind::cast, caster, bodies_[caster].actions});
+  }
+
+  // Later steps go the way that the caster faces by then.
+  if (beat > Millis{0}) run.cast.yaw.reset();
+  const EntityId target = skill.aim == Skill::Aim::self ? caster : run.cast.target;
+
+  for (std::uint32_t number = 0; number < skill.steps.size(); ++number) {
+    const Step& step = skill.steps[number];
+    if (!falls_on(step, beat)) continue;
+
+    steps_.run({.source = sides_.source(caster, run.powered_by),
+                .cause = run.cast.skill,
+                .rank = run.known.rank,
+                .script = skill.script,
+                .tags = skill.tags,
+                .step = {run.known.skill, &step},
+                .step_number = number,
+                .self = caster,
+                .target = skill.aim == Skill::Aim::point ? EntityId{} : target,
+                .at = targeting_.aim(caster, run.cast, skill)},
+               beat == Millis{0} && &step == skill.listed_step() ? &run.cast : nullptr);
+  }
+}
+
+void Timelines::enter(EntityId caster, ActionState state, Millis duration) {
+  const Run& run = runs_[caster];
+  const EntityId target = run.known.skill->targeted() ? run.cast.target : EntityId{};
+  bodies_.enter(caster, Action{.state = state, .duration = duration, .skill = run.cast.skill, .target = target});
+}
+
+void Timelines::finish(EntityId caster) {
+  // A host's cast must not make the client's own, stamped a moment before, look too early.
+  Run& run = runs_[caster];
+  if (run.cast.stamp) run.free_at = run.ends;
+  if (bodies_[caster].action.casting()) bodies_.enter(caster, Action{});
+}
+
+}  // namespace fray

@@ -1,0 +1,61 @@
+// Runs an accepted cast: its cast time, and then its steps, each at its own moment of the channel.
+#pragma once
+
+#include "world/books.hpp"
+#include "world/steps.hpp"
+
+namespace fray {
+
+class Timelines {
+ public:
+  Timelines(Context& context, Bodies& bodies, const Sides& sides, const Influence& influence,
+            const Targeting& targeting, Steps& steps)
+      : context_(context),
+        bodies_(bodies),
+        sides_(sides),
+        influence_(influence),
+        targeting_(targeting),
+        steps_(steps) {}
+
+  void add(EntityId entity) { runs_.add(entity); }
+
+  void begin(EntityId caster, Cast cast, const KnownSkill& known, double haste);
+  void on_timer(const Timer& timer);
+  void cut_short(EntityId caster) { bodies_.enter(caster, Action{}); }
+
+  /// Null unless it is casting or channelling.
+  const Skill* running(EntityId caster) const {
+    return bodies_[caster].action.casting() ? runs_[caster].known.skill.get() : nullptr;
+  }
+  /// By their stamps: when the latest cast would be over, and when the last that ran its whole length was.
+  Time ends(EntityId caster) const { return runs_[caster].ends; }
+  Time free_at(EntityId caster) const { return runs_[caster].free_at; }
+
+ private:
+  struct Run {
+    Cast cast;
+    KnownSkill known;
+    double haste = 0;
+    /// The vehicle, for a mounted skill.
+    EntityId powered_by;
+    /// The moment of the timeline that its timer is set for, without haste.
+    Millis beat{};
+    Time ends;
+    Time free_at;
+  };
+
+  void release(EntityId caster);
+  void play_beat(EntityId caster);
+  void enter(EntityId caster, ActionState state, Millis duration);
+  void finish(EntityId caster);
+
+  Context& context_;
+  Bodies& bodies_;
+  const Sides& sides_;
+  const Influence& influence_;
+  const Targeting& targeting_;
+  Steps& steps_;
+  PerEntity<Run> runs_;
+};
+
+}  // namespace fray

@@ -1,0 +1,40 @@
+// Fires the triggers that wait for what has happened. None fires twice in one chain, so every chain ends.
+#pragma once
+
+#include <set>
+#include <tuple>
+#include <vector>
+
+#include "world/books.hpp"
+#include "world/steps.hpp"
+
+namespace fray {
+
+class Triggers {
+ public:
+  Triggers(Context& context, const Sides& sides, Effects& effects, Books& books, const Targeting& targeting,
+           Steps& steps)
+      : context_(context), sides_(sides), effects_(effects), books_(books), targeting_(targeting), steps_(steps) {}
+
+  void handle(const Happening& happening);
+
+ private:
+  void try_triggers(const Happening& happening, const ActiveEffect& active);
+  /// If it may, it counts as fired from then on.
+  bool may_fire(const Happening& happening, const ActiveEffect& active, std::uint32_t number);
+  void fire(const Happening& happening, const ActiveEffect& active, std::uint32_t number);
+
+  Context& context_;
+  const Sides& sides_;
+  Effects& effects_;
+  Books& books_;
+  const Targeting& targeting_;
+  Steps& steps_;
+
+  std::vector<std::uint32_t> serials_;
+  /// The chain in hand, and what has fired in it: by bearer, effect and trigger, so that applying anew changes nothing.
+  std::uint64_t chain_ = 0;
+  std::set<std::tuple<EntityId, EffectId, std::uint32_t>> fired_;
+};
+
+}  // namespace fray
