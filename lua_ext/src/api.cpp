@@ -2,85 +2,220 @@
 
 #include <array>
 #include <cmath>
-#include <string>
+#include <exception>
+#include <new>
+#include <utility>
 
+#include <fray/lua_ext/binding.hpp>
+
+#include "environment.hpp"
+#include "orders.hpp"
 #include "sandbox.hpp"
+#include "values.hpp"
 
 namespace fray::lua {
 namespace {
 
-constexpr std::size_t kMaxFollowUps = 16;
+// ---- Readers. Each pushes its results only once it has read its arguments. ----
 
-Facts& facts_of(lua_State* lua) {
-  Facts* facts = host_of<Call>(lua).facts;
-  if (!facts) fail(lua, "only the hooks of a blow can use the scene, not `derive` or a script that is loading");
-  return *facts;
-}
-
-const Rules& rules_of(lua_State* lua) {
-  return host_of<Call>(lua).rules;
-}
-
-EntityId id_argument(lua_State* lua, int index) {
-  return {static_cast<std::uint64_t>(luaL_checkinteger(lua, index))};
-}
-
-EntityId entity_argument(lua_State* lua, int index) {
-  const EntityId entity = id_argument(lua, index);
-  if (!facts_of(lua).exists(entity)) {
-    fail(lua, "there is no entity " + std::to_string(lua_tointeger(lua, index)) + ": ask fray.exists first");
-  }
-  return entity;
-}
-
-int exists(lua_State* lua) {
-  lua_pushboolean(lua, facts_of(lua).exists(id_argument(lua, 1)) ? 1 : 0);
+int answer(Parameters& in, bool yes) {
+  lua_pushboolean(in.lua(), yes ? 1 : 0);
   return 1;
 }
 
-int attribute(lua_State* lua) {
-  const EntityId entity = entity_argument(lua, 1);
-  const AttributeId id = row_argument(lua, 2, rules_of(lua).attributes, "attribute");
-  lua_pushnumber(lua, facts_of(lua).attribute(entity, id));
+int answer(Parameters& in, double number) {
+  lua_pushnumber(in.lua(), number);
   return 1;
 }
 
-int health(lua_State* lua) {
-  lua_pushinteger(lua, facts_of(lua).health(entity_argument(lua, 1)));
+int answer(Parameters& in, std::int64_t number) {
+  lua_pushinteger(in.lua(), number);
   return 1;
 }
 
-int position(lua_State* lua) {
-  const Vec3 at = facts_of(lua).pose(entity_argument(lua, 1)).position;
-  lua_pushnumber(lua, at.x);
-  lua_pushnumber(lua, at.y);
-  lua_pushnumber(lua, at.z);
+int answer(Parameters& in, std::string_view text) {
+  push_text(in.lua(), text);
+  return 1;
+}
+
+int exists(Parameters& in) {
+  const auto entity = in.maybe<EntityId>("entity");
+  return answer(in, entity && in.facts().exists(*entity));
+}
+
+int alive(Parameters& in) {
+  const auto entity = in.maybe<EntityId>("entity");
+  return answer(in, entity && in.facts().exists(*entity) && in.facts().health(*entity) > 0);
+}
+
+int attribute(Parameters& in) {
+  const auto entity = in.next<EntityId>("entity");
+  const auto value = in.facts().attribute(entity, in.next<AttributeId>("attribute"));
+  if (!value) in.refuse_gone(entity);
+  return answer(in, *value);
+}
+
+int archetype(Parameters& in) {
+  return answer(in, in.rules().archetypes[in.facts().archetype(in.present())].key);
+}
+
+int health(Parameters& in) {
+  return answer(in, in.facts().health(in.present()));
+}
+
+int health_fraction(Parameters& in) {
+  const EntityId entity = in.present();
+  // Health is whole, so full health is its rounded maximum.
+  const double full = std::round(in.facts().attribute(entity, kMaxHealth).value_or(1));
+  return answer(in, static_cast<double>(in.facts().health(entity)) / full);
+}
+
+int resource(Parameters& in) {
+  const EntityId entity = in.present();
+  return answer(in, in.facts().resource(entity, in.next<ResourceId>("resource")));
+}
+
+int position(Parameters& in) {
+  const Vec3 at = in.facts().pose(in.present()).position;
+  for (const double axis : {at.x, at.y, at.z}) lua_pushnumber(in.lua(), axis);
   return 3;
 }
 
-int distance(lua_State* lua) {
-  const Vec3 from = facts_of(lua).pose(entity_argument(lua, 1)).position;
-  const Vec3 to = facts_of(lua).pose(entity_argument(lua, 2)).position;
-  lua_pushnumber(lua, flat_distance(from, to));
+int yaw(Parameters& in) {
+  return answer(in, in.facts().pose(in.present()).yaw);
+}
+
+int distance(Parameters& in) {
+  const Vec3 from = in.facts().pose(in.present()).position;
+  const Vec3 to = in.facts().pose(in.present("other")).position;
+  return answer(in, flat_distance(from, to));
+}
+
+int stacks(Parameters& in) {
+  const EntityId entity = in.present();
+  return answer(in, std::int64_t{in.facts().stacks(entity, in.next<EffectId>("effect"))});
+}
+
+int tagged(Parameters& in) {
+  const EntityId entity = in.present();
+  return answer(in, in.facts().tagged(entity, in.next<TagName>("tag").tag));
+}
+
+int side(Parameters& in) {
+  const Side side = in.facts().side(in.present());
+  const auto set = [&](const char* name, std::uint64_t id) {
+    push_id(in.lua(), id);
+    lua_setfield(in.lua(), -2, name);
+  };
+
+  lua_createtable(in.lua(), 0, 6);
+  set("party", side.party);
+  set("guild", side.guild);
+  set("duel", side.duel);
+  set("master", side.master.value);
+  set("crew", side.crew.value);
+  if (side.faction != 0) {
+    push_text(in.lua(), in.rules().factions[side.faction]);
+    lua_setfield(in.lua(), -2, "faction");
+  }
   return 1;
 }
 
-int stacks(lua_State* lua) {
-  const EntityId entity = entity_argument(lua, 1);
-  const EffectId effect = row_argument(lua, 2, rules_of(lua).effects, "effect");
-  lua_pushinteger(lua, facts_of(lua).stacks(entity, effect));
+int stance(Parameters& in) {
+  const EntityId entity = in.present();
+  return answer(in, kStanceNames[static_cast<std::size_t>(in.facts().stance(entity, in.present("other")))]);
+}
+
+int foes(Parameters& in) {
+  const std::vector<EntityId> foes = in.facts().foes(in.present());
+  in.charge(foes.size());
+
+  lua_createtable(in.lua(), static_cast<int>(foes.size()), 0);
+  for (lua_Integer at = 0; const EntityId foe : foes) {
+    push_id(in.lua(), foe.value);
+    lua_rawseti(in.lua(), -2, ++at);
+  }
   return 1;
 }
 
-int now(lua_State* lua) {
-  lua_pushinteger(lua, facts_of(lua).now().time_since_epoch().count());
-  return 1;
+int phase(Parameters& in) {
+  return answer(in, std::int64_t{in.facts().phase(in.present())});
 }
 
+int recall(Parameters& in) {
+  const EntityId entity = in.present();
+  const auto value = in.facts().recall(entity, in.next<std::string>("key"));
+  if (!value) {
+    lua_pushnil(in.lua());
+    return 1;
+  }
+
+  // A count comes back as it was written, so that "wave" .. count is not "wave2.0".
+  const bool whole = *value == std::floor(*value) && std::abs(*value) <= static_cast<double>(kMaxAmount);
+  return whole ? answer(in, static_cast<std::int64_t>(*value)) : answer(in, *value);
+}
+
+int now(Parameters& in) {
+  return answer(in, in.facts().now().time_since_epoch().count());
+}
+
+int millis(Parameters& in) {
+  return answer(in, in.next<Millis>("time").count());
+}
+
+struct Reader {
+  const char* name;
+  int (*read)(Parameters& in);
+};
+
+constexpr auto kReaders = std::to_array<Reader>({
+    {"exists", exists},       {"alive", alive},       {"attribute", attribute},
+    {"archetype", archetype}, {"health", health},     {"health_fraction", health_fraction},
+    {"resource", resource},   {"position", position}, {"yaw", yaw},
+    {"distance", distance},   {"stacks", stacks},     {"tagged", tagged},
+    {"side", side},           {"stance", stance},     {"foes", foes},
+    {"phase", phase},         {"recall", recall},     {"now", now},
+    {"millis", millis},
+});
+
+// ---- What Lua calls. The upvalues are the Call, and a position in the list of readers or orders. ----
+
+std::size_t own_position(lua_State* lua) {
+  return static_cast<std::size_t>(lua_tointeger(lua, lua_upvalueindex(2)));
+}
+
+int read(lua_State* lua) {
+  const Reader& reader = kReaders[own_position(lua)];
+  Parameters in{lua, host_of<Call>(lua), reader.name};
+  const int results = reader.read(in);
+  in.finish();
+  return results;
+}
+
+int give_order(lua_State* lua) {
+  const Call& call = host_of<Call>(lua);
+  const OrderFunction& function = order_functions()[own_position(lua)];
+  Parameters in{lua, call, function.name};
+  in.facts();  // Without a scene there is nobody to obey.
+
+  const Order order = function.read(in);
+  in.finish();
+  if (const std::string_view fault = fault_of(order.deed, call.rules); !fault.empty()) in.refuse(fault);
+
+  try {
+    call.obey(order);
+  } catch (const std::exception& refusal) {
+    in.refuse(refusal.what());
+  }
+  return 0;
+}
+
+/// It is `math.random` too, so it takes its arguments and words its errors as Lua's does.
 int draw(lua_State* lua) {
+  Facts& facts = Parameters{lua, host_of<Call>(lua), "random"}.facts();
   const int count = lua_gettop(lua);
   if (count == 0) {
-    lua_pushnumber(lua, facts_of(lua).random());
+    lua_pushnumber(lua, facts.random());
     return 1;
   }
 
@@ -91,58 +226,47 @@ int draw(lua_State* lua) {
   const lua_Unsigned width = static_cast<lua_Unsigned>(high) - static_cast<lua_Unsigned>(low);
   luaL_argcheck(lua, width < static_cast<lua_Unsigned>(kMaxAmount), count, "interval is wider than 2^53");
 
-  lua_pushinteger(lua, low + static_cast<lua_Integer>(facts_of(lua).random() * static_cast<double>(width + 1)));
+  lua_pushinteger(lua, low + static_cast<lua_Integer>(facts.random() * static_cast<double>(width + 1)));
   return 1;
 }
 
-/// Asks for a follow-up from the first argument to the second.
-int follow_up(lua_State* lua, const std::variant<FollowUp::Deal, EffectId>& action) {
-  auto& follow_ups = host_of<Call>(lua).follow_ups;
-  if (follow_ups.size() == kMaxFollowUps) {
-    fail(lua, "a hook may ask for at most " + std::to_string(kMaxFollowUps) + " follow-ups");
-  }
-
-  follow_ups.push_back({.source = entity_argument(lua, 1), .target = entity_argument(lua, 2), .action = action});
+/// Empties a Call rather than destroying it, since a later finaliser may still reach it.
+int release(lua_State* lua) {
+  Call& call = *static_cast<Call*>(lua_touserdata(lua, 1));
+  call.obey = nullptr;
+  call.facts = nullptr;
   return 0;
 }
 
-template <Amount::Kind kind>
-int deal(lua_State* lua) {
-  const double amount = luaL_checknumber(lua, 3);
-  luaL_argcheck(lua, std::isfinite(amount) && amount >= 0, 3, "the amount must be finite and not negative");
-  return follow_up(lua, FollowUp::Deal{.kind = kind, .amount = amount});
-}
-
-int apply_effect(lua_State* lua) {
-  return follow_up(lua, row_argument(lua, 3, rules_of(lua).effects, "effect"));
-}
-
-constexpr auto kFunctions = std::to_array<luaL_Reg>({
-    {"exists", exists},
-    {"attribute", attribute},
-    {"health", health},
-    {"position", position},
-    {"distance", distance},
-    {"stacks", stacks},
-    {"now", now},
-    {"random", draw},
-    {"damage", deal<Amount::Kind::damage>},
-    {"heal", deal<Amount::Kind::heal>},
-    {"apply_effect", apply_effect},
-});
-
 }  // namespace
 
-void push_api(lua_State* lua, Call& call) {
-  lua_newtable(lua);
-  for (const auto& [name, function] : kFunctions) {
-    push_bound(lua, function, &call);
+void make_api(lua_State* lua) {
+  const auto add = [lua](const char* name, lua_CFunction function, std::size_t position) {
+    lua_pushvalue(lua, -2);
+    lua_pushinteger(lua, static_cast<lua_Integer>(position));
+    lua_pushcclosure(lua, function, 2);
     lua_setfield(lua, -2, name);
-  }
+  };
+
+  lua_newtable(lua);
+  for (std::size_t at = 0; const Reader& reader : kReaders) add(reader.name, read, at++);
+  for (std::size_t at = 0; const OrderFunction& order : order_functions()) add(order.name, give_order, at++);
+  add("random", draw, 0);
+  lua_remove(lua, -2);
 }
 
-void push_random(lua_State* lua, Call& call) {
-  push_bound(lua, draw, &call);
+void bind(lua_State* lua, const Rules& rules, Facts& facts, std::function<void(const Order&)> obey) {
+  luaL_checkstack(lua, 4, nullptr);
+  Call& call = *new (lua_newuserdatauv(lua, sizeof(Call), 0)) Call{.rules = rules, .facts = &facts};
+  lua_createtable(lua, 0, 1);
+  lua_pushcfunction(lua, release);
+  lua_setfield(lua, -2, "__gc");
+  lua_setmetatable(lua, -2);
+  call.obey = std::move(obey);
+
+  make_api(lua);
+  refuse_unknown_members(lua, "fray");
+  lua_setglobal(lua, "fray");
 }
 
 }  // namespace fray::lua

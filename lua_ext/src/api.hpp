@@ -1,16 +1,11 @@
-// The functions through which a hook reads the scene and asks for follow-ups. api/fray.lua describes each.
+// The table `fray`, through which a script reads the scene and gives orders. api/fray.lua describes each function.
 #pragma once
 
 #include <lua.hpp>
 
-#include "call.hpp"
-
 namespace fray::lua {
 
-/// Pushes the table `fray`.
-void push_api(lua_State* lua, Call& call);
-
-/// Pushes a `math.random` that draws from the scene's seed.
-void push_random(lua_State* lua, Call& call);
+/// Replaces the userdata on top of the stack, light or full, which is a Call, with the table.
+void make_api(lua_State* lua);
 
 }  // namespace fray::lua

@@ -6,25 +6,30 @@
 #include <string>
 
 #include "sandbox.hpp"
+#include "values.hpp"
 
 namespace fray::lua {
 namespace {
 
-enum class Field : std::uint8_t { source, target, amount, absorbed, landed, crit, killed, kind, skill, effect };
+enum class Field : std::uint8_t {
+  source,
+  target,
+  amount,
+  absorbed,
+  landed,
+  crit,
+  killed,
+  kind,
+  skill,
+  effect,
+  rank,
+  school,
+  periodic
+};
 
-constexpr auto kFieldNames = std::to_array<std::string_view>(
-    {"source", "target", "amount", "absorbed", "landed", "crit", "killed", "kind", "skill", "effect"});
-
-/// Pushes nil if the cause is of the other kind.
-template <class Id, class Row>
-void push_cause(lua_State* lua, const Cause& cause, const Table<Id, Row>& table) {
-  const Id* id = std::get_if<Id>(&cause);
-  if (id) {
-    lua_pushlstring(lua, table[*id].key.data(), table[*id].key.size());
-  } else {
-    lua_pushnil(lua);
-  }
-}
+constexpr auto kFieldNames =
+    std::to_array<std::string_view>({"source", "target", "amount", "absorbed", "landed", "crit", "killed", "kind",
+                                     "skill", "effect", "rank", "school", "periodic"});
 
 int read_blow(lua_State* lua) {
   const Call& call = host_of<Call>(lua);
@@ -36,23 +41,26 @@ int read_blow(lua_State* lua) {
 
   const Blow& blow = *call.blow;
   switch (static_cast<Field>(found - kFieldNames.begin())) {
-    case Field::source: lua_pushinteger(lua, static_cast<lua_Integer>(blow.source.value)); break;
-    case Field::target: lua_pushinteger(lua, static_cast<lua_Integer>(blow.target.value)); break;
+    case Field::source: push_id(lua, blow.source.value); break;
+    case Field::target: push_id(lua, blow.target.value); break;
     case Field::amount: lua_pushnumber(lua, blow.amount); break;
     case Field::absorbed: lua_pushnumber(lua, blow.absorbed); break;
     case Field::landed: lua_pushboolean(lua, blow.landed ? 1 : 0); break;
     case Field::crit: lua_pushboolean(lua, blow.crit ? 1 : 0); break;
     case Field::killed: lua_pushboolean(lua, blow.killed ? 1 : 0); break;
     case Field::kind: lua_pushstring(lua, blow.kind == Amount::Kind::heal ? "heal" : "damage"); break;
-    case Field::skill: push_cause(lua, blow.cause, call.rules.skills); break;
-    case Field::effect: push_cause(lua, blow.cause, call.rules.effects); break;
+    case Field::skill: push_key(lua, std::get_if<SkillId>(&blow.cause), call.rules.skills); break;
+    case Field::effect: push_key(lua, std::get_if<EffectId>(&blow.cause), call.rules.effects); break;
+    case Field::rank: lua_pushinteger(lua, blow.rank); break;
+    case Field::school: push_key(lua, blow.school ? &*blow.school : nullptr, call.rules.schools); break;
+    case Field::periodic: lua_pushboolean(lua, blow.periodic ? 1 : 0); break;
   }
   return 1;
 }
 
 int read_primary(lua_State* lua) {
   const Call& call = host_of<Call>(lua);
-  const AttributeId id = row_argument(lua, 2, call.rules.attributes, "attribute");
+  const AttributeId id = row_named(lua, name_argument(lua, 2), call.rules.attributes, "attribute");
 
   const Attribute& attribute = call.rules.attributes[id];
   if (!attribute.primary())

@@ -115,10 +115,14 @@ void guard(lua_State* lua) {
 
 }  // namespace
 
-void add_library(lua_State* lua, const char* name) {
+void refuse_unknown_members(lua_State* lua, const char* name) {
   lua_pushstring(lua, name);
   lua_pushcclosure(lua, unknown_member, 1);
   fall_back(lua);
+}
+
+void add_library(lua_State* lua, const char* name) {
+  refuse_unknown_members(lua, name);
 
   lua_pushstring(lua, name);
   lua_pushcclosure(lua, refuse_member, 1);

@@ -5,6 +5,9 @@
 
 namespace fray::lua {
 
+/// Makes reading what the table on top of the stack lacks an error, which suggests the nearest name.
+void refuse_unknown_members(lua_State* lua, const char* name);
+
 /// Makes the table on top of the stack the read-only library `name` in the table of globals just below it. Pops it.
 void add_library(lua_State* lua, const char* name);
 

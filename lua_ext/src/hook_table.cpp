@@ -37,11 +37,18 @@ std::string add_hook(lua_State* lua, Hook hook, HookTable& hooks) {
 }
 
 void check_uses(const Script& script, const HookTable& hooks, std::vector<ScriptError>& errors) {
-  const bool has_stage = std::any_of(hooks.begin(), hooks.begin() + kDerive, [](const Hook& hook) { return !!hook; });
-  if (script.stages && !has_stage) {
+  const auto any = [&](std::size_t first, std::size_t last) {
+    return std::any_of(hooks.begin() + first, hooks.begin() + last + 1, [](const Hook& hook) { return !!hook; });
+  };
+
+  if (script.stages && !any(hook_of(Stage::value), hook_of(Moment::land))) {
     errors.push_back({.file = script.file,
-                      .message = "a skill or effect uses this script, so it must return a hook for a stage, such as "
-                                 "`value`"});
+                      .message = "a skill, an effect or the damage rules use this script, so it must return `land` or "
+                                 "a hook for a stage, such as `value`"});
+  }
+  if (script.minds && !any(hook_of(Moment::engage), hook_of(Moment::die))) {
+    errors.push_back({.file = script.file,
+                      .message = "a mind uses this script, so it must return `engage`, `think`, `reset` or `die`"});
   }
   if (script.derives && !hooks[kDerive]) {
     errors.push_back({.file = script.file, .message = "an attribute uses this script, so it must return `derive`"});
@@ -52,7 +59,7 @@ void check_uses(const Script& script, const HookTable& hooks, std::vector<Script
 
 HookTable read_hooks(lua_State* lua, const Script& script, std::vector<ScriptError>& errors) {
   HookTable hooks;
-  if (!script.stages && !script.derives) return hooks;
+  if (!script.stages && !script.derives && !script.minds) return hooks;
   if (!lua_istable(lua, -1)) {
     errors.push_back({.file = script.file,
                       .message = "must return a table of hooks, as in `return { value = function(blow) ... end }`"});

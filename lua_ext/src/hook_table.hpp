@@ -13,11 +13,21 @@
 
 namespace fray::lua {
 
-/// The stages in their order, and then `derive`.
+/// The stages and the moments, each in their order, and then `derive`.
 inline constexpr auto kHookNames =
-    std::to_array<std::string_view>({"value", "hit", "crit", "mitigate", "absorb", "apply", "after", "derive"});
+    std::to_array<std::string_view>({"value", "hit", "crit", "mitigate", "absorb", "apply", "after", "land", "engage",
+                                     "think", "reset", "die", "derive"});
+
+constexpr std::size_t hook_of(Stage stage) {
+  return static_cast<std::size_t>(stage);
+}
+
+constexpr std::size_t hook_of(Moment moment) {
+  return hook_of(Stage::after) + 1 + static_cast<std::size_t>(moment);
+}
+
 inline constexpr std::size_t kDerive = kHookNames.size() - 1;
-static_assert(kDerive == static_cast<std::size_t>(Stage::after) + 1);
+static_assert(kHookNames[hook_of(Moment::land)] == "land" && kDerive == hook_of(Moment::die) + 1);
 
 struct Hook {
   /// Its place in the registry.

@@ -27,8 +27,15 @@ class LuaHooks final : public Hooks {
   }
 
   std::optional<ScriptError> run(ScriptId script, Stage stage, Blow& blow, Facts& facts,
-                                 std::vector<FollowUp>& follow_ups) override {
-    auto error = vm_->run(script, stage, blow, facts, follow_ups);
+                                 std::vector<Order>& orders) override {
+    auto error = vm_->run(script, stage, blow, facts, orders);
+    if (error) recover();
+    return error;
+  }
+
+  std::optional<ScriptError> tell(ScriptId script, Moment moment, EntityId entity, EntityId other, Facts& facts,
+                                  std::vector<Order>& orders) override {
+    auto error = vm_->tell(script, moment, entity, other, facts, orders);
     if (error) recover();
     return error;
   }

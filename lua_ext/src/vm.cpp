@@ -1,6 +1,7 @@
 #include "vm.hpp"
 
 #include <cmath>
+#include <stdexcept>
 #include <string>
 #include <utility>
 
@@ -8,9 +9,12 @@
 #include "arguments.hpp"
 #include "environment.hpp"
 #include "standard_library.hpp"
+#include "values.hpp"
 
 namespace fray::lua {
 namespace {
+
+constexpr std::size_t kMaxOrders = 64;
 
 [[noreturn]] void refuse_result(lua_State* lua, std::size_t hook, const char* wanted, const std::string& got) {
   fail(lua, "the hook \"" + std::string(kHookNames[hook]) + "\" must return " + wanted + ", not " + got);
@@ -34,7 +38,7 @@ bool boolean_result(lua_State* lua, std::size_t hook) {
 }
 
 void set_result(lua_State* lua, Stage stage, Blow& blow) {
-  const auto hook = static_cast<std::size_t>(stage);
+  const std::size_t hook = hook_of(stage);
   switch (stage) {
     case Stage::value:
     case Stage::mitigate:
@@ -46,10 +50,21 @@ void set_result(lua_State* lua, Stage stage, Blow& blow) {
   }
 }
 
+/// Pushes one argument from the registry.
+auto registered(int place) {
+  return [place](lua_State* lua) {
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, place);
+    return 1;
+  };
+}
+
 }  // namespace
 
 Vm::Vm(std::span<const Script> scripts, const Rules& rules, const Budget& budget)
     : scripts_(scripts), call_{.rules = rules}, sandbox_(budget), modules_(sandbox_, scripts) {
+  call_.obey = [this](const Order& order) { hold(order); };
+  call_.sandbox = &sandbox_;
+
   if (auto error = sandbox_.run([this](lua_State* lua) { open(lua); })) {
     error->file = "scripts";
     errors_.push_back(std::move(*error));
@@ -63,9 +78,12 @@ Vm::Vm(std::span<const Script> scripts, const Rules& rules, const Budget& budget
 
 void Vm::open(lua_State* lua) {
   lua_newtable(lua);
-  push_random(lua, call_);
+  lua_pushlightuserdata(lua, &call_);
+  make_api(lua);
+  lua_pushvalue(lua, -2);
+  lua_getfield(lua, -2, "random");
   add_standard_library(lua);
-  push_api(lua, call_);
+  lua_pop(lua, 1);
   add_library(lua, "fray");
   modules_.push_require(lua);
   lua_setfield(lua, -2, "require");
@@ -77,12 +95,19 @@ void Vm::open(lua_State* lua) {
   primary_ = luaL_ref(lua, LUA_REGISTRYINDEX);
 }
 
-template <class Read>
-std::optional<ScriptError> Vm::call(const Hook& hook, int argument, Read read_result) {
+void Vm::hold(const Order& order) {
+  if (held_.size() == kMaxOrders) {
+    throw std::length_error("a hook may give at most " + std::to_string(kMaxOrders) + " orders");
+  }
+  held_.push_back(order);
+}
+
+template <class Push, class Read>
+std::optional<ScriptError> Vm::call(const Hook& hook, Push push_arguments, Read read_result) {
+  held_.clear();
   auto error = sandbox_.run([&](lua_State* lua) {
     lua_rawgeti(lua, LUA_REGISTRYINDEX, hook.function);
-    lua_rawgeti(lua, LUA_REGISTRYINDEX, argument);
-    lua_call(lua, 1, 1);
+    lua_call(lua, push_arguments(lua), 1);
     if (!lua_isnil(lua, -1)) read_result(lua);
   });
 
@@ -96,17 +121,34 @@ std::optional<ScriptError> Vm::call(const Hook& hook, int argument, Read read_re
   return error;
 }
 
-std::optional<ScriptError> Vm::run(ScriptId script, Stage stage, Blow& blow, Facts& facts,
-                                   std::vector<FollowUp>& follow_ups) {
-  const Hook& hook = modules_.hooks(script)[static_cast<std::size_t>(stage)];
+std::optional<ScriptError> Vm::run(ScriptId script, Stage stage, Blow& blow, Facts& facts, std::vector<Order>& orders) {
+  const Hook& hook = modules_.hooks(script)[hook_of(stage)];
   if (!hook) return std::nullopt;
 
   call_.blow = &blow;
   call_.facts = &facts;
-  call_.follow_ups.clear();
-  auto error = call(hook, blow_, [&](lua_State* lua) { set_result(lua, stage, blow); });
+  auto error = call(hook, registered(blow_), [&](lua_State* lua) { set_result(lua, stage, blow); });
 
-  if (!error) follow_ups.insert(follow_ups.end(), call_.follow_ups.begin(), call_.follow_ups.end());
+  if (!error) orders.insert(orders.end(), held_.begin(), held_.end());
+  return error;
+}
+
+std::optional<ScriptError> Vm::tell(ScriptId script, Moment moment, EntityId entity, EntityId other, Facts& facts,
+                                    std::vector<Order>& orders) {
+  const Hook& hook = modules_.hooks(script)[hook_of(moment)];
+  if (!hook) return std::nullopt;
+
+  const auto push_both = [&](lua_State* lua) {
+    push_id(lua, entity.value);
+    push_id(lua, other.value);
+    return 2;
+  };
+  const auto refuse_any = [&](lua_State* lua) { refuse_result(lua, hook_of(moment), "nothing", type_of_result(lua)); };
+
+  call_.facts = &facts;
+  auto error = call(hook, push_both, refuse_any);
+
+  if (!error) orders.insert(orders.end(), held_.begin(), held_.end());
   return error;
 }
 
@@ -116,7 +158,7 @@ std::variant<double, ScriptError> Vm::derive(ScriptId script, std::span<const do
 
   call_.values = values;
   double result = 0;
-  auto error = call(hook, primary_, [&](lua_State* lua) { result = number_result(lua, kDerive); });
+  auto error = call(hook, registered(primary_), [&](lua_State* lua) { result = number_result(lua, kDerive); });
 
   if (error) return std::move(*error);
   return result;

@@ -22,8 +22,9 @@ class Vm {
   const std::vector<ScriptError>& errors() const { return errors_; }
 
   /// As in `Hooks`.
-  std::optional<ScriptError> run(ScriptId script, Stage stage, Blow& blow, Facts& facts,
-                                 std::vector<FollowUp>& follow_ups);
+  std::optional<ScriptError> run(ScriptId script, Stage stage, Blow& blow, Facts& facts, std::vector<Order>& orders);
+  std::optional<ScriptError> tell(ScriptId script, Moment moment, EntityId entity, EntityId other, Facts& facts,
+                                  std::vector<Order>& orders);
   std::variant<double, ScriptError> derive(ScriptId script, std::span<const double> values);
 
   /// Whether it has just run out of memory, with much of that held by what hooks have kept since loading.
@@ -32,11 +33,16 @@ class Vm {
  private:
   void open(lua_State* lua);
 
-  template <class Read>
-  std::optional<ScriptError> call(const Hook& hook, int argument, Read read_result);
+  void hold(const Order& order);
+
+  /// `push_arguments` returns their count. `read_result` is not called for nil.
+  template <class Push, class Read>
+  std::optional<ScriptError> call(const Hook& hook, Push push_arguments, Read read_result);
 
   std::span<const Script> scripts_;
   Call call_;
+  /// Those of the running hook, held back until it has succeeded.
+  std::vector<Order> held_;
   Sandbox sandbox_;
   Modules modules_;
   std::vector<ScriptError> errors_;

@@ -1,0 +1,224 @@
+// Arguments are read in the order written, which braces guarantee and the parentheses of a call do not.
+#include "orders.hpp"
+
+#include <array>
+#include <utility>
+
+namespace fray::lua {
+namespace {
+
+/// The first arguments of an order, which then takes its deed.
+struct Parties {
+  EntityId source;
+  EntityId target;
+
+  Order operator()(Deed deed) const { return {source, target, std::move(deed)}; }
+};
+
+/// `(source, target, ...)`, where the source may be nobody.
+Parties source_and_target(Parameters& in) {
+  return {in.maybe<EntityId>("source").value_or(EntityId{}), in.next<EntityId>("target")};
+}
+
+/// `(source, target, ...)`, for a deed that means nothing without a source.
+Parties both(Parameters& in) {
+  return {in.next<EntityId>("source"), in.next<EntityId>("target")};
+}
+
+/// `(entity, ...)`, which is its own source, so that the place of the deed is where it stands.
+Parties entity(Parameters& in) {
+  const auto id = in.next<EntityId>("entity");
+  return {id, id};
+}
+
+template <class Side>
+std::optional<std::uint32_t> number_of(std::optional<Side> side) {
+  return side ? std::optional{side->number} : std::nullopt;
+}
+
+// In `parties(in)(deed)`, the language evaluates the left side first.
+
+// ---- Health, resources and effects ----
+
+template <Amount::Kind kind>
+Order deal(Parameters& in) {
+  return source_and_target(in)(deed::Deal{.kind = kind,
+                                          .amount = in.next<double>("amount"),
+                                          .school = in.option<SchoolId>("school"),
+                                          .pure = in.option<bool>("pure").value_or(false)});
+}
+
+Order revive(Parameters& in) {
+  return entity(in)(deed::Revive{in.maybe<double>("health").value_or(1)});
+}
+
+Order restore(Parameters& in) {
+  return entity(in)(deed::Restore{in.next<ResourceId>("resource"), in.next<double>("amount")});
+}
+
+Order apply_effect(Parameters& in) {
+  return source_and_target(in)(deed::Apply{in.next<EffectId>("effect"), in.option<std::uint32_t>("rank")});
+}
+
+Order remove_effect(Parameters& in) {
+  return entity(in)(deed::Remove{in.next<EffectId>("effect")});
+}
+
+Order dispel(Parameters& in) {
+  return source_and_target(in)(deed::Dispel{in.next<Tags>("tags"), in.option<std::uint32_t>("count").value_or(1)});
+}
+
+// ---- Casting ----
+
+Order interrupt(Parameters& in) {
+  return source_and_target(in)(deed::Interrupt{in.maybe<Millis>("lockout").value_or(Millis{})});
+}
+
+Order recharge(Parameters& in) {
+  return entity(in)(deed::Recharge{in.next<SkillId>("skill"), in.maybe<Millis>("by")});
+}
+
+Order cast(Parameters& in) {
+  return entity(in)(deed::Use{in.next<SkillId>("skill"), in.maybe<EntityId>("aim").value_or(EntityId{})});
+}
+
+// ---- Movement. The place of a deed is where its source stands, so whom it heads for is the source. ----
+
+template <class Knock>
+Order knock(Parameters& in) {
+  return source_and_target(in)(Knock{in.next<double>("metres"), in.next<Millis>("duration")});
+}
+
+Order pull(Parameters& in) {
+  const Parties parties = both(in);
+  const auto duration = in.next<Millis>("duration");
+  return parties(deed::Pull{in.option<double>("gap").value_or(deed::Pull{}.gap), duration});
+}
+
+Order dash(Parameters& in) {
+  return entity(in)(deed::Dash{in.next<std::string>("action")});
+}
+
+Order rush(Parameters& in) {
+  Parties parties = entity(in);
+  parties.source = in.next<EntityId>("toward");
+  return parties(deed::Rush{in.option<double>("speed").value_or(deed::Rush{}.speed),
+                            in.option<double>("gap").value_or(deed::Rush{}.gap)});
+}
+
+Order blink(Parameters& in) {
+  Parties parties = entity(in);
+  const auto metres = in.next<double>("metres");
+  parties.source = in.option<EntityId>("toward").value_or(parties.target);
+  return parties(deed::Blink{metres});
+}
+
+Order teleport(Parameters& in) {
+  const Parties parties = entity(in);
+  const Vec3 to{in.next<double>("x"), in.next<double>("y"), in.next<double>("z")};
+  const double yaw = in.facts().exists(parties.target) ? in.facts().pose(parties.target).yaw : 0;
+  return parties(deed::Teleport{{to, in.option<double>("yaw").value_or(yaw)}});
+}
+
+// ---- NPCs ----
+
+Order summon(Parameters& in) {
+  Parties parties = entity(in);
+  deed::Summon summon{.archetype = in.next<ArchetypeId>("archetype"),
+                      .count = in.option<std::uint32_t>("count").value_or(1),
+                      .duration = in.option<Millis>("duration")};
+  summon.limit = in.option<std::uint32_t>("limit").value_or(summon.count);
+  parties.source = in.option<EntityId>("around").value_or(parties.target);
+  return parties(summon);
+}
+
+Order threaten(Parameters& in) {
+  return both(in)(deed::Threaten{in.next<double>("flat"), in.option<double>("percent").value_or(0)});
+}
+
+Order taunt(Parameters& in) {
+  return both(in)(deed::Taunt{in.next<Millis>("duration")});
+}
+
+Order set_phase(Parameters& in) {
+  return entity(in)(deed::SetPhase{in.next<std::uint32_t>("phase")});
+}
+
+Order remember(Parameters& in) {
+  return entity(in)(deed::Remember{in.next<std::string>("key"), in.maybe<double>("value")});
+}
+
+// ---- A character's build ----
+
+Order equip(Parameters& in) {
+  return entity(in)(deed::Equip{in.next<std::string>("slot"), in.maybe<GearId>("gear")});
+}
+
+Order set_talent(Parameters& in) {
+  return entity(in)(deed::SetTalent{in.next<TalentId>("talent"), in.maybe<bool>("taken").value_or(true)});
+}
+
+Order learn(Parameters& in) {
+  return entity(in)(deed::Learn{in.next<SkillId>("skill"), in.maybe<std::uint32_t>("rank").value_or(1)});
+}
+
+// ---- Sides ----
+
+Order join(Parameters& in) {
+  return entity(in)(deed::Join{number_of(in.option<Faction>("faction")), number_of(in.option<Band>("party")),
+                               number_of(in.option<Band>("guild"))});
+}
+
+Order duel(Parameters& in) {
+  return entity(in)(deed::Duel{in.maybe<EntityId>("opponent").value_or(EntityId{})});
+}
+
+Order set_war(Parameters& in) {
+  return {.deed = deed::SetWar{in.next<std::uint32_t>("guild"), in.next<std::uint32_t>("other"),
+                               in.maybe<bool>("at_war").value_or(true)}};
+}
+
+Order set_stance(Parameters& in) {
+  return {.deed = deed::SetStance{in.next<Faction>("faction").number, in.next<Faction>("other").number,
+                                  in.next<Stance>("stance")}};
+}
+
+constexpr auto kFunctions = std::to_array<OrderFunction>({
+    {"damage", deal<Amount::Kind::damage>},
+    {"heal", deal<Amount::Kind::heal>},
+    {"revive", revive},
+    {"restore", restore},
+    {"apply_effect", apply_effect},
+    {"remove_effect", remove_effect},
+    {"dispel", dispel},
+    {"interrupt", interrupt},
+    {"recharge", recharge},
+    {"cast", cast},
+    {"knockback", knock<deed::Knockback>},
+    {"knock_up", knock<deed::KnockUp>},
+    {"pull", pull},
+    {"dash", dash},
+    {"rush", rush},
+    {"blink", blink},
+    {"teleport", teleport},
+    {"summon", summon},
+    {"threaten", threaten},
+    {"taunt", taunt},
+    {"set_phase", set_phase},
+    {"remember", remember},
+    {"equip", equip},
+    {"set_talent", set_talent},
+    {"learn", learn},
+    {"join", join},
+    {"duel", duel},
+    {"set_war", set_war},
+    {"set_stance", set_stance},
+});
+
+}  // namespace
+
+std::span<const OrderFunction> order_functions() {
+  return kFunctions;
+}
+
+}  // namespace fray::lua

@@ -1,0 +1,242 @@
+#include "parameters.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "sandbox.hpp"
+#include "values.hpp"
+
+namespace fray::lua {
+namespace {
+
+/// The position of a name in a list. Raises an error if it is not there.
+template <class Names>
+std::size_t position_of(lua_State* lua, std::string_view name, const Names& names, std::string_view noun) {
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end()) fail(lua, no_such(noun, name, std::vector<std::string_view>{names.begin(), names.end()}));
+  return static_cast<std::size_t>(found - names.begin());
+}
+
+/// The milliseconds in a text such as "1.5s", with the units of the game's tables.
+std::optional<double> parse_time(std::string_view text) {
+  constexpr auto kUnits = std::to_array<std::pair<std::string_view, double>>(
+      {{"", 1}, {"ms", 1}, {"s", 1000}, {"min", 60'000}, {"h", 3'600'000}});
+
+  double number = 0;
+  const auto [rest, error] = std::from_chars(text.begin(), text.end(), number);
+  if (error != std::errc{}) return std::nullopt;
+
+  std::string_view unit{rest, text.end()};
+  if (unit.starts_with(' ')) unit.remove_prefix(1);
+  for (const auto& [name, millis] : kUnits) {
+    if (unit == name) return number * millis;
+  }
+  return std::nullopt;
+}
+
+std::string shown(lua_State* lua, int index) {
+  switch (lua_type(lua, index)) {
+    case LUA_TNONE:
+    case LUA_TNIL: return "nil";
+    case LUA_TBOOLEAN:
+    case LUA_TNUMBER: return luaL_tolstring(lua, index, nullptr);
+    case LUA_TSTRING: return '"' + std::string(text_at(lua, index)) + '"';
+    default: break;
+  }
+  // A blow is passed for its source often enough to be called by its name.
+  const bool named = luaL_getmetafield(lua, index, "__name") == LUA_TSTRING;
+  return "a " + std::string(text_at(lua, named ? -1 : index));
+}
+
+}  // namespace
+
+Facts& Parameters::facts() const {
+  if (!call_.facts) fail(lua_, "there is no scene to use in `derive`, or while a script is loading");
+  return *call_.facts;
+}
+
+EntityId Parameters::present(const char* name) {
+  const auto entity = next<EntityId>(name);
+  if (!facts().exists(entity)) refuse_gone(entity);
+  return entity;
+}
+
+void Parameters::finish() const {
+  if (count_ > taken_) {
+    refuse("too many arguments: it takes " + std::to_string(taken_) + ", not " + std::to_string(count_));
+  }
+  if (!options_.empty() && lua_istable(lua_, taken_)) refuse_unknown_options();
+}
+
+void Parameters::charge(std::size_t instructions) const {
+  if (call_.sandbox) call_.sandbox->charge(static_cast<double>(instructions));
+}
+
+void Parameters::refuse(std::string_view why) const {
+  fail(lua_, std::string("fray.") + function_ + ": " + std::string(why));
+}
+
+void Parameters::refuse_gone(EntityId entity) const {
+  fail(lua_, "there is no entity " + std::to_string(entity.value) + ": ask fray.exists first");
+}
+
+void Parameters::mismatch(Slot slot, const char* wanted) const {
+  refuse(std::string("`") + slot.name + "` must be " + wanted + ", not " + shown(lua_, slot.index));
+}
+
+// ---- Options ----
+
+void Parameters::push_option(const char* name) {
+  if (options_.empty()) ++taken_;
+  options_.emplace_back(name);
+
+  if (lua_isnoneornil(lua_, taken_)) {
+    lua_pushnil(lua_);
+    return;
+  }
+  if (!lua_istable(lua_, taken_)) {
+    mismatch({taken_, "options"}, (std::string("a table such as { ") + name + " = ... }").c_str());
+  }
+  lua_getfield(lua_, taken_, name);
+}
+
+void Parameters::refuse_unknown_options() const {
+  // The first by name is reported, since the order of a table differs from run to run.
+  std::optional<std::string_view> first;
+  bool unnamed = false;
+  for (lua_pushnil(lua_); lua_next(lua_, taken_) != 0; lua_pop(lua_, 1)) {
+    charge(1);
+    unnamed = unnamed || lua_type(lua_, -2) != LUA_TSTRING;
+    const std::string_view name = text_at(lua_, -2);
+    if (std::ranges::find(options_, name) == options_.end()) first = std::min(first.value_or(name), name);
+  }
+
+  if (unnamed) refuse("an option needs a name, as in { " + std::string(options_.front()) + " = ... }");
+  if (first) refuse(no_such("option", *first, options_));
+}
+
+// ---- Plain values ----
+
+void Parameters::read(Slot slot, bool& flag) const {
+  if (!lua_isboolean(lua_, slot.index)) mismatch(slot, "true or false");
+  flag = lua_toboolean(lua_, slot.index) != 0;
+}
+
+void Parameters::read(Slot slot, double& number) const {
+  if (lua_type(lua_, slot.index) != LUA_TNUMBER) mismatch(slot, "a number");
+  number = lua_tonumber(lua_, slot.index);
+}
+
+lua_Integer Parameters::whole(Slot slot, lua_Integer min, lua_Integer max, const char* wanted) const {
+  int exact = 0;
+  const lua_Integer number = lua_tointegerx(lua_, slot.index, &exact);
+  if (lua_type(lua_, slot.index) != LUA_TNUMBER || exact == 0 || number < min || number > max) mismatch(slot, wanted);
+  return number;
+}
+
+void Parameters::read(Slot slot, std::uint32_t& count) const {
+  constexpr lua_Integer kMost = std::numeric_limits<std::uint32_t>::max();
+  count = static_cast<std::uint32_t>(whole(slot, 0, kMost, "a whole number from 0 to 2^32 - 1"));
+}
+
+void Parameters::read(Slot slot, EntityId& entity) const {
+  entity.value = static_cast<std::uint64_t>(whole(slot, 1, kMaxAmount - 1, "an entity"));
+}
+
+void Parameters::read(Slot slot, Millis& time) const {
+  std::optional<double> exact;
+  if (lua_type(lua_, slot.index) == LUA_TNUMBER) exact = lua_tonumber(lua_, slot.index);
+  if (lua_type(lua_, slot.index) == LUA_TSTRING) exact = parse_time(text_at(lua_, slot.index));
+
+  // Whoever writes 1.5 most likely means seconds, so rounding would hide a mistake.
+  const bool sound =
+      exact && std::abs(*exact) <= static_cast<double>(kMaxAmount) && std::abs(*exact - std::round(*exact)) <= 1e-4;
+  if (!sound) mismatch(slot, R"(whole milliseconds or a time such as "1.5s")");
+  time = Millis{std::llround(*exact)};
+}
+
+bool Parameters::is_false(Slot slot) const {
+  return lua_isboolean(lua_, slot.index) && lua_toboolean(lua_, slot.index) == 0;
+}
+
+void Parameters::read(Slot slot, Band& band) const {
+  if (!is_false(slot)) read(slot, band.number);
+}
+
+// ---- Names ----
+
+std::string_view Parameters::key(Slot slot) const {
+  if (lua_isstring(lua_, slot.index) == 0) mismatch(slot, "a name");
+  return name_argument(lua_, slot.index);
+}
+
+void Parameters::read(Slot slot, std::string& text) const {
+  text = key(slot);
+}
+
+void Parameters::read(Slot slot, Stance& stance) const {
+  const auto* found = std::ranges::find(kStanceNames, text_at(lua_, slot.index));
+  if (found == kStanceNames.end()) mismatch(slot, R"("friendly", "neutral" or "hostile")");
+  stance = static_cast<Stance>(found - kStanceNames.begin());
+}
+
+void Parameters::read(Slot slot, TagName& name) const {
+  name.tag = position_of(lua_, key(slot), rules().tags, "tag");
+}
+
+void Parameters::read(Slot slot, Tags& tags) const {
+  if (!lua_istable(lua_, slot.index)) {
+    tags.set(as<TagName>(slot).tag);
+    return;
+  }
+
+  for (lua_Integer at = 1; lua_rawgeti(lua_, slot.index, at) != LUA_TNIL; ++at) {
+    charge(1);
+    tags.set(as<TagName>({lua_gettop(lua_), slot.name}).tag);
+    lua_pop(lua_, 1);
+  }
+  lua_pop(lua_, 1);
+}
+
+void Parameters::read(Slot slot, Faction& faction) const {
+  if (is_false(slot)) return;
+  faction.number = static_cast<std::uint32_t>(position_of(lua_, key(slot), rules().factions, "faction"));
+}
+
+void Parameters::read(Slot slot, ArchetypeId& id) const {
+  id = row_named(lua_, key(slot), rules().archetypes, "archetype");
+}
+
+void Parameters::read(Slot slot, AttributeId& id) const {
+  id = row_named(lua_, key(slot), rules().attributes, "attribute");
+}
+
+void Parameters::read(Slot slot, EffectId& id) const {
+  id = row_named(lua_, key(slot), rules().effects, "effect");
+}
+
+void Parameters::read(Slot slot, GearId& id) const {
+  id = row_named(lua_, key(slot), rules().gear, "gear");
+}
+
+void Parameters::read(Slot slot, ResourceId& id) const {
+  id = row_named(lua_, key(slot), rules().resources, "resource");
+}
+
+void Parameters::read(Slot slot, SchoolId& id) const {
+  id = row_named(lua_, key(slot), rules().schools, "school");
+}
+
+void Parameters::read(Slot slot, SkillId& id) const {
+  id = row_named(lua_, key(slot), rules().skills, "skill");
+}
+
+void Parameters::read(Slot slot, TalentId& id) const {
+  id = row_named(lua_, key(slot), rules().talents, "talent");
+}
+
+}  // namespace fray::lua
