@@ -1,1 +1,3 @@
-fray_module(scene PUBLIC fray::aoi fray::combat fray::content PRIVATE fray::lua_ext)
+find_package(fmt REQUIRED)
+
+fray_module(scene PUBLIC fray::aoi fray::combat fray::content PRIVATE fray::lua_ext fmt::fmt)

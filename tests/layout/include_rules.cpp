@@ -31,7 +31,7 @@ constexpr auto kModules = std::to_array<Module>({
     {"server/anim", "anim", "combat"},
     {"server/map", "map", "combat boost-json fmt pugixml zlib zstd"},
     {"server/content", "content", "aoi combat lua_ext anim map toml++ fmt posix pugixml libzip"},
-    {"server/scene", "scene", "aoi combat lua_ext content"},
+    {"server/scene", "scene", "aoi combat lua_ext content fmt"},
     {"server/replication", "replication", "aoi combat anim content scene proto"},
     {"server/store", "store", "rocksdb posix"},
     {"server/session", "session", "aoi combat anim content scene proto replication store"},

@@ -8,7 +8,7 @@ import { drawNumbers } from "./draw/numbers";
 import { fitToPage, type Pen } from "./draw/pen";
 import { paintRelief } from "./draw/relief";
 import { drawRuler } from "./draw/ruler";
-import { drawStrikes } from "./draw/strikes";
+import { drawAreas, drawStrikes } from "./draw/strikes";
 import { drawVehicle } from "./draw/vehicle";
 import type { Camera, Pixel } from "./model/camera";
 import { isDimmed, isVehicle } from "./model/moment";
@@ -58,6 +58,7 @@ export class Stage {
 
     const crowded = this.figures.length > CROWD;
     const strikes = playback.strikes.filter(({ caster }) => !(crowded && isDimmed(moment, caster)));
+    drawAreas(pen, camera, moment);
     drawStrikes(pen, camera, moment, strikes);
     this.drawFigures(moment.time, crowded);
     if (camera.scale >= DETAIL_FROM) drawNumbers(pen, this.figures, playback.hits, moment.time);

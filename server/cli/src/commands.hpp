@@ -22,6 +22,7 @@ struct ServeOptions {
   std::string data;
   double save_every = 30;
   bool public_page = false;
+  std::optional<std::filesystem::path> combat_log;
   /// None for a random one.
   std::optional<std::uint64_t> seed;
   /// None to run until stopped.
@@ -41,6 +42,7 @@ int run_bots(BotsOptions options, Format format);
 int check(const std::string& game, Format format);
 
 struct SimOptions {
+  bool log = false;
   std::string game;
   double seconds = 60;
   bots::Swarm::Settings swarm{.count = 50};

@@ -84,6 +84,8 @@ void add_shard_options(CLI::App& command, ServeOptions& options) {
   command.add_option("--data", options.data, "The folder that characters are kept in")->type_name("DIR");
   command.add_option("--save-every", options.save_every, "Seconds between saves of a character")
       ->check(between(0.01, kMaxSeconds));
+  command.add_option("--combat-log", options.combat_log, "Explain every cast and hit in this file; for a test shard")
+      ->type_name("FILE");
   command.add_flag("--public-page", options.public_page,
                    "Show the live page beyond loopback. It shows everyone, hidden or not");
   command.add_option("--seed", options.seed, "For the scenes' random numbers; by default a random one")
@@ -185,6 +187,7 @@ class Program {
     command.add_option("GAME", sim_.game, "The game's folder")->required();
     add_swarm_options(command, "--bots", sim_.swarm);
     command.add_option("--seconds", sim_.seconds, "Of simulated time, once all are in")->check(between(0, kMaxSeconds));
+    command.add_flag("--log", sim_.log, "Explain every cast and hit, on standard error");
     command.add_option("--seed", sim_.swarm.seed, "The same seed gives the same hash")
         ->transform(whole_between(0, kMaxSeed));
   }

@@ -20,7 +20,8 @@ Shard::Settings shard_settings(const ServeOptions& options) {
           .save_every = to_millis(options.save_every),
           .pages = shared_file("web"),
           .public_page = options.public_page,
-          .seed = options.seed.value_or(std::random_device{}())};
+          .seed = options.seed.value_or(std::random_device{}()),
+          .combat_log = options.combat_log};
 }
 
 void announce(const Game& game, const Shard& shard, Format format) {

@@ -11,7 +11,13 @@ int simulate(const SimOptions& options, Format format) {
   const Game game = load_game(options.game);
   const sim::Result result = [&] {
     ProgressBar bar{format};
-    return sim::simulate(game, {options.swarm, to_millis(options.seconds), [&](double part) { bar.show(part); }});
+    sim::Settings settings{options.swarm, to_millis(options.seconds)};
+    if (options.log) {
+      settings.log = [](const std::string& line) { fmt::print(stderr, "{}\n", line); };
+    } else {
+      settings.progress = [&](double part) { bar.show(part); };
+    }
+    return sim::simulate(game, settings);
   }();
 
   for (const std::string& violation : result.examples) fmt::print(stderr, "fray: {}\n", violation);

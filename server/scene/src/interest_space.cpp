@@ -27,7 +27,10 @@ void InterestSpace::note_priorities(const World& world, const Events& events) {
     if (sees(caster, target)) set_target(caster, target);
   };
 
-  for (const Strike& strike : events.strikes) aimed(strike.caster, strike.target);
+  for (const Strike& strike : events.strikes) {
+    const bool by_choice = std::holds_alternative<SkillId>(strike.cause) && strike.witness == strike.caster;
+    if (by_choice) aimed(strike.caster, strike.target);
+  }
   for (const Change& change : events.changes) {
     if (change.has(Change::kAction) && holds(change.entity)) aimed(change.entity, world.action(change.entity).target);
   }
@@ -84,6 +87,10 @@ void InterestSpace::leave(EntityId rider, Vec3 at) {
 
 void InterestSpace::set_hidden(EntityId entity, bool hidden) {
   interest_.set_hidden(entity.index(), hidden);
+}
+
+void InterestSpace::set_party(EntityId entity, std::uint32_t party) {
+  interest_.set_party(entity.index(), party);
 }
 
 void InterestSpace::near(Vec3 centre, double radius, std::vector<EntityId>& found) {

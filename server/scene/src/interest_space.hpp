@@ -27,6 +27,7 @@ class InterestSpace final : public Space {
   void board(EntityId rider, EntityId vehicle) override;
   void leave(EntityId rider, Vec3 at) override;
   void set_hidden(EntityId entity, bool hidden) override;
+  void set_party(EntityId entity, std::uint32_t party) override;
   void near(Vec3 centre, double radius, std::vector<EntityId>& found) override;
   bool sees(EntityId observer, EntityId subject) const override;
 

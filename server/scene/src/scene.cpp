@@ -29,7 +29,8 @@ struct Scene::State {
         definition(game.scene(options.name)),
         hooks(lua::load(game.scripts, *game.rules, game.script_budget)),
         space(definition.interest, definition.terrain->bounds()),
-        world({*game.rules, *definition.terrain, space, hooks.get(), definition.lag, options.seed}),
+        world({*game.rules, *definition.terrain, space, hooks.get(), definition.lag, options.seed,
+               definition.path_budget}),
         whole_map(anywhere(*definition.terrain)) {}
 
   /// The players that several starts suit take them in turn.
@@ -53,7 +54,13 @@ struct Scene::State {
 Scene::Scene(const Game& game, const Options& options) : state_(std::make_unique<State>(game, options)) {
   for (const auto& spawn : definition().spawns) {
     for (std::uint32_t count = 0; count < spawn.count; ++count) {
-      world().spawn({.archetype = spawn.archetype, .home = spawn.area, .yaw = spawn.yaw});
+      world().spawn({.archetype = spawn.archetype,
+                     .home = spawn.area,
+                     .yaw = spawn.yaw,
+                     .patrol = spawn.patrol,
+                     .wanders = spawn.wanders,
+                     .pause = spawn.pause,
+                     .respawn = spawn.respawn});
     }
   }
 }

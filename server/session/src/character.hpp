@@ -1,7 +1,4 @@
 // A character as it is stored, and its way into a scene and out again.
-//
-// The record names content by key. Whatever it holds that the game has no row for is kept as it is, so a row that is
-// taken out and put back loses nothing.
 #pragma once
 
 #include <optional>
@@ -27,9 +24,6 @@ class Character {
   StoredCharacter save(const Scene& scene, EntityId entity, Date date);
 
  private:
-  Cooldowns cooldowns(const Rules& rules, Date date) const;
-  Snapshot snapshot(const Rules& rules, Date date) const;
-
   std::string id_;
   stored::Character record_;
 };

@@ -8,10 +8,10 @@ namespace {
 constexpr std::uint64_t kLinesAllowed = 10;
 constexpr Millis kRenewedEvery{10'000};
 
-std::string name_of(const Rules& rules, const std::optional<Cause>& cause) {
-  if (!cause) return "an attribute";
-  if (const auto* skill = std::get_if<SkillId>(&*cause)) return "skill " + rules.skills[*skill].key;
-  return "effect " + rules.effects[std::get<EffectId>(*cause)].key;
+std::string name_of(const Rules& rules, const Cause& cause) {
+  if (const auto* skill = std::get_if<SkillId>(&cause)) return "skill " + rules.skills[*skill].key;
+  if (const auto* effect = std::get_if<EffectId>(&cause)) return "effect " + rules.effects[*effect].key;
+  return "an attribute or a mind";
 }
 
 }  // namespace

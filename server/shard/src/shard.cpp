@@ -3,6 +3,7 @@
 
 #include <fray/shard/shard.hpp>
 
+#include "combat_file.hpp"
 #include "incident_log.hpp"
 #include "metrics.hpp"
 #include "pages.hpp"
@@ -50,6 +51,7 @@ class Shard::State final : private net::Handler, private Host::Handler {
       : public_page_(settings.public_page),
         store_(settings.data ? std::make_unique<StoreQueue>(open_rocks_store(*settings.data)) : nullptr),
         metrics_(game),
+        combat_file_(settings.combat_log),
         spectator_(game),
         pages_(settings.pages),
         host_(game, *this, {settings.seed, store_.get(), settings.save_every}, today()),
@@ -136,6 +138,7 @@ class Shard::State final : private net::Handler, private Host::Handler {
   void stepped(std::size_t scene, const Events& events) override {
     metrics_.count_step(scene, events);
     log_.stepped(host_, scene, events);
+    combat_file_.stepped(host_, scene, events);
     spectator_.note(scene, host_.scene(scene).world().now(), events);
   }
 
@@ -143,6 +146,7 @@ class Shard::State final : private net::Handler, private Host::Handler {
   std::unique_ptr<StoreQueue> store_;
   Metrics metrics_;
   IncidentLog log_;
+  CombatFile combat_file_;
   Spectator spectator_;
   Pages pages_;
   SteadyClock::time_point began_ = SteadyClock::now();

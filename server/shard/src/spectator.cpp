@@ -16,7 +16,8 @@ constexpr Millis kRemembered{1000};
 constexpr Millis kWantedFor{3000};
 
 constexpr std::array kMotions{"idle", "move", "jump", "fall", "dash", "knockback", "knock_up", "ride", "dead"};
-constexpr std::array kActions{"none", "cast", "channel", "stun"};
+constexpr std::array kActions{"none", "cast", "channel", "stun", "fear"};
+constexpr std::array kStrikes{"land", "launch", "jump"};
 constexpr std::array kShapes{"sphere", "rectangle", "sector", "ring"};
 
 const char* word(const auto& words, auto enumerator) {
@@ -69,6 +70,25 @@ json::object describe_map(const SceneDefinition& scene) {
                                 {"tier_edges", json::array(interest.tier_edges.begin(), interest.tier_edges.end())}}}};
 }
 
+json::object describe(const Shape& shape) {
+  return {{"kind", word(kShapes, shape.kind)},
+          {"radius", shape.radius},
+          {"inner_radius", shape.inner_radius},
+          {"angle", shape.angle},
+          {"length", shape.length},
+          {"width", shape.width}};
+}
+
+json::object describe_area(const World& world, EntityId area) {
+  const Pose pose = world.pose(area);
+  return {{"id", area.value},
+          {"faction", world.side(area).faction},
+          {"x", brief(pose.position.x)},
+          {"z", brief(pose.position.z)},
+          {"yaw", brief(pose.yaw)},
+          {"shape", describe(world.zone(area)->shape)}};
+}
+
 json::object describe_entity(const Scene& scene, EntityId entity, std::string_view character) {
   const World& world = scene.world();
   const Archetype& archetype = scene.rules().archetypes[world.archetype(entity)];
@@ -80,12 +100,12 @@ json::object describe_entity(const Scene& scene, EntityId entity, std::string_vi
   for (const Archetype::Seat& seat : archetype.seats) seats.push_back(json::array{seat.offset.x, seat.offset.z});
   json::array effects;
   for (const ActiveEffect& effect : world.effects(entity))
-    effects.emplace_back(scene.rules().effects[effect.effect].key);
+    if (!effect.passive && !effect.dormant) effects.emplace_back(scene.rules().effects[effect.effect].key);
 
   return {{"id", entity.value},
           {"name", character.empty() ? archetype.key : character},
           {"archetype", archetype.key},
-          {"faction", archetype.faction},
+          {"faction", world.side(entity).faction},
           {"player", !character.empty()},
           {"boss", archetype.boss},
           {"radius", archetype.radius},
@@ -116,33 +136,29 @@ json::object describe_view(const Scene& scene, EntityId player) {
   return {{"id", player.value}, {"corner", json::array{corner.x, corner.z}}, {"view", std::move(view)}};
 }
 
-json::object describe(const Rules& /*rules*/, const Hit& hit) {
+json::object describe(const Hit& hit) {
   return {{"time", millis(hit.time)}, {"source", hit.source.value}, {"target", hit.target.value},
           {"amount", hit.amount},     {"crit", hit.crit},           {"heal", hit.kind == Amount::Kind::heal},
           {"missed", hit.missed},     {"killed", hit.killed}};
 }
 
-json::object describe(const Rules& rules, const Strike& strike) {
-  const Skill& skill = rules.skills[strike.skill];
-  json::value shape;
-  if (skill.shape) {
-    shape = json::object{{"kind", word(kShapes, skill.shape->kind)},
-                         {"radius", skill.shape->radius},
-                         {"inner_radius", skill.shape->inner_radius},
-                         {"angle", skill.shape->angle},
-                         {"length", skill.shape->length},
-                         {"width", skill.shape->width}};
-  }
-
-  return {{"time", millis(strike.time)},   {"caster", strike.caster.value},    {"skill", skill.key},
-          {"target", strike.target.value}, {"x", brief(strike.at.position.x)}, {"z", brief(strike.at.position.z)},
-          {"yaw", brief(strike.at.yaw)},   {"shape", std::move(shape)}};
+json::object describe(const Strike& strike) {
+  return {{"time", millis(strike.time)},
+          {"kind", word(kStrikes, strike.kind)},
+          {"caster", strike.caster.value},
+          {"target", strike.target.value},
+          {"x", brief(strike.at.position.x)},
+          {"z", brief(strike.at.position.z)},
+          {"yaw", brief(strike.at.yaw)},
+          {"shape", strike.shape ? json::value(describe(*strike.shape)) : json::value()},
+          {"from", json::object{{"x", brief(strike.from.x)}, {"z", brief(strike.from.z)}}},
+          {"flight", strike.flight.count()}};
 }
 
-json::array describe_after(const Rules& rules, const auto& events, Time after) {
+json::array describe_after(const auto& events, Time after) {
   json::array described;
   for (const auto& event : events) {
-    if (event.time > after) described.push_back(describe(rules, event));
+    if (event.time > after) described.push_back(describe(event));
   }
   return described;
 }
@@ -155,13 +171,20 @@ json::object describe_scene(const Host& host, std::size_t number, EntityId watch
   };
 
   json::array entities;
+  json::array areas;
   for (const EntityId entity : scene.world().entities()) {
+    if (scene.world().zone(entity) != nullptr) {
+      areas.push_back(describe_area(scene.world(), entity));
+      continue;
+    }
     entities.push_back(describe_entity(scene, entity, host.character(number, entity)));
     if (!playing(watch)) watch = entity;
   }
 
   return {{"time", millis(scene.world().now())},
           {"entities", std::move(entities)},
+          {"areas", std::move(areas)},
+          {"factions", json::array(scene.rules().factions.begin(), scene.rules().factions.end())},
           {"watch", playing(watch) ? json::value(describe_view(scene, watch)) : json::value()}};
 }
 
@@ -199,8 +222,8 @@ net::HttpResponse Spectator::answer(const Host& host, const net::HttpRequest& re
 
   json::object live = describe_scene(host, *asked, {static_cast<std::uint64_t>(number(parameter(request, "watch")))});
   live["tick_ms"] = tick_seconds * 1000;
-  live["hits"] = describe_after(scene.rules(), recent.hits, after);
-  live["strikes"] = describe_after(scene.rules(), recent.strikes, after);
+  live["hits"] = describe_after(recent.hits, after);
+  live["strikes"] = describe_after(recent.strikes, after);
   return reply(live);
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <fray/scene/combat_log.hpp>
 #include <fray/session/host.hpp>
 #include <fray/sim/invariants.hpp>
 #include <fray/sim/simulate.hpp>
@@ -83,6 +84,10 @@ class Simulation final : private Host::Handler {
     digest_.add(host_.scene(scene).world(), events);
     result_.deaths += events.deaths.size();
     note(check_step(host_.scene(scene), events));
+    if (!settings_.log) return;
+
+    const CombatLog log{host_.scene(scene).rules(), host_.scene(scene).world()};
+    for (const std::string& line : log.lines(Time{now_}, events)) settings_.log(line);
   }
 
   void note(const Violations& violations) {

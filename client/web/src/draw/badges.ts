@@ -53,7 +53,7 @@ export function drawBadges(pen: Pen, figure: Figure, scale: number, time: number
   if (hurt || body.boss) drawBar(pen, { x: at.x, y: at.y - gap - 3 }, width, health, healthColour(health));
 
   let below = at.y + gap;
-  if (body.action === "stun") drawStun(pen, figure, time);
+  if (body.action === "stun" || body.action === "fear") drawStun(pen, figure, time);
   if (body.action === "cast" || body.action === "channel") {
     const share = body.action === "cast" ? body.progress : 1 - body.progress;
     drawBar(pen, { x: at.x, y: below }, width, share, COLOUR[body.action]);

@@ -48,7 +48,7 @@ export interface Entity extends Point {
   max_health: number;
   motion: "idle" | "move" | "jump" | "fall" | "dash" | "knockback" | "knock_up" | "ride" | "dead";
   vehicle: number;
-  action: "none" | "cast" | "channel" | "stun";
+  action: "none" | "cast" | "channel" | "stun" | "fear";
   skill: string;
   /** Of the action, from 0 to 1. */
   progress: number;
@@ -87,11 +87,22 @@ export interface Shape {
 
 export interface Strike extends Point {
   time: number;
+  /** A projectile's launch and a chain's jump go from `from` to this place; a launch takes `flight`. */
+  kind: "land" | "launch" | "jump";
   caster: number;
-  skill: string;
   target: number;
   yaw: number;
   shape: Shape | null;
+  from: Point;
+  flight: number;
+}
+
+/** A shape that lies on the ground for a time. */
+export interface Area extends Point {
+  id: number;
+  faction: number;
+  yaw: number;
+  shape: Shape;
 }
 
 export interface Snapshot {
@@ -99,6 +110,9 @@ export interface Snapshot {
   /** The mean cost of the last ticks. */
   tick_ms: number;
   entities: Entity[];
+  areas: Area[];
+  /** The names, by number. */
+  factions: string[];
   watch: Watch | null;
   hits: Hit[];
   strikes: Strike[];

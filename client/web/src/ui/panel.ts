@@ -20,7 +20,13 @@ const MOTIONS: Record<Entity["motion"], string> = {
 };
 
 function describe({ motion, action, skill, hidden }: Entity): string {
-  const actions = { none: "", cast: `casting ${skill}`, channel: `channelling ${skill}`, stun: "stunned" };
+  const actions = {
+    none: "",
+    cast: `casting ${skill}`,
+    channel: `channelling ${skill}`,
+    stun: "stunned",
+    fear: "afraid",
+  };
   return [MOTIONS[motion], actions[action], hidden ? "hidden" : ""].filter(Boolean).join(", ");
 }
 
@@ -53,7 +59,7 @@ function showView({ view }: Watch, { cap, tier_edges }: Interest): void {
   setKeys("tiers", tiers);
 }
 
-function showFactions(entities: Entity[]): void {
+function showFactions(entities: Entity[], factions: string[]): void {
   const counts = new Map<number, number>();
   for (const { faction } of entities) counts.set(faction, (counts.get(faction) ?? 0) + 1);
 
@@ -61,17 +67,17 @@ function showFactions(entities: Entity[]): void {
     .sort(([a], [b]) => a - b)
     .map(([faction, count]) => ({
       colour: factionColour(faction),
-      text: faction === 0 ? "everyone's enemy" : `faction ${faction}`,
+      text: faction === 0 ? "everyone's enemy" : (factions[faction] ?? ""),
       count,
     }));
   setKeys("factions", keys.slice(0, MOST_FACTIONS));
 }
 
-export function showSnapshot({ entities, watch, tick_ms }: Snapshot, interest: Interest): void {
+export function showSnapshot({ entities, factions, watch, tick_ms }: Snapshot, interest: Interest): void {
   setText("players", String(entities.filter(({ player }) => player).length));
   setText("entities", String(entities.length));
   setText("tick", tick_ms.toFixed(2));
-  showFactions(entities);
+  showFactions(entities, factions);
 
   const player = entities.find(({ id }) => id === watch?.id);
   setShown("watched", player !== undefined);

@@ -29,6 +29,8 @@ class Shard {
     /// The live page shows everyone, hidden or not. So unless this is set, it is served only on loopback.
     bool public_page = false;
     std::uint64_t seed = 0;
+    /// A file that every cast, hit and refusal is explained in. The tick writes it, so it is for a test shard.
+    std::optional<std::filesystem::path> combat_log;
   };
 
   /// Opens the store and listens. Throws std::runtime_error naming the folder or address that will not do.

@@ -18,6 +18,8 @@ struct Settings {
   Millis duration{60'000};
   /// Is given the part done, from 0 to 1, after each tick.
   std::function<void(double)> progress;
+  /// Is given each line of the explained combat log.
+  std::function<void(const std::string&)> log;
 };
 
 struct Result {

@@ -1,0 +1,19 @@
+// Turns a stored character's state into a Snapshot, and back.
+//
+// The record names content by key. Whatever it holds that the game has no row for is kept as it is, so a row that is
+// taken out and put back loses nothing.
+#pragma once
+
+#include <fray/proto/stored.pb.h>
+#include <fray/session/host.hpp>
+
+namespace fray {
+
+/// Whether every number in it is one that the rules can compute with.
+bool sound(const stored::Character& record);
+
+/// The record must be sound.
+Snapshot read_record(const stored::Character& record, const Rules& rules, Date date);
+void write_record(const Snapshot& snapshot, const Rules& rules, Date date, stored::Character& record);
+
+}  // namespace fray

@@ -1,0 +1,106 @@
+#include <algorithm>
+
+#include "record.hpp"
+
+namespace fray {
+namespace {
+
+using Record = stored::Character;
+
+template <class Entries, class Predicate>
+void drop_if(Entries& entries, Predicate unwanted) {
+  entries.erase(std::ranges::remove_if(entries, unwanted).begin(), entries.end());
+}
+
+/// What is left is what the game has no row for.
+template <class Entries, class Table>
+Entries& without_known(Entries* entries, const Table& table) {
+  drop_if(*entries, [&](const auto& entry) { return table.find(entry.key()).has_value(); });
+  return *entries;
+}
+
+template <class Entries>
+auto& add(Entries& entries, const std::string& key) {
+  auto& entry = *entries.Add();
+  entry.set_key(key);
+  return entry;
+}
+
+void write_cooldowns(const Cooldowns& cooldowns, const Rules& rules, Date date, Record& record) {
+  const auto to_date = [&](Time time) { return (date + time.time_since_epoch()).time_since_epoch().count(); };
+  const auto write_locks = [&](const std::vector<Cooldowns::Lock>& locks, auto& entries) {
+    drop_if(entries, [&](const auto& entry) { return std::ranges::count(rules.tags, entry.key()) > 0; });
+    for (const auto& [tag, until] : locks) add(entries, rules.tags[tag]).set_ready_date(to_date(until));
+  };
+
+  record.set_saved_date(to_date({}));
+  record.set_global_ready_date(to_date(cooldowns.global));
+  write_locks(cooldowns.groups, *record.mutable_groups());
+  write_locks(cooldowns.lockouts, *record.mutable_lockouts());
+
+  auto& skills = without_known(record.mutable_cooldowns(), rules.skills);
+  for (const auto& [skill, ready] : cooldowns.skills)
+    add(skills, rules.skills[skill].key).set_ready_date(to_date(ready));
+
+  auto& procs = without_known(record.mutable_procs(), rules.effects);
+  for (const auto& [effect, trigger, ready] : cooldowns.procs) {
+    auto& entry = add(procs, rules.effects[effect].key);
+    entry.set_trigger(trigger);
+    entry.set_ready_date(to_date(ready));
+  }
+}
+
+void write_effect(const ActiveEffect& effect, const Rules& rules, Record::Effect& entry) {
+  entry.set_rank(effect.rank);
+  entry.set_stacks(effect.stacks);
+  if (effect.ends != kNever) entry.set_ends_in(effect.ends.time_since_epoch().count());
+  entry.set_ticks_in(effect.next_tick.time_since_epoch().count());
+  entry.set_absorb(effect.absorb);
+  entry.set_charges(effect.charges);
+  entry.set_harmful(effect.harmful);
+
+  const Effect& row = at_rank(rules.effects[effect.effect], effect.rank);
+  const bool reads_source = row.tick || row.shield || !row.triggers.empty();
+  if (!reads_source || !effect.source.attributes) return;
+
+  auto value = effect.source.attributes->begin();
+  for (const Attribute& attribute : rules.attributes)
+    add(*entry.mutable_attributes(), attribute.key).set_value(*value++);
+}
+
+void write_build(const Build& build, const Rules& rules, Record& record) {
+  auto& gear = *record.mutable_gear();
+  drop_if(gear, [&](const Record::Gear& entry) {
+    const auto slot = build.gear.find(entry.slot());
+    return entry.key().empty() || rules.gear.find(entry.key()) || (slot != build.gear.end() && slot->second);
+  });
+  for (const auto& [slot, piece] : build.gear) {
+    const bool holds_unknown =
+        std::ranges::count(gear, slot, [](const Record::Gear& entry) { return entry.slot(); }) > 0;
+    if (!holds_unknown) add(gear, piece ? rules.gear[*piece].key : "").set_slot(slot);
+  }
+
+  auto& talents = without_known(record.mutable_talents(), rules.talents);
+  for (const auto& [talent, taken] : build.talents) add(talents, rules.talents[talent].key).set_rank(taken ? 1 : 0);
+
+  auto& skills = without_known(record.mutable_skills(), rules.skills);
+  for (const auto& [skill, rank] : build.skills) add(skills, rules.skills[skill].key).set_rank(rank);
+}
+
+}  // namespace
+
+void write_record(const Snapshot& snapshot, const Rules& rules, Date date, Record& record) {
+  record.set_health(snapshot.health);
+  write_cooldowns(snapshot.cooldowns, rules, date, record);
+  write_build(snapshot.build, rules, record);
+
+  auto& resources = without_known(record.mutable_resources(), rules.resources);
+  auto level = snapshot.resources.begin();
+  for (const Resource& resource : rules.resources) add(resources, resource.key).set_value(level++->value_or(0));
+
+  auto& effects = without_known(record.mutable_effects(), rules.effects);
+  for (const ActiveEffect& effect : snapshot.effects)
+    write_effect(effect, rules, add(effects, rules.effects[effect.effect].key));
+}
+
+}  // namespace fray

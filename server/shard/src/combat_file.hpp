@@ -1,0 +1,45 @@
+// Appends every scene's explained combat log to a file.
+#pragma once
+
+#include <filesystem>
+#include <fstream>
+#include <optional>
+#include <stdexcept>
+
+#include <fray/scene/combat_log.hpp>
+#include <fray/session/host.hpp>
+
+namespace fray {
+
+class CombatFile {
+ public:
+  /// With no path it does nothing.
+  explicit CombatFile(const std::optional<std::filesystem::path>& path) {
+    if (!path) return;
+
+    file_.open(*path, std::ios::app);
+    if (!file_) throw std::runtime_error("the combat log " + path->string() + " cannot be written");
+  }
+
+  void stepped(const Host& host, std::size_t number, const Events& events) {
+    if (!file_.is_open()) return;
+
+    const Scene& scene = host.scene(number);
+    const World& world = scene.world();
+    const auto name_of = [&](EntityId entity) {
+      std::string name{host.character(number, entity)};
+      if (name.empty()) name = world.exists(entity) ? scene.rules().archetypes[world.archetype(entity)].key : "gone";
+      return name + '#' + std::to_string(entity.value);
+    };
+
+    for (const std::string& line : CombatLog{scene.rules(), name_of}.lines(world.now(), events)) {
+      file_ << scene.definition().key << ' ' << line << '\n';
+    }
+    file_.flush();
+  }
+
+ private:
+  std::ofstream file_;
+};
+
+}  // namespace fray
