@@ -5,8 +5,11 @@ stds.fray = {
     "type", "xpcall",
     fray = {
       fields = {
-        "exists", "attribute", "health", "position", "distance", "stacks", "now", "random",
-        "damage", "heal", "apply_effect",
+        "exists", "alive", "attribute", "archetype", "health", "health_fraction", "resource", "position", "yaw",
+        "distance", "stacks", "tagged", "side", "stance", "foes", "phase", "recall", "now", "millis", "random",
+        "damage", "heal", "revive", "restore", "apply_effect", "remove_effect", "dispel", "interrupt", "recharge",
+        "cast", "knockback", "knock_up", "pull", "dash", "rush", "blink", "teleport", "summon", "threaten", "taunt",
+        "set_phase", "remember", "equip", "set_talent", "learn", "join", "duel", "set_war", "set_stance",
       },
     },
     math = {

@@ -7,12 +7,29 @@
 ---The key of a row in one of the game's tables.
 ---@alias fray.Key string|integer
 
+---Whole milliseconds, or a text such as "250ms", "1.5s", "2min" or "1h".
+---@alias fray.Time integer|string
+
+---@alias fray.Stance "friendly"|"neutral"|"hostile"
+
+---A copy. Each field is nil for none.
+---@class fray.Side
+---@field faction? string
+---@field party? integer
+---@field guild? integer
+---@field duel? integer The two in a duel share a number.
+---@field master? fray.Entity The entity itself, or the one whose side it takes, as a summon takes its owner's.
+---@field crew? fray.Entity The vehicle that it rides, or that it is while it has riders.
+
 ---Damage or healing on its way through the pipeline. It is read-only, and good for one call.
 ---@class fray.Blow
----@field source fray.Entity May be gone, as when a burn outlasts its caster.
+---@field source? fray.Entity Nil for nobody. It may be gone, as when a burn outlasts its caster.
 ---@field target fray.Entity
----@field skill? string The skill that it comes from, unless it comes from an effect.
----@field effect? string The effect that it comes from, unless it comes from a skill.
+---@field skill? string The skill that it comes from, if any.
+---@field effect? string The effect that it comes from, if any.
+---@field rank integer Of that skill or effect.
+---@field school? string
+---@field periodic boolean Whether it is a tick of an effect or a ground area.
 ---@field kind "damage"|"heal"
 ---@field amount number As the stage that is running has left it.
 ---@field absorbed number What shields take.
@@ -33,17 +50,30 @@
 ---@field absorb? fun(blow: fray.Blow): number? How much of the amount shields take.
 ---@field apply? fun(blow: fray.Blow): number? The amount that is rounded and changes health.
 ---@field after? fun(blow: fray.Blow) Runs last, with the amount that was dealt or healed.
+---@field land? fun(source: fray.Entity?, target: fray.Entity) A step has reached a target, and has not missed.
+---@field engage? fun(self: fray.Entity, other: fray.Entity?) An NPC is drawn into a fight by `other`.
+---@field think? fun(self: fray.Entity, victim: fray.Entity?) Several times a second while an NPC fights.
+---@field reset? fun(self: fray.Entity) An NPC is home again after a fight.
+---@field die? fun(self: fray.Entity, killer: fray.Entity?) An NPC has died.
 ---@field derive? fun(primary: fray.Primary): number? What to add to a secondary attribute.
 
----The scene, for the hooks of a blow. Every function but `exists` fails on an entity that is gone.
+---The scene, for every hook but `derive`.
 fray = {}
 
----@param entity fray.Entity
+-- Readers. All but `exists` and `alive` fail on an entity that is gone.
+
+---@param entity fray.Entity?
 ---@return boolean
 ---@nodiscard
 function fray.exists(entity) end
 
----An attribute's value, with all of its modifiers.
+---Whether it exists and has any health.
+---@param entity fray.Entity?
+---@return boolean
+---@nodiscard
+function fray.alive(entity) end
+
+---With all of its modifiers. For the source of the blow or step in hand, it works even if the source is gone.
 ---@param entity fray.Entity
 ---@param attribute fray.Key
 ---@return number
@@ -51,9 +81,26 @@ function fray.exists(entity) end
 function fray.attribute(entity, attribute) end
 
 ---@param entity fray.Entity
+---@return string key
+---@nodiscard
+function fray.archetype(entity) end
+
+---@param entity fray.Entity
 ---@return integer
 ---@nodiscard
 function fray.health(entity) end
+
+---From 0 when dead to 1 when whole.
+---@param entity fray.Entity
+---@return number
+---@nodiscard
+function fray.health_fraction(entity) end
+
+---@param entity fray.Entity
+---@param resource fray.Key
+---@return number
+---@nodiscard
+function fray.resource(entity, resource) end
 
 ---In metres, with y up.
 ---@param entity fray.Entity
@@ -63,24 +110,72 @@ function fray.health(entity) end
 ---@nodiscard
 function fray.position(entity) end
 
----Metres over the ground, from centre to centre. Height plays no part.
----@param a fray.Entity
----@param b fray.Entity
+---In radians: 0 along +z, growing toward +x.
+---@param entity fray.Entity
 ---@return number
 ---@nodiscard
-function fray.distance(a, b) end
+function fray.yaw(entity) end
 
----How many stacks of an effect the entity bears, or 0.
+---Metres over the ground, from centre to centre. Height plays no part.
+---@param entity fray.Entity
+---@param other fray.Entity
+---@return number
+---@nodiscard
+function fray.distance(entity, other) end
+
+---How many stacks of an effect the entity bears, from all sources, or 0.
 ---@param entity fray.Entity
 ---@param effect fray.Key
 ---@return integer
 ---@nodiscard
 function fray.stacks(entity, effect) end
 
+---Whether an effect that it bears has the tag.
+---@param entity fray.Entity
+---@param tag fray.Key
+---@return boolean
+---@nodiscard
+function fray.tagged(entity, tag) end
+
+---@param entity fray.Entity
+---@return fray.Side
+---@nodiscard
+function fray.side(entity) end
+
+---@param entity fray.Entity
+---@param other fray.Entity
+---@return fray.Stance
+---@nodiscard
+function fray.stance(entity, other) end
+
+---Those on an NPC's threat list, highest first.
+---@param entity fray.Entity
+---@return fray.Entity[]
+---@nodiscard
+function fray.foes(entity) end
+
+---@param entity fray.Entity
+---@return integer
+---@nodiscard
+function fray.phase(entity) end
+
+---What `remember` has kept, or nil.
+---@param entity fray.Entity
+---@param key fray.Key
+---@return number?
+---@nodiscard
+function fray.recall(entity, key) end
+
 ---Milliseconds on the scene's clock.
 ---@return integer
 ---@nodiscard
 function fray.now() end
+
+---A time in milliseconds, for sums with `now`. It needs no scene.
+---@param time fray.Time
+---@return integer
+---@nodiscard
+function fray.millis(time) end
 
 ---From the scene's seed: a number in [0, 1), or an integer in [1, high] or [low, high]. `math.random` is the same.
 ---@overload fun(): number
@@ -91,20 +186,175 @@ function fray.now() end
 ---@nodiscard
 function fray.random(low, high) end
 
----Asks for damage once this blow is over.
----@param source fray.Entity
+-- Orders. They are carried out after the hook has returned, and one that cannot be done does nothing.
+
+---It passes the native stages, and runs no hooks. Pure damage is never critical or mitigated.
+---@param source fray.Entity? Nil for nobody.
 ---@param target fray.Entity
 ---@param amount number Finite, and not negative.
-function fray.damage(source, target, amount) end
+---@param options? { school?: fray.Key, pure?: boolean }
+function fray.damage(source, target, amount, options) end
 
----Asks for healing once this blow is over.
----@param source fray.Entity
+---As `damage`.
+---@param source fray.Entity? Nil for nobody.
 ---@param target fray.Entity
 ---@param amount number Finite, and not negative.
-function fray.heal(source, target, amount) end
+---@param options? { school?: fray.Key, pure?: boolean }
+function fray.heal(source, target, amount, options) end
 
----Asks for an effect to be applied once this blow is over.
----@param source fray.Entity
+---@param entity fray.Entity
+---@param health? number The part of its health and resources that it gets back: 1 by default.
+function fray.revive(entity, health) end
+
+---@param entity fray.Entity
+---@param resource fray.Key
+---@param amount number Below 0 it drains.
+function fray.restore(entity, resource, amount) end
+
+---By default at the rank of the skill or effect whose hook this is.
+---@param source fray.Entity? Nil for nobody.
 ---@param target fray.Entity
 ---@param effect fray.Key
-function fray.apply_effect(source, target, effect) end
+---@param options? { rank?: integer }
+function fray.apply_effect(source, target, effect, options) end
+
+---Whoever applied it.
+---@param entity fray.Entity
+---@param effect fray.Key
+function fray.remove_effect(entity, effect) end
+
+---Takes harmful effects from a friend and helpful ones from anyone else, newest first: one by default.
+---@param source fray.Entity? Nil for nobody.
+---@param target fray.Entity
+---@param tags fray.Key|fray.Key[] Any of these.
+---@param options? { count?: integer }
+function fray.dispel(source, target, tags, options) end
+
+---@param source fray.Entity? Nil for nobody.
+---@param target fray.Entity
+---@param lockout? fray.Time How long the school of the interrupted skill stays locked.
+function fray.interrupt(source, target, lockout) end
+
+---Shortens a skill's cooldown.
+---@param entity fray.Entity
+---@param skill fray.Key
+---@param by? fray.Time All of it by default.
+function fray.recharge(entity, skill, by) end
+
+---The entity casts, by the usual rules.
+---@param entity fray.Entity
+---@param skill fray.Key
+---@param aim? fray.Entity Whom it aims at, or at whose feet.
+function fray.cast(entity, skill, aim) end
+
+---Away from the source.
+---@param source fray.Entity? Nil for nobody.
+---@param target fray.Entity
+---@param metres number
+---@param duration fray.Time
+function fray.knockback(source, target, metres, duration) end
+
+---@param source fray.Entity? Nil for nobody.
+---@param target fray.Entity
+---@param metres number
+---@param duration fray.Time
+function fray.knock_up(source, target, metres, duration) end
+
+---Toward the source, stopping `gap` metres short: 1 by default.
+---@param source fray.Entity
+---@param target fray.Entity
+---@param duration fray.Time
+---@param options? { gap?: number }
+function fray.pull(source, target, duration, options) end
+
+---By the root motion of an action of its animation, the way that it faces.
+---@param entity fray.Entity
+---@param action string
+function fray.dash(entity, action) end
+
+---Straight at another, by default at 20 metres a second and stopping 1.5 metres short.
+---@param entity fray.Entity
+---@param toward fray.Entity
+---@param options? { speed?: number, gap?: number }
+function fray.rush(entity, toward, options) end
+
+---At once: the way that it faces, or toward another and no further than it.
+---@param entity fray.Entity
+---@param metres number Below 0 it goes backward.
+---@param options? { toward?: fray.Entity }
+function fray.blink(entity, metres, options) end
+
+---Through any wall. It keeps its yaw by default.
+---@param entity fray.Entity
+---@param x number
+---@param y number
+---@param z number
+---@param options? { yaw?: number }
+function fray.teleport(entity, x, y, z, options) end
+
+---By default one, around the entity, for as long as it lives. Past `limit`, which is `count` by default, the entity's
+---oldest of this archetype make way.
+---@param entity fray.Entity
+---@param archetype fray.Key
+---@param options? { count?: integer, duration?: fray.Time, limit?: integer, around?: fray.Entity }
+function fray.summon(entity, archetype, options) end
+
+---The source's threat on the target becomes `(threat + flat) * (1 + percent)`.
+---@param source fray.Entity
+---@param target fray.Entity
+---@param flat number
+---@param options? { percent?: number }
+function fray.threaten(source, target, flat, options) end
+
+---The source gets the highest threat on the target, and is its victim for a time.
+---@param source fray.Entity
+---@param target fray.Entity
+---@param duration fray.Time
+function fray.taunt(source, target, duration) end
+
+---A phase is 1 at first, and again after a respawn or an NPC's reset.
+---@param entity fray.Entity
+---@param phase integer
+function fray.set_phase(entity, phase) end
+
+---Keeps a number for `recall`, until the entity respawns or is reset.
+---@param entity fray.Entity
+---@param key fray.Key
+---@param value number? Nil to forget it.
+function fray.remember(entity, key, value) end
+
+---@param entity fray.Entity
+---@param slot fray.Key
+---@param gear fray.Key? Nil to empty the slot.
+function fray.equip(entity, slot, gear) end
+
+---@param entity fray.Entity
+---@param talent fray.Key
+---@param taken? boolean True by default.
+function fray.set_talent(entity, talent, taken) end
+
+---@param entity fray.Entity
+---@param skill fray.Key
+---@param rank? integer 1 by default, and 0 to forget it.
+function fray.learn(entity, skill, rank) end
+
+---What is not given stays as it is, and `false` leaves.
+---@param entity fray.Entity
+---@param options { faction?: fray.Key|false, party?: integer|false, guild?: integer|false }
+function fray.join(entity, options) end
+
+---Ends any duel that either is in. It lasts until one dies or leaves.
+---@param entity fray.Entity
+---@param opponent fray.Entity? Nil to only end one.
+function fray.duel(entity, opponent) end
+
+---@param guild integer
+---@param other integer
+---@param at_war? boolean True by default.
+function fray.set_war(guild, other, at_war) end
+
+---Between two factions, both ways. `false` stands for those of no faction.
+---@param faction fray.Key|false
+---@param other fray.Key|false
+---@param stance fray.Stance
+function fray.set_stance(faction, other, stance) end

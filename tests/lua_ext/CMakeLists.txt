@@ -1,1 +1,1 @@
-fray_test(lua_ext fray::lua_ext)
+fray_test(lua_ext fray::lua_ext PkgConfig::Lua)

@@ -1,7 +1,5 @@
 #include <array>
 #include <cmath>
-#include <fstream>
-#include <sstream>
 #include <stdexcept>
 
 #include <fray/lua_ext/nearest.hpp>
@@ -12,6 +10,7 @@ namespace fray::testing {
 namespace {
 
 using ::testing::ElementsAre;
+using ::testing::FieldsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::StartsWith;
@@ -35,16 +34,12 @@ TEST_F(Hook, FormulaReplacesTheNativeValue) {
 }
 
 TEST_F(Hook, FirstExampleOfTheManualWorks) {
-  std::ostringstream page;
-  page << std::ifstream(FRAY_SOURCE_DIR "/docs/lua.md").rdbuf();
-  std::string text = page.str();
-  text.erase(0, text.find('\n', text.find("```lua")));
-  load({{.file = "scripts/fireball.lua", .text = text.substr(0, text.find("```")), .stages = true}});
+  load({{.file = "scripts/fireball.lua", .text = example("scripts/fireball.lua"), .stages = true}});
 
   for (const Stage stage : {Stage::value, Stage::crit, Stage::after}) EXPECT_EQ(run(stage), "");
   EXPECT_EQ(blow_.amount, 100);
   EXPECT_TRUE(blow_.crit);
-  EXPECT_EQ(std::get<FollowUp::Deal>(follow_ups_.at(0).action).amount, 10);
+  EXPECT_EQ(std::get<deed::Deal>(orders_.at(0).deed).amount, 10);
 }
 
 TEST_F(Hook, EachStageSetsItsOwnField) {
@@ -69,7 +64,7 @@ TEST_F(Hook, EachStageSetsItsOwnField) {
   EXPECT_EQ(blow_.amount, 15);
 
   EXPECT_EQ(run(Stage::after), "");
-  EXPECT_EQ(std::get<FollowUp::Deal>(follow_ups_.at(0).action).amount, 15);
+  EXPECT_EQ(std::get<deed::Deal>(orders_.at(0).deed).amount, 15);
 }
 
 TEST_F(Hook, ReturningNothingOrHavingNoHookKeepsTheNativeResult) {
@@ -88,10 +83,15 @@ TEST_F(Hook, SeesTheWholeBlow) {
   blow_ = {.cause = kBurn, .kind = Amount::Kind::heal, .absorbed = 4, .landed = false, .killed = true};
   EXPECT_TRUE(holds("blow.skill == nil and blow.effect == 'burn' and blow.kind == 'heal'"));
   EXPECT_TRUE(holds("not blow.landed and not blow.crit and blow.killed and blow.absorbed == 4"));
+  EXPECT_TRUE(holds("blow.source == nil and blow.rank == 1 and blow.school == nil and blow.periodic == false"));
+
+  blow_ = {.rank = 3, .school = SchoolId{1}, .periodic = true};
+  EXPECT_TRUE(holds("blow.skill == nil and blow.effect == nil"));
+  EXPECT_TRUE(holds("blow.rank == 3 and blow.school == 'fire' and blow.periodic == true"));
 }
 
 TEST_F(Hook, ReadsTheScene) {
-  EXPECT_TRUE(holds("fray.exists(blow.target) and not fray.exists(8) and not fray.exists(-1)"));
+  EXPECT_TRUE(holds("fray.exists(blow.target) and not fray.exists(8) and not fray.exists(nil)"));
   EXPECT_EQ(value_of("return fray.health(blow.target)"), 500);
   EXPECT_EQ(value_of("return fray.attribute(blow.target, 'might')"), 9);
   EXPECT_EQ(value_of("local x, y, z = fray.position(blow.source) return x * 100 + y * 10 + z"), 117);
@@ -99,6 +99,120 @@ TEST_F(Hook, ReadsTheScene) {
   EXPECT_EQ(value_of("return fray.stacks(blow.target, 'burn')"), 3);
   EXPECT_EQ(value_of("return fray.stacks(blow.target, 1001)"), 0);
   EXPECT_EQ(value_of("return fray.now()"), 5e9);
+  EXPECT_EQ(value_of("return fray.health_fraction(blow.source)"), 0.08);
+  EXPECT_EQ(value_of("return fray.resource(blow.source, 'mana')"), 12.5);
+  EXPECT_EQ(value_of("return fray.yaw(blow.source)"), 1.5);
+  EXPECT_TRUE(holds("fray.archetype(blow.source) == 'mage' and fray.archetype(blow.target) == 'wolf'"));
+  EXPECT_TRUE(holds("fray.tagged(blow.target, 'poison') and not fray.tagged(blow.target, 'stun')"));
+  EXPECT_TRUE(holds("fray.stance(7, blow.target) == 'hostile' and fray.stance(7, 7) == 'friendly'"));
+
+  facts_.entities[kWolf].health = 0;
+  EXPECT_TRUE(holds("fray.alive(7) and not fray.alive(blow.target) and not fray.alive(8) and not fray.alive(nil)"));
+}
+
+TEST_F(Hook, ReadsASideWithNilForNone) {
+  facts_.entities[kWolf].side = {.faction = 2, .party = 3, .guild = 4, .duel = 5, .master = kMage, .crew = kGone};
+
+  EXPECT_TRUE(holds("next(fray.side(blow.source)) == nil"));
+  EXPECT_EQ(error_of(R"(local side = fray.side(blow.target)
+                        assert(side.faction == 'alliance' and side.party == 3 and side.guild == 4)
+                        assert(side.duel == 5 and side.master == 7 and side.crew == 8))"),
+            "");
+}
+
+TEST_F(Hook, ReadsWhatAnNpcKeeps) {
+  facts_.threats = {kGone, kMage};
+  facts_.entities[kWolf].phase = 2;
+  facts_.entities[kWolf].notes = {{"wave", 3}, {"share", 0.5}, {"huge", 1e300}};
+
+  EXPECT_TRUE(holds("table.concat(fray.foes(blow.target), ' ') == '8 7' and #fray.foes(7) == 0"));
+  EXPECT_TRUE(holds("fray.phase(blow.target) == 2 and fray.recall(7, 'wave') == nil"));
+  EXPECT_TRUE(holds("'wave' .. fray.recall(blow.target, 'wave') == 'wave3'"));
+  EXPECT_TRUE(holds("fray.recall(blow.target, 'share') == 0.5 and fray.recall(blow.target, 'huge') == 1e300"));
+}
+
+TEST_F(Hook, LongThreatListCountsTowardTheBudget) {
+  facts_.threats.assign(1000, kMage);
+  EXPECT_EQ(error_of("for _ = 1, 90 do fray.foes(blow.target) end"), "");
+  EXPECT_THAT(error_of("for _ = 1, 110 do fray.foes(blow.target) end"), HasSubstr("ran past its budget"));
+}
+
+TEST_F(Hook, FireballWhoseCasterIsGoneKeepsItsPowerAndStillLands) {
+  load({{.file = "scripts/fireball.lua", .text = example("scripts/fireball.lua"), .stages = true}});
+  blow_.source = kGone;
+  facts_.carried_power = 20;
+
+  EXPECT_EQ(run(), "");
+  EXPECT_EQ(blow_.amount, 50);
+  EXPECT_EQ(run(Stage::after), "");
+}
+
+TEST_F(Hook, EachMomentHasItsOwnHookAndNobodyIsNil) {
+  load({{.file = "a.lua",
+         .text = R"(local function note(name)
+                      return function(self, other) fray.remember(self, name, other) end
+                    end
+                    return { land = note 'land', engage = note 'engage', think = note 'think', reset = note 'reset',
+                             die = note 'die' })",
+         .stages = true,
+         .minds = true}});
+  const std::map<Moment, std::string> names{{Moment::land, "land"},
+                                            {Moment::engage, "engage"},
+                                            {Moment::think, "think"},
+                                            {Moment::reset, "reset"},
+                                            {Moment::die, "die"}};
+
+  for (const auto& [moment, name] : names) {
+    orders_.clear();
+    EXPECT_EQ(tell(moment, kWolf, kMage), "");
+    EXPECT_EQ(tell(moment, kWolf), "");
+
+    ASSERT_EQ(orders_.size(), 2);
+    EXPECT_EQ(orders_[0].target, kWolf);
+    EXPECT_THAT(std::get<deed::Remember>(orders_[0].deed), FieldsAre(name, 7));
+    EXPECT_FALSE(std::get<deed::Remember>(orders_[1].deed).value);
+  }
+}
+
+TEST_F(Hook, MomentThatFailsGivesNoOrders) {
+  load({{.file = "a.lua",
+         .text = R"(return { think = function(self) fray.set_phase(self, 2) error('no') end,
+                             die = function(self) fray.set_phase(self, 2) return true end,
+                             reset = function() while true do end end })",
+         .minds = true}});
+
+  EXPECT_EQ(tell(Moment::think, kWolf), "a.lua:1: no");
+  EXPECT_EQ(tell(Moment::die, kWolf), R"(a.lua:2: the hook "die" must return nothing, not a boolean)");
+  EXPECT_THAT(tell(Moment::reset, kWolf), StartsWith("a.lua:3: ran past its budget"));
+  EXPECT_EQ(tell(Moment::engage, kWolf), "");
+  EXPECT_TRUE(orders_.empty());
+}
+
+TEST_F(Hook, BossOfTheManualTurnsAtHalfHealthAndThenCallsWolvesEveryTwentySeconds) {
+  load({{.file = "scripts/ogre.lua", .text = example("scripts/ogre.lua"), .minds = true}});
+  FakeFacts::Entity& boss = facts_.entities[kWolf];
+  const auto think = [&] {
+    orders_.clear();
+    EXPECT_EQ(tell(Moment::think, kWolf, kMage), "");
+    return orders_.size();
+  };
+
+  boss.health = 501;
+  EXPECT_EQ(think(), 0);
+  boss.health = 500;
+  ASSERT_EQ(think(), 3);
+  EXPECT_EQ(std::get<deed::SetPhase>(orders_[0].deed).phase, 2);
+  EXPECT_EQ(orders_[2].target, kMage);
+
+  boss.phase = 2;
+  ASSERT_EQ(think(), 2);
+  EXPECT_EQ(std::get<deed::Summon>(orders_[0].deed).count, 2);
+  const auto next = std::get<deed::Remember>(orders_[1].deed);
+  EXPECT_EQ(next.value, 5e9 + 20'000);
+
+  boss.notes[next.key] = 5e9 + 1;
+  EXPECT_EQ(think(), 0);
+  EXPECT_EQ(tell(Moment::reset, kWolf), "");
 }
 
 TEST_F(Hook, RandomNumbersComeFromTheScene) {
@@ -111,29 +225,29 @@ TEST_F(Hook, RandomNumbersComeFromTheScene) {
   EXPECT_TRUE(holds("math.random(6) == 6 and math.random(1 << 53) == 1 << 53"));
 }
 
-TEST_F(Hook, FollowUpsJoinThoseAlreadyAskedForInOrder) {
-  follow_ups_.push_back({.action = kBurn});
+TEST_F(Hook, OrdersJoinThoseAlreadyGivenInTurn) {
+  orders_.push_back({.deed = deed::Apply{kBurn}});
   value_of(R"(fray.damage(blow.target, blow.source, 3)
               fray.heal(blow.source, blow.source, 4.5)
               fray.apply_effect(blow.source, blow.target, 'burn'))");
 
-  ASSERT_EQ(follow_ups_.size(), 4);
-  EXPECT_EQ(follow_ups_[1].source, kWolf);
-  EXPECT_EQ(follow_ups_[1].target, kMage);
-  EXPECT_EQ(std::get<FollowUp::Deal>(follow_ups_[1].action).kind, Amount::Kind::damage);
-  EXPECT_EQ(std::get<FollowUp::Deal>(follow_ups_[2].action).kind, Amount::Kind::heal);
-  EXPECT_EQ(std::get<FollowUp::Deal>(follow_ups_[2].action).amount, 4.5);
-  EXPECT_EQ(std::get<EffectId>(follow_ups_[3].action), kBurn);
+  ASSERT_EQ(orders_.size(), 4);
+  EXPECT_EQ(orders_[1].source, kWolf);
+  EXPECT_EQ(orders_[1].target, kMage);
+  EXPECT_EQ(std::get<deed::Deal>(orders_[1].deed).kind, Amount::Kind::damage);
+  EXPECT_EQ(std::get<deed::Deal>(orders_[2].deed).kind, Amount::Kind::heal);
+  EXPECT_EQ(std::get<deed::Deal>(orders_[2].deed).amount, 4.5);
+  EXPECT_EQ(std::get<deed::Apply>(orders_[3].deed).effect, kBurn);
 }
 
-TEST_F(Hook, MayAskForSixteenFollowUpsEachCall) {
+TEST_F(Hook, MayGiveSixtyFourOrdersEachCall) {
   load({formula("for _ = 1, blow.amount do fray.damage(7, 7, 1) end")});
 
-  blow_.amount = 17;
-  EXPECT_EQ(run(), "scripts/a.lua:2: a hook may ask for at most 16 follow-ups");
-  blow_.amount = 16;
+  blow_.amount = 65;
+  EXPECT_EQ(run(), "scripts/a.lua:2: fray.damage: a hook may give at most 64 orders");
+  blow_.amount = 64;
   EXPECT_EQ(run() + run(), "");
-  EXPECT_EQ(follow_ups_.size(), 32);
+  EXPECT_EQ(orders_.size(), 128);
 }
 
 TEST_F(Hook, MistakeNamesItsLineAndLeavesNothingHalfDone) {
@@ -146,10 +260,10 @@ TEST_F(Hook, MistakeNamesItsLineAndLeavesNothingHalfDone) {
       {"return Fray.now()", R"(2: there is no variable "Fray" (did you mean "fray"?))"},
       {"blow.amount = 5", R"(2: a hook cannot set "amount": return the new value instead)"},
       {"return fray.health(8)", "2: there is no entity 8: ask fray.exists first"},
-      {"fray.heal(7, 8, 1)", "2: there is no entity 8: ask fray.exists first"},
-      {"return fray.health(blow)", "2: bad argument #1 to 'health' (number expected, got blow)"},
-      {"fray.heal(7, 7, -1)", "2: bad argument #3 to 'heal' (the amount must be finite and not negative)"},
-      {"fray.damage(7, 7, 1/0)", "2: bad argument #3 to 'damage' (the amount must be finite and not negative)"},
+      {"return fray.attribute(8, 'power')", "2: there is no entity 8: ask fray.exists first"},
+      {"return fray.health(blow)", "2: fray.health: `entity` must be an entity, not a blow"},
+      {"fray.heal(7, 7, -1)", "2: fray.heal: an amount must be finite and not negative"},
+      {"fray.damage(7, 7, 1/0)", "2: fray.damage: an amount must be finite and not negative"},
       {"return math.random(0)", "2: bad argument #1 to 'random' (interval is empty)"},
       {"return 0/0", R"(1: the hook "value" must return a finite number, not NaN)"},
       {"return -1/0", R"(1: the hook "value" must return a finite number, not infinity)"},
@@ -165,7 +279,7 @@ TEST_F(Hook, MistakeNamesItsLineAndLeavesNothingHalfDone) {
   for (const auto& [body, error] : cases) {
     EXPECT_EQ(error_of("fray.damage(7, 7, 1) " + body), "scripts/a.lua:" + error);
     EXPECT_EQ(blow_.amount, 30);
-    EXPECT_TRUE(follow_ups_.empty());
+    EXPECT_TRUE(orders_.empty());
   }
 }
 
@@ -185,7 +299,8 @@ TEST_F(Hook, DeriveSeesOnlyPrimaryAttributes) {
   const Cases cases{
       {"return primary.armour", R"("armour" is not a primary attribute)"},
       {"return primary.powr", R"(there is no attribute "powr" (did you mean "power"?))"},
-      {"return math.random()", "only the hooks of a blow can use the scene"},
+      {"return math.random()", "there is no scene to use"},
+      {"fray.set_phase(7, 2)", "there is no scene to use"},
       {"return primary.power / 0", R"(the hook "derive" must return a finite number)"},
       {"while true do end", "ran past its budget"},
   };
@@ -221,17 +336,28 @@ TEST_F(Loading, ReportsEveryMistakeAtOnce) {
       {.file = "i.lua", .text = "return { any = 1 }"},
   };
 
-  EXPECT_THAT(check(scripts), ElementsAre("a.lua:2: unexpected symbol near <eof>",
-                                          R"(b.lua:0: the hook "hit" must be a function, not a number)",
-                                          R"(b.lua:2: there is no hook "valeu" (did you mean "value"?))",
-                                          R"(b.lua:3: there is no hook "Crit" (did you mean "crit"?))",
-                                          StartsWith("c.lua:0: must return a table of hooks"),
-                                          "d.lua:0: an attribute uses this script, so it must return `derive`",
-                                          StartsWith("e.lua:0: a skill or effect uses this script"),
-                                          StartsWith("f.lua:1: a hook needs a name"),
-                                          StartsWith("g.lua:3: only the hooks of a blow can use the scene"),
-                                          StartsWith("h.lua:1: ran past its budget")));
+  EXPECT_THAT(check(scripts),
+              ElementsAre("a.lua:2: unexpected symbol near <eof>",
+                          R"(b.lua:0: the hook "hit" must be a function, not a number)",
+                          R"(b.lua:2: there is no hook "valeu" (did you mean "value"?))",
+                          R"(b.lua:3: there is no hook "Crit" (did you mean "crit"?))",
+                          StartsWith("c.lua:0: must return a table of hooks"),
+                          "d.lua:0: an attribute uses this script, so it must return `derive`",
+                          StartsWith("e.lua:0: a skill, an effect or the damage rules use this script"),
+                          StartsWith("f.lua:1: a hook needs a name"), StartsWith("g.lua:3: there is no scene to use"),
+                          StartsWith("h.lua:1: ran past its budget")));
   EXPECT_THAT([&] { load(scripts); }, ::testing::ThrowsMessage<std::runtime_error>(HasSubstr("g.lua:3: ")));
+}
+
+TEST_F(Loading, ScriptNeedsAHookForEachOfItsUses) {
+  const std::string lands = "return { land = function() end }";
+  const std::string dies = "local delay = fray.millis('1s') return { die = function() end }";
+
+  EXPECT_THAT(check({{.file = "a.lua", .text = lands, .stages = true}, {.file = "b.lua", .text = dies, .minds = true}}),
+              IsEmpty());
+  EXPECT_THAT(check({{.file = "a.lua", .text = lands, .minds = true}, {.file = "b.lua", .text = dies, .stages = true}}),
+              ElementsAre("a.lua:0: a mind uses this script, so it must return `engage`, `think`, `reset` or `die`",
+                          HasSubstr("must return `land` or a hook for a stage")));
 }
 
 TEST_F(Loading, ErrorsKeepAFileNameOfAnyLength) {

@@ -1,5 +1,4 @@
-#include <fstream>
-#include <set>
+#include <sstream>
 
 #include "scripted.hpp"
 
@@ -195,9 +194,9 @@ TEST_F(Sandbox, OrdinaryLuaStillWorks) {
 }
 
 TEST_F(Sandbox, EveryAnnotatedFunctionAndFieldExists) {
-  std::ifstream file(FRAY_SOURCE_DIR "/lua_ext/api/fray.lua");
-  std::set<std::string> functions;
+  std::istringstream file(source_file("lua_ext/api/fray.lua"));
   std::string type;
+  int checked = 0;
 
   for (std::string line; std::getline(file, line);) {
     const auto word_after = [&](const std::string& start) {
@@ -205,11 +204,12 @@ TEST_F(Sandbox, EveryAnnotatedFunctionAndFieldExists) {
     };
     if (line.starts_with("---@class ")) type = word_after("---@class ");
     if (line.starts_with("---@field ") && type == "fray.Blow") value_of("local f = blow." + word_after("---@field "));
-    if (line.starts_with("function ")) functions.insert(word_after("function "));
-  }
+    if (!line.starts_with("function ")) continue;
 
-  EXPECT_EQ(functions.size(), 11);
-  for (const auto& name : functions) EXPECT_TRUE(holds("type(" + name + ") == 'function'"));
+    EXPECT_TRUE(holds("type(" + word_after("function ") + ") == 'function'"));
+    ++checked;
+  }
+  EXPECT_GT(checked, std::variant_size_v<Deed>);
 }
 
 }  // namespace

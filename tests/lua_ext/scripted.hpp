@@ -1,7 +1,9 @@
 // A small game and a scene of two, for running scripts against.
 #pragma once
 
+#include <fstream>
 #include <map>
+#include <sstream>
 #include <string>
 #include <utility>
 #include <vector>
@@ -18,6 +20,10 @@ inline constexpr EntityId kMage{7};
 inline constexpr EntityId kWolf{(std::uint64_t{1} << 53) - 1};
 inline constexpr AttributeId kPower{2};
 inline constexpr EffectId kBurn{1};
+/// An id that names nobody any more.
+inline constexpr EntityId kGone{8};
+/// The first tag after the built-in ones.
+inline constexpr Tag kPoison = kDamage + 1;
 
 class FakeFacts : public Facts {
  public:
@@ -26,14 +32,36 @@ class FakeFacts : public Facts {
     std::int64_t health = 0;
     Vec3 position;
     std::uint32_t burns = 0;
+    Side side;
+    std::uint32_t phase = 1;
+    std::map<std::string, double, std::less<>> notes;
   };
 
   bool exists(EntityId entity) const override { return entities.contains(entity); }
-  double attribute(EntityId entity, AttributeId id) const override {
-    return id == kPower ? entities.at(entity).power : 0;
+  std::optional<double> attribute(EntityId entity, AttributeId id) const override {
+    if (!exists(entity)) return carried_power;
+    return id == kPower ? entities.at(entity).power : 1000;
+  }
+  ArchetypeId archetype(EntityId entity) const override { return ArchetypeId{entity == kWolf ? 1U : 0U}; }
+  double resource(EntityId entity, ResourceId id) const override {
+    return entity == kMage && id == ResourceId{1} ? 12.5 : 0;
+  }
+  bool tagged(EntityId entity, Tag tag) const override { return entity == kWolf && tag == kPoison; }
+  Side side(EntityId entity) const override { return entities.at(entity).side; }
+  Stance stance(EntityId entity, EntityId other) const override {
+    return entity == other ? Stance::friendly : Stance::hostile;
+  }
+  std::vector<EntityId> foes(EntityId entity) const override {
+    return entity == kWolf ? threats : std::vector<EntityId>{};
+  }
+  std::uint32_t phase(EntityId entity) const override { return entities.at(entity).phase; }
+  std::optional<double> recall(EntityId entity, std::string_view key) const override {
+    const auto& notes = entities.at(entity).notes;
+    const auto found = notes.find(key);
+    return found == notes.end() ? std::nullopt : std::optional{found->second};
   }
   std::int64_t health(EntityId entity) const override { return entities.at(entity).health; }
-  Pose pose(EntityId entity) const override { return {.position = entities.at(entity).position}; }
+  Pose pose(EntityId entity) const override { return {.position = entities.at(entity).position, .yaw = 1.5}; }
   std::uint32_t stacks(EntityId entity, EffectId id) const override {
     return id == kBurn ? entities.at(entity).burns : 0;
   }
@@ -45,10 +73,26 @@ class FakeFacts : public Facts {
       {kWolf, {.power = 9, .health = 500, .position = {4, 20, 1}, .burns = 3}},
   };
   double roll = 0.25;
+  std::vector<EntityId> threats{kMage};
+  /// What the step in hand carries of a source that is gone.
+  std::optional<double> carried_power;
 };
 
 inline std::string shown(const ScriptError& error) {
   return error.file + ':' + std::to_string(error.line) + ": " + error.message;
+}
+
+inline std::string source_file(const std::string& path) {
+  std::ostringstream text;
+  text << std::ifstream(FRAY_SOURCE_DIR "/" + path).rdbuf();
+  return text.str();
+}
+
+/// The example in the manual that begins with the name of this file.
+inline std::string example(const std::string& file) {
+  const std::string page = source_file("docs/lua.md");
+  const std::size_t start = page.find("-- " + file);
+  return page.substr(start, page.find("```", start) - start);
 }
 
 class Scripted : public ::testing::Test {
@@ -58,7 +102,16 @@ class Scripted : public ::testing::Test {
     rules_.attributes.add({.key = "armour", .from = {{.primary = kPower, .factor = 2}}});
     rules_.effects.add({.key = "1001"});
     rules_.effects.add({.key = "burn"});
+    rules_.effects.add({.key = "enrage"});
     rules_.skills.add({.key = "fireball"});
+    rules_.skills.add({.key = "bite"});
+    rules_.tags.emplace_back("poison");
+    rules_.factions = {"", "horde", "alliance"};
+    for (const char* key : {"rage", "mana"}) rules_.resources.add({.key = key});
+    for (const char* key : {"frost", "fire"}) rules_.schools.add({.key = key});
+    for (const char* key : {"mage", "wolf"}) rules_.archetypes.add({.key = key});
+    for (const char* key : {"staff", "sword"}) rules_.gear.add({.key = key});
+    for (const char* key : {"calm", "fury"}) rules_.talents.add({.key = key});
   }
 
   void load(const std::vector<lua::Script>& scripts) { hooks_ = lua::load(scripts, rules_, budget_); }
@@ -76,7 +129,12 @@ class Scripted : public ::testing::Test {
 
   /// The error, or nothing.
   std::string run(Stage stage = Stage::value, std::uint32_t script = 0) {
-    const auto error = hooks_->run(ScriptId{script}, stage, blow_, facts_, follow_ups_);
+    const auto error = hooks_->run(ScriptId{script}, stage, blow_, facts_, orders_);
+    return error ? shown(*error) : "";
+  }
+
+  std::string tell(Moment moment, EntityId entity, EntityId other = {}) {
+    const auto error = hooks_->tell(ScriptId{0}, moment, entity, other, facts_, orders_);
     return error ? shown(*error) : "";
   }
 
@@ -96,7 +154,7 @@ class Scripted : public ::testing::Test {
   lua::Budget budget_;
   FakeFacts facts_;
   Blow blow_{.source = kMage, .target = kWolf, .cause = SkillId{0}, .amount = 30};
-  std::vector<FollowUp> follow_ups_;
+  std::vector<Order> orders_;
   std::unique_ptr<Hooks> hooks_;
 };
 
