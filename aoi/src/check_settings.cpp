@@ -32,7 +32,7 @@ void check_tier_edges(const std::vector<float>& edges) {
 
 }  // namespace
 
-const Settings& checked(const Settings& settings) {
+Settings checked(const Settings& settings) {
   require(std::isfinite(settings.cell) && settings.cell > 0, "cell", "be a length above 0");
   require(settings.cap >= 1 && settings.cap <= kMaxCap, "cap", "be from 1 to 65535");
   check_radius(settings.radius);

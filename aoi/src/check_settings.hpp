@@ -6,7 +6,7 @@
 namespace fray::aoi {
 
 /// Returns its argument, so that a constructor can check before it builds anything.
-const Settings& checked(const Settings& settings);
+Settings checked(const Settings& settings);
 
 void check_radius(std::optional<float> radius);
 

@@ -12,7 +12,7 @@
 #include <fray/net/network.hpp>
 
 namespace boost::asio {
-class io_context;
+class io_context;  // NOLINT(readability-identifier-naming)
 }
 
 namespace fray::net {

@@ -122,8 +122,7 @@ class Heights : public MapFiles {
 TEST_F(Heights, AreTheSameHoweverASpreadsheetOrAScriptSavesThem) {
   for (const char* text : {
            "0,0.5,-1.25\n2,30,4\n",
-           "\xef\xbb\xbf"
-           "0, 0.5, -1.25\r\n\r\n+2, 3e1, 4",
+           "\357\273\2770, 0.5, -1.25\r\n\r\n+2, 3e1, 4",
            "sep=;\n0;0,5;-1,25\n2;30;4\n",
            "0\t0,5\t-1,25\n2\t30\t4\n",
            "  0   0.5 -1.25\n  2  30     4\n",

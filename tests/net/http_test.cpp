@@ -91,7 +91,7 @@ TEST_F(Http, APeerThatAsksWithoutReadingIsMadeToWait) {
   int answered = 0;
   server.routes = [&](const HttpRequest&) {
     ++answered;
-    return HttpResponse{.body = std::string(32'000'000, 'x')};
+    return HttpResponse{.body = std::string(32'000'000, 'x')};  // NOLINT(bugprone-string-constructor)
   };
   Peer peer(server, server.http);
   peer.write(request("GET /", "") + request("GET /", "") + request("GET /", ""));

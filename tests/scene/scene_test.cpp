@@ -1,14 +1,17 @@
 #include <gmock/gmock.h>
 
+#include <fray/scene/combat_log.hpp>
 #include <fray/scene/scene.hpp>
 
 #include "support/small_game.hpp"
+#include "support/temp_folder.hpp"
 
 namespace fray::testing {
 namespace {
 
 using namespace std::chrono_literals;
 using ::testing::AllOf;
+using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::ThrowsMessage;
 using ::testing::UnorderedElementsAre;
@@ -168,6 +171,55 @@ TEST(Scene, AMisspeltNameIsRefusedWithTheNearest) {
   const Game game = small_game();
   EXPECT_THAT([&] { Scene(game, {.name = "yarrd"}); }, ThrowsMessage<std::invalid_argument>(HasSubstr("\"yard\"")));
   EXPECT_THAT([&] { Scene(game, {}).spawn("wolff", {}); }, ThrowsMessage<std::invalid_argument>(HasSubstr("\"wolf\"")));
+}
+
+class Explained : public ::testing::Test {
+ protected:
+  static Game make_game() {
+    TempFolder folder;
+    folder.write("game.toml", "name = 'Trial'\ndamage = { crit = 'crit', armour = 'armour' }");
+    folder.write("attributes.toml", "strength.base = 10\nattack.from = { strength = 4 }\ncrit.base = 1\narmour.base = 300");
+    folder.write("effects.toml", R"(
+      shield = { duration = '9s', absorb = 5 }
+      rage = { duration = '9s', modifiers = [{ attribute = 'attack', layer = 1, percent = '50%' }] })");
+    folder.write("gear.toml", "sword.modifiers = [{ attribute = 'attack', flat = 10 }]");
+    folder.write("skills.toml", "jab = { aim = 'enemy', range = 5, cooldown = '3s', damage.percent = 1, script = 'jab' }");
+    folder.write("scripts/jab.lua", "return { value = function(blow) return blow.amount + 10 end }");
+    folder.write("archetypes.toml", "hero = { player = true, skills = ['jab'], gear.hand = 'sword' }\nwolf = {}");
+    folder.write("scenes.toml", "yard.size = [20, 20]");
+    return load_game(folder.path());
+  }
+
+  void bear(EntityId entity, std::string_view effect) {
+    scene.world().perform({entity, entity, deed::Apply{game.effect(effect)}});
+  }
+
+  Game game = make_game();
+  Scene scene{game, {}};
+  EntityId hero = scene.spawn("hero", {.x = 5, .z = 5});
+  EntityId wolf = scene.spawn("wolf", {.x = 7, .z = 5});
+  CombatLog log{scene.rules(), scene.world()};
+};
+
+TEST_F(Explained, HitShowsEachStageAndARefusalItsReason) {
+  bear(wolf, "shield");
+  for (int casts = 0; casts < 2; ++casts) scene.submit(hero, Cast{.skill = game.skill("jab"), .target = wolf});
+
+  // Attack is 10 * 4 + 10, and 300 armour leaves 100 / 400 of a blow.
+  EXPECT_THAT(log.lines(Time{50ms}, scene.step()),
+              ElementsAre("   0.050  hero#1 casts jab",
+                          "   0.050  hero#1's jab is refused (cooldown): it is on cooldown, for 3000 ms more",
+                          "   0.050  hero#1's jab hits wolf#2 for 25: value 60 by script > hit (100% to hit) > "
+                          "crit (100%) 120 > mitigate 30 > absorb 5 > apply 25"));
+}
+
+TEST_F(Explained, AttributeShowsEachLayerAndSource) {
+  bear(hero, "rage");
+  const AttributeId attack = game.attribute("attack");
+
+  EXPECT_THAT(log.lines(attack, scene.world().account(hero, attack)),
+              ElementsAre("attack is 75", "  base 0", "  layer 0 makes it 50", "    from strength: +40",
+                          "    gear sword (hand): +10", "  layer 1 makes it 75", "    effect rage: +50%"));
 }
 
 }  // namespace

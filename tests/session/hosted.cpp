@@ -11,7 +11,13 @@ std::map<std::string, std::string> trial_game() {
       {"attributes.toml", "[satchel]\nbase = 5\n"},
       {"resources.toml", "[potions]\nmax = 'satchel'\n"},
       {"effects.toml", "[poison]\nduration = '9s'\nperiod = '3s'\ndamage = 10\n"},
+      {"gear.toml", "[amulet]\nskills = ['wish']\nmodifiers = [{ attribute = 'max_health', flat = 50 }]\n"},
+      {"talents.toml", "[homesick]\nchanges = [{ skill = 'recall', cooldown = '-50%' }]\n"},
       {"skills.toml", R"(
+        [wish]
+        cooldown = '120s'
+        group = 'relics'
+        group_cooldown = '60s'
         [drink]
         cost = { potions = 1 }
         [recall]

@@ -330,8 +330,8 @@ TEST_F(Saves, WhatTheGameHasNoRowForIsKept) {
   auto& curse = *record.add_effects();
   curse.set_key("curse");
   curse.set_ends_in(5000);
-  // Field 15, of three bytes, which no build has yet.
-  const std::string unknown_field = "\x7a\x03new";
+  // Field 100, of three bytes, which no build has yet.
+  const std::string unknown_field = "\xa2\x06\x03new";
   disk.write("ann", record.SerializeAsString() + unknown_field);
 
   for (int visits = 0; visits < 2; ++visits) log_out(log_in("ann"));
@@ -340,7 +340,7 @@ TEST_F(Saves, WhatTheGameHasNoRowForIsKept) {
   ASSERT_EQ(after.resources_size(), 2);
   ASSERT_EQ(after.cooldowns_size(), 1);
   ASSERT_EQ(after.effects_size(), 1);
-  EXPECT_THAT(after.resources(), Contains(Property(&stored::Character::Resource::value, 7)));
+  EXPECT_THAT(after.resources(), Contains(Property(&stored::Character::Number::value, 7)));
   EXPECT_EQ(after.cooldowns(0).SerializeAsString(), blink.SerializeAsString());
   EXPECT_EQ(after.effects(0).SerializeAsString(), curse.SerializeAsString());
   EXPECT_THAT(records().at("ann"), HasSubstr(unknown_field));
@@ -371,6 +371,64 @@ TEST_F(Saves, RenamedRowsAreFoundByTheirFormerKeysAndSavedByTheirNewOnes) {
   EXPECT_EQ(after.resources(0).value(), 4);
   EXPECT_EQ(after.cooldowns(0).key(), "hearth");
   EXPECT_EQ(after.effects(0).key(), "venom");
+}
+
+TEST_F(Saves, T3ItemsCooldownOutlastsASwapASecondCopyAndARelog) {
+  const auto wear = [&](const Guest& guest, const char* slot, const char* key) {
+    world().perform({.target = guest.entity, .deed = deed::Equip{slot, game.rules->gear.find(key)}});
+  };
+  const Guest& before = log_in("ann");
+  wear(before, "neck", "amulet");
+  cast(before, "wish");
+  const Date used = date;
+  pass(10s);
+  wear(before, "neck", "");
+  pass(1s);
+  wear(before, "neck", "amulet");
+  pass(9s);
+  restart(20s);
+
+  const Guest& ann = log_in("ann");
+  wear(ann, "pocket", "amulet");
+  pass(used + 41s - date);
+  cast(ann, "wish");
+  tick();
+  ASSERT_EQ(ann.verdicts.size(), 1U);
+  EXPECT_EQ(ann.verdicts[0].refusal(), wire::REFUSAL_COOLDOWN);
+  EXPECT_EQ(ann.verdicts[0].wait(), 79'000);
+  EXPECT_EQ(world().cooldowns(ann.entity).groups.at(0).until - now, 19s - 50ms);
+
+  pass(used + 120s - date);
+  cast(ann, "wish");
+  tick();
+  EXPECT_EQ(ann.verdicts.at(1).refusal(), wire::REFUSAL_NONE);
+}
+
+TEST_F(Saves, GearTalentsAndLearnedSkillsComeBackEvenAfterTheirRowsWereAway) {
+  const Guest& before = log_in("ann");
+  for (const Deed& deed : {Deed{deed::Equip{"neck", game.rules->gear.find("amulet")}},
+                           Deed{deed::SetTalent{*game.rules->talents.find("homesick")}},
+                           Deed{deed::Learn{game.skill("slay")}}, Deed{deed::Learn{game.skill("drink"), 0}},
+                           Deed{deed::Deal{Amount::Kind::heal, 50}}}) {
+    world().perform({.target = before.entity, .deed = deed});
+  }
+  restart();
+  EXPECT_EQ(world().health(log_in("ann").entity), 150);
+
+  edit("gear.toml", "[amulet]", "[locket]");
+  edit("talents.toml", "[homesick]", "[restless]");
+  restart();
+  EXPECT_EQ(world().max_health(log_in("ann").entity), 100);
+
+  edit("gear.toml", "[locket]", "[amulet]");
+  edit("talents.toml", "[restless]", "[homesick]");
+  restart();
+  const EntityId ann = log_in("ann").entity;
+
+  std::map<std::string, Millis> cooldowns;
+  for (const KnownSkill& known : world().skills(ann)) cooldowns[known.skill->key] = known.skill->cooldown;
+  EXPECT_EQ(cooldowns, (std::map<std::string, Millis>{{"recall", 60s}, {"slay", 0s}, {"wish", 120s}}));
+  EXPECT_EQ(world().max_health(ann), 150);
 }
 
 TEST_F(Saves, TwoSkillsMadeOneKeepTheLongerCooldown) {
@@ -410,7 +468,7 @@ TEST_F(Saves, DamagedRecordIsRefusedAndLeftUntouched) {
       [](auto& record) { record.add_resources()->set_value(kNan); },
       [](auto& record) { record.add_cooldowns()->set_ready_date(INT64_MAX); },
       [](auto& record) { record.add_effects()->set_ends_in(INT64_MAX); },
-      [](auto& record) { record.add_effects()->set_amount(kInfinity); },
+      [](auto& record) { record.add_effects()->add_attributes()->set_value(kInfinity); },
   };
   for (const auto damage : damages) {
     stored::Character record = veteran();
