@@ -43,9 +43,23 @@ const BruteSpace::Entry& BruteSpace::carrier(EntityId entity) const {
 }
 
 std::optional<ScriptError> FakeHooks::run(ScriptId /*script*/, Stage stage, Blow& blow, Facts& facts,
-                                          std::vector<FollowUp>& follow_ups) {
-  if (on_stage(stage, blow, facts, follow_ups)) return std::nullopt;
-  return ScriptError{.file = "broken.lua"};
+                                          std::vector<Order>& orders) {
+  const Blow before = blow;
+  std::vector<Order> given;
+  if (on_stage && !on_stage(stage, blow, facts, given)) {
+    blow = before;
+    return ScriptError{.file = "broken.lua"};
+  }
+  append(orders, given);
+  return std::nullopt;
+}
+
+std::optional<ScriptError> FakeHooks::tell(ScriptId /*script*/, Moment moment, EntityId entity, EntityId other,
+                                           Facts& facts, std::vector<Order>& orders) {
+  std::vector<Order> given;
+  if (on_moment && !on_moment(moment, entity, other, facts, given)) return ScriptError{.file = "broken.lua"};
+  append(orders, given);
+  return std::nullopt;
 }
 
 std::variant<double, ScriptError> FakeHooks::derive(ScriptId /*script*/, std::span<const double> values) {
@@ -54,6 +68,8 @@ std::variant<double, ScriptError> FakeHooks::derive(ScriptId /*script*/, std::sp
 }
 
 Arena::Arena() : terrain(draw_map()) {
+  rules.factions = {"", "blue", "red"};
+  rules.area = rules.archetypes.add({.key = "ground_area"});
   rules.archetypes[wagon].attributes[kSpeed] = 10;
   rules.archetypes[wagon].seats = {{.offset = {0, 1, 1}, .driver = true}, {.offset = {2, 1, 0}}};
 }
@@ -65,20 +81,22 @@ SkillId Arena::add(const Skill& skill) {
 }
 
 SkillId Arena::add(const Clip& clip) {
-  const SkillId id = add(Skill{.dash = "roll"});
+  const std::string action = "roll" + std::to_string(rules.clips.size());
+  const SkillId id = add(Skill{.steps = {{.own_deeds = {deed::Dash{action}}}}});
   for (const ArchetypeId side : {blue, red})
-    rules.archetypes[side].dashes[id] = static_cast<ClipId>(rules.clips.size());
+    rules.archetypes[side].clips[action] = static_cast<ClipId>(rules.clips.size());
   rules.clips.push_back(clip);
   return id;
 }
 
 SkillId Arena::add_damage(double amount) {
-  return add(Skill{.aim = Skill::Aim::enemy, .range = 100, .amount = Amount{.flat = amount}});
+  return add(Skill{.aim = Skill::Aim::enemy, .range = 100, .steps = {{.amount = Amount{.flat = amount}}}});
 }
 
 SkillId Arena::add_heal(double amount) {
-  return add(
-      Skill{.aim = Skill::Aim::ally, .range = 100, .amount = Amount{.kind = Amount::Kind::heal, .flat = amount}});
+  return add(Skill{.aim = Skill::Aim::ally,
+                   .range = 100,
+                   .steps = {{.amount = Amount{.kind = Amount::Kind::heal, .flat = amount}}}});
 }
 
 World& Arena::world() {
@@ -99,10 +117,12 @@ void Arena::run_to(Time time) {
   append(log.verdicts, events.verdicts);
   append(log.strikes, events.strikes);
   append(log.hits, events.hits);
+  append(log.interruptions, events.interruptions);
   append(log.deaths, events.deaths);
   append(log.suspicions, events.suspicions);
   append(log.script_failures, events.script_failures);
   log.changes = events.changes;
+  log.diplomacy_changed = events.diplomacy_changed;
 }
 
 std::string_view Arena::send(EntityId entity, const Command& command) {

@@ -41,6 +41,7 @@ struct BruteSpace final : Space {
   void leave(EntityId rider, Vec3 place) override { entries.at(rider) = {place}; }
   void set_hidden(EntityId entity, bool hidden) override { entries.at(entity).hidden = hidden; }
   void near(Vec3 centre, double radius, std::vector<EntityId>& found) override;
+  void set_party(EntityId /*entity*/, std::uint32_t /*party*/) override {}
   bool sees(EntityId /*observer*/, EntityId subject) const override { return !carrier(subject).hidden; }
 
   /// The entity's own entry, or its vehicle's.
@@ -49,13 +50,17 @@ struct BruteSpace final : Space {
   std::map<EntityId, Entry> entries;
 };
 
-/// Every script is the same pair of functions. One that returns false, or nothing, has failed.
+/// Every script is the same three functions. One that returns false, or nothing, has failed.
+/// `on_stage` and `on_moment` may be left unset.
 struct FakeHooks final : Hooks {
   std::optional<ScriptError> run(ScriptId script, Stage stage, Blow& blow, Facts& facts,
-                                 std::vector<FollowUp>& follow_ups) override;
+                                 std::vector<Order>& orders) override;
+  std::optional<ScriptError> tell(ScriptId script, Moment moment, EntityId entity, EntityId other, Facts& facts,
+                                  std::vector<Order>& orders) override;
   std::variant<double, ScriptError> derive(ScriptId script, std::span<const double> values) override;
 
-  std::function<bool(Stage, Blow&, Facts&, std::vector<FollowUp>&)> on_stage;
+  std::function<bool(Stage, Blow&, Facts&, std::vector<Order>&)> on_stage;
+  std::function<bool(Moment, EntityId, EntityId, Facts&, std::vector<Order>&)> on_moment;
   std::function<std::optional<double>(std::span<const double>)> on_derive;
 };
 
@@ -79,6 +84,10 @@ class Arena {
   EntityId spawn(ArchetypeId archetype, Vec3 place = {});
   /// Adds to an attribute, as one more of the host's sources.
   void give(EntityId entity, AttributeId attribute, double flat);
+  /// Has the host apply an effect. `source` may be nobody.
+  void apply(EntityId source, EntityId target, EffectId effect) {
+    world().perform({source, target, deed::Apply{effect}});
+  }
 
   /// One step, whose events join `log`.
   void run_to(Time time);

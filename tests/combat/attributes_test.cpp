@@ -99,7 +99,7 @@ TEST_F(Attributes, StacksAndGearComeOffInEitherOrderWithoutDrift) {
 
   for (int round = 0; round < 10'000; ++round) {
     for (const int expected : {1100, 1200, 1300, 1300}) {
-      world().apply_effect(hero, hero, vigour);
+      apply(hero, hero, vigour);
       ASSERT_EQ(maximum(), expected);
     }
     world().set_modifiers(hero, 1, std::array{Modifier{kMaxHealth, 0, 200, 0}});
@@ -130,7 +130,7 @@ TEST_F(Attributes, ChangingMaximumNeverHidesHealthHealsOrKills) {
   const EntityId foe = spawn(red);
   const auto bar = [&] { return std::to_string(health(hero)) + "/" + std::to_string(world().max_health(hero)); };
 
-  world().apply_effect(hero, hero, fortitude);
+  apply(hero, hero, fortitude);
   EXPECT_EQ(bar(), "1000/1500");
   send(hero, Cast{.skill = heal, .target = hero});
   EXPECT_EQ(bar(), "1500/1500");
@@ -138,12 +138,12 @@ TEST_F(Attributes, ChangingMaximumNeverHidesHealthHealsOrKills) {
   EXPECT_EQ(bar(), "1000/1000");
 
   send(foe, Cast{.skill = hit, .target = hero});
-  world().apply_effect(hero, hero, fortitude);
+  apply(hero, hero, fortitude);
   EXPECT_EQ(bar(), "400/1500");
   run_to(at(2000));
   EXPECT_EQ(bar(), "400/1000");
 
-  world().apply_effect(hero, hero, fortitude);
+  apply(hero, hero, fortitude);
   send(foe, Cast{.skill = graze, .target = hero});
   run_to(at(3000));
   EXPECT_EQ(bar(), "1/1000");
@@ -156,7 +156,7 @@ TEST_F(Attributes, ManaRefillsAtTheRateOfEachMomentUpToItsMaximum) {
   give(hero, mana_regen, 2);
 
   send(hero, Cast{.skill = spell});
-  world().apply_effect(hero, hero, clarity);
+  apply(hero, hero, clarity);
   run_to(at(4000));
   EXPECT_DOUBLE_EQ(mana_of(hero), 10 + 1.5 * 10 + 2.5 * 2);
 
@@ -172,7 +172,7 @@ struct Buffs : ArenaTest {
     return times;
   }
 
-  EffectId poison = add(Effect{.duration = 9s, .amount = Amount{.flat = 10}, .period = 3s});
+  EffectId poison = add(Effect{.duration = 9s, .period = 3s, .tick = Step{.amount = Amount{.flat = 10}}});
 };
 
 // Case B2.
@@ -181,7 +181,7 @@ TEST_F(Buffs, RefreshedPoisonKeepsItsRhythm) {
   const EntityId hero = spawn(blue);
   for (int second = 0; second <= 10; second += 2) {
     run_to(Time{second * 1s});
-    world().apply_effect({}, hero, poison);
+    apply({}, hero, poison);
   }
 
   run_to(at(18'999));
@@ -195,7 +195,7 @@ TEST_F(Buffs, RefreshedPoisonKeepsItsRhythm) {
 
 TEST_F(Buffs, PoisonTicksForTheLastTimeAsItEnds) {
   const EntityId hero = spawn(blue);
-  world().apply_effect({}, hero, poison);
+  apply({}, hero, poison);
   run_to(at(60'000));
 
   EXPECT_EQ(hit_times(), (std::vector<std::int64_t>{3000, 6000, 9000}));
@@ -204,9 +204,9 @@ TEST_F(Buffs, PoisonTicksForTheLastTimeAsItEnds) {
 
 TEST_F(Buffs, PoisonAppliedAgainAsItEndsDoesNotTickTwice) {
   const EntityId hero = spawn(blue);
-  world().apply_effect({}, hero, poison);
+  apply({}, hero, poison);
   run_to(at(9000));
-  world().apply_effect({}, hero, poison);
+  apply({}, hero, poison);
   run_to(at(60'000));
 
   EXPECT_EQ(hit_times(), (std::vector<std::int64_t>{3000, 6000, 9000, 12'000, 15'000, 18'000}));
@@ -214,8 +214,8 @@ TEST_F(Buffs, PoisonAppliedAgainAsItEndsDoesNotTickTwice) {
 
 TEST_F(Buffs, BurnCountsEachStackAndOutlivesItsCaster) {
   const Amount heat{.power = attack, .percent = 0.2};
-  const EffectId burn = add(Effect{.duration = 2s, .max_stacks = 2, .amount = heat, .period = 1s});
-  const SkillId ignite = add(Skill{.aim = Skill::Aim::enemy, .range = 5, .effects = {burn}});
+  const EffectId burn = add(Effect{.duration = 2s, .max_stacks = 2, .period = 1s, .tick = Step{.amount = heat}});
+  const SkillId ignite = add(Skill{.aim = Skill::Aim::enemy, .range = 5, .steps = {{.deeds = {deed::Apply{burn}}}}});
   const EntityId mage = spawn(blue);
   const EntityId foe = spawn(red);
   give(mage, attack, 50);
@@ -230,13 +230,13 @@ TEST_F(Buffs, BurnCountsEachStackAndOutlivesItsCaster) {
 }
 
 TEST_F(Buffs, OldestShieldBreaksFirstAndTheRestGoesThrough) {
-  const EffectId ward = add(Effect{.duration = 9s, .absorb = 20});
-  const EffectId barrier = add(Effect{.duration = 9s, .absorb = 25});
+  const EffectId ward = add(Effect{.duration = 9s, .shield = Effect::Shield{{.flat = 20}}});
+  const EffectId barrier = add(Effect{.duration = 9s, .shield = Effect::Shield{{.flat = 25}}});
   const SkillId hit = add_damage(30);
   const EntityId hero = spawn(blue);
   const EntityId foe = spawn(red);
-  world().apply_effect(hero, hero, ward);
-  world().apply_effect(hero, hero, barrier);
+  apply(hero, hero, ward);
+  apply(hero, hero, barrier);
 
   send(foe, Cast{.skill = hit, .target = hero});
   EXPECT_EQ(health(hero), 100);
@@ -250,11 +250,11 @@ TEST_F(Buffs, OldestShieldBreaksFirstAndTheRestGoesThrough) {
 }
 
 TEST_F(Buffs, OverlappingStunsLastUntilTheLaterEnds) {
-  const EffectId hammer = add(Effect{.duration = 2s, .stun = true});
-  const EffectId jab = add(Effect{.duration = 500ms, .stun = true});
+  const EffectId hammer = add(Effect{.tags = tags_of({kStun}), .duration = 2s});
+  const EffectId jab = add(Effect{.tags = tags_of({kStun}), .duration = 500ms});
   const EntityId hero = spawn(blue);
-  world().apply_effect({}, hero, hammer);
-  world().apply_effect({}, hero, jab);
+  apply({}, hero, hammer);
+  apply({}, hero, jab);
 
   run_to(at(1999));
   EXPECT_EQ(action(hero), ActionState::stun);
@@ -267,7 +267,7 @@ TEST_F(Buffs, StealthHidesItsBearerUntilItEnds) {
   const EffectId stealth = add(Effect{.duration = 1s, .hidden = true});
   const EntityId rogue = spawn(blue);
 
-  world().apply_effect(rogue, rogue, stealth);
+  apply(rogue, rogue, stealth);
   EXPECT_TRUE(world().hidden(rogue));
   EXPECT_TRUE(space.entries.at(rogue).hidden);
 

@@ -20,8 +20,8 @@ struct Casting : ArenaTest {
 
   SkillId jab = add(Skill{.global_cooldown = 1s, .costs = {{mana, 10}}});
   SkillId hook = add(Skill{.global_cooldown = 1s, .costs = {{mana, 10}}});
-  SkillId chant = add(Skill{.cast_time = 1s});
-  EffectId stun = add(Effect{.duration = 300ms, .stun = true});
+  SkillId chant = add(Skill{.cast_time = 1s, .steps = {Step{}}});
+  EffectId stun = add(Effect{.tags = tags_of({kStun}), .duration = 300ms});
 };
 
 // Case T1. The first stamp is as old as the window allows, which gains the most.
@@ -168,12 +168,12 @@ TEST_F(Casting, NonsenseIsRefusedAndBlamedAndSuspicionHalvesEachMinute) {
 
 TEST_F(Casting, BadAimIsRefusedWithItsReasonAndNoBlame) {
   const SkillId bolt = add(Skill{.aim = Skill::Aim::enemy, .range = 10});
-  const SkillId rain = add(Skill{.aim = Skill::Aim::point, .range = 10, .shape = Shape{.radius = 1}});
+  const SkillId rain = add(Skill{.aim = Skill::Aim::point, .range = 10, .steps = {{.shape = Shape{.radius = 1}}}});
   const EffectId stealth = add(Effect{.duration = 9s, .hidden = true});
   const EntityId hero = spawn(blue, {.x = 25});
   const EntityId rogue = spawn(red, {.x = 25});
   const EntityId gone = spawn(red, {.x = 25});
-  world().apply_effect(rogue, rogue, stealth);
+  apply(rogue, rogue, stealth);
   world().despawn(gone);
   run_to(at(1000));
   const auto at_target = [&](EntityId id) { return send(hero, Cast{.skill = bolt, .target = id, .stamp = at(1000)}); };
@@ -195,7 +195,7 @@ TEST_F(Casting, BadAimIsRefusedWithItsReasonAndNoBlame) {
 TEST_F(Casting, CasterMustBeAbleBothAtTheStampAndOnArrival) {
   const EntityId hero = spawn(blue);
   run_to(at(100));
-  world().apply_effect({}, hero, stun);
+  apply({}, hero, stun);
 
   EXPECT_EQ(send(hero, Cast{.skill = jab, .stamp = at(50)}), "unable");
   run_to(at(500));
@@ -231,7 +231,7 @@ TEST_F(Casting, CastsStampedInsideTheLastOneOrPastAFullQueueAreBusy) {
 }
 
 TEST_F(Casting, WalkingEndsACastOnlyIfTheSkillSaysSoAndTurningNeverDoes) {
-  const SkillId hum = add(Skill{.cast_time = 1s, .moving_ends = false});
+  const SkillId hum = add(Skill{.cast_time = 1s, .moving_ends = false, .steps = {Step{}}});
   const EntityId chanter = spawn(blue);
   const EntityId hummer = spawn(blue);
   send(chanter, Cast{.skill = chant, .stamp = at(0)});
@@ -282,9 +282,10 @@ TEST_F(Casting, BackdatedCastCannotBeMadeOnTheRun) {
 }
 
 TEST_F(Casting, StunKnockOrDeathEndsACastAndItsCostStaysSpent) {
-  const SkillId prayer = add(Skill{.cast_time = 2s, .costs = {{mana, 10}}});
-  const SkillId daze = add(Skill{.aim = Skill::Aim::enemy, .range = 9, .effects = {stun}});
-  const SkillId toss = add(Skill{.aim = Skill::Aim::enemy, .range = 9, .knock_up = Skill::Knock{1, 100ms}});
+  const SkillId prayer = add(Skill{.cast_time = 2s, .costs = {{mana, 10}}, .steps = {Step{}}});
+  const SkillId daze = add(Skill{.aim = Skill::Aim::enemy, .range = 9, .steps = {{.deeds = {deed::Apply{stun}}}}});
+  const SkillId toss =
+      add(Skill{.aim = Skill::Aim::enemy, .range = 9, .steps = {{.deeds = {deed::KnockUp{1, 100ms}}}}});
 
   for (const SkillId interruption : {daze, toss, add_damage(100)}) {
     const EntityId hero = spawn(blue);
@@ -293,13 +294,13 @@ TEST_F(Casting, StunKnockOrDeathEndsACastAndItsCostStaysSpent) {
     send(spawn(red), Cast{.skill = interruption, .target = hero});
     run_to(world().now() + 1s);
 
-    EXPECT_EQ(log.strikes.back().skill, interruption);
+    EXPECT_EQ(log.strikes.back().cause, Cause{interruption});
     EXPECT_EQ(mana_of(hero), 90);
   }
 }
 
 TEST_F(Casting, ChannelFollowsTheCastTimeAndLandsOnEachWholeBeat) {
-  const SkillId storm = add(Skill{.cast_time = 200ms, .channel_time = 1s, .channel_period = 300ms});
+  const SkillId storm = add(Skill{.cast_time = 200ms, .channel_time = 1s, .steps = {{.at = 300ms, .every = 300ms}}});
   const EntityId hero = spawn(blue);
   send(hero, Cast{.skill = storm});
 
@@ -311,8 +312,10 @@ TEST_F(Casting, ChannelFollowsTheCastTimeAndLandsOnEachWholeBeat) {
 }
 
 TEST_F(Casting, ChannelEndsAtTheFirstBeatAfterItsTargetDies) {
-  const SkillId beam = add(Skill{
-      .channel_time = 5s, .channel_period = 500ms, .aim = Skill::Aim::enemy, .range = 9, .amount = Amount{.flat = 50}});
+  const SkillId beam = add(Skill{.channel_time = 5s,
+                                 .aim = Skill::Aim::enemy,
+                                 .range = 9,
+                                 .steps = {{.at = 500ms, .every = 500ms, .amount = Amount{.flat = 50}}}});
   const EntityId hero = spawn(blue);
   send(hero, Cast{.skill = beam, .target = spawn(red)});
 
@@ -322,7 +325,8 @@ TEST_F(Casting, ChannelEndsAtTheFirstBeatAfterItsTargetDies) {
 }
 
 TEST_F(Casting, CastWhoseTargetWasDespawnedDoesNotLandOnWhoeverTookItsIndex) {
-  const SkillId bolt = add(Skill{.cast_time = 1s, .aim = Skill::Aim::enemy, .range = 9, .amount = Amount{.flat = 5}});
+  const SkillId bolt =
+      add(Skill{.cast_time = 1s, .aim = Skill::Aim::enemy, .range = 9, .steps = {{.amount = Amount{.flat = 5}}}});
   const EntityId hero = spawn(blue);
   const EntityId foe = spawn(red);
   send(hero, Cast{.skill = bolt, .target = foe});

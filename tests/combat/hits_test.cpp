@@ -10,12 +10,13 @@ namespace {
 
 using Reasons = std::vector<std::string_view>;
 using Ids = std::vector<EntityId>;
-using FollowUps = std::vector<FollowUp>;
+using Orders = std::vector<Order>;
 constexpr double kEast = std::numbers::pi / 2;
 
 struct Hitting : ArenaTest {
-  SkillId add_area(Shape shape, Skill::Select select = Skill::Select::server, std::uint32_t max_targets = 16) {
-    return add(Skill{.shape = shape, .select = select, .max_targets = max_targets, .amount = Amount{.flat = 1}});
+  SkillId add_area(Shape shape, Step::Select select = Step::Select::server, std::uint32_t max_targets = 16) {
+    return add(
+        Skill{.steps = {{.shape = shape, .select = select, .max_targets = max_targets, .amount = Amount{.flat = 1}}}});
   }
 
   Ids struck_by(EntityId caster, const Cast& cast) {
@@ -31,7 +32,7 @@ struct Hitting : ArenaTest {
   /// `inside` is in order of distance. Bodies have a radius of 0.5.
   void expect_both_ways(Shape shape, const std::vector<Vec3>& inside, const std::vector<Vec3>& outside) {
     const SkillId searched = add_area(shape);
-    const SkillId listed = add_area(shape, Skill::Select::client);
+    const SkillId listed = add_area(shape, Step::Select::client);
     const EntityId hero = spawn(blue);
     Ids expected;
     for (const Vec3 place : inside) expected.push_back(spawn(red, place));
@@ -67,7 +68,7 @@ TEST_F(Hitting, RingSparesItsHoleAndThoseTooFarAbove) {
 }
 
 TEST_F(Hitting, ServerTakesTheNearestAndNobodyBehindAWall) {
-  const SkillId nova = add_area(ball, Skill::Select::server, 2);
+  const SkillId nova = add_area(ball, Step::Select::server, 2);
   const EntityId hero = spawn(blue, {.x = 29.5});
   spawn(red, {.x = 25});
   const EntityId second = spawn(red, {.x = 26});
@@ -81,8 +82,8 @@ TEST_F(Hitting, AlliesIncludeTheCasterAndFriendlyFireDoesNot) {
   const SkillId on_enemies = add_area(ball);
   const SkillId on_allies = add_area(ball);
   const SkillId on_all = add_area(ball);
-  rules.skills[on_allies].affects = Skill::Affects::allies;
-  rules.skills[on_all].affects = Skill::Affects::all;
+  rules.skills[on_allies].steps[0].affects = Step::Affects::allies;
+  rules.skills[on_all].steps[0].affects = Step::Affects::all;
   const EntityId hero = spawn(blue);
   const EntityId ally = spawn(blue, {.x = 1});
   const EntityId foe = spawn(red, {.x = 2});
@@ -103,7 +104,7 @@ TEST_F(Hitting, ShapeAimedAtAPointHitsARiderOnItsSeatThoughItMissesTheVehicle) {
 }
 
 TEST_F(Hitting, ListLosesEntriesThatAreDeadGoneFriendlyUnseenOrWalledOffWithoutBlame) {
-  const SkillId cleave = add_area(ball, Skill::Select::client);
+  const SkillId cleave = add_area(ball, Step::Select::client);
   const SkillId kill = add_damage(100);
   const EffectId stealth = add(Effect{.duration = 9s, .hidden = true});
   const Vec3 here{.x = 29};
@@ -113,14 +114,14 @@ TEST_F(Hitting, ListLosesEntriesThatAreDeadGoneFriendlyUnseenOrWalledOffWithoutB
   spawn(red, here);
   send(hero, Cast{.skill = kill, .target = list[1]});
   world().despawn(list[2]);
-  world().apply_effect({}, list[3], stealth);
+  apply({}, list[3], stealth);
 
   EXPECT_EQ(struck_by(hero, {.skill = cleave, .hits = list, .stamp = at(0)}), Ids{list[0]});
   EXPECT_EQ(blames(), Reasons{});
 }
 
 TEST_F(Hitting, ListThatRepeatsOrOverflowsGainsNothingAndIsBlamed) {
-  const SkillId cleave = add_area(ball, Skill::Select::client, 2);
+  const SkillId cleave = add_area(ball, Step::Select::client, 2);
   const EntityId cheat = spawn(blue);
   const Ids foes{spawn(red), spawn(red), spawn(red)};
 
@@ -130,7 +131,7 @@ TEST_F(Hitting, ListThatRepeatsOrOverflowsGainsNothingAndIsBlamed) {
 }
 
 TEST_F(Hitting, ListedTargetMayHaveRunOnSinceTheCasterSawItButAStandingOneMayNot) {
-  const SkillId cleave = add_area(ball, Skill::Select::client);
+  const SkillId cleave = add_area(ball, Step::Select::client);
   const EntityId hero = spawn(blue);
   const EntityId runner = spawn(red, {.x = 5});
   const EntityId stander = spawn(red, {.x = 6.5});
@@ -141,7 +142,7 @@ TEST_F(Hitting, ListedTargetMayHaveRunOnSinceTheCasterSawItButAStandingOneMayNot
 }
 
 TEST_F(Hitting, ServerSelectsWhenTheListIsTooOldOrTheCastIsTheHosts) {
-  const SkillId cleave = add_area(ball, Skill::Select::client);
+  const SkillId cleave = add_area(ball, Step::Select::client);
   const EntityId hero = spawn(blue);
   const EntityId foe = spawn(red);
   run_to(at(1001));
@@ -156,7 +157,7 @@ struct Damage : ArenaTest {
     rules.attributes[kMaxHealth].base = 500;
     rules.damage = {.dodge = dodge, .crit = crit, .crit_multiplier = 3, .armour = armour};
     rules.skills[scripted].script = ScriptId{};
-    rules.skills[scripted].effects = {mark};
+    rules.skills[scripted].steps[0].deeds = {deed::Apply{mark}};
   }
 
   void face_off() {
@@ -173,7 +174,7 @@ struct Damage : ArenaTest {
   AttributeId crit = rules.attributes.add({.key = "crit"});
   AttributeId armour = rules.attributes.add({.key = "armour"});
   EffectId mark = add(Effect{.duration = 9s});
-  EffectId ward = add(Effect{.duration = 9s, .absorb = 20});
+  EffectId ward = add(Effect{.duration = 9s, .shield = Effect::Shield{{.flat = 20}}});
   SkillId plain = add_damage(100);
   SkillId scripted = add_damage(100);
   EntityId hero;
@@ -181,12 +182,12 @@ struct Damage : ArenaTest {
 };
 
 TEST_F(Damage, NativeStagesMultiplyMitigateAndAbsorbAndRoundOnce) {
-  rules.skills[plain].amount = Amount{.power = attack, .percent = 1.5, .flat = 10.4};
+  rules.skills[plain].steps[0].amount = Amount{.power = attack, .percent = 1.5, .flat = 10.4};
   face_off();
   give(hero, attack, 40);
   give(hero, crit, 1);
   give(foe, armour, 100);
-  world().apply_effect(foe, foe, ward);
+  apply(foe, foe, ward);
 
   // (40 * 1.5 + 10.4) * 3 / 2 - 20 = 85.6
   const Hit hit = strike(plain);
@@ -210,7 +211,7 @@ TEST_F(Damage, DodgeAndCritHappenAsOftenAsTheirAttributesSay) {
 
 TEST_F(Damage, HookOverrulesEachStageAndTheNextSeesTheResult) {
   std::vector<double> amounts;
-  hooks.on_stage = [&](Stage stage, Blow& blow, Facts&, FollowUps&) {
+  hooks.on_stage = [&](Stage stage, Blow& blow, Facts&, Orders&) {
     amounts.push_back(blow.amount);
     if (stage == Stage::value) blow.amount = 40;
     if (stage == Stage::hit) blow.landed = true;
@@ -223,7 +224,7 @@ TEST_F(Damage, HookOverrulesEachStageAndTheNextSeesTheResult) {
   face_off();
   give(foe, dodge, 1);
   give(foe, armour, 100);
-  world().apply_effect(foe, foe, ward);
+  apply(foe, foe, ward);
 
   EXPECT_EQ(strike(scripted).amount, 46);
   EXPECT_EQ(amounts, (std::vector<double>{100, 40, 40, 60, 50, 45, 46}));
@@ -232,7 +233,7 @@ TEST_F(Damage, HookOverrulesEachStageAndTheNextSeesTheResult) {
 
 TEST_F(Damage, MissGoesStraightToAfterAndAppliesNoEffect) {
   std::vector<Stage> stages;
-  hooks.on_stage = [&](Stage stage, Blow&, Facts&, FollowUps&) {
+  hooks.on_stage = [&](Stage stage, Blow&, Facts&, Orders&) {
     stages.push_back(stage);
     return true;
   };
@@ -247,8 +248,8 @@ TEST_F(Damage, MissGoesStraightToAfterAndAppliesNoEffect) {
 
 TEST_F(Damage, HookThatFailsCostsOnlyItsOwnBlow) {
   Stage failing{};
-  hooks.on_stage = [&](Stage stage, Blow& blow, Facts&, FollowUps& follow_ups) {
-    if (stage != failing) follow_ups.push_back({blow.source, blow.source, mark});
+  hooks.on_stage = [&](Stage stage, Blow& blow, Facts&, Orders& orders) {
+    if (stage != failing) orders.push_back({blow.source, blow.source, deed::Apply{mark}});
     return stage != failing;
   };
 
@@ -256,7 +257,7 @@ TEST_F(Damage, HookThatFailsCostsOnlyItsOwnBlow) {
     failing = stage;
     log = {};
     face_off();
-    world().apply_effect(foe, foe, ward);
+    apply(foe, foe, ward);
     world().submit(hero, Cast{.skill = scripted, .target = foe});
     strike(plain);
 
@@ -269,19 +270,19 @@ TEST_F(Damage, HookThatFailsCostsOnlyItsOwnBlow) {
 }
 
 TEST_F(Damage, HookThatFailsAfterTheBlowLeavesItDealt) {
-  hooks.on_stage = [](Stage stage, Blow&, Facts&, FollowUps&) { return stage != Stage::after; };
+  hooks.on_stage = [](Stage stage, Blow&, Facts&, Orders&) { return stage != Stage::after; };
   face_off();
 
   EXPECT_EQ(strike(scripted).amount, 100);
   EXPECT_EQ(log.script_failures.size(), 1);
 }
 
-TEST_F(Damage, FollowUpsRunNoScriptSoAChainEnds) {
-  hooks.on_stage = [&](Stage stage, Blow& blow, Facts&, FollowUps& follow_ups) {
+TEST_F(Damage, OrdersRunNoScriptSoAChainEnds) {
+  hooks.on_stage = [&](Stage stage, Blow& blow, Facts&, Orders& orders) {
     if (stage != Stage::after) return true;
-    follow_ups.push_back({blow.target, blow.source, FollowUp::Deal{.amount = blow.amount / 10}});
-    follow_ups.push_back({blow.source, blow.source, mark});
-    follow_ups.push_back({blow.source, EntityId{99}, mark});
+    orders.push_back({blow.target, blow.source, deed::Deal{.amount = blow.amount / 10}});
+    orders.push_back({blow.source, blow.source, deed::Apply{mark}});
+    orders.push_back({blow.source, EntityId{99}, deed::Apply{mark}});
     return true;
   };
   face_off();
@@ -295,9 +296,9 @@ TEST_F(Damage, FollowUpsRunNoScriptSoAChainEnds) {
 // Case D3.
 TEST_F(Damage, DefenceAboveAttackDealsNothing) {
   const AttributeId defence = rules.attributes.add({.key = "defence", .base = 50});
-  hooks.on_stage = [&](Stage stage, Blow& blow, Facts& facts, FollowUps&) {
+  hooks.on_stage = [&](Stage stage, Blow& blow, Facts& facts, Orders&) {
     if (stage == Stage::value)
-      blow.amount = facts.attribute(blow.source, attack) - facts.attribute(blow.target, defence);
+      blow.amount = facts.attribute(blow.source, attack).value() - facts.attribute(blow.target, defence).value();
     return true;
   };
   face_off();
@@ -342,7 +343,7 @@ TEST_F(Damage, HealingIsNotDodgedMitigatedOrAbsorbed) {
   strike(plain);
   give(foe, dodge, 1);
   give(foe, armour, 100);
-  world().apply_effect(foe, foe, ward);
+  apply(foe, foe, ward);
   send(foe, Cast{.skill = heal, .target = foe});
 
   EXPECT_EQ(health(foe), 430);
@@ -353,16 +354,16 @@ TEST_F(Damage, HealingIsNotDodgedMitigatedOrAbsorbed) {
 TEST_F(Damage, ThreeLethalBlowsInOneTickAreOneDeath) {
   rules.attributes[kMaxHealth].base = 50;
   rules.skills[scripted].cast_time = 10ms;
-  rules.skills[scripted].amount->flat = 60;
-  const EffectId poison = add(Effect{.duration = 1s, .amount = Amount{.flat = 10}, .period = 30ms});
+  rules.skills[scripted].steps[0].amount->flat = 60;
+  const EffectId poison = add(Effect{.duration = 1s, .period = 30ms, .tick = Step{.amount = Amount{.flat = 10}}});
   int rewards = 0;
-  hooks.on_stage = [&](Stage stage, Blow& blow, Facts&, FollowUps&) {
+  hooks.on_stage = [&](Stage stage, Blow& blow, Facts&, Orders&) {
     if (stage == Stage::after && blow.killed) ++rewards;
     return true;
   };
   face_off();
   const EntityId second = spawn(blue);
-  world().apply_effect(second, foe, poison);
+  apply(second, foe, poison);
   send(hero, Cast{.skill = scripted, .target = foe});
   send(second, Cast{.skill = scripted, .target = foe});
   run_to(at(50));
@@ -381,10 +382,10 @@ TEST_F(Damage, TheDeadCanDoNothingAndBearNothingUntilTheyRespawnWholeAtHome) {
   hero = spawn(blue, {.x = 20});
   foe = world().spawn({.archetype = red, .home = {{.x = 100}, 5}, .at = Vec3{.x = 22}});
   send(foe, Cast{.skill = spell});
-  world().apply_effect(foe, foe, mark);
+  apply(foe, foe, mark);
   strike(kill);
 
-  world().apply_effect(foe, foe, mark);
+  apply(foe, foe, mark);
   EXPECT_TRUE(world().effects(foe).empty());
   EXPECT_EQ(send(foe, Cast{.skill = plain, .target = hero}), "unable");
   EXPECT_EQ(send(spawn(red, {.x = 22}), Cast{.skill = heal, .target = foe}), "no_target");

@@ -20,7 +20,7 @@ TEST(StateTable, AllowsTheTransitionsAndPairsOfTheManual) {
   /* move      */ "xxxxxxxxx xxx.",
   /* jump      */ "xx.x.xx.x xxx.",
   /* fall      */ "xx.x.xx.x xxxx",
-  /* dash      */ "x..x.xx.x x...",
+  /* dash      */ "x..x.xx.x x.x.",
   /* knockback */ "x..x.xx.x x..x",
   /* knock_up  */ "x..x.xx.x x..x",
   /* ride      */ "x........ xxxx",
@@ -170,7 +170,7 @@ TEST_F(Walking, StepsTakenBeforeASlowWasKnownAreAccepted) {
   const EntityId hero = spawn(blue);
   run_to(at(1000));
   Move move = move_of(hero, {}, at(600));
-  world().apply_effect({}, hero, chill);
+  apply({}, hero, chill);
 
   for (int time = 100; time <= 3000; time += 100) {
     run_to(at(1000 + time));
@@ -189,7 +189,7 @@ TEST_F(Walking, ClientThatNeverAcknowledgesASlowIsClippedToItAfterTheGrace) {
   const EffectId chill = add_slow(0.5);
   const EntityId cheat = spawn(blue);
   const std::uint32_t serial = world().control(cheat).speed_serial;
-  world().apply_effect({}, cheat, chill);
+  apply({}, cheat, chill);
 
   for (int time = 100; time <= 3000; time += 100) {
     run_to(at(time));
@@ -206,7 +206,7 @@ TEST_F(Walking, MoveThatAcknowledgesASlowMayHaveBegunBeforeItButTheNextMayNot) {
   const EffectId chill = add_slow(0.5);
   const EntityId hero = spawn(blue);
   run_to(at(80));
-  world().apply_effect({}, hero, chill);
+  apply({}, hero, chill);
   run_to(at(200));
 
   EXPECT_EQ(walk(hero, {.x = 0.45}, at(100)), "accepted");
@@ -218,9 +218,9 @@ TEST_F(Walking, SecondSlowDoesNotRenewTheGraceOfTheFirst) {
   const EffectId frost = add_slow(0.1);
   const EntityId hero = spawn(blue);
   const Move move = move_of(hero, {.x = 3}, at(600));
-  world().apply_effect({}, hero, chill);
+  apply({}, hero, chill);
   run_to(at(400));
-  world().apply_effect({}, hero, frost);
+  apply({}, hero, frost);
   run_to(at(600));
   send(hero, move);
 
@@ -279,11 +279,11 @@ TEST_F(Walking, NumbersThatAreNotFiniteOrAreAbsurdAreRefused) {
 }
 
 TEST_F(Walking, StunStopsAWalkerAndItsTimeCannotBeWalkedAfterwards) {
-  const EffectId stun = add(Effect{.duration = 1s, .stun = true});
+  const EffectId stun = add(Effect{.tags = tags_of({kStun}), .duration = 1s});
   const EntityId hero = spawn(blue);
   run_to(at(100));
   walk(hero, {.x = 0.5}, at(100));
-  world().apply_effect({}, hero, stun);
+  apply({}, hero, stun);
 
   EXPECT_EQ(motion(hero), MotionState::idle);
   EXPECT_EQ(walk(hero, {.x = 0.51}, at(100)), "dropped");
@@ -304,8 +304,8 @@ TEST_F(Walking, HostsMoveObeysTheSpeedWithoutBlame) {
 }
 
 struct Curves : ArenaTest {
-  SkillId shove = add(Skill{.aim = Skill::Aim::enemy, .range = 9, .knockback = Skill::Knock{4, 400ms}});
-  SkillId toss = add(Skill{.aim = Skill::Aim::enemy, .range = 9, .knock_up = Skill::Knock{2, 1s}});
+  SkillId shove = add(Skill{.aim = Skill::Aim::enemy, .range = 9, .steps = {{.deeds = {deed::Knockback{4, 400ms}}}}});
+  SkillId toss = add(Skill{.aim = Skill::Aim::enemy, .range = 9, .steps = {{.deeds = {deed::KnockUp{2, 1s}}}}});
   SkillId roll = add(Clip{600ms, {{0ms, {}}, {200ms, {.z = 1}}, {500ms, {.z = 4}}}});
 };
 
@@ -420,14 +420,14 @@ TEST_F(Curves, DashFromRightAgainstAWallEndsAtOnce) {
 }
 
 TEST_F(Curves, StunEndsADashWhereItIsButNotAKnockback) {
-  const EffectId stun = add(Effect{.duration = 1s, .stun = true});
+  const EffectId stun = add(Effect{.tags = tags_of({kStun}), .duration = 1s});
   const EntityId hero = spawn(blue);
   const EntityId foe = spawn(red, {.x = 2});
   send(hero, Cast{.skill = shove, .target = foe});
   send(hero, Cast{.skill = roll, .yaw = 0});
   run_to(at(200));
-  world().apply_effect({}, hero, stun);
-  world().apply_effect({}, foe, stun);
+  apply({}, hero, stun);
+  apply({}, foe, stun);
 
   run_to(at(900));
   EXPECT_TRUE(close_to(position(hero), {.z = 1}));
@@ -533,9 +533,9 @@ TEST_F(Riding, VehicleSteersItselfOnlyWhileTheDriversSeatIsFree) {
 }
 
 TEST_F(Riding, StunnedDriverStopsTheVehicleAndCannotLeave) {
-  const EffectId stun = add(Effect{.duration = 500ms, .stun = true});
+  const EffectId stun = add(Effect{.tags = tags_of({kStun}), .duration = 500ms});
   set_off();
-  world().apply_effect({}, driver, stun);
+  apply({}, driver, stun);
 
   EXPECT_EQ(motion(cart), MotionState::idle);
   EXPECT_EQ(send(driver, Leave{}), "unable");
@@ -544,6 +544,7 @@ TEST_F(Riding, StunnedDriverStopsTheVehicleAndCannotLeave) {
 }
 
 TEST_F(Riding, DriverWhoDiesFallsOffAndTheVehicleStops) {
+  rules.archetypes[wagon].needs_driver = false;
   set_off();
   send(spawn(red), Cast{.skill = kill, .target = driver});
 
@@ -604,7 +605,8 @@ TEST_F(Riding, VehicleThatIsTeleportedTakesItsRidersAndDropsTheDriversOldMoves) 
 }
 
 TEST_F(Riding, RiderIsNeitherKnockedOffNorAbleToDash) {
-  const SkillId shove = add(Skill{.aim = Skill::Aim::enemy, .range = 9, .knockback = Skill::Knock{4, 400ms}});
+  const SkillId shove =
+      add(Skill{.aim = Skill::Aim::enemy, .range = 9, .steps = {{.deeds = {deed::Knockback{4, 400ms}}}}});
   const SkillId roll = add(Clip{200ms, {{0ms, {}}, {200ms, {.z = 1}}}});
   crew();
   send(spawn(red), Cast{.skill = shove, .target = passenger});
@@ -617,11 +619,11 @@ TEST_F(Riding, BoardingEndsStealthAndAHiddenVehicleHidesItsRiders) {
   const EffectId stealth = add(Effect{.duration = 9s, .hidden = true});
   cart = spawn(wagon);
   const EntityId rogue = spawn(blue);
-  world().apply_effect(rogue, rogue, stealth);
+  apply(rogue, rogue, stealth);
 
   send(rogue, Board{.vehicle = cart});
   EXPECT_TRUE(world().effects(rogue).empty());
-  world().apply_effect(cart, cart, stealth);
+  apply(cart, cart, stealth);
   EXPECT_TRUE(world().hidden(rogue));
 }
 

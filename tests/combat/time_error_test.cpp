@@ -45,10 +45,10 @@ class HonestPlay : public Arena {
     add(Skill{.global_cooldown = 400ms});
     add(Skill{.cooldown = 1500ms});
     add(Skill{.global_cooldown = 400ms, .cast_time = 700ms, .moving_ends = false});
-    add(Skill{.cooldown = 2s, .channel_time = 600ms, .channel_period = 200ms, .moving_ends = false});
+    add(Skill{.cooldown = 2s, .channel_time = 600ms, .moving_ends = false});
     add(Effect{.duration = 1s, .max_stacks = 2, .modifiers = {{kSpeed, 0, 0, -0.5}}});
     add(Effect{.duration = 700ms, .modifiers = {{kSpeed, 1, 0, 0.7}}});
-    add(Effect{.duration = 330ms, .stun = true});
+    add(Effect{.tags = tags_of({kStun}), .duration = 330ms});
     hero = spawn(blue, {260.1, 0, 20.1});
   }
 
@@ -74,7 +74,7 @@ class HonestPlay : public Arena {
     run_to(now);
     walked += flat_distance(before, position(hero));
 
-    if (random_.chance(mishap)) world().apply_effect({}, hero, static_cast<EffectId>(random_.below(3)));
+    if (random_.chance(mishap)) apply({}, hero, static_cast<EffectId>(random_.below(3)));
     if (random_.chance(mishap / 4)) world().teleport(hero, {{random_.between(200, 300), 0, 20}});
     down_.send(now, {now, world().control(hero)});
   }

@@ -18,9 +18,9 @@ using Entities = ArenaTest;
 
 TEST_F(Entities, StaleIdIsNeverTakenForTheEntityThatReusesItsIndex) {
   const SkillId spell = add(Skill{.costs = {{mana, 10}}});
-  const EffectId poison = add(Effect{.duration = 9s, .amount = Amount{.flat = 10}, .period = 1s});
+  const EffectId poison = add(Effect{.duration = 9s, .period = 1s, .tick = Step{.amount = Amount{.flat = 10}}});
   const EntityId old = spawn(blue);
-  world().apply_effect({}, old, poison);
+  apply({}, old, poison);
   world().submit(old, Cast{.skill = spell});
   world().despawn(old);
   const EntityId heir = spawn(blue);
@@ -54,9 +54,9 @@ TEST_F(Entities, StepListsEachChangedEntityOnceAndNothingWhenAllIsStill) {
   world().submit(hero, Cast{.skill = hit, .target = foe});
   send(hero, Cast{.skill = hit, .target = foe});
 
-  ASSERT_EQ(log.changes.size(), 1);
-  EXPECT_EQ(log.changes[0].entity, foe);
-  EXPECT_EQ(log.changes[0].parts, Change::kHealth);
+  ASSERT_EQ(log.changes.size(), 2);
+  for (const Change& change : log.changes)
+    EXPECT_EQ(change.parts, change.entity == foe ? Change::kHealth : Change::kCooldowns);
   run_to(at(100));
   EXPECT_TRUE(log.changes.empty());
 }
@@ -73,17 +73,19 @@ TEST(HandMadeRules, RowThatWouldHangOrCrashAStepIsRefusedByName) {
     return {};
   };
 
-  EXPECT_TRUE(complaint(Effect{.key = "burn", .duration = 1s, .amount = Amount{}}).starts_with("burn.period: "));
-  EXPECT_TRUE(complaint(Skill{.key = "beam", .channel_time = 1s}).starts_with("beam.channel_period: "));
-  EXPECT_TRUE(complaint(Skill{.key = "rain", .aim = Skill::Aim::point}).starts_with("rain.shape: "));
-  EXPECT_TRUE(complaint(Skill{.key = "hex", .effects = {EffectId{3}}}).starts_with("hex.effects: "));
+  EXPECT_TRUE(complaint(Effect{.key = "burn", .duration = 1s, .tick = Step{}}).starts_with("burn.period: "));
+  EXPECT_TRUE(complaint(Skill{.key = "beam", .steps = {{.at = 1s}}}).starts_with("beam.steps: "));
+  EXPECT_TRUE(complaint(Skill{.key = "rain", .steps = {{.area = GroundArea{}}}}).starts_with("rain.area: "));
+  EXPECT_TRUE(
+      complaint(Skill{.key = "hex", .steps = {{.deeds = {deed::Apply{EffectId{3}}}}}}).starts_with("hex.deeds: "));
   EXPECT_TRUE(complaint(Skill{.key = "odd", .script = ScriptId{}}).starts_with("odd.script: "));
 }
 
 struct Keep : Arena {
   SkillId smash = add(Skill{.cooldown = 120s, .global_cooldown = 3s, .costs = {{mana, 30}}});
   SkillId heal = add_heal(45);
-  EffectId poison = add(Effect{.duration = 9s, .max_stacks = 2, .amount = Amount{.flat = 5}, .period = 3s});
+  EffectId poison =
+      add(Effect{.duration = 9s, .max_stacks = 2, .period = 3s, .tick = Step{.amount = Amount{.flat = 5}}});
   EffectId fortitude = add(Effect{.duration = 60s, .modifiers = {{kMaxHealth, 0, 50, 0}}});
 };
 
@@ -91,8 +93,7 @@ TEST(Snapshots, CharacterGoesOnInAnotherSceneFromWhereItsClocksStood) {
   Keep first;
   const EntityId hero = first.spawn(first.blue);
   first.run_to(at(50'000));
-  for (const EffectId effect : {first.poison, first.poison, first.fortitude})
-    first.world().apply_effect(hero, hero, effect);
+  for (const EffectId effect : {first.poison, first.poison, first.fortitude}) first.apply({}, hero, effect);
   first.send(hero, Cast{.skill = first.heal, .target = hero});
   first.send(hero, Cast{.skill = first.smash});
   first.run_to(at(54'000));
@@ -129,7 +130,7 @@ TEST(Snapshots, ValuesThatTheRulesNoLongerAllowAreBroughtWithinThem) {
   Keep keep;
   const EntityId hero = keep.spawn(keep.blue);
   const double nan = std::nan("");
-  const ActiveEffect wild{.effect = keep.poison, .stacks = 9, .ends = Time{1h}, .amount = nan, .absorb = nan};
+  const ActiveEffect wild{.effect = keep.poison, .stacks = 9, .ends = Time{1h}, .absorb = nan};
   keep.world().restore(hero, {.health = 999, .resources = {nan, 5}, .effects = {wild, wild}});
 
   EXPECT_EQ(keep.health(hero), 100);
@@ -138,7 +139,7 @@ TEST(Snapshots, ValuesThatTheRulesNoLongerAllowAreBroughtWithinThem) {
   const ActiveEffect active = keep.world().effects(hero)[0];
   EXPECT_EQ(active.stacks, 2);
   EXPECT_EQ(active.ends, at(9000));
-  EXPECT_EQ(active.amount + active.absorb, 0);
+  EXPECT_EQ(active.absorb, 0);
 }
 
 /// A crowd beside the wall and one beside the cliff, given random orders every 200 ms. Any id ever seen may be named.
@@ -151,18 +152,39 @@ class Brawl : public Arena {
     rules.damage.crit = rules.damage.dodge = rules.attributes.add({.key = "luck", .base = 0.2});
     rules.archetypes[blue].respawn = rules.archetypes[red].respawn = 730ms;
 
-    const EffectId stun = add(Effect{.duration = 130ms, .stun = true});
-    const EffectId burn = add(Effect{.duration = 900ms, .max_stacks = 2, .amount = Amount{.flat = 4}, .period = 170ms});
+    const EffectId stun = add(Effect{.tags = tags_of({kStun}), .duration = 130ms});
+    const EffectId burn =
+        add(Effect{.duration = 900ms, .max_stacks = 2, .period = 170ms, .tick = Step{.amount = Amount{.flat = 4}}});
     const EffectId chill = add(Effect{.duration = 450ms, .modifiers = {{kSpeed, 0, 0, -0.5}}});
-    const EffectId cloak = add(Effect{.duration = 610ms, .absorb = 20, .hidden = true});
-    add(Skill{.cast_time = 230ms, .aim = enemy, .range = 20, .amount = blow, .effects = {stun, burn}});
-    add(Skill{.channel_time = 500ms, .channel_period = 110ms, .aim = enemy, .range = 20, .effects = {burn, chill}});
-    add(Skill{.cooldown = 900ms, .shape = ball, .select = Skill::Select::client, .knockback = Skill::Knock{5, 330ms}});
-    add(Skill{.cast_time = 70ms, .aim = point, .range = 20, .shape = ball, .knock_up = Skill::Knock{2, 270ms}});
-    add(Skill{.cooldown = 900ms, .shape = ball, .affects = Skill::Affects::all, .amount = blow});
-    add(Skill{
-        .cast_time = 250ms, .channel_time = 300ms, .channel_period = 300ms, .moving_ends = false, .effects = {cloak}});
-    add(Skill{.cooldown = 2s, .shape = ball, .effects = {add(Effect{.duration = 290ms, .stun = true})}});
+    const EffectId cloak = add(Effect{.duration = 610ms, .hidden = true, .shield = Effect::Shield{{.flat = 20}}});
+    const EffectId daze = add(Effect{.tags = tags_of({kStun}), .duration = 290ms});
+    const auto aimed = [&](Skill::Aim aim, Millis cast_time, const Step& step) {
+      add(Skill{.cast_time = cast_time, .aim = aim, .range = 20, .steps = {step}});
+    };
+
+    aimed(enemy, 230ms, {.amount = blow, .deeds = {deed::Apply{stun}, deed::Apply{burn}}});
+    aimed(point, 70ms, {.shape = ball, .deeds = {deed::KnockUp{2, 270ms}}});
+    aimed(enemy, 30ms,
+          {.projectile = Projectile{.speed = 9}, .chain = Chain{.jumps = 2}, .deeds = {deed::Pull{1, 140ms}}});
+    aimed(point, 0ms,
+          {.projectile = Projectile{.homing = false, .range = 9, .pierce = 1},
+           .deeds = {deed::Interrupt{}},
+           .own_deeds = {deed::Blink{-2}}});
+    aimed(point, 90ms,
+          {.area = GroundArea{500ms, 130ms}, .shape = ball, .amount = Amount{.flat = 3}, .own_deeds = {deed::Rush{}}});
+    aimed(corpse, 0ms, {.deeds = {deed::Revive{0.5}}});
+    add(Skill{.channel_time = 500ms,
+              .aim = enemy,
+              .range = 20,
+              .steps = {{.every = 110ms, .deeds = {deed::Apply{burn}, deed::Apply{chill}}}}});
+    add(Skill{.cooldown = 900ms,
+              .steps = {{.shape = ball, .select = Step::Select::client, .deeds = {deed::Knockback{5, 330ms}}}}});
+    add(Skill{.cooldown = 900ms, .steps = {{.shape = ball, .affects = Step::Affects::all, .amount = blow}}});
+    add(Skill{.cast_time = 250ms,
+              .channel_time = 300ms,
+              .moving_ends = false,
+              .steps = {{.at = 300ms, .deeds = {deed::Apply{cloak}}}}});
+    add(Skill{.cooldown = 2s, .steps = {{.shape = ball, .deeds = {deed::Apply{daze}}}}});
     add(Clip{410ms, {{0ms, {}}, {150ms, {1, 1, 2}}, {410ms, {-1, 0, 5}}}});
     for (int count = 0; count < 16; ++count) recruit();
   }
@@ -234,7 +256,7 @@ void expect_sound_body(Arena& arena, EntityId entity) {
 void expect_sound_ties(Arena& arena, EntityId entity) {
   const World& world = arena.world();
   const Motion& motion = world.motion(entity);
-  const auto stuns = [&](const ActiveEffect& active) { return arena.rules.effects[active.effect].stun; };
+  const auto stuns = [&](const ActiveEffect& active) { return arena.rules.effects[active.effect].tags.test(kStun); };
   const EntityId body = world.control(entity).body;
 
   EXPECT_EQ(arena.action(entity) == ActionState::stun, std::ranges::any_of(world.effects(entity), stuns));

@@ -127,6 +127,10 @@ void Effects::resume(EntityId target, ActiveEffect active) {
   // The effect's row may have changed since the snapshot was taken.
   const ActiveEffect fresh = make(active.source, target, active.effect, active.rank);
   const Effect& effect = row(fresh);
+  const bool coexists =
+      effect.stacking == Effect::Stacking::strongest || effect.stacking == Effect::Stacking::independent;
+  if (effect.per == Effect::Per::target && !coexists && stacks(target, active.effect) > 0) return;
+
   const bool extends = effect.stacking == Effect::Stacking::extend && effect.duration;
   const Time latest =
       extends ? (effect.max_duration ? context_.now + *effect.max_duration : kNever - Millis{1}) : fresh.ends;
