@@ -87,7 +87,9 @@ void Bodies::carry(EntityId entity, Pose to) {
 
 void Bodies::turn(EntityId entity, double yaw) {
   Body& body = bodies_[entity];
-  if (body.on_foot()) return walk(entity, {body.pose.position, yaw});
+  const Archetype& archetype = context_.archetype(entity);
+  const bool turns_at_once = !archetype.handling.turn_rate || archetype.mind;
+  if (body.on_foot() && turns_at_once) return walk(entity, {body.pose.position, yaw});
   if (!body.riding()) return;
 
   const Archetype::Seat& seat = context_.archetype(body.motion.vehicle).seats[body.motion.seat];

@@ -49,7 +49,7 @@ class Bodies {
   void walk(EntityId entity, Pose to);
   /// Sets the pose that the server has walked it to.
   void carry(EntityId entity, Pose to);
-  /// Turns it where it is: a rider in its seat, as far as that allows.
+  /// Turns it where it is: a rider in its seat, as far as that allows. One that a client steers at a turn rate stays.
   void turn(EntityId entity, double yaw);
   void set_rooted(EntityId entity, bool rooted);
   /// Ends any curve. Not for riders.

@@ -121,6 +121,9 @@ struct RowCheck {
     for (const auto& [slot, gear] : row.gear) names(rules.gear, "gear", gear);
     for (const auto& seat : row.seats) names_all(rules.skills, "seats", seat.skills);
     for (const auto& slot : row.slots) names_all(rules.gear, "slots", slot.parts);
+    require(row.handling.footprint >= 0, "handling.footprint", "cannot be negative");
+    require(row.handling.acceleration.value_or(1) > 0, "handling.acceleration", "must be above 0");
+    require(row.handling.turn_rate.value_or(1) > 0, "handling.turn_rate", "must be above 0");
     for (const auto& [action, clip] : row.clips) {
       require(static_cast<std::size_t>(clip) < rules.clips.size(), "clips", "there is no such clip");
     }

@@ -2,6 +2,7 @@
 // it needs of those, it puts on the agenda.
 #pragma once
 
+#include <fray/combat/handling.hpp>
 #include <fray/combat/random.hpp>
 #include <fray/combat/world.hpp>
 
@@ -16,6 +17,8 @@ struct Context : World::Definition {
   explicit Context(const World::Definition& definition) : World::Definition(definition), random(seed) {}
 
   const Archetype& archetype(EntityId entity) const { return rules.archetypes[roster.archetype(entity)]; }
+  /// The terrain as the entity meets it, which may be a wide vehicle.
+  Footprint terrain_for(EntityId entity) const { return {terrain, archetype(entity).handling.footprint}; }
 
   /// While a timer fires, its own time.
   Time now;

@@ -9,7 +9,7 @@ namespace fray {
 Motion knockback_curve(const Context& context, const Bodies& bodies, EntityId entity, double yaw, double metres,
                        Millis duration);
 Motion knock_up_curve(const Bodies& bodies, EntityId entity, double metres, Millis duration);
-Motion dash_curve(const Context& context, Pose from, ClipId clip, double scale);
-Motion rush_curve(const Context& context, Pose from, double metres, double speed);
+Motion dash_curve(const Context& context, EntityId entity, Pose from, ClipId clip, double scale);
+Motion rush_curve(const Context& context, EntityId entity, Pose from, double metres, double speed);
 
 }  // namespace fray

@@ -77,13 +77,13 @@ struct Performer {
     const Archetype& archetype = s.context.archetype(target);
     const auto clip = archetype.clips.find(dash.action);
     if (clip == archetype.clips.end() || !free_to_move()) return;
-    s.bodies.enter(target, dash_curve(s.context, {place(), errand.at.yaw}, clip->second, archetype.root_scale));
+    s.bodies.enter(target, dash_curve(s.context, target, {place(), errand.at.yaw}, clip->second, archetype.root_scale));
   }
   void operator()(const deed::Rush& rush) const {
     const double metres = flat_distance(place(), errand.at.position) - rush.gap;
     if (metres <= 0 || !free_to_move()) return;
-    s.bodies.enter(target,
-                   rush_curve(s.context, {place(), yaw_toward(place(), errand.at.position)}, metres, rush.speed));
+    s.bodies.enter(
+        target, rush_curve(s.context, target, {place(), yaw_toward(place(), errand.at.position)}, metres, rush.speed));
   }
   void operator()(const deed::Blink& blink) const {
     if (!free_to_move()) return;
@@ -91,7 +91,8 @@ struct Performer {
     const double yaw = on_the_place() ? errand.at.yaw : yaw_toward(place(), errand.at.position);
     const double metres =
         on_the_place() ? blink.metres : std::min(blink.metres, flat_distance(place(), errand.at.position));
-    s.bodies.teleport(target, {s.context.terrain.sweep(place(), place() + rotate({.z = metres}, yaw)).end, yaw});
+    s.bodies.teleport(target,
+                      {s.context.terrain_for(target).sweep(place(), place() + rotate({.z = metres}, yaw)).end, yaw});
   }
   void operator()(const deed::Teleport& teleport) const {
     const Vec3 to = teleport.to.position;

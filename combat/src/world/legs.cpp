@@ -34,7 +34,7 @@ void Legs::on_stride(const Timer& timer) {
     const Vec3 goal = walk.route.back();
     const double distance = flat_distance(pose.position, goal);
     const bool arrives = distance <= left;
-    const Sweep sweep = context_.terrain.sweep(
+    const Sweep sweep = context_.terrain_for(entity).sweep(
         pose.position, arrives ? goal : pose.position + (goal - pose.position) * (left / distance));
 
     pose = {sweep.end, distance > 0 ? yaw_toward(pose.position, goal) : pose.yaw};

@@ -46,6 +46,8 @@ std::optional<Time> Steering::move(EntityId entity, const Move& move) {
 
   if (refusal && move.stamp && blameworthy(*refusal)) suspects_.blame(entity, *refusal);
   if (refusal || !move.stamp) begin_epoch(entity, refusal);
+  if (refusal || move.stop) entries_[entity].momentum.speed = 0;
+  if (refusal) entries_[entity].momentum.error = {};
   return bodies_[control.body].pose.position == before ? std::nullopt : std::optional{set_out};
 }
 
@@ -64,9 +66,20 @@ std::optional<Refusal> Steering::walk(EntityId entity, const Move& move, Time& s
   const Span covered = stamp - entry.time.last_stamp();
   const Span needed = time_at(entry.slows.allowed(context_.now));
 
-  const TimeError::Claim claim{stamp, context_.now, std::chrono::floor<Millis>(std::min(needed, covered))};
+  const Handling& handling = context_.archetype(control.body).handling;
+  const bool handled = handling.acceleration || handling.turn_rate;
+  const Momentum::Step step{bodies_[control.body].pose,
+                            {to, move.to.yaw},
+                            covered.count() / 1000,
+                            std::max(control.speed, entry.slows.believed())};
+  const Span least = std::max(needed, Span{handled ? entry.momentum.least_time(handling, step) * 1000 : 0});
+
+  const TimeError::Claim claim{stamp, context_.now, std::chrono::floor<Millis>(std::min(least, covered))};
   if (const auto refusal = entry.time.check(claim, context_.lag.window)) return refusal;
   if (entry.overdraft + time_at(entry.slows.believed()) - covered > kMaxOverdraft) return Refusal::too_fast;
+
+  const Momentum momentum = handled ? entry.momentum.after(handling, step) : Momentum{};
+  if (momentum.strain(to) > 1) return Refusal::handling;
 
   // Idle time is not banked: the walk must also have begun inside the window.
   set_out = stamp - claim.spacing;
@@ -75,19 +88,27 @@ std::optional<Refusal> Steering::walk(EntityId entity, const Move& move, Time& s
   const Span overdraft = std::max(Span{0}, entry.overdraft + needed - covered);
   const bool clipped = overdraft > kMaxOverdraft;
   const Vec3 goal = clipped ? from + (to - from) * (covered / needed) : to;
-  const Sweep sweep = distance > 0 ? context_.terrain.sweep(from, goal) : Sweep{from};
-  const bool blocked = sweep.stop != Sweep::Stop::none;
 
   entry.time.accept(claim);
+  entry.momentum = momentum;
   if (!clipped) entry.overdraft = overdraft;
   // Only now, since the move that acknowledges a slow may have been walked partly before the news came.
   if (move.speed_serial == control.speed_serial) entry.slows.clear();
 
   const double yaw = std::remainder(move.to.yaw, 2 * std::numbers::pi);
-  place(control.body, {blocked ? slide(context_.terrain, from, goal) : sweep.end, yaw}, move.stop || distance == 0);
-
-  if (blocked) return Refusal::wall;
+  if (const auto refusal = arrive(control.body, {goal, yaw}, move.stop || distance == 0)) return refusal;
   return clipped ? std::optional{Refusal::slowed} : std::nullopt;
+}
+
+std::optional<Refusal> Steering::arrive(EntityId body, Pose goal, bool stop) {
+  const Footprint terrain = context_.terrain_for(body);
+  const Vec3 from = bodies_[body].pose.position;
+  const Sweep sweep = flat_distance(from, goal.position) > 0 ? terrain.sweep(from, goal.position) : Sweep{from};
+  const bool blocked = sweep.stop != Sweep::Stop::none;
+  const bool slides = blocked && !context_.archetype(body).handling.turn_rate;
+
+  place(body, {slides ? slide(terrain, from, goal.position) : sweep.end, goal.yaw}, stop);
+  return blocked ? std::optional{Refusal::wall} : std::nullopt;
 }
 
 void Steering::place(EntityId body, Pose to, bool stop) {
@@ -156,6 +177,7 @@ void Steering::update_control(EntityId entity) {
 
   // The client hears of the speed along with the epoch, so no move of that epoch has an excuse.
   entry.slows.clear();
+  entry.momentum = {};
   control.body = body;
   begin_epoch(entity, std::nullopt);
 }

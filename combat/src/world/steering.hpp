@@ -1,4 +1,5 @@
-// Checks the moves that clients report, for speed and walls, and tells each client what it may walk and from where.
+// Checks the moves that clients report, for speed, handling and walls, and tells each client what it may walk and from
+// where.
 //
 // Whenever the server takes over a position, a new epoch begins. Moves made before the client could know are dropped
 // without blame, and never judged against the new position.
@@ -40,6 +41,7 @@ class Steering {
     /// Time walked beyond what the stamps cover: the rounding of positions to floats, carried so it cannot add up.
     Span overdraft{};
     Slows slows;
+    Momentum momentum;
     /// For the body being walked.
     Time last_move;
     bool timeout_set = false;
@@ -50,6 +52,7 @@ class Steering {
   void set_speed(EntityId entity, double speed);
   void begin_epoch(EntityId entity, std::optional<Refusal> correction);
   std::optional<Refusal> walk(EntityId entity, const Move& move, Time& set_out);
+  std::optional<Refusal> arrive(EntityId body, Pose goal, bool stop);
   void place(EntityId body, Pose to, bool stop);
 
   Context& context_;

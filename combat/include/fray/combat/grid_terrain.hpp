@@ -54,6 +54,7 @@ class GridTerrain final : public Terrain {
   Bounds bounds() const override;
   std::optional<double> ground(Vec3 point) const override;
   Sweep sweep(Vec3 from, Vec3 to) const override;
+  double clearance(Vec3 from, Vec3 to, double limit) const override;
   bool sight(Vec3 from, Vec3 to) const override;
   std::vector<Vec3> path(Vec3 from, Vec3 to, double max_length) const override;
 

@@ -37,6 +37,9 @@ class Terrain {
   /// few millimetres short, and the end keeps its ground when x and z are rounded to floats. From a place without
   /// ground, or toward one that is not finite, it stops where it is.
   virtual Sweep sweep(Vec3 from, Vec3 to) const = 0;
+  /// How near a straight line comes, over the ground, to anything that would stop a sweep; `limit` if nothing is
+  /// nearer, and 0 if an end has no ground.
+  virtual double clearance(Vec3 from, Vec3 to, double limit) const = 0;
   /// Whether the straight line between two points, such as two chests, passes no wall and stays above the ground.
   virtual bool sight(Vec3 from, Vec3 to) const = 0;
   /// The corners of a short walk, ending at `to`; each can be swept to from the one before, the first from `from`.
