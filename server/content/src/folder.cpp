@@ -19,8 +19,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr auto kTables = std::to_array<std::string_view>(
-    {"game", "archetypes", "scenes", "attributes", "resources", "effects", "skills", "animations"});
+constexpr auto kTables =
+    std::to_array<std::string_view>({"game", "archetypes", "scenes", "attributes", "resources", "schools",
+                                     "diminishing", "effects", "skills", "gear", "talents", "animations"});
 constexpr auto kRequired = std::to_array<std::string_view>({"game", "archetypes", "scenes"});
 constexpr std::size_t kMaxWorkbooks = 64;
 
@@ -238,6 +239,17 @@ Folder::Folder(const fs::path& path, Problems& problems) {
     tops_.emplace(name,
                   readable ? Field{problems, source, root ? &*root : nullptr} : Field::unreadable(problems, source));
   }
+}
+
+std::map<std::string, Game::Origin> Folder::origins() const {
+  std::map<std::string, Game::Origin> origins;
+  for (const auto& [name, table] : tables_) {
+    Game::Origin& origin = origins[std::string{name}] = {.file = table.source.file, .sheet = table.source.sheet};
+    if (!table.root) continue;
+
+    for (const Value& row : table.root->items) origin.lines[row.key] = row.line;
+  }
+  return origins;
 }
 
 }  // namespace fray::content

@@ -28,6 +28,7 @@ class Folder {
 
   /// The top of a table, such as "skills". It lasts as long as the folder.
   const Field& operator[](std::string_view table) const { return tops_.at(table); }
+  std::map<std::string, Game::Origin> origins() const;
 
  private:
   std::map<std::string_view, Table> tables_;

@@ -57,15 +57,29 @@ Game load_game(const std::filesystem::path& folder) {
   read_scripts(loading);
   read_attributes(files["attributes"], loading);
   read_settings(files["game"], loading);
+  read_schools(files["schools"], loading);
   read_resources(files["resources"], loading);
-  read_effects(files["effects"], loading);
-  read_skills(files["skills"], loading);
+  read_diminishing(files["diminishing"], loading);
+
+  // These three name one another's rows.
+  const auto effects = declare(files["effects"], loading.effects);
+  const auto skills = declare(files["skills"], loading.skills);
+  const auto archetypes = declare(files["archetypes"], loading.archetypes);
+
+  read_effects(effects, loading);
+  read_skills(skills, loading);
+  read_kits(files["gear"], files["talents"], loading);
   read_animations(files["animations"], loading);
-  read_archetypes(files["archetypes"], loading);
+  read_archetypes(files["archetypes"], archetypes, loading);
   read_scenes(files["scenes"], loading);
+
+  for (const auto& check : loading.last_checks) check();
+  check_combos(skills, loading);
+  check_effect_rings(effects, loading);
   check_scripts(loading);
   loading.problems.raise();
 
+  loading.game.origins = files.origins();
   loading.game.rules = std::make_shared<const Rules>(std::move(loading.rules));
   return std::move(loading.game);
 }

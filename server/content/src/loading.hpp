@@ -3,7 +3,10 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
+#include <numbers>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -20,8 +23,16 @@ inline constexpr double kLargest = static_cast<double>(kMaxAmount);
 inline constexpr double kLargestScene = 6500;
 inline constexpr Range kDistance{0, kLargestScene};
 inline constexpr Range kSize{0.001, kLargestScene};
+inline constexpr Range kYaw{-2 * std::numbers::pi, 2 * std::numbers::pi};
+inline constexpr Range kOpening{std::numbers::pi / 180, 2 * std::numbers::pi};
+inline constexpr double kLargestPercent = 1000;
+inline constexpr Range kFactor{0, kLargestPercent};
+/// A part of a whole, and one that must not be nothing.
+inline constexpr Range kPart{0, 1};
+inline constexpr Range kSomePart{0.0001, 1};
 /// The most items in a list that has no limit of its own.
 inline constexpr std::size_t kMaxItems = 1024;
+inline constexpr std::uint32_t kMaxPhase = 1000;
 /// Blows any closer would flood a tick.
 inline constexpr Millis kShortestPeriod{10};
 
@@ -29,6 +40,31 @@ inline constexpr Millis kShortestPeriod{10};
 struct Actions {
   std::size_t first_clip = 0;
   Keys names{"action"};
+};
+
+/// What an amount that names no school or power gets.
+struct Schooling {
+  std::optional<SchoolId> school;
+  std::optional<AttributeId> power;
+  /// Whether `power` may be missing because of a problem already reported.
+  bool spoilt = false;
+};
+
+/// What a row's steps ask of the archetype that has it, each with the key of a skill or effect that asks.
+struct Needs {
+  /// By action.
+  std::map<std::string, std::string> dashes;
+  /// Empty if none summons.
+  std::string summons;
+
+  void add(const Step& step, const std::string& key);
+  void add(const Needs& other);
+};
+
+/// A row whose keys are known, and whose other fields are still to be read.
+struct Declared {
+  Field field;
+  std::vector<std::string> formerly;
 };
 
 struct Loading {
@@ -41,8 +77,12 @@ struct Loading {
   Names<ScriptId> scripts{"script"};
   Names<AttributeId> attributes{"attribute"};
   Names<ResourceId> resources{"resource"};
+  Names<SchoolId> schools{"school"};
+  Names<DiminishingId> diminishing{"row of diminishing returns"};
   Names<EffectId> effects{"effect"};
   Names<SkillId> skills{"skill"};
+  Names<GearId> gear{"gear"};
+  Names<TalentId> talents{"talent"};
   /// Positions among the archive's descriptors.
   Names<std::size_t> animations{"animation"};
   /// By raw id, for each one whose actions could be read.
@@ -51,18 +91,43 @@ struct Loading {
 
   /// game.toml's defaults for other tables.
   Millis global_cooldown{1000};
-  std::optional<AttributeId> power;
-  /// Whether `power` is missing because of a problem already reported.
-  bool power_spoilt = false;
+  Schooling no_school;
+  std::map<SchoolId, Schooling> schoolings;
+  std::set<SchoolId> spell_schools;
+
+  /// In step with Rules::tags.
+  Names<Tag> tags{"tag"};
+  /// Whether game.toml lists them all.
+  bool tags_listed = false;
+  /// Those that are built in, or that some row has.
+  Tags tags_had;
+
+  /// Rows with a problem. What they seem to lack is not another.
+  std::set<EffectId> flawed_effects;
+  std::set<SkillId> flawed_skills;
+  std::set<EffectId> applied_effects;
+  std::set<EffectId> passive_effects;
+  bool passives_spoilt = false;
+  std::map<EffectId, Needs> effect_needs;
+  std::map<SkillId, Needs> skill_needs;
+  /// Needs::summons, of each archetype.
+  std::map<ArchetypeId, std::string> summoning_keys;
+  bool has_ground_areas = false;
+  /// For what a field says of rows that may not have been read yet.
+  std::vector<std::function<void()>> last_checks;
 
   /// Empty if game.toml does not list them, and then any name will do.
   Names<std::size_t> factions{"faction"};
   Names<std::size_t> parties{"party"};
 
-  /// As game.toml gives it, to be looked up once the scenes are read.
+  /// As game.toml gives them, to be looked up once the scenes and the archetypes are read.
   std::optional<Field> default_scene;
+  std::optional<Field> stances;
 
-  /// What the scenes so far have asked for.
+  /// What the tables so far have asked for.
+  std::size_t parts = 0;
+  std::size_t rank_values = 0;
+  std::size_t archetype_clips = 0;
   std::uint64_t map_bytes = 0;
   std::uint64_t cells = 0;
 };
@@ -70,12 +135,19 @@ struct Loading {
 void read_scripts(Loading& loading);
 void read_attributes(const Field& file, Loading& loading);
 void read_settings(const Field& file, Loading& loading);
+void read_schools(const Field& file, Loading& loading);
 void read_resources(const Field& file, Loading& loading);
-void read_effects(const Field& file, Loading& loading);
-void read_skills(const Field& file, Loading& loading);
+void read_diminishing(const Field& file, Loading& loading);
+/// Enters a table's keys and former keys, so that rows which are read before it can name its rows.
+std::vector<Declared> declare(const Field& file, Keys& keys);
+void read_effects(const std::vector<Declared>& rows, Loading& loading);
+void read_skills(const std::vector<Declared>& rows, Loading& loading);
+void read_kits(const Field& gear, const Field& talents, Loading& loading);
 void read_animations(const Field& file, Loading& loading);
-void read_archetypes(const Field& file, Loading& loading);
+void read_archetypes(const Field& file, const std::vector<Declared>& rows, Loading& loading);
 void read_scenes(const Field& file, Loading& loading);
+void check_combos(const std::vector<Declared>& skills, const Loading& loading);
+void check_effect_rings(const std::vector<Declared>& effects, const Loading& loading);
 void check_scripts(Loading& loading);
 
 }  // namespace fray::content

@@ -83,6 +83,24 @@ bool Field::is(Value::Kind kind) const {
   return value_->kind == kind || (kind == Value::Kind::list && !value_->text.empty() && !value_->items.empty());
 }
 
+bool Field::is_percentage() const {
+  return has_text() && trimmed(value_->text).ends_with('%');
+}
+
+Field Field::peek(std::string_view name) const {
+  if (!is(Value::Kind::table)) return member(name, nullptr);
+
+  const auto named = [&](const Value& each) { return position(each.key, {&name, 1}, in_sheet()).has_value(); };
+  const auto found = std::ranges::find_if(value_->items, named);
+  return member(name, found == value_->items.end() ? nullptr : &*found);
+}
+
+Field Field::holding(const Value* value) const {
+  Field field = *this;
+  field.value_ = value;
+  return field;
+}
+
 bool Field::has_text() const {
   return is(Value::Kind::text) || (in_sheet() && !value_->text.empty());
 }
@@ -212,7 +230,12 @@ std::vector<Field> Field::entries(bool sorted) const {
   return fields;
 }
 
-Record::Record(Field table, std::initializer_list<std::string_view> known) : table_(std::move(table)) {
+Record::Record(Field table, std::initializer_list<std::string_view> own, std::span<const std::string_view> shared)
+    : table_(std::move(table)) {
+  std::vector<std::string_view> known{own};
+  known.insert(known.end(), shared.begin(), shared.end());
+  fields_.reserve(known.size());
+
   if (table_ && !table_.expect(Value::Kind::table, table_.in_sheet() ? kSheetTable : "a table")) table_.spoilt_ = true;
 
   for (const auto name : known) {

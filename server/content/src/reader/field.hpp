@@ -52,6 +52,16 @@ class Field {
   /// Its name in the table that holds it.
   const std::string& key() const { return key_; }
 
+  bool is_false() const { return is(Value::Kind::flag) && !value_->flag; }
+  bool is_percentage() const;
+
+  /// One member of a table, with no check of the others.
+  Field peek(std::string_view name) const;
+  /// Null if it is absent or spoilt.
+  const Value* value() const { return value_; }
+  /// The same place with another value. With null it can only report, and so may outlive its value.
+  Field holding(const Value* value) const;
+
   /// An absent field is reported on the line of what should hold it.
   void error(std::string_view message) const;
   /// Reports it if given: "has no effect " and then `when`.
@@ -138,7 +148,9 @@ class Field {
 /// A table with a fixed set of fields. Making one reports every field that is not in the set.
 class Record {
  public:
-  Record(Field table, std::initializer_list<std::string_view> known);
+  Record(Field table, std::initializer_list<std::string_view> known) : Record(std::move(table), known, {}) {}
+  /// `shared` are those that a reader for several tables takes.
+  Record(Field table, std::initializer_list<std::string_view> own, std::span<const std::string_view> shared);
 
   /// `name` must be in the set.
   const Field& operator[](std::string_view name) const;

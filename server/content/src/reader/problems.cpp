@@ -80,7 +80,13 @@ ContentError::ContentError(std::vector<Problem> problems)
 namespace content {
 
 void Problems::add(std::string_view file, int line, std::string_view message) {
+  if (rereading_ != nullptr && !rereading_->seen_.emplace(line, message).second) {
+    ++repeats_;
+    return;
+  }
+
   found_.push_back({.file = printable(file), .line = line, .message = printable(message)});
+  if (rereading_ != nullptr) found_.back().message += rereading_->suffix;
   if (found_.size() <= kMaxListed) return;
 
   found_.back().message = fmt::format("checking stopped here, after {} problems", kMaxListed);

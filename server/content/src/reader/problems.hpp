@@ -13,6 +13,24 @@ namespace fray::content {
 
 class Problems {
  public:
+  /// While one lasts, values that are read more than once report each of their problems once.
+  class Rereading {
+   public:
+    explicit Rereading(Problems& problems) : problems_(problems) { problems_.rereading_ = this; }
+    Rereading(const Rereading&) = delete;
+    Rereading& operator=(const Rereading&) = delete;
+    ~Rereading() { problems_.rereading_ = nullptr; }
+
+    /// Ends each new problem, to tell which reading found it.
+    std::string suffix;
+
+   private:
+    friend class Problems;
+
+    Problems& problems_;
+    std::set<std::pair<int, std::string>> seen_;
+  };
+
   /// Control characters and invalid UTF-8 are escaped, so that a problem is always one short line of plain text.
   /// Throws ContentError once there are more than anyone could read.
   void add(std::string_view file, int line, std::string_view message);
@@ -32,6 +50,7 @@ class Problems {
   std::vector<Problem> found_;
   std::set<std::string> subjects_;
   std::size_t repeats_ = 0;
+  Rereading* rereading_ = nullptr;
   mutable std::size_t compared_ = 0;
 };
 

@@ -1,85 +1,27 @@
 // archetypes.toml
+#include "tables/archetypes.hpp"
+
 #include <algorithm>
-#include <cctype>
 
 #include <fmt/core.h>
 
 #include "tables/rows.hpp"
+#include "tables/tags.hpp"
 
 namespace fray::content {
 namespace {
 
 constexpr Millis kRespawn{5000};
 constexpr Range kBody{0.001, 1000};
-constexpr Range kSeatOffset{-1000, 1000};
+constexpr std::string_view kAreaKey = "(area)";
+/// Each archetype holds a copy of its animation's list of actions.
+constexpr std::size_t kMaxArchetypeClips = 2'000'000;
 
-/// The factions, or the parties, that archetypes name.
-struct Sides {
-  std::map<std::string, std::vector<ArchetypeId>> members;
-  /// The first way that each name was written, by folded().
-  std::map<std::string, std::string> spellings;
-};
-
-std::string folded(std::string_view name) {
-  std::string result;
-  for (const unsigned char each : name) {
-    if (each >= 0x80 || std::isalnum(each) != 0) result += static_cast<char>(each < 0x80 ? std::tolower(each) : each);
-  }
-  return result;
-}
-
-void join(const Field& field, const Names<std::size_t>& listed, ArchetypeId id, Sides& sides) {
-  const auto name = field.name();
-  if (!name) return;
-
-  sides.members[*name].push_back(id);
-  if (!listed.current().empty()) {
-    field.reference(listed);
-    return;
-  }
-
-  // With no list to check it against, a slip would quietly make a side of its own.
-  const std::string& first = sides.spellings.emplace(folded(*name), *name).first->second;
-  if (first != *name) {
-    field.error(fmt::format(R"("{}" is "{}" in another row: spell the {} one way)", *name, first, listed.noun()));
-  }
-}
-
-void number_by_name(const Sides& sides, std::uint32_t Archetype::* number, Rules& rules) {
-  std::uint32_t next = 1;
-  for (const auto& [name, ids] : sides.members) {
-    for (const ArchetypeId id : ids) rules.archetypes[id].*number = next;
-    ++next;
-  }
-}
-
-std::vector<SkillId> read_skill_list(const Field& field, const Loading& loading) {
+/// What an archetype can do, by its own row, its gear and its talents.
+struct Abilities {
   std::vector<SkillId> skills;
-  for (const Field& item : field.list(kMaxItems)) {
-    const auto skill = item.reference(loading.skills);
-    if (!skill) continue;
-
-    if (std::ranges::find(skills, *skill) == skills.end()) {
-      skills.push_back(*skill);
-    } else {
-      item.error(fmt::format(R"("{}" is in the list already)", loading.rules.skills[*skill].key));
-    }
-  }
-  return skills;
-}
-
-std::vector<Archetype::Seat> read_seats(const Field& field) {
-  std::vector<Archetype::Seat> seats;
-  for (const Field& item : field.list(kMaxItems)) {
-    const Record row{item, {"offset", "driver"}};
-    const bool driver = row["driver"].flag().value_or(false);
-    if (driver && std::ranges::any_of(seats, &Archetype::Seat::driver)) {
-      row["driver"].error("a vehicle has at most one driver's seat");
-    }
-    seats.push_back({.offset = row["offset"].point(kSeatOffset).value_or(Vec3{}), .driver = driver});
-  }
-  return seats;
-}
+  Needs needs;
+};
 
 std::optional<Millis> read_respawn(const Field& field) {
   if (!field.is(Value::Kind::flag)) return field.time().value_or(kRespawn);
@@ -88,10 +30,51 @@ std::optional<Millis> read_respawn(const Field& field) {
   return std::nullopt;
 }
 
-void read_animation(const Field& field, const Loading& loading, Archetype& archetype) {
-  std::vector<SkillId> dashing = archetype.skills;
-  std::erase_if(dashing, [&](SkillId id) { return loading.rules.skills[id].dash.empty(); });
-  if (!dashing.empty()) field.require(fmt::format(R"(for the dash of "{}")", loading.rules.skills[dashing[0]].key));
+/// False if a problem may hide some of its skills.
+bool read_build(const Record& row, Loading& loading, Archetype& archetype) {
+  const std::size_t problems = loading.problems.count();
+  archetype.skills = read_list(row["skills"], loading.skills);
+  archetype.talents = read_list(row["talents"], loading.talents);
+  for (const Field& slot : row["gear"].sorted_entries()) {
+    if (const auto gear = slot.reference(loading.gear)) archetype.gear[slot.key()] = *gear;
+  }
+  const bool spoilt = row["skills"].spoilt() || row["talents"].spoilt() || row["gear"].spoilt();
+  const bool sound =
+      !spoilt && loading.problems.count() == problems && loading.gear.complete() && loading.talents.complete();
+
+  archetype.ranks = read_skill_ranks(row, archetype.skills, loading);
+  archetype.passives = read_passives(row["passives"], loading);
+  return sound;
+}
+
+Abilities abilities_of(const Archetype& archetype, const Loading& loading) {
+  Abilities abilities{.skills = archetype.skills};
+  std::set<SkillId> skills{archetype.skills.begin(), archetype.skills.end()};
+  std::set<EffectId> passives{archetype.passives.begin(), archetype.passives.end()};
+
+  const auto add = [&](const Kit& kit, bool with_skills) {
+    passives.insert(kit.passives.begin(), kit.passives.end());
+    for (const auto& [skill, rank] : kit.skills) {
+      if (with_skills && skills.insert(skill).second) abilities.skills.push_back(skill);
+    }
+  };
+
+  // The skills of a part in a vehicle's slot are its rider's.
+  std::set<std::string_view> slots;
+  for (const Archetype::Slot& slot : archetype.slots) {
+    slots.insert(slot.key);
+    for (const GearId part : slot.parts) add(loading.rules.gear[part], false);
+  }
+  for (const auto& [slot, gear] : archetype.gear) add(loading.rules.gear[gear], !slots.contains(slot));
+  for (const TalentId talent : archetype.talents) add(loading.rules.talents[talent], true);
+
+  for (const SkillId skill : abilities.skills) abilities.needs.add(loading.skill_needs.at(skill));
+  for (const EffectId passive : passives) abilities.needs.add(loading.effect_needs.at(passive));
+  return abilities;
+}
+
+void read_animation(const Field& field, const Needs& needs, Loading& loading, Archetype& archetype) {
+  if (!needs.dashes.empty()) field.require(fmt::format(R"(for the dash of "{}")", needs.dashes.begin()->second));
 
   const auto index = field.reference(loading.animations);
   if (!index) return;
@@ -102,58 +85,67 @@ void read_animation(const Field& field, const Loading& loading, Archetype& arche
   if (found == loading.actions.end()) return;
 
   const Actions& actions = found->second;
-  for (const SkillId id : dashing) {
-    const Skill& skill = loading.rules.skills[id];
-    if (const auto action = actions.names.find(skill.dash)) {
-      archetype.dashes[id] = static_cast<ClipId>(actions.first_clip + *action);
-    } else {
-      field.error(fmt::format(R"("{}" has no action "{}" for the dash of "{}"{})", descriptor.id, skill.dash, skill.key,
-                              loading.problems.suggest(skill.dash, actions.names.current())));
-    }
+  const bool within_limit = loading.archetype_clips <= kMaxArchetypeClips;
+  loading.archetype_clips += actions.names.current().size();
+  if (loading.archetype_clips > kMaxArchetypeClips) {
+    if (within_limit)
+      field.error(fmt::format("takes the game past the limit of {} actions over all archetypes", kMaxArchetypeClips));
+    return;
+  }
+
+  for (const auto name : actions.names.current()) {
+    archetype.clips.emplace(name, static_cast<ClipId>(actions.first_clip + archetype.clips.size()));
+  }
+  for (const auto& [action, key] : needs.dashes) {
+    if (archetype.clips.contains(action)) continue;
+    field.error(fmt::format(R"("{}" has no action "{}" for the dash of "{}"{})", descriptor.id, action, key,
+                            loading.problems.suggest(action, actions.names.current())));
   }
 }
 
-Archetype read_archetype(const std::string& key, const Record& row, Loading& loading) {
-  Archetype archetype{.key = key, .formerly = read_formerly(row["formerly"], key, loading.archetypes)};
+void read_archetype(const Declared& declared, Loading& loading) {
+  const Record row{declared.field,
+                   {"formerly",  "player", "boss",  "faction",  "party",    "radius",      "height", "attributes",
+                    "modifiers", "skills", "ranks", "passives", "gear",     "talents",     "immune", "animation",
+                    "respawn",   "mind",   "seats", "slots",    "handling", "needs_driver"}};
+  Archetype archetype{.key = declared.field.key(), .formerly = declared.formerly};
+  if (archetype.key == kAreaKey || std::ranges::count(archetype.formerly, kAreaKey) > 0) {
+    row.error(fmt::format(R"(cannot have the key "{}", which is that of ground areas)", kAreaKey));
+  }
 
   // Whoever wrote `player` wrongly most likely meant one, and is spared a complaint that there is none.
   archetype.player = row["player"] && row["player"].flag().value_or(true);
   archetype.boss = row["boss"].flag().value_or(archetype.boss);
   archetype.radius = row["radius"].number(kBody).value_or(archetype.radius);
   archetype.height = row["height"].number(kBody).value_or(archetype.height);
+  archetype.respawn = read_respawn(row["respawn"]);
 
   for (const auto& [attribute, base] : by_reference(row["attributes"], loading.attributes)) {
     archetype.attributes[attribute] = base.fraction(attribute_range(attribute)).value_or(0);
   }
   archetype.modifiers = read_modifiers(row["modifiers"], loading);
-  archetype.skills = read_skill_list(row["skills"], loading);
-  archetype.seats = read_seats(row["seats"]);
-  archetype.respawn = read_respawn(row["respawn"]);
-  read_animation(row["animation"], loading, archetype);
-  return archetype;
+  archetype.immune = read_picked_tags(row["immune"], loading);
+  const bool sound = read_build(row, loading, archetype);
+  read_vehicle(row, loading, archetype);
+
+  const Abilities abilities = abilities_of(archetype, loading);
+  read_animation(row["animation"], abilities.needs, loading, archetype);
+  if (switched_on(row["mind"])) archetype.mind = read_mind(options_of(row["mind"]), abilities.skills, sound, loading);
+  if (archetype.mind && archetype.player && !row["player"].spoilt()) row["mind"].forbid("with `player = true`");
+
+  loading.summoning_keys[loading.rules.archetypes.add(std::move(archetype))] = abilities.needs.summons;
 }
 
 }  // namespace
 
-void read_archetypes(const Field& file, Loading& loading) {
-  Sides factions;
-  Sides parties;
-
-  for (const Field& field : declare_rows(file, loading.archetypes)) {
-    const Record row{field,
-                     {"formerly", "player", "boss", "faction", "party", "radius", "height", "attributes", "modifiers",
-                      "skills", "seats", "respawn", "animation"}};
-
-    const ArchetypeId id = loading.rules.archetypes.add(read_archetype(field.key(), row, loading));
-    join(row["faction"], loading.factions, id, factions);
-    join(row["party"], loading.parties, id, parties);
-  }
-  number_by_name(factions, &Archetype::faction, loading.rules);
-  number_by_name(parties, &Archetype::party, loading.rules);
+void read_archetypes(const Field& file, const std::vector<Declared>& rows, Loading& loading) {
+  for (const Declared& row : rows) read_archetype(row, loading);
+  read_sides(rows, loading);
 
   if (loading.archetypes.complete() && std::ranges::none_of(loading.rules.archetypes, &Archetype::player)) {
     file.error("nobody can play this game: give an archetype `player = true`");
   }
+  if (loading.has_ground_areas) loading.rules.area = loading.rules.archetypes.add({.key = std::string{kAreaKey}});
 }
 
 }  // namespace fray::content

@@ -1,4 +1,4 @@
-// attributes.toml
+// attributes.toml, and resources.toml, whose rows are pools that attributes size.
 #include <fmt/core.h>
 
 #include "tables/rows.hpp"
@@ -39,8 +39,7 @@ void read_attributes(const Field& file, Loading& loading) {
     attribute.formerly = read_formerly(row["formerly"], field.key(), loading.attributes);
     read_limits(row, AttributeId{index}, attribute);
 
-    attribute.script = read_script(row["script"], loading);
-    if (attribute.script) loading.game.scripts[static_cast<std::size_t>(*attribute.script)].derives = true;
+    attribute.script = read_script(row["script"], &lua::Script::derives, loading);
 
     secondary[index] = row["from"].is(Value::Kind::table) || attribute.script.has_value();
     shares.emplace(index, row["from"]);
@@ -57,6 +56,17 @@ void read_attributes(const Field& file, Loading& loading) {
 
   loading.rules.attributes = {};
   for (auto& attribute : attributes) loading.rules.attributes.add(std::move(attribute));
+}
+
+void read_resources(const Field& file, Loading& loading) {
+  for (const Field& field : declare_rows(file, loading.resources, kMaxCostlyRows)) {
+    const Record row{field, {"formerly", "max", "regen"}};
+
+    loading.rules.resources.add({.key = field.key(),
+                                 .formerly = read_formerly(row["formerly"], field.key(), loading.resources),
+                                 .max = row["max"].require().reference(loading.attributes).value_or(kMaxHealth),
+                                 .regen = row["regen"].reference(loading.attributes)});
+  }
 }
 
 }  // namespace fray::content

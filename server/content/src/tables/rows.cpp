@@ -4,20 +4,27 @@
 
 #include <fmt/core.h>
 
+#include "tables/ranks.hpp"
+
 namespace fray::content {
 namespace {
 
 constexpr std::uint32_t kMaxLayer = 65'535;
-constexpr double kLargestPercent = 1000;
 constexpr double kFastest = 1000;
 
-std::optional<AttributeId> read_power(const Field& field, const Loading& loading) {
-  if (field) return field.reference(loading.attributes);
+std::optional<ScriptId> find_script(const Field& field, const Loading& loading) {
+  const auto written = field.name();
+  if (!written) return std::nullopt;
 
-  if (!loading.power && !loading.power_spoilt) {
-    field.require(R"(with a `percent`, as game.toml has no `damage.power` and there is no attribute "attack")");
-  }
-  return loading.power;
+  // A script's whole path is too many letters from its name for the usual suggestion.
+  std::string name = *written;
+  std::ranges::replace(name, '\\', '/');
+  if (name.starts_with("scripts/")) name.erase(0, name.find('/') + 1);
+  if (name.ends_with(".lua")) name.erase(name.rfind('.'));
+  if (loading.scripts.find(*written) || !loading.scripts.find(name)) return field.reference(loading.scripts);
+
+  field.error(fmt::format(R"(there is no script "{}" (did you mean "{}"?))", *written, name));
+  return std::nullopt;
 }
 
 }  // namespace
@@ -60,6 +67,14 @@ std::vector<std::string> read_formerly(const Field& field, std::string_view key,
   return formerly;
 }
 
+std::vector<Declared> declare(const Field& file, Keys& keys) {
+  std::vector<Declared> rows;
+  for (const Field& field : declare_rows(file, keys)) {
+    rows.push_back({field, read_formerly(field.peek("formerly"), field.key(), keys)});
+  }
+  return rows;
+}
+
 Range attribute_range(AttributeId attribute) {
   if (attribute == kMaxHealth) return {0, kLargest};
   if (attribute == kSpeed) return {0, kFastest};
@@ -80,53 +95,85 @@ std::vector<Modifier> read_modifiers(const Field& field, const Loading& loading)
   return modifiers;
 }
 
-std::optional<Amount> read_amount(const Record& row, const Loading& loading) {
-  if (row["damage"] && !row["damage"].spoilt()) row["heal"].forbid("beside `damage`: give one of the two");
-
-  const Field& field = row["damage"] ? row["damage"] : row["heal"];
-  if (!field) return std::nullopt;
-
-  Amount amount{.kind = row["damage"] ? Amount::Kind::damage : Amount::Kind::heal};
-  if (!field.is(Value::Kind::table)) {
-    amount.flat = field.number({0, kLargest}).value_or(0);
-    return amount;
+std::vector<Cost> read_costs(const Field& field, const Loading& loading) {
+  std::vector<Cost> costs;
+  for (const auto& [resource, cost] : by_reference(field, loading.resources)) {
+    costs.push_back({resource, cost.number({0, kLargest}).value_or(0)});
   }
-
-  const Record parts{field, {"power", "percent", "flat"}};
-  amount.percent = parts["percent"].fraction({0, kLargestPercent}).value_or(0);
-  amount.flat = parts["flat"].number({0, kLargest}).value_or(0);
-  if (!parts["percent"]) {
-    parts["power"].forbid("without a `percent`");
-    if (!parts["power"] && !parts["flat"]) parts.error("needs `flat` or `percent`");
-  } else if (!parts["percent"].spoilt()) {
-    amount.power = read_power(parts["power"], loading);
-  }
-  return amount;
+  return costs;
 }
 
-std::optional<ScriptId> read_script(const Field& field, const Loading& loading) {
-  const auto written = field.name();
-  if (!written) return std::nullopt;
-
-  // A script's whole path is too many letters from its name for the usual suggestion.
-  std::string name = *written;
-  std::ranges::replace(name, '\\', '/');
-  if (name.starts_with("scripts/")) name.erase(0, name.find('/') + 1);
-  if (name.ends_with(".lua")) name.erase(name.rfind('.'));
-  if (loading.scripts.find(*written) || !loading.scripts.find(name)) return field.reference(loading.scripts);
-
-  field.error(fmt::format(R"(there is no script "{}" (did you mean "{}"?))", *written, name));
-  return std::nullopt;
+std::vector<Field> filled_list(const Field& field, std::size_t max_items) {
+  if (field.is(Value::Kind::list) && field.value()->items.empty()) field.error("must not be empty");
+  return field.list(max_items);
 }
 
-std::optional<ScriptId> read_stage_script(const Record& row, Loading& loading) {
-  const auto script = read_script(row["script"], loading);
-  if (script) loading.game.scripts[static_cast<std::size_t>(*script)].stages = true;
-
-  if (!row["damage"] && !row["heal"]) {
-    row["script"].forbid("without an amount to work on: add `damage = 0` or `heal = 0`");
+bool switched_on(const Field& field) {
+  if (!field.spoilt() && field.value() == nullptr) return false;
+  if (field.is(Value::Kind::flag) || (field.in_sheet() && field.is(Value::Kind::number))) {
+    return field.flag().value_or(true);
   }
+  return true;
+}
+
+Field options_of(const Field& field) {
+  const bool flag = field.is(Value::Kind::flag) || (field.in_sheet() && field.is(Value::Kind::number));
+  return flag ? field.holding(nullptr) : field;
+}
+
+void at_most_one(const Record& row, std::span<const std::string_view> names) {
+  std::string_view first;
+  for (const auto name : names) {
+    if (row[name].value() == nullptr || row[name].is_false()) continue;
+
+    if (first.empty()) {
+      first = name;
+    } else {
+      row[name].forbid(fmt::format("beside `{}`: give one of the two", first));
+    }
+  }
+}
+
+std::optional<ScriptId> read_script(const Field& field, bool lua::Script::* use, Loading& loading) {
+  const auto script = find_script(field, loading);
+  if (script) loading.game.scripts[static_cast<std::size_t>(*script)].*use = true;
   return script;
+}
+
+Schooling read_school(const Field& field, const Schooling& otherwise, const Loading& loading) {
+  if (!field) return otherwise;
+
+  const auto school = field.reference(loading.schools);
+  return school ? loading.schoolings.at(*school) : Schooling{.spoilt = true};
+}
+
+std::vector<EffectId> read_passives(const Field& field, Loading& loading) {
+  const std::size_t problems = loading.problems.count();
+  auto passives = read_list(field, loading.effects);
+
+  loading.passive_effects.insert(passives.begin(), passives.end());
+  if (field.spoilt() || loading.problems.count() > problems) loading.passives_spoilt = true;
+  return passives;
+}
+
+std::map<SkillId, std::uint32_t> read_skill_ranks(const Record& row, const std::vector<SkillId>& skills,
+                                                  const Loading& loading) {
+  const Field& list = row["skills"];
+  const bool list_sound =
+      !list || (list.value() != nullptr && skills.size() >= std::max<std::size_t>(1, list.value()->items.size()));
+
+  std::map<SkillId, std::uint32_t> ranks;
+  for (const auto& [id, field] : by_reference(row["ranks"], loading.skills)) {
+    const Skill& skill = loading.rules.skills[id];
+    const std::uint32_t rank = field.whole(1, kMaxRanks).value_or(1);
+    if (list_sound && std::ranges::count(skills, id) == 0) {
+      field.forbid("for a skill that is not in `skills`");
+    } else if (!loading.flawed_skills.contains(id)) {
+      check_rank(field, rank, skill.key, skill.higher_ranks.size() + 1);
+    }
+    if (rank > 1) ranks[id] = rank;
+  }
+  return ranks;
 }
 
 }  // namespace fray::content

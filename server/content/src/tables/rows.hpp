@@ -36,12 +36,48 @@ Range attribute_range(AttributeId attribute);
 
 std::vector<Modifier> read_modifiers(const Field& field, const Loading& loading);
 
-/// A row's `damage` or `heal`. There is a result if either is given, rightly or not.
-std::optional<Amount> read_amount(const Record& row, const Loading& loading);
+std::vector<Cost> read_costs(const Field& field, const Loading& loading);
 
-std::optional<ScriptId> read_script(const Field& field, const Loading& loading);
+/// The rows that a list names, each once.
+template <class Id>
+std::vector<Id> read_list(const Field& field, const Names<Id>& names) {
+  std::vector<Id> ids;
+  std::set<Id> seen;
+  for (const Field& item : field.list(kMaxItems)) {
+    const auto id = item.reference(names);
+    if (!id) continue;
 
-/// A row's `script`, for the stages of the blows that its amount deals.
-std::optional<ScriptId> read_stage_script(const Record& row, Loading& loading);
+    if (seen.insert(*id).second) {
+      ids.push_back(*id);
+    } else {
+      item.error('"' + std::string{names.current()[static_cast<std::size_t>(*id)]} + "\" is in the list already");
+    }
+  }
+  return ids;
+}
+
+/// The items of a list that would mean nothing without any.
+std::vector<Field> filled_list(const Field& field, std::size_t max_items = kMaxItems);
+
+/// Whether a field that is `true`, `false` or a table of options is on.
+bool switched_on(const Field& field);
+/// That table, which is absent if the field is a flag.
+Field options_of(const Field& field);
+
+/// Reports any of these fields but the first that is given.
+void at_most_one(const Record& row, std::span<const std::string_view> names);
+
+/// `use` is noted on the script, so that its hooks are checked for it.
+std::optional<ScriptId> read_script(const Field& field, bool lua::Script::* use, Loading& loading);
+
+/// The school that a field names, or else `otherwise`.
+Schooling read_school(const Field& field, const Schooling& otherwise, const Loading& loading);
+
+/// A row's `passives`.
+std::vector<EffectId> read_passives(const Field& field, Loading& loading);
+
+/// The `ranks` of a row, for the `skills` that it lists.
+std::map<SkillId, std::uint32_t> read_skill_ranks(const Record& row, const std::vector<SkillId>& skills,
+                                                  const Loading& loading);
 
 }  // namespace fray::content

@@ -2,7 +2,6 @@
 #include "tables/scenes.hpp"
 
 #include <algorithm>
-#include <numbers>
 
 #include <fmt/core.h>
 
@@ -13,25 +12,40 @@ namespace {
 
 constexpr std::size_t kMaxSpawns = 65'535;
 constexpr std::uint32_t kMaxSpawned = 100'000;
-constexpr Range kYaw{-2 * std::numbers::pi, 2 * std::numbers::pi};
 constexpr Millis kLongestLag{60'000};
 
-Area read_area(const Record& row, const GridTerrain* terrain) {
-  Area area{.radius = row["radius"].number({0, 2 * kLargestScene}).value_or(0)};
-  const auto at = row["at"].require().point();
-  if (!at || terrain == nullptr) return area;
-
-  if (const auto ground = terrain->ground(*at)) {
-    area.centre = {at->x, *ground, at->z};
-    return area;
-  }
+Vec3 read_place(const Field& field, const GridTerrain* terrain) {
+  const auto at = field.point();
+  if (!at || terrain == nullptr) return {};
+  if (const auto ground = terrain->ground(*at)) return {at->x, *ground, at->z};
 
   const auto [min, max] = terrain->bounds();
   const bool inside = at->x >= min.x && at->x < max.x && at->z >= min.z && at->z < max.z;
   const auto extent =
       fmt::format("outside the scene, which runs from [{}, {}] to [{}, {}]", min.x, min.z, max.x, max.z);
-  row["at"].error(fmt::format("[{}, {}] has no ground: it is {}", at->x, at->z, inside ? "in a wall" : extent));
-  return area;
+  field.error(fmt::format("[{}, {}] has no ground: it is {}", at->x, at->z, inside ? "in a wall" : extent));
+  return {};
+}
+
+Area read_area(const Record& row, const GridTerrain* terrain) {
+  return {.centre = read_place(row["at"].require(), terrain),
+          .radius = row["radius"].number({0, 2 * kLargestScene}).value_or(0)};
+}
+
+void read_walk(const Record& row, bool mindless, const GridTerrain* terrain, SceneDefinition::Spawn& spawn) {
+  for (const Field& item : row["patrol"].list(kMaxItems)) spawn.patrol.push_back(read_place(item, terrain));
+  spawn.wanders = row["wanders"].flag().value_or(spawn.wanders);
+  spawn.pause = row["pause"].time().value_or(spawn.pause);
+
+  if (!row["patrol"] && !row["wanders"]) row["pause"].forbid("without `patrol` or `wanders`");
+  if (mindless) {
+    row["patrol"].forbid("for an archetype without a `mind`");
+    if (spawn.wanders) row["wanders"].forbid("for an archetype without a `mind`");
+  } else if (spawn.wanders && !spawn.patrol.empty()) {
+    row["wanders"].forbid("beside `patrol`: give one of the two");
+  } else if (spawn.wanders) {
+    row["radius"].require("with `wanders`");
+  }
 }
 
 void read_starts(const Field& field, const Loading& loading, SceneDefinition& scene) {
@@ -49,13 +63,15 @@ void read_starts(const Field& field, const Loading& loading, SceneDefinition& sc
 void read_spawns(const Field& field, const Loading& loading, SceneDefinition& scene) {
   std::uint64_t total = 0;
   for (const Field& item : field.list(kMaxSpawns)) {
-    const Record row{item, {"archetype", "at", "radius", "yaw", "count"}};
+    const Record row{item, {"archetype", "at", "radius", "yaw", "count", "patrol", "wanders", "pause", "respawn"}};
 
     const auto archetype = row["archetype"].require().reference(loading.archetypes);
-    const SceneDefinition::Spawn spawn{.archetype = archetype.value_or(ArchetypeId{}),
-                                       .area = read_area(row, scene.terrain.get()),
-                                       .yaw = row["yaw"].angle(kYaw).value_or(0),
-                                       .count = row["count"].whole(1, kMaxSpawned).value_or(1)};
+    SceneDefinition::Spawn spawn{.archetype = archetype.value_or(ArchetypeId{}),
+                                 .area = read_area(row, scene.terrain.get()),
+                                 .yaw = row["yaw"].angle(kYaw).value_or(0),
+                                 .count = row["count"].whole(1, kMaxSpawned).value_or(1),
+                                 .respawn = row["respawn"].time()};
+    read_walk(row, archetype && !loading.rules.archetypes[*archetype].mind, scene.terrain.get(), spawn);
     if (archetype) scene.spawns.push_back(spawn);
     total += spawn.count;
   }
@@ -96,12 +112,14 @@ void read_lag(const Field& field, Millis tick, LagRules& lag) {
 }
 
 SceneDefinition read_scene(const Field& field, Keys& keys, Loading& loading) {
-  const Record row{
-      field, {"formerly", "size", "origin", "map", "tick", "frame", "interest", "lag", "starts", "spawns", "bots"}};
+  const Record row{field,
+                   {"formerly", "size", "origin", "map", "tick", "frame", "path_budget", "interest", "lag", "starts",
+                    "spawns", "bots"}};
 
   SceneDefinition scene{.key = field.key(), .formerly = read_formerly(row["formerly"], field.key(), keys)};
   scene.terrain = read_terrain(row, loading);
   read_timing(row, scene);
+  scene.path_budget = row["path_budget"].whole(100, 10'000'000).value_or(scene.path_budget);
   read_lag(row["lag"], scene.tick, scene.lag);
   read_starts(row["starts"], loading, scene);
   read_spawns(row["spawns"], loading, scene);

@@ -1,164 +1,203 @@
 // skills.toml
-#include <numbers>
+#include <algorithm>
 
+#include "tables/ranks.hpp"
 #include "tables/rows.hpp"
+#include "tables/steps.hpp"
+#include "tables/tags.hpp"
 
 namespace fray::content {
 namespace {
 
-constexpr std::uint32_t kMaxTargets = 64;
-constexpr Range kOpening{std::numbers::pi / 180, 2 * std::numbers::pi};
-constexpr Millis kLongestKnock{60'000};
+constexpr std::uint32_t kMaxCharges = 1000;
+constexpr std::string_view kTooLate = "with a cast or channel time, as the hit list is sent with the cast";
 
-/// None if the time is given wrongly.
-std::optional<Millis> time_or(const Field& field, Millis absent) {
-  return field ? field.time() : absent;
+/// A wrong time stands in as the longest, which trips none of the checks of others.
+Millis time_or(const Field& field, Millis absent) {
+  return field ? field.time().value_or(kLongest) : absent;
 }
 
-void read_timing(const Record& row, const Loading& loading, Skill& skill) {
-  // A wrong time stands in as the longest, which trips none of the checks below.
-  skill.cooldown = time_or(row["cooldown"], {}).value_or(kLongest);
-  skill.global_cooldown = time_or(row["global_cooldown"], loading.global_cooldown).value_or(kLongest);
-  skill.cast_time = time_or(row["cast_time"], {}).value_or(kLongest);
-  const auto channel_time = time_or(row["channel_time"], {});
-  skill.channel_time = channel_time.value_or(kLongest);
+bool takes_time(Millis time) {
+  return time > Millis{} && time < kLongest;
+}
 
-  if (channel_time == Millis{}) {
-    row["channel_period"].forbid("without a `channel_time`");
-  } else {
-    const Field& period = row["channel_period"];
-    if (channel_time) period.require("with a `channel_time`");
-    skill.channel_period = period.time(kShortestPeriod).value_or(skill.channel_time);
-    if (skill.channel_period > skill.channel_time) period.error("is longer than `channel_time`, so nothing would land");
+Skill::Combo read_combo(const Field& field, const Loading& loading) {
+  const Record row{field, {"after", "from", "until"}};
+  filled_list(row["after"].require());
+
+  Skill::Combo combo{.after = read_list(row["after"], loading.skills),
+                     .from = row["from"].time().value_or(Millis{}),
+                     .until = row["until"].require().time(Millis{1}).value_or(kLongest)};
+  if (combo.from >= combo.until) row["from"].error("must be less than `until`");
+  return combo;
+}
+
+void read_readiness(const Record& row, Loading& loading, Skill& skill) {
+  skill.cooldown = time_or(row["cooldown"], {});
+  skill.global_cooldown = time_or(row["global_cooldown"], loading.global_cooldown);
+  skill.cast_time = time_or(row["cast_time"], {});
+  skill.hasted = row["hasted"].flag().value_or(skill.hasted);
+  skill.costs = read_costs(row["cost"], loading);
+  if (row["combo"]) skill.combo = read_combo(row["combo"], loading);
+
+  skill.charges = row["charges"].whole(1, kMaxCharges).value_or(skill.charges);
+  if (skill.charges > 1 && skill.cooldown == Millis{}) row["charges"].forbid("without a `cooldown`");
+
+  if (!row["group"]) {
+    row["group_cooldown"].forbid("without a `group`");
+    return;
   }
+  const auto tag = read_own_tag(row["group"], loading);
+  skill.group = {.tag = tag.value_or(0), .cooldown = time_or(row["group_cooldown"], skill.cooldown)};
+  if (tag) skill.tags.set(*tag);
+}
 
+/// These depend on how long the timeline turns out to be.
+void read_commitment(const Record& row, Skill& skill) {
   if (skill.cast_time + skill.channel_time > Millis{}) {
     skill.moving_ends = row["moving_ends"].flag().value_or(skill.moving_ends);
-    return;
+    skill.interruptible = row["interruptible"].flag().value_or(skill.interruptible);
+  } else {
+    for (const auto* name : {"moving_ends", "interruptible"})
+      row[name].forbid("without a `cast_time` or a `channel_time`");
+
+    const Millis group = skill.group ? skill.group->cooldown : Millis{};
+    if (skill.cooldown + skill.global_cooldown + group == Millis{} && !row["group_cooldown"].spoilt()) {
+      row.error("could be cast without limit: give it a `cooldown`, `global_cooldown`, `cast_time` or `channel_time`");
+    }
   }
-  row["moving_ends"].forbid("without a `cast_time` or a `channel_time`");
-  if (skill.cooldown + skill.global_cooldown == Millis{}) {
-    row.error("could be cast without limit: give it a `cooldown`, `global_cooldown`, `cast_time` or `channel_time`");
+
+  skill.unstoppable = row["unstoppable"].flag().value_or(skill.unstoppable);
+  if (skill.unstoppable && (takes_time(skill.cast_time) || takes_time(skill.channel_time))) {
+    row["unstoppable"].forbid("with a cast or channel time");
   }
 }
 
-Shape read_shape(const Field& field) {
-  using Kind = Shape::Kind;
-  const Record row{field, {"kind", "radius", "inner_radius", "angle", "length", "width", "height"}};
-
-  const auto kind = row["kind"].require().word<Kind>({"sphere", "rectangle", "sector", "ring"});
-  if (!kind) return {};
-
-  const std::string for_kind = "for a " + row["kind"].text().value_or("");
-  const auto size = [&](std::string_view name, bool needed) {
-    if (needed) return row[name].require(for_kind).number(kSize).value_or(0);
-    row[name].forbid(for_kind);
-    return 0.0;
-  };
-
-  Shape shape{.kind = *kind,
-              .radius = size("radius", kind != Kind::rectangle),
-              .inner_radius = size("inner_radius", kind == Kind::ring),
-              .length = size("length", kind == Kind::rectangle),
-              .width = size("width", kind == Kind::rectangle)};
-  if (shape.radius > 0 && shape.inner_radius >= shape.radius) row["inner_radius"].error("must be less than `radius`");
-
-  if (kind == Kind::sector) {
-    shape.angle = row["angle"].require(for_kind).angle(kOpening).value_or(0);
-  } else {
-    row["angle"].forbid(for_kind);
-  }
-
-  if (kind == Kind::sphere) {
-    row["height"].forbid(for_kind);
-  } else {
-    shape.height = row["height"].number(kSize).value_or(shape.height);
-  }
-  return shape;
-}
-
-void read_aim(const Record& row, Skill& skill) {
-  const auto aim = row["aim"] ? row["aim"].word<Skill::Aim>({"self", "enemy", "ally", "point"}) : Skill::Aim::self;
-  skill.aim = aim.value_or(skill.aim);
+void read_aim(const Record& row, Skill& skill, StepSetting& setting) {
+  const auto aim =
+      row["aim"] ? row["aim"].word<Skill::Aim>({"self", "enemy", "ally", "point", "corpse"}) : Skill::Aim::self;
+  skill.aim = aim.value_or(Skill::Aim::enemy);
 
   if (aim == Skill::Aim::self) {
-    row["range"].forbid(row["aim"] ? R"(with aim = "self")" : R"(without an `aim`, which is "self" by default)");
+    setting.target = StepSetting::Target::self;
+    for (const auto* name : {"range", "min_range", "facing", "needs_sight"}) {
+      row[name].forbid(row["aim"] ? R"(with aim = "self")" : R"(without an `aim`, which is "self" by default)");
+    }
     return;
   }
+
   if (aim) row["range"].require(R"(unless aim = "self")");
-  skill.range = row["range"].number(kSize).value_or(0);
-  if (aim == Skill::Aim::point) row["shape"].require(R"(with aim = "point")");
+  skill.range = row["range"].number(kSize).value_or(kLargestScene);
+  skill.min_range = row["min_range"].number(kDistance).value_or(0);
+  if (skill.min_range >= skill.range) row["min_range"].error("must be less than `range`");
+  skill.facing = row["facing"].angle(kOpening);
+  skill.needs_sight = row["needs_sight"].flag().value_or(skill.needs_sight);
+
+  setting.range = skill.range;
+  if (aim == Skill::Aim::point) setting.target = StepSetting::Target::point;
 }
 
-void read_area(const Record& row, Skill& skill) {
-  if (skill.amount && skill.amount->kind == Amount::Kind::heal) skill.affects = Skill::Affects::allies;
+/// The row's own fields as its one step.
+void read_own_step(const Record& row, StepSetting setting, Loading& loading, Skill& skill) {
+  skill.channel_time = time_or(row["channel_time"], {});
+  setting.no_hit_list = takes_time(skill.cast_time) || takes_time(skill.channel_time) ? kTooLate : "";
+  Step step = read_step(row, setting, loading);
 
-  if (!row["shape"]) {
-    // Aimed at a point, it has been told already that it needs one.
-    if (skill.aim == Skill::Aim::point) return;
-    for (const auto* name : {"affects", "select", "max_targets"}) row[name].forbid("without a `shape`");
-    return;
+  const Field& period = row["channel_period"];
+  if (skill.channel_time == Millis{}) {
+    period.forbid("without a `channel_time`");
+  } else {
+    if (takes_time(skill.channel_time)) period.require("with a `channel_time`");
+    step.at = step.every = period.time(kShortestPeriod).value_or(skill.channel_time);
+    if (step.at > skill.channel_time) period.error("is longer than `channel_time`, so nothing would land");
   }
 
-  skill.shape = read_shape(row["shape"]);
-  skill.affects = row["affects"].word<Skill::Affects>({"enemies", "allies", "all"}).value_or(skill.affects);
-  skill.select = row["select"].word<Skill::Select>({"server", "client"}).value_or(skill.select);
-  skill.max_targets = row["max_targets"].whole(1, kMaxTargets).value_or(skill.max_targets);
-  if (skill.select == Skill::Select::server) return;
+  const bool only_toggles = row["toggle"] && !gives_outcome(row) && !step.shape && !step.projectile;
+  if (!only_toggles) skill.steps.push_back(std::move(step));
+}
 
-  const auto takes_time = [](Millis time) { return time > Millis{} && time < kLongest; };
-  if (takes_time(skill.cast_time) || takes_time(skill.channel_time)) {
-    row["select"].error(R"(cannot be "client" with a cast or channel time, as the hit list is sent with the cast)");
-  }
-  if (skill.affects == Skill::Affects::all) {
-    row["select"].error(R"(cannot be "client" with affects = "all", as a client could gain by leaving targets out)");
+void check_on_timeline(const Field& at, const Field& every, const Step& step, Millis channel_time) {
+  if (step.at > channel_time) {
+    at.error("is after `channel_time`, so the step would never run");
+  } else if (step.every > Millis{} && step.at + step.every > channel_time && channel_time < kLongest) {
+    every.error("has no effect, as the timeline ends before the step would run again: give a longer `channel_time`");
   }
 }
 
-std::optional<Skill::Knock> read_knock(const Field& field, std::string_view metres) {
-  if (!field) return std::nullopt;
+void read_timeline(const Record& row, StepSetting setting, Loading& loading, Skill& skill) {
+  for (const auto name : step_fields()) row[name].forbid("beside `steps`: move it into a step");
+  row["channel_period"].forbid("beside `steps`: give a step `every`");
 
-  const Record row{field, {metres, "time"}};
-  return Skill::Knock{.metres = row[metres].require().number(kSize).value_or(0),
-                      .duration = row["time"].require().time(Millis{1}, kLongestKnock).value_or(Millis{})};
-}
+  std::vector<std::pair<Field, Field>> times;
+  Millis last{};
+  for (const Field& item : filled_list(row["steps"], kMaxSteps)) {
+    if (!admit_part(item, loading)) break;
 
-void read_outcome(const Record& row, Loading& loading, Skill& skill) {
-  skill.amount = read_amount(row, loading);
-  skill.script = read_stage_script(row, loading);
+    const Record fields{item, {"at", "every"}, step_fields()};
+    const auto at = fields["at"].time();
+    const Millis every = fields["every"].time(kShortestPeriod).value_or(Millis{});
+    const bool at_once = skill.steps.empty() && at.value_or(Millis{}) + every == Millis{};
+    setting.no_hit_list = at_once ? "" : "unless it is the first step, and lands once and at once";
+    if (takes_time(skill.cast_time)) setting.no_hit_list = kTooLate;
 
-  for (const Field& item : row["effects"].list(kMaxItems)) {
-    if (const auto effect = item.reference(loading.effects)) skill.effects.push_back(*effect);
+    Step& step = skill.steps.emplace_back(read_step(fields, setting, loading));
+    step.at = at.value_or(Millis{});
+    step.every = every;
+    last = std::max(last, fields["at"] && !at ? kLongest : step.at);
+    times.emplace_back(fields["at"], fields["every"]);
   }
 
-  skill.knockback = read_knock(row["knockback"], "distance");
-  skill.knock_up = read_knock(row["knock_up"], "height");
-  if (row["knockback"].is(Value::Kind::table)) row["knock_up"].forbid("beside `knockback`: give one of the two");
-
-  skill.dash = row["dash"].name().value_or("");
+  skill.channel_time = time_or(row["channel_time"], skill.steps.empty() ? kLongest : last);
+  for (std::size_t index = 0; index < times.size(); ++index) {
+    check_on_timeline(times[index].first, times[index].second, skill.steps[index], skill.channel_time);
+  }
 }
 
 Skill read_skill(const Field& field, Loading& loading) {
-  const Record row{
-      field, {"formerly", "cooldown", "global_cooldown", "cast_time", "channel_time", "channel_period", "moving_ends",
-              "cost",     "aim",      "range",           "shape",     "affects",      "select",         "max_targets",
-              "damage",   "heal",     "effects",         "knockback", "knock_up",     "dash",           "script"}};
+  const Record row{field,
+                   {"formerly",     "tags",           "school",         "script",          "ranks",       "cooldown",
+                    "charges",      "group",          "group_cooldown", "global_cooldown", "cast_time",   "hasted",
+                    "cost",         "combo",          "moving_ends",    "interruptible",   "spell",       "unstoppable",
+                    "aim",          "range",          "min_range",      "facing",          "needs_sight", "steps",
+                    "channel_time", "channel_period", "toggle"},
+                   step_fields()};
 
-  Skill skill{.key = field.key(), .formerly = read_formerly(row["formerly"], field.key(), loading.skills)};
-  for (const auto& [resource, cost] : by_reference(row["cost"], loading.resources)) {
-    skill.costs.push_back({resource, cost.number({0, kLargest}).value_or(0)});
+  StepSetting setting{.schooling = read_school(row["school"], loading.no_school, loading)};
+  Skill skill{.tags = read_own_tags(row["tags"], loading), .school = setting.schooling.school};
+  if (skill.school) skill.tags.set(loading.rules.schools[*skill.school].tag);
+  skill.spell = row["spell"].flag().value_or(skill.school && loading.spell_schools.contains(*skill.school));
+  skill.script = read_script(row["script"], &lua::Script::stages, loading);
+  skill.toggle = row["toggle"].reference(loading.effects);
+  if (skill.toggle) loading.applied_effects.insert(*skill.toggle);
+
+  read_readiness(row, loading, skill);
+  read_aim(row, skill, setting);
+  if (!row["steps"]) {
+    read_own_step(row, setting, loading, skill);
+  } else if (row["steps"].spoilt()) {
+    skill.channel_time = kLongest;
+  } else {
+    read_timeline(row, setting, loading, skill);
   }
-  read_timing(row, loading, skill);
-  read_outcome(row, loading, skill);
-  read_aim(row, skill);
-  read_area(row, skill);
+  read_commitment(row, skill);
   return skill;
 }
 
 }  // namespace
 
-void read_skills(const Field& file, Loading& loading) {
-  for (const Field& field : declare_rows(file, loading.skills)) loading.rules.skills.add(read_skill(field, loading));
+void read_skills(const std::vector<Declared>& rows, Loading& loading) {
+  for (const Declared& declared : rows) {
+    const std::size_t problems = loading.problems.count();
+    Needs needs;
+    const SkillId id = loading.rules.skills.add(read_ranked<Skill>(declared, loading, [&](const Field& field) {
+      Skill skill = read_skill(field, loading);
+      for (const Step& step : skill.steps) needs.add(step, field.key());
+      return skill;
+    }));
+
+    loading.skill_needs[id] = std::move(needs);
+    if (loading.problems.count() > problems) loading.flawed_skills.insert(id);
+  }
 }
 
 }  // namespace fray::content

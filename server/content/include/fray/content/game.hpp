@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
 #include <stdexcept>
@@ -31,6 +32,11 @@ struct SceneDefinition {
     Area area;
     double yaw = 0;
     std::uint32_t count = 1;
+    /// These are as in World::Spawn.
+    std::vector<Vec3> patrol;
+    bool wanders = false;
+    Millis pause{2000};
+    std::optional<Millis> respawn;
   };
   /// How `fray bots` play here.
   struct Bots {
@@ -51,6 +57,8 @@ struct SceneDefinition {
   /// ticks, and no shorter than `frame` or the one before it.
   std::vector<Millis> tier_periods{Millis{100}, Millis{200}, Millis{400}};
   LagRules lag;
+  /// As in World::Definition.
+  std::uint32_t path_budget = 20'000;
   /// A player that none of these suits starts anywhere.
   std::vector<Start> starts;
   std::vector<Spawn> spawns;
@@ -59,6 +67,15 @@ struct SceneDefinition {
 
 /// Copies share the rules and the terrain.
 struct Game {
+  /// Where a table is written.
+  struct Origin {
+    std::string file;
+    /// Empty unless the file is a workbook.
+    std::string sheet;
+    /// Of its rows, by key.
+    std::map<std::string, int> lines;
+  };
+
   std::string name;
   std::shared_ptr<const Rules> rules;
   /// The default scene, then any others by key.
@@ -68,6 +85,8 @@ struct Game {
   /// By ScriptId.
   std::vector<lua::Script> scripts;
   lua::Budget script_budget;
+  /// By the name of the table, such as "skills".
+  std::map<std::string, Origin> origins;
 
   /// Each finds a row by its key, or throws std::invalid_argument suggesting the nearest.
   ArchetypeId archetype(std::string_view key) const;
