@@ -93,7 +93,7 @@ class Frontier {
 };
 
 /// Leaves in `costs` the true cost of every cell of some shortest path.
-bool explore(const GridMap& map, Cell from, Cell to, Cost limit, CostTable& costs, Frontier& frontier) {
+bool explore(const GridMap& map, Cell from, Cell to, Cost limit, CostTable& costs, Frontier& frontier, Effort& effort) {
   costs[from] = 0;
   frontier.push({.estimate = least_cost(from, to), .cell = from});
 
@@ -105,6 +105,10 @@ bool explore(const GridMap& map, Cell from, Cell to, Cost limit, CostTable& cost
     const Cost cost = costs[cell];
     const bool superseded = cost + least_cost(cell, to) < estimate;
     if (superseded) continue;
+
+    effort.cut_short = effort.spent == effort.limit;
+    if (effort.cut_short) return false;
+    ++effort.spent;
 
     for (const Move& move : kMoves) {
       const Cell next = move.from(cell);
@@ -136,7 +140,7 @@ CellPath trace_back(const GridMap& map, Cell end, CostTable& costs) {
 
 }  // namespace
 
-std::optional<CellPath> shortest_path(const GridMap& map, Cell from, Cell to, double max_length) {
+std::optional<CellPath> shortest_path(const GridMap& map, Cell from, Cell to, double max_length, Effort& effort) {
   if (!is_floor(map, from) || !is_floor(map, to)) return std::nullopt;
 
   // Scratch belongs to the thread, since a terrain is shared and immutable.
@@ -150,7 +154,7 @@ std::optional<CellPath> shortest_path(const GridMap& map, Cell from, Cell to, do
   const auto limit = static_cast<Cost>(std::min(kLongest, max_length) * kStraight);
 
   std::optional<CellPath> path;
-  if (explore(map, from, to, limit, costs, frontier)) path = trace_back(map, to, costs);
+  if (explore(map, from, to, limit, costs, frontier, effort)) path = trace_back(map, to, costs);
   costs.clear();
   return path;
 }

@@ -56,7 +56,7 @@ class GridTerrain final : public Terrain {
   Sweep sweep(Vec3 from, Vec3 to) const override;
   double clearance(Vec3 from, Vec3 to, double limit) const override;
   bool sight(Vec3 from, Vec3 to) const override;
-  std::vector<Vec3> path(Vec3 from, Vec3 to, double max_length) const override;
+  Route route(Vec3 from, Vec3 to, double max_length, std::uint64_t max_cells) const override;
 
  private:
   GridMap map_;

@@ -24,6 +24,17 @@ struct Sweep {
   Stop stop = Stop::none;
 };
 
+/// What a search for a path found, and what it cost.
+struct Route {
+  /// The corners of a short walk, ending at its goal; each can be swept to from the one before, the first from its
+  /// start. Empty if none was found.
+  std::vector<Vec3> corners;
+  /// How many cells were searched.
+  std::uint64_t cells = 0;
+  /// It ran out of cells, so a longer search may still find a way.
+  bool cut_short = false;
+};
+
 /// Immutable, so one terrain may serve any number of scenes and threads.
 class Terrain {
  public:
@@ -42,9 +53,13 @@ class Terrain {
   virtual double clearance(Vec3 from, Vec3 to, double limit) const = 0;
   /// Whether the straight line between two points, such as two chests, passes no wall and stays above the ground.
   virtual bool sight(Vec3 from, Vec3 to) const = 0;
-  /// The corners of a short walk, ending at `to`; each can be swept to from the one before, the first from `from`.
-  /// Empty if there is none, or none of at most `max_length` metres, which also bounds the search.
-  virtual std::vector<Vec3> path(Vec3 from, Vec3 to, double max_length) const = 0;
+  /// Looks for a walk of at most `max_length` metres, which bounds the search, as `max_cells` does.
+  virtual Route route(Vec3 from, Vec3 to, double max_length, std::uint64_t max_cells) const = 0;
+
+  /// The corners of a route, however many cells it takes to find.
+  std::vector<Vec3> path(Vec3 from, Vec3 to, double max_length) const {
+    return route(from, to, max_length, UINT64_MAX).corners;
+  }
 };
 
 /// Walks toward `to`; on meeting a wall, drops the blocked axis and goes on along the other.
