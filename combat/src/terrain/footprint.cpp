@@ -36,7 +36,7 @@ class WideSearch {
       : terrain_(terrain), radius_(radius), goal_(goal), max_length_(max_length) {}
 
   /// The places of a way, the goal first and without the start. Empty if it finds none.
-  std::vector<Vec3> run(Vec3 start) {
+  std::vector<Vec3> run(Vec3 start, std::uint64_t max_cells, Route& route) {
     places_.push_back({.at = start, .room = room_at(start), .length = 0});
     open_.emplace(0, 0);
 
@@ -48,6 +48,9 @@ class WideSearch {
       const Place& place = places_[index];
       const bool beside_goal = flat_distance(place.at, goal_) <= 2 * kSpacing;
       if (beside_goal && passes(terrain_, place.at, goal_, std::min(radius_, place.room))) return trace_back(index);
+      route.cut_short = route.cells == max_cells;
+      if (route.cut_short) break;
+      ++route.cells;
       expand(index);
     }
     return {};
@@ -144,22 +147,23 @@ double Footprint::clearance(Vec3 from, Vec3 to, double limit) const {
   return std::clamp(terrain_->clearance(from, to, radius_ + limit) - radius_, 0.0, limit);
 }
 
-std::vector<Vec3> Footprint::path(Vec3 from, Vec3 to, double max_length) const {
-  if (radius_ <= 0) return terrain_->path(from, to, max_length);
+Route Footprint::route(Vec3 from, Vec3 to, double max_length, std::uint64_t max_cells) const {
+  if (radius_ <= 0) return terrain_->route(from, to, max_length, max_cells);
 
   const auto [goal, stop] = terrain_->sweep(to, to);
   const bool fits = stop == Sweep::Stop::none && terrain_->clearance(goal, goal, radius_) >= radius_;
   if (!fits || !ground(from) || flat_distance(from, goal) > max_length) return {};
 
   const double room = radius_ + kMargin;
-  if (passes(*terrain_, from, goal, room)) return {goal};
+  if (passes(*terrain_, from, goal, room)) return {.corners = {goal}};
 
-  std::vector<Vec3> corners;
-  for (auto way = WideSearch{*terrain_, radius_, goal, max_length}.run(from); !way.empty(); way.pop_back()) {
+  Route route;
+  for (auto way = WideSearch{*terrain_, radius_, goal, max_length}.run(from, max_cells, route); !way.empty();
+       way.pop_back()) {
     if (way.size() > 1 && passes(*terrain_, from, way[way.size() - 2], room)) continue;
-    from = corners.emplace_back(way.back());
+    from = route.corners.emplace_back(way.back());
   }
-  return corners;
+  return route;
 }
 
 }  // namespace fray

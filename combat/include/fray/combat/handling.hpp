@@ -21,7 +21,7 @@ class Footprint final : public Terrain {
   /// From the body's edge.
   double clearance(Vec3 from, Vec3 to, double limit) const override;
   /// It looks only at places half a metre apart, and at a bounded number, so it can miss a way that is tight or long.
-  std::vector<Vec3> path(Vec3 from, Vec3 to, double max_length) const override;
+  Route route(Vec3 from, Vec3 to, double max_length, std::uint64_t max_cells) const override;
 
  private:
   const Terrain* terrain_;
