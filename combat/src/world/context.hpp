@@ -20,6 +20,11 @@ struct Context : World::Definition {
   /// The terrain as the entity meets it, which may be a wide vehicle.
   Footprint terrain_for(EntityId entity) const { return {terrain, archetype(entity).handling.footprint}; }
 
+  /// If it has a mind, has it think in this millisecond.
+  void rouse(EntityId entity) {
+    if (archetype(entity).mind) timers.set({now, Timer::Kind::think, entity});
+  }
+
   /// While a timer fires, its own time.
   Time now;
   Random random;

@@ -30,6 +30,8 @@ class Effects {
   void dispel(const Source& source, EntityId target, const deed::Dispel& dispel);
   void remove_harmful(EntityId entity);
   void clear(EntityId entity);
+  template <class Predicate>
+  void remove_if(EntityId entity, Predicate unwanted);
   /// Removes whatever hides it.
   void reveal(EntityId entity);
   /// One of its triggers has fired, which takes a charge or, if the trigger `ends` it, all of it.
@@ -76,8 +78,6 @@ class Effects {
   /// Returns whether it erased any. The caller must then settle().
   template <class Predicate>
   bool erase_if(EntityId entity, Predicate unwanted);
-  template <class Predicate>
-  void remove_if(EntityId entity, Predicate unwanted);
   /// Wakes the strongest of rivals, and brings Influence up to date.
   void settle(EntityId entity);
 

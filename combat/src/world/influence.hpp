@@ -21,7 +21,12 @@ class Influence {
 
   /// Of the effects that are awake.
   const Tags& tags(EntityId entity) const { return entries_[entity].tags; }
-  bool immune(EntityId entity, const Tags& tags) const { return (entries_[entity].immune & tags).any(); }
+  bool immune(EntityId entity, const Tags& tags) const {
+    return untouchable(entity) || (entries_[entity].immune & tags).any();
+  }
+  /// An NPC on its way back from a fight is immune to everything.
+  bool untouchable(EntityId entity) const { return entries_[entity].untouchable; }
+  void set_untouchable(EntityId entity, bool untouchable) { entries_[entity].untouchable = untouchable; }
   bool hidden(EntityId entity) const { return entries_[entity].hidden; }
   bool awaits(EntityId entity, Trigger::On on) const {
     return (entries_[entity].awaited >> static_cast<unsigned>(on) & 1U) != 0;
@@ -51,6 +56,7 @@ class Influence {
     Tags immune;
     unsigned awaited = 0;
     bool hidden = false;
+    bool untouchable = false;
     Time spoke_from;
     EntityId feared;
     bool panic_set = false;

@@ -13,6 +13,20 @@ void Journal::changed(EntityId entity, unsigned parts) {
   open_.changes[position].parts |= static_cast<std::uint16_t>(parts);
 
   if ((parts & (Change::kMotion | Change::kAction | Change::kAttributes)) != 0) disturbed_.push_back(entity);
+
+  constexpr unsigned kNoticed = Change::kPose | Change::kMotion | Change::kEffects | Change::kSide;
+  if ((parts & kNoticed) == 0 || is_stirred_[entity.index()]) return;
+  is_stirred_[entity.index()] = true;
+  stirred_.push_back(entity.index());
+}
+
+std::optional<std::uint32_t> Journal::take_stirred() {
+  if (stirred_.empty()) return std::nullopt;
+
+  const std::uint32_t index = stirred_.back();
+  stirred_.pop_back();
+  is_stirred_[index] = false;
+  return index;
 }
 
 const Events& Journal::publish() {

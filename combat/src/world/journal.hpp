@@ -9,7 +9,10 @@ namespace fray {
 
 class Journal {
  public:
-  void add(EntityId entity) { positions_.add(entity); }
+  void add(EntityId entity) {
+    positions_.add(entity);
+    if (entity.index() >= is_stirred_.size()) is_stirred_.resize(entity.index() + 1);
+  }
 
   Events& events() { return open_; }
   void changed(EntityId entity, unsigned parts);
@@ -17,12 +20,17 @@ class Journal {
   /// Those who may have gained or lost the means to walk, in no order and with repeats. Steering empties it.
   std::vector<EntityId>& disturbed() { return disturbed_; }
 
+  /// The index of one that an NPC may have come to notice since it was last taken: it has moved, say, or changed sides.
+  std::optional<std::uint32_t> take_stirred();
+
   const Events& publish();
 
  private:
   Events open_;
   Events published_;
   std::vector<EntityId> disturbed_;
+  std::vector<std::uint32_t> stirred_;
+  std::vector<bool> is_stirred_;
   /// Where each entity's entry is in `open_.changes`, if the entry there is its own.
   PerEntity<std::uint32_t> positions_;
 };

@@ -9,7 +9,7 @@ constexpr Millis kStride{100};
 }  // namespace
 
 void Legs::walk(EntityId entity, const std::vector<Vec3>& route, double pace) {
-  if (route.empty() || !free_to_walk(entity)) return stop(entity);
+  if (route.empty() || !can_walk(entity)) return stop(entity);
 
   walks_[entity].route.assign(route.rbegin(), route.rend());
   walks_[entity].pace = pace;
@@ -25,8 +25,7 @@ void Legs::on_stride(const Timer& timer) {
   const EntityId entity = timer.entity;
   Walk& walk = walks_[entity];
   walk.timer_set = false;
-  if (!walking(entity) || !free_to_walk(entity) || bodies_[entity].displacements != walk.displacements)
-    return stop(entity);
+  if (!walking(entity) || !can_walk(entity) || bodies_[entity].displacements != walk.displacements) return stop(entity);
 
   Pose pose = bodies_[entity].pose;
   double left = stats_.attribute(entity, kSpeed) * walk.pace * std::chrono::duration<double>{kStride}.count();
@@ -48,12 +47,15 @@ void Legs::on_stride(const Timer& timer) {
     set_out(entity);
   } else {
     bodies_.enter(entity, Motion{});
+    context_.rouse(entity);
   }
 }
 
-bool Legs::free_to_walk(EntityId entity) const {
+bool Legs::can_walk(EntityId entity) const {
   const Body& body = bodies_[entity];
-  return body.on_foot() && !body.rooted && body.action.state != ActionState::stun;
+  if (body.action.casting() && context_.rules.skills[body.action.skill].moving_ends) return false;
+  return body.on_foot() && !body.rooted && body.action.state != ActionState::stun &&
+         stats_.attribute(entity, kSpeed) > 0;
 }
 
 void Legs::set_out(EntityId entity) {

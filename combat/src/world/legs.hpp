@@ -18,7 +18,14 @@ class Legs {
   void walk(EntityId entity, const std::vector<Vec3>& route, double pace = 1);
   void stop(EntityId entity);
   bool walking(EntityId entity) const { return !walks_[entity].route.empty(); }
+  /// Not while it is stunned, rooted, carried, without speed, or casting what moving would end.
+  bool can_walk(EntityId entity) const;
+  /// Where its walk ends, or else where it is.
+  Vec3 destination(EntityId entity) const {
+    return walking(entity) ? walks_[entity].route.front() : bodies_.pose(entity).position;
+  }
 
+  /// Rouses the mind of one that has come to the end of its walk.
   void on_stride(const Timer& timer);
 
  private:
@@ -31,7 +38,6 @@ class Legs {
     bool timer_set = false;
   };
 
-  bool free_to_walk(EntityId entity) const;
   void set_out(EntityId entity);
 
   Context& context_;

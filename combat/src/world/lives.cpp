@@ -51,6 +51,7 @@ void Lives::revive(EntityId entity, double part) {
     books_.rebuild(entity);
   }
   stats_.refill(entity, part);
+  context_.rouse(entity);
 }
 
 bool Lives::on_respawn(const Timer& timer) {

@@ -1,6 +1,8 @@
 // An entity's coming and going, which every system must hear of.
 #include <algorithm>
 #include <numbers>
+#include <stdexcept>
+#include <string>
 
 #include "world/systems.hpp"
 
@@ -13,7 +15,26 @@ constexpr Millis kSummonCorpse{2000};
 
 }  // namespace
 
+Footwork::Rounds Systems::rounds_of(const World::Spawn& spawn) const {
+  const Archetype& archetype = context.rules.archetypes[spawn.archetype];
+  if (!archetype.mind && (spawn.wanders || !spawn.patrol.empty()))
+    throw std::invalid_argument(archetype.key + " has no mind, so it cannot patrol or wander");
+  if (spawn.pause < Millis{0} || spawn.pause > Millis{kMaxAmount})
+    throw std::invalid_argument("a pause cannot be negative or endless");
+
+  Footwork::Rounds rounds{.wanders = spawn.wanders, .pause = spawn.pause};
+  for (const Vec3 point : spawn.patrol) {
+    try {
+      rounds.patrol.push_back(grounded(point));
+    } catch (const std::invalid_argument& error) {
+      throw std::invalid_argument("patrol point " + std::to_string(rounds.patrol.size() + 1) + ": " + error.what());
+    }
+  }
+  return rounds;
+}
+
 EntityId Systems::spawn(const World::Spawn& spawn) {
+  Footwork::Rounds rounds = rounds_of(spawn);
   const Area home{grounded(spawn.home.centre), spawn.home.radius};
   const Vec3 place = spawn.at ? grounded(*spawn.at) : lives.place_in(home);
   const auto respawn = spawn.respawn ? spawn.respawn : context.rules.archetypes[spawn.archetype].respawn;
@@ -37,6 +58,10 @@ EntityId Systems::spawn(const World::Spawn& spawn) {
   areas.add(entity);
   timelines.add(entity);
   casts.add(entity);
+  senses.add(entity);
+  paths.add(entity);
+  footwork.add(entity, std::move(rounds));
+  minds.add(entity);
 
   // Gear and passives may have raised its limits.
   stats.refill(entity);
@@ -47,6 +72,7 @@ void Systems::despawn(EntityId entity) {
   while (!summons.of(entity).empty()) despawn(summons.of(entity).back());
 
   vehicles.separate(entity);
+  senses.unwatch(entity);
   threats.forget(entity);
   summons.remove(entity);
   sides.remove(entity);
@@ -60,7 +86,9 @@ void Systems::summon(const Errand& errand, const deed::Summon& summon) {
 
   const Vec3 middle =
       context.terrain.ground(errand.at.position) ? grounded(errand.at.position) : bodies.footing(owner).position;
-  const auto alike = [&](EntityId other) { return context.roster.archetype(other) == summon.archetype; };
+  const auto alike = [&](EntityId other) {
+    return context.roster.archetype(other) == summon.archetype && stats.alive(other);
+  };
 
   for (std::uint32_t number = 0; number < summon.count; ++number) {
     while (std::ranges::count_if(summons.of(owner), alike) >= summon.limit)
@@ -91,6 +119,7 @@ void Systems::bury(const Death& death) {
   const EntityId entity = death.entity;
   while (!summons.of(entity).empty()) despawn(summons.of(entity).back());
 
+  minds.on_death(death);
   lives.lay_down(entity);
   if (summons.owner(entity)) context.timers.set({context.now + kSummonCorpse, Timer::Kind::dismissal, entity});
 }

@@ -55,11 +55,16 @@ void Sides::set_duel(EntityId entity, EntityId opponent, std::uint32_t number) {
 void Sides::set_war(const deed::SetWar& war) {
   const auto guilds = Diplomacy::pair(war.guild, war.other);
   const bool changed = war.at_war ? diplomacy_.wars.insert(guilds).second : diplomacy_.wars.erase(guilds) > 0;
-  if (changed) context_.journal.events().diplomacy_changed = true;
+  if (changed) note_diplomacy();
 }
 
 void Sides::set_stance(const deed::SetStance& stance) {
   diplomacy_.factions[Diplomacy::pair(stance.faction, stance.other)] = stance.stance;
+  note_diplomacy();
+}
+
+void Sides::note_diplomacy() {
+  ++revision_;
   context_.journal.events().diplomacy_changed = true;
 }
 

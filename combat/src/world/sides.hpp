@@ -16,6 +16,8 @@ class Sides {
 
   const Side& operator[](EntityId entity) const { return entries_[entity].side; }
   const Diplomacy& diplomacy() const { return diplomacy_; }
+  /// Rises whenever the diplomacy changes.
+  std::uint32_t revision() const { return revision_; }
   Stance stance(const Side& side, EntityId other) const { return diplomacy_.stance(side, (*this)[other]); }
   Stance stance(EntityId entity, EntityId other) const { return stance((*this)[entity], other); }
 
@@ -45,6 +47,7 @@ class Sides {
   };
 
   void set_duel(EntityId entity, EntityId opponent, std::uint32_t number);
+  void note_diplomacy();
   void update(EntityId entity);
 
   Context& context_;
@@ -52,6 +55,7 @@ class Sides {
   Diplomacy diplomacy_;
   PerEntity<Entry> entries_;
   std::uint32_t duels_ = 0;
+  std::uint32_t revision_ = 0;
 };
 
 }  // namespace fray

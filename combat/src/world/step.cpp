@@ -78,6 +78,10 @@ void Systems::fire(const Timer& timer) {
     case Timer::Kind::next_cast: casts.on_next(timer); break;
     case Timer::Kind::respawn: lives.on_respawn(timer); break;
     case Timer::Kind::dismissal: despawn(timer.entity); break;
+    case Timer::Kind::senses: senses.on_timer(); break;
+    case Timer::Kind::paths: paths.on_timer(); break;
+    case Timer::Kind::act: minds.on_act(timer); break;
+    case Timer::Kind::think: minds.on_think(timer); break;
   }
 }
 

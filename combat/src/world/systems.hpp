@@ -8,6 +8,7 @@
 #include "world/areas.hpp"
 #include "world/casts.hpp"
 #include "world/lives.hpp"
+#include "world/minds.hpp"
 #include "world/steering.hpp"
 #include "world/summons.hpp"
 #include "world/triggers.hpp"
@@ -21,6 +22,9 @@ struct Systems {
   EntityId checked(EntityId entity) const;
   /// Returns the point on its ground, or throws std::invalid_argument if it has none.
   Vec3 grounded(Vec3 point) const;
+
+  /// Throws std::invalid_argument for a patrol or a pause that will not do.
+  Footwork::Rounds rounds_of(const World::Spawn& spawn) const;
 
   /// These may be called only where no system is at work, since they move every system's data.
   EntityId spawn(const World::Spawn& spawn);
@@ -47,7 +51,7 @@ struct Systems {
   Influence influence{context, stats, bodies, legs};
   Effects effects{context, stats, sides, influence};
   Books books{context, stats, bodies, effects};
-  Threats threats{context, stats, bodies, sides, influence};
+  Threats threats{context, stats, bodies, sides, summons, influence};
   Vehicles vehicles{context, stats, bodies, sides, influence, effects, books};
   Steering steering{context, stats, bodies, vehicles, suspects};
   Lives lives{context, stats, bodies, sides, effects, books, threats, notes, vehicles};
@@ -61,6 +65,13 @@ struct Systems {
   Triggers triggers{context, sides, effects, books, targeting, steps};
   Timelines timelines{context, bodies, sides, influence, targeting, steps};
   Casts casts{context, stats, bodies, influence, effects, books, targeting, timelines, suspects};
+  Senses senses{context, bodies, sides, targeting, threats};
+  Paths paths{context, bodies, legs};
+  Footwork footwork{context, stats, bodies, legs, paths, lives, targeting};
+  Tactics tactics{context, stats, bodies, sides, effects, books, threats, notes, targeting, casts};
+  Minds minds{context,
+              {stats, notes, bodies, summons, influence, effects, books, threats, scripts, timelines, casts, senses,
+               paths, footwork, tactics}};
 
   std::vector<std::pair<EntityId, Command>> commands;
 };

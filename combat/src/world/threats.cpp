@@ -5,6 +5,26 @@
 namespace fray {
 
 void Threats::threaten(EntityId npc, EntityId foe, double flat, double percent) {
+  if (!context_.roster.exists(foe)) return;
+
+  raise(npc, foe, flat, percent);
+  if (const EntityId owner = summons_.owner(foe)) notice(npc, owner);
+  for (const EntityId summon : summons_.of(npc)) notice(summon, foe);
+  for (const EntityId summon : summons_.of(foe)) raise(summon, npc, std::max(0.0, flat), 0);
+}
+
+void Threats::share_foes(EntityId summon, EntityId owner) {
+  notice(summon, victim(owner));
+  for (const Threat& threat : list(owner)) notice(summon, threat.foe);
+  for (const EntityId hunter : entries_[owner].hunters) notice(summon, hunter);
+}
+
+void Threats::set_deaf(EntityId npc, bool deaf) {
+  entries_[npc].deaf = deaf;
+  while (deaf && !list(npc).empty()) drop(npc, list(npc).back().foe);
+}
+
+void Threats::raise(EntityId npc, EntityId foe, double flat, double percent) {
   Threat* threat = entry_for(npc, foe);
   if (threat == nullptr) return;
 
@@ -32,7 +52,7 @@ void Threats::note_hit(const Hit& hit, const Source& source, double factor) {
 
   const auto& hunters = entries_[hit.target].hunters;
   for (const EntityId npc : hunters)
-    threaten(npc, hit.source, threat * rules.heal / static_cast<double>(hunters.size()));
+    raise(npc, hit.source, threat * rules.heal / static_cast<double>(hunters.size()), 0);
 }
 
 void Threats::forget(EntityId entity) {
@@ -55,12 +75,13 @@ void Threats::reconsider(EntityId npc) {
 }
 
 Threat* Threats::entry_for(EntityId npc, EntityId foe) {
-  if (!stats_.alive(npc) || !context_.archetype(npc).mind) return nullptr;
-  if (!stats_.alive(foe) || sides_.stance(npc, foe) != Stance::hostile) return nullptr;
+  if (!stats_.alive(npc) || !context_.archetype(npc).mind || entries_[npc].deaf) return nullptr;
+  if (!stats_.alive(foe) || influence_.untouchable(foe) || sides_.stance(npc, foe) != Stance::hostile) return nullptr;
 
   auto& list = entries_[npc].list;
   if (const auto found = std::ranges::find(list, foe, &Threat::foe); found != list.end()) return &*found;
 
+  if (list.empty()) context_.rouse(npc);
   entries_[foe].hunters.push_back(npc);
   return &list.emplace_back(Threat{foe});
 }
@@ -74,29 +95,49 @@ void Threats::drop(EntityId npc, EntityId foe) {
 }
 
 void Threats::choose_victim(EntityId npc) {
+  blame_vehicles(npc);
+
   Entry& entry = entries_[npc];
-  if (entry.taunter && context_.now < entry.taunted_until && visible(entry.taunter)) {
+  if (entry.taunter && context_.now < entry.taunted_until && attackable(entry.taunter)) {
     entry.victim = entry.taunter;
     return;
   }
 
   const ThreatRules& rules = context_.rules.threat;
-  const bool holds = entry.victim && visible(entry.victim);
+  const bool holds = entry.victim && attackable(entry.victim);
   const double held = holds ? std::ranges::find(entry.list, entry.victim, &Threat::foe)->amount : 0;
   const auto takes_over = [&](const Threat& threat) {
     const double gap = flat_distance(bodies_.pose(npc).position, bodies_.pose(threat.foe).position);
     const bool in_melee = gap - context_.archetype(npc).radius <= rules.melee_range;
-    return !holds || threat.amount > held * (in_melee ? rules.melee : rules.ranged);
+
+    // Exactly 130% must not pass 130% by how the product was rounded.
+    return !holds || threat.amount > held * (in_melee ? rules.melee : rules.ranged) * (1 + 1e-12);
   };
 
   const Threat* best = nullptr;
   for (const Threat& threat : entry.list) {
-    if ((best == nullptr || threat.amount > best->amount) && visible(threat.foe) && takes_over(threat)) best = &threat;
+    if ((best == nullptr || threat.amount > best->amount) && attackable(threat.foe) && takes_over(threat))
+      best = &threat;
   }
   if (best != nullptr || !holds) entry.victim = best != nullptr ? best->foe : EntityId{};
 }
 
-bool Threats::visible(EntityId foe) const {
+void Threats::blame_vehicles(EntityId npc) {
+  // The list may grow meanwhile, so it is not walked by iterator.
+  for (std::size_t index = list(npc).size(); index-- > 0;) {
+    const Threat rider = list(npc)[index];
+    Threat* vehicle = sheltered(rider.foe) ? entry_for(npc, bodies_[rider.foe].motion.vehicle) : nullptr;
+    if (vehicle != nullptr) vehicle->amount = std::max(vehicle->amount, rider.amount);
+  }
+}
+
+bool Threats::sheltered(EntityId foe) const {
+  const Motion& motion = bodies_[foe].motion;
+  return bodies_[foe].riding() && !context_.archetype(motion.vehicle).seats[motion.seat].exposed;
+}
+
+bool Threats::attackable(EntityId foe) const {
+  if (sheltered(foe) || influence_.untouchable(foe)) return false;
   return !influence_.hidden(bodies_[foe].riding() ? bodies_[foe].motion.vehicle : foe);
 }
 

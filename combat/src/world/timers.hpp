@@ -26,15 +26,24 @@ struct Timer {
     cast,
     next_cast,
     respawn,
-    dismissal
+    dismissal,
+    senses,
+    paths,
+    act,
+    think
   };
 
   Time at;
   Kind kind = Kind::cast;
-  /// Nobody, for a projectile.
+  /// Nobody, for a projectile, and for senses and paths.
   EntityId entity;
   std::uint32_t token = 0;
 };
+
+/// The first whole multiple of `period` after `time`.
+inline Time next_multiple(Time time, Millis period) {
+  return time + period - time.time_since_epoch() % period;
+}
 
 class Timers {
  public:
