@@ -35,8 +35,9 @@ struct Release {
   /// The amount of the hit that fired its trigger.
   double cause_amount = 0;
   bool periodic = false;
-  /// A trigger's step that lands later is outside its chain, so it must fire no triggers.
+  /// A trigger's step that lands later is outside its chain, so it becomes `silent`.
   bool triggered = false;
+  /// It fires only the triggers that end an effect or wait for a death.
   bool silent = false;
 };
 
@@ -66,6 +67,10 @@ struct Happening {
   bool periodic = false;
   /// For `start` and `expire`, which concern only the effect's own triggers.
   std::optional<ActiveEffect> effect;
+  /// Effects with a later serial came after it, and do not hear of it.
+  std::uint32_t newest = UINT32_MAX;
+  /// It comes of a silent Release.
+  bool silent = false;
 };
 
 struct NewArea {

@@ -57,8 +57,10 @@ void Books::rebuild(EntityId entity) {
     contributions.push_back({kit->modifiers});
     passives.insert(passives.end(), kit->passives.begin(), kit->passives.end());
   }
-  stats_.set_sources(entity, Stats::Origin::kit, contributions);
-  if (bodies_[entity].motion.state != MotionState::dead) effects_.set_passives(entity, passives);
+  stats_.together(entity, [&] {
+    stats_.set_sources(entity, Stats::Origin::kit, contributions);
+    if (bodies_[entity].motion.state != MotionState::dead) effects_.set_passives(entity, passives);
+  });
 
   list_skills(entity, kits);
   surprise(entity);

@@ -154,6 +154,12 @@ void check_rules(const Rules& rules, bool has_hooks) {
   game.names(rules.attributes, "haste", rules.haste);
   game.names(rules.attributes, "threat.bonus", rules.threat.bonus);
   game.names(rules.archetypes, "area", rules.area);
+  if (!rules.area) return;
+
+  // Areas that opened areas would multiply without end.
+  const Archetype& area = rules.archetypes[*rules.area];
+  game.require(area.passives.empty() && area.gear.empty() && area.talents.empty(), "area",
+               "the archetype of ground areas can have no passives, gear or talents");
 }
 
 }  // namespace fray

@@ -5,6 +5,12 @@
 #include <ranges>
 
 namespace fray {
+namespace {
+
+/// What rounding can leave of a shield that is used up.
+constexpr double kDust = 1e-6;
+
+}  // namespace
 
 void Effects::remove(EntityId entity, EffectId id) {
   remove_if(entity, [&](const ActiveEffect& active) { return active.effect == id && !active.passive; });
@@ -25,6 +31,7 @@ void Effects::remove_harmful(EntityId entity) {
 }
 
 void Effects::clear(EntityId entity) {
+  bearers_[entity].granted.clear();
   remove_if(entity, [](const ActiveEffect&) { return true; });
 }
 
@@ -82,7 +89,7 @@ void Effects::drain_shields(EntityId entity, const Tags& tags, double amount) {
     const double taken = std::min(first->absorb, amount);
     first->absorb -= taken;
     amount -= taken;
-    if (first->absorb > 0) continue;
+    if (first->absorb > kDust) continue;
 
     broken = erase_if(entity, [serial = first->serial](const ActiveEffect& active) { return active.serial == serial; });
   }

@@ -22,7 +22,7 @@ class Effects {
   void apply(const Source& source, EntityId target, EffectId id, std::uint32_t rank, bool silent = false);
   /// Puts back an effect from a snapshot.
   void resume(EntityId target, ActiveEffect active);
-  /// Makes these the entity's passives.
+  /// Makes these the entity's passives, but for those that it has used up since it was last cleared.
   void set_passives(EntityId entity, std::span<const EffectId> passives);
 
   /// Both leave passives.
@@ -45,6 +45,8 @@ class Effects {
   /// Null if it has ended.
   const ActiveEffect* find(EntityId entity, std::uint32_t serial) const;
   std::uint32_t stacks(EntityId entity, EffectId id) const;
+  /// The serial of the last effect that it was given.
+  std::uint32_t newest(EntityId entity) const { return bearers_[entity].serials; }
 
   /// How much damage with these tags its shields could take.
   double shielding(EntityId entity, const Tags& tags) const;
@@ -57,6 +59,8 @@ class Effects {
  private:
   struct Bearer {
     std::vector<ActiveEffect> effects;
+    /// The passives that it bears or has used up, so that no swap of gear gives one again.
+    std::vector<EffectId> granted;
     Returns returns;
     std::uint32_t serials = 0;
   };
@@ -64,9 +68,13 @@ class Effects {
   ActiveEffect make(const Source& source, EntityId target, EffectId id, std::uint32_t rank) const;
   /// Shortens it by diminishing returns. False if it does not land.
   bool admit(EntityId target, ActiveEffect& fresh);
+  /// Erases the harmful effects that this one gives immunity to.
+  void cleanse(EntityId target, const Effect& effect);
   /// Returns the earlier application that it has become part of; null if it stands alone.
   ActiveEffect* meet(EntityId target, const ActiveEffect& fresh);
   void renew(EntityId target, ActiveEffect& earlier, const ActiveEffect& fresh);
+  /// Whether, under `strongest`, the fresh application can stand in for the earlier one and lose nothing.
+  bool succeeds(ActiveEffect fresh, const ActiveEffect& earlier) const;
   ActiveEffect& start(EntityId target, ActiveEffect active);
   void announce(EntityId bearer, const ActiveEffect& active, Trigger::On on);
 

@@ -27,16 +27,22 @@ void Effects::apply(const Source& source, EntityId target, EffectId id, std::uin
     return;
   }
 
+  cleanse(target, effect);
   erase_if(target, [&](const ActiveEffect& other) {
-    const bool covered = other.harmful && (row(other).tags & effect.immune).any();
-    const bool excluded = other.effect != id && rivals(fresh, other) && effect.stacking != Effect::Stacking::strongest;
-    return !other.passive && (covered || excluded);
+    const bool competes = effect.stacking == Effect::Stacking::strongest && row(other).stacking == effect.stacking;
+    return !other.passive && other.effect != id && rivals(fresh, other) && !competes;
   });
 
   const ActiveEffect* borne = meet(target, fresh);
   if (borne == nullptr && on(target).size() < kMaxBorne) borne = &start(target, fresh);
-  if (borne != nullptr && !silent) announce(target, *borne, Trigger::On::start);
   settle(target);
+  if (borne != nullptr && !borne->dormant && !silent) announce(target, *borne, Trigger::On::start);
+}
+
+void Effects::cleanse(EntityId target, const Effect& effect) {
+  erase_if(target, [&](const ActiveEffect& other) {
+    return other.harmful && !other.passive && (row(other).tags & effect.immune).any();
+  });
 }
 
 ActiveEffect Effects::make(const Source& source, EntityId target, EffectId id, std::uint32_t rank) const {
@@ -44,13 +50,14 @@ ActiveEffect Effects::make(const Source& source, EntityId target, EffectId id, s
   rank = std::clamp(rank, 1U, static_cast<std::uint32_t>(first.higher_ranks.size()) + 1);
   const Effect& effect = at_rank(first, rank);
   const bool friendly = sides_.stance(source.side, target) == Stance::friendly;
+  const double shield = effect.shield ? stats_.value(effect.shield->amount, source) : 0;
 
   return {.effect = id,
           .rank = rank,
           .source = source,
           .ends = effect.duration ? context_.now + *effect.duration : kNever,
           .next_tick = context_.now + effect.period,
-          .absorb = effect.shield ? std::max(0.0, stats_.value(effect.shield->amount, source)) : 0,
+          .absorb = shield > 0 ? std::min(shield, static_cast<double>(kMaxAmount)) : 0,
           .charges = effect.charges,
           .harmful = effect.harmful.value_or(!friendly || (restrains(effect) && source.entity != target))};
 }
@@ -87,13 +94,18 @@ ActiveEffect* Effects::meet(EntityId target, const ActiveEffect& fresh) {
   if (effect.stacking == replace || effect.stacking == independent) return nullptr;
 
   const auto earlier = std::ranges::find_if(borne, [&](const ActiveEffect& other) {
-    const bool twin = other.source.entity == fresh.source.entity && other.rank == fresh.rank;
-    return same(other) && (effect.stacking != strongest || twin);
+    return same(other) && (effect.stacking != strongest || succeeds(fresh, other));
   });
   if (earlier == borne.end()) return nullptr;
 
   renew(target, *earlier, fresh);
   return &*earlier;
+}
+
+bool Effects::succeeds(ActiveEffect fresh, const ActiveEffect& earlier) const {
+  fresh.stacks = earlier.stacks;
+  return fresh.source.entity == earlier.source.entity && fresh.rank == earlier.rank &&
+         strength(fresh) >= strength(earlier);
 }
 
 void Effects::renew(EntityId target, ActiveEffect& earlier, const ActiveEffect& fresh) {
@@ -122,7 +134,10 @@ void Effects::resume(EntityId target, ActiveEffect active) {
   // Whoever helped it is in another scene, or gone, so the help counts as its own.
   const auto attributes = active.source.attributes;
   active.source = active.harmful ? Source{} : sides_.source(target);
-  if (attributes && attributes->size() == context_.rules.attributes.size()) active.source.attributes = attributes;
+  if (attributes && attributes->size() == context_.rules.attributes.size()) {
+    active.source.attributes = attributes;
+    active.source.powered_by = {};
+  }
 
   // The effect's row may have changed since the snapshot was taken.
   const ActiveEffect fresh = make(active.source, target, active.effect, active.rank);
@@ -148,17 +163,21 @@ void Effects::resume(EntityId target, ActiveEffect active) {
 }
 
 void Effects::set_passives(EntityId entity, std::span<const EffectId> passives) {
+  auto& granted = bearers_[entity].granted;
   bool changed = erase_if(entity, [&](const ActiveEffect& active) {
-    return active.passive && std::ranges::count(passives, active.effect) == 0;
+    const bool withdrawn = active.passive && std::ranges::count(passives, active.effect) == 0;
+    if (withdrawn) std::erase(granted, active.effect);
+    return withdrawn;
   });
 
   for (const EffectId id : passives) {
-    const auto borne = [&](const ActiveEffect& active) { return active.passive && active.effect == id; };
-    if (std::ranges::any_of(on(entity), borne)) continue;
+    if (std::ranges::count(granted, id) > 0) continue;
+    granted.push_back(id);
 
     ActiveEffect passive = make(sides_.source(entity), entity, id, 1);
     passive.ends = kNever;
     passive.passive = true;
+    cleanse(entity, row(passive));
     announce(entity, start(entity, std::move(passive)), Trigger::On::start);
     changed = true;
   }
@@ -175,11 +194,12 @@ ActiveEffect& Effects::start(EntityId target, ActiveEffect active) {
   return bearer.effects.emplace_back(std::move(active));
 }
 
-/// Whether two applications meet: they are of one effect or group, and from one source if that counts.
+/// Whether two applications meet: they are of one effect or group, and from one source if both count that.
 bool Effects::rivals(const ActiveEffect& a, const ActiveEffect& b) const {
   const Effect& effect = row(a);
   const bool related = a.effect == b.effect || (effect.group && effect.group == row(b).group);
-  return related && (effect.per == Effect::Per::target || a.source.entity == b.source.entity);
+  const bool by_source = effect.per == Effect::Per::source && row(b).per == Effect::Per::source;
+  return related && (!by_source || a.source.entity == b.source.entity);
 }
 
 std::pair<double, double> Effects::strength(const ActiveEffect& active) const {

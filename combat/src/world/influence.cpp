@@ -87,15 +87,13 @@ void Influence::restrain(EntityId entity, std::span<const ActiveEffect> effects)
   if (state != ActionState::fear) return;
 
   entry.feared = longest->source.entity;
-  if (!entry.panic_set) context_.timers.set({context_.now, Timer::Kind::panic, entity});
-  entry.panic_set = true;
+  if (current.state != state) context_.timers.set({context_.now, Timer::Kind::panic, entity, ++entry.panics});
 }
 
 void Influence::on_panic(const Timer& timer) {
   const EntityId entity = timer.entity;
-  Entry& entry = entries_[entity];
-  entry.panic_set = bodies_[entity].action.state == ActionState::fear;
-  if (!entry.panic_set) return;
+  const Entry& entry = entries_[entity];
+  if (timer.token != entry.panics || bodies_[entity].action.state != ActionState::fear) return;
 
   const Pose own = bodies_.pose(entity);
   const Vec3 terror = context_.roster.exists(entry.feared) ? bodies_.pose(entry.feared).position : own.position;
@@ -105,7 +103,7 @@ void Influence::on_panic(const Timer& timer) {
   const double metres = 2 * stats_.attribute(entity, kSpeed) * std::chrono::duration<double>{kPanicEvery}.count();
   legs_.walk(entity,
              {own.position + rotate({.z = metres}, away + context_.random.between(-kPanicSpread, kPanicSpread))});
-  context_.timers.set({context_.now + kPanicEvery, timer.kind, entity});
+  context_.timers.set({context_.now + kPanicEvery, timer.kind, entity, timer.token});
 }
 
 }  // namespace fray

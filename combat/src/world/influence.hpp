@@ -59,7 +59,8 @@ class Influence {
     bool untouchable = false;
     Time spoke_from;
     EntityId feared;
-    bool panic_set = false;
+    /// Counts the times that it has taken fright.
+    std::uint32_t panics = 0;
   };
 
   void update_attributes(EntityId entity, const Effect* slowest);

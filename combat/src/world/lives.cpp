@@ -23,8 +23,9 @@ std::optional<Death> Lives::next_death() {
   const auto& deaths = context_.journal.events().deaths;
   while (settled_ < deaths.size()) {
     const Death& death = deaths[settled_++];
-    if (!context_.roster.exists(death.entity) || stats_.alive(death.entity)) continue;
-    if (bodies_[death.entity].motion.state != MotionState::dead) return death;
+    if (!context_.roster.exists(death.entity)) continue;
+    if (lives_[death.entity].undone == 0) return death;
+    --lives_[death.entity].undone;
   }
   return std::nullopt;
 }
@@ -37,8 +38,11 @@ void Lives::lay_down(EntityId entity) {
   bodies_.enter(entity, Motion{.state = MotionState::dead});
 
   const Life& life = lives_[entity];
-  if (life.home.respawn)
-    context_.timers.set({context_.now + *life.home.respawn, Timer::Kind::respawn, entity, life.number});
+  if (!life.home.respawn) return;
+
+  // Never at once, or one whose passive kills it would die for ever within one step.
+  const Time due = context_.now + std::max(Millis{1}, *life.home.respawn);
+  context_.timers.set({due, Timer::Kind::respawn, entity, life.number});
 }
 
 void Lives::revive(EntityId entity, double part) {
@@ -49,6 +53,8 @@ void Lives::revive(EntityId entity, double part) {
     ++lives_[entity].number;
     bodies_.enter(entity, Motion{});
     books_.rebuild(entity);
+  } else {
+    ++lives_[entity].undone;
   }
   stats_.refill(entity, part);
   context_.rouse(entity);

@@ -49,6 +49,8 @@ class Lives {
   struct Life {
     Home home;
     std::uint32_t number = 0;
+    /// Its deaths that a revival undid before next_death() reached them.
+    std::uint32_t undone = 0;
   };
 
   Context& context_;

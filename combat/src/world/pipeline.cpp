@@ -53,9 +53,14 @@ bool Pipeline::deal(const Release& release, const Amount& amount, EntityId targe
   }
 
   commit(passage, false);
-  hook(passage, Stage::after);
+  const bool landed = passage.blow.landed;
+
+  // The blow is dealt, so one script's failure is no reason to keep it from the other.
+  for (const auto script : {passage.rules.script, release.script}) {
+    if (release.step) scripts_.run(script, Stage::after, passage.blow, release);
+  }
   scripts_.post_orders(release);
-  return passage.blow.landed;
+  return landed;
 }
 
 bool Pipeline::resolve(Passage& passage) {
@@ -172,7 +177,7 @@ void Pipeline::commit(Passage& passage, bool immune) {
   context_.journal.events().hits.push_back(hit);
   if (hit.killed) context_.journal.events().deaths.push_back({context_.now, hit.target, hit.source});
   threats_.note_hit(hit, passage.release.source, passage.amount.threat);
-  if (!passage.release.silent && !immune) announce(passage, hit);
+  if (!immune) announce(passage, hit);
 }
 
 void Pipeline::announce(const Passage& passage, const Hit& hit) {
@@ -180,8 +185,15 @@ void Pipeline::announce(const Passage& passage, const Hit& hit) {
   const auto post = [&](Trigger::On on, EntityId bearer, EntityId other) {
     if (!context_.roster.exists(bearer) || !influence_.awaits(bearer, on)) return;
 
-    const bool periodic = passage.release.periodic && on != kill && on != death;
-    context_.agenda.post(Happening{on, bearer, other, passage.tags, static_cast<double>(hit.amount), periodic});
+    // One who hurts itself is no attacker to strike back at.
+    context_.agenda.post(Happening{.on = on,
+                                   .bearer = bearer,
+                                   .other = passage.damage() && other == bearer ? EntityId{} : other,
+                                   .tags = passage.tags,
+                                   .amount = static_cast<double>(hit.amount),
+                                   .periodic = passage.release.periodic && on != kill && on != death,
+                                   .newest = effects_.newest(bearer),
+                                   .silent = passage.release.silent});
   };
 
   if (hit.missed) return post(dodge, hit.target, hit.source);

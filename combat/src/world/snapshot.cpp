@@ -43,8 +43,12 @@ Snapshot World::snapshot(EntityId entity) const {
   for (const Pool& pool : pools(entity)) snapshot.resources.emplace_back(pool.value_at(now()));
 
   for (const ActiveEffect& effect : effects(entity)) {
-    // An id means nothing in another scene.
-    if (!effect.passive) snapshot.effects.emplace_back(effect).source = {.attributes = effect.source.attributes};
+    if (effect.passive) continue;
+
+    // An id means nothing in another scene. Help with no attributes follows its bearer's there, as its own live did.
+    const bool follows =
+        !effect.harmful && effect.source.powered_by == entity && !systems_->effects.row(effect).snapshot;
+    snapshot.effects.emplace_back(effect).source = {.attributes = follows ? nullptr : effect.source.attributes};
   }
   snapshot.cooldowns.prune(now());
   snapshot.cooldowns.latest.reset();
@@ -65,6 +69,8 @@ void World::restore(EntityId entity, const Snapshot& snapshot) {
   s.books.edit_cooldowns(entity) = saved.cooldowns;
   // Gear and effects come first, since they may raise the limits of health and pools.
   s.books.set_build(entity, saved.build);
+  // What a passive applied at the spawn gives way to the saved one, or each login would add a copy.
+  for (const ActiveEffect& effect : saved.effects) s.effects.remove(entity, effect.effect);
   for (const ActiveEffect& effect : saved.effects) s.effects.resume(entity, effect);
   s.stats.refill(entity);
 

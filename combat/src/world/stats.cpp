@@ -39,7 +39,7 @@ void Stats::recompute(EntityId entity) {
   if (std::exchange(entries_[entity].haste, haste) != haste) entries_[entity].haste_changed = context_.now;
 
   context_.journal.changed(entity, Change::kAttributes);
-  fit_limits(entity);
+  if (!entries_[entity].changing) fit_limits(entity);
 }
 
 double Stats::derive(ScriptId script, std::span<const double> values) {

@@ -35,6 +35,15 @@ class Stats {
   /// Replaces every source of an origin in one go, so that no limit dips on the way. Each is numbered by its position.
   void set_sources(EntityId entity, Origin origin, std::span<const Contribution> contributions);
 
+  /// Makes the changes as one: health and pools meet only the limits that they end with.
+  template <class Changes>
+  void together(EntityId entity, Changes changes) {
+    entries_[entity].changing = true;
+    changes();
+    entries_[entity].changing = false;
+    fit_limits(entity);
+  }
+
   double attribute(EntityId entity, AttributeId attribute) const { return entries_[entity].sheet[attribute]; }
   const AttributeSheet& sheet(EntityId entity) const { return entries_[entity].sheet; }
   /// These two are 0 for an attribute that the rules do not name.
@@ -73,6 +82,7 @@ class Stats {
     std::vector<Pool> pools;
     double haste = 0;
     Time haste_changed = Time::min();
+    bool changing = false;
   };
 
   double derive(ScriptId script, std::span<const double> values);

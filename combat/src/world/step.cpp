@@ -46,6 +46,7 @@ void Systems::set_time(Time time) {
 void Systems::settle() {
   for (bool busy = true; busy;) {
     while (auto item = context.agenda.take()) {
+      if (!brakes.allows(*item)) continue;
       if (const auto* errand = std::get_if<Errand>(&*item)) perform(*errand);
       if (const auto* happening = std::get_if<Happening>(&*item)) triggers.handle(*happening);
       if (auto* area = std::get_if<NewArea>(&*item)) open_area(std::move(area->release));
@@ -56,6 +57,7 @@ void Systems::settle() {
     if (death) bury(*death);
     busy = death.has_value();
   }
+  brakes.release();
   steering.update_controls();
 }
 

@@ -35,6 +35,12 @@ class Steps {
     run(std::move(release));
   }
 
+  /// For a step that has nobody to land on.
+  void run_own_deeds(Release release) {
+    release.at = bodies_.footing(release.self);
+    strikes_.post(release, release.step->own_deeds, release.self);
+  }
+
  private:
   const Bodies& bodies_;
   Strikes& strikes_;

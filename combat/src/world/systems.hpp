@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "world/areas.hpp"
+#include "world/brakes.hpp"
 #include "world/casts.hpp"
 #include "world/lives.hpp"
 #include "world/minds.hpp"
@@ -41,6 +42,7 @@ struct Systems {
   void settle();
 
   Context context;
+  Brakes brakes{context};
   Suspects suspects{context};
   Notes notes{context};
   Stats stats{context};

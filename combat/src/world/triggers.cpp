@@ -3,19 +3,28 @@
 #include <algorithm>
 
 namespace fray {
+namespace {
+
+/// A late proc must still break a sleep and meet a last stand. Neither may launch anything, or procs could multiply.
+bool hears_silent(const Trigger& trigger) {
+  return (trigger.ends || trigger.on == Trigger::On::death) && !trigger.step.projectile && !trigger.step.area;
+}
+
+}  // namespace
 
 void Triggers::handle(const Happening& happening) {
   if (!context_.roster.exists(happening.bearer)) return;
   if (chain_ != context_.agenda.chain()) fired_.clear();
   chain_ = context_.agenda.chain();
+  ++happenings_;
 
   if (happening.effect) return try_triggers(happening, *happening.effect);
 
   // A step can use up a shield, and so change the list.
   serials_.clear();
   for (const ActiveEffect& active : effects_.on(happening.bearer)) {
-    if (std::ranges::count(effects_.row(active).triggers, happening.on, &Trigger::on) > 0)
-      serials_.push_back(active.serial);
+    const bool waits = std::ranges::count(effects_.row(active).triggers, happening.on, &Trigger::on) > 0;
+    if (waits && active.serial <= happening.newest) serials_.push_back(active.serial);
   }
   for (const std::uint32_t serial : serials_) {
     const ActiveEffect* active = effects_.find(happening.bearer, serial);
@@ -40,7 +49,10 @@ bool Triggers::may_fire(const Happening& happening, const ActiveEffect& active, 
   const Trigger& trigger = effects_.row(active).triggers[number];
   if (trigger.on != happening.on || (happening.periodic && !trigger.periodic)) return false;
   if (!happening.effect && trigger.tags.any() && (trigger.tags & happening.tags).none()) return false;
-  if (fired_.contains({happening.bearer, active.effect, number})) return false;
+  if (happening.silent && !hears_silent(trigger)) return false;
+
+  const std::tuple key{happening.bearer, active.effect, number};
+  if (const auto fired = fired_.find(key); fired != fired_.end() && fired->second != happenings_) return false;
 
   const auto own = [&](const Cooldowns::Proc& proc) { return proc.effect == active.effect && proc.trigger == number; };
   const auto& procs = books_.cooldowns(happening.bearer).procs;
@@ -48,7 +60,7 @@ bool Triggers::may_fire(const Happening& happening, const ActiveEffect& active, 
     return false;
   if (trigger.chance < 1 && !context_.random.chance(trigger.chance)) return false;
 
-  fired_.insert({happening.bearer, active.effect, number});
+  fired_.emplace(key, happenings_);
   if (trigger.cooldown > Millis{0}) {
     auto& edited = books_.edit_cooldowns(happening.bearer).procs;
     std::erase_if(edited, own);
@@ -60,26 +72,32 @@ bool Triggers::may_fire(const Happening& happening, const ActiveEffect& active, 
 void Triggers::fire(const Happening& happening, const ActiveEffect& active, std::uint32_t number) {
   const Effect& effect = effects_.row(active);
   const Step& step = effect.triggers[number].step;
+  const bool has_other = context_.roster.exists(happening.other);
+
+  Release release{.source = happening.effect ? active.source : sides_.source(happening.bearer),
+                  .cause = active.effect,
+                  .rank = active.rank,
+                  .script = effect.script,
+                  .tags = effect.tags,
+                  .step = unowned(step),
+                  .step_number = number,
+                  .self = happening.bearer,
+                  .target = has_other ? happening.other : happening.bearer,
+                  .scale = static_cast<double>(active.stacks),
+                  .cause_amount = happening.amount,
+                  .triggered = true,
+                  .silent = happening.silent};
+  sides_.refresh(release.source, !effect.snapshot);
 
   // What is meant for the other party must not fall on the bearer for want of one, nor reach into a closed seat.
-  const bool has_other = context_.roster.exists(happening.other);
-  const bool on_other = step.on == Step::On::target && !happening.effect;
-  if (on_other && happening.on != Trigger::On::cast && (!has_other || targeting_.sheltered(happening.other))) return;
-
-  Source source = happening.effect ? active.source : sides_.source(happening.bearer);
-  sides_.refresh(source, !effect.snapshot);
-  steps_.run_aimed({.source = std::move(source),
-                    .cause = active.effect,
-                    .rank = active.rank,
-                    .script = effect.script,
-                    .tags = effect.tags,
-                    .step = unowned(step),
-                    .step_number = number,
-                    .self = happening.bearer,
-                    .target = has_other ? happening.other : happening.bearer,
-                    .scale = static_cast<double>(active.stacks),
-                    .cause_amount = happening.amount,
-                    .triggered = true});
+  const bool on_other = step.on == Step::On::target && !happening.effect && happening.on != Trigger::On::cast;
+  const bool shut_out = has_other && targeting_.sheltered(happening.other) &&
+                        sides_.stance(happening.bearer, happening.other) != Stance::friendly;
+  if (on_other && (!has_other || shut_out)) {
+    steps_.run_own_deeds(std::move(release));
+  } else {
+    steps_.run_aimed(std::move(release));
+  }
 }
 
 }  // namespace fray

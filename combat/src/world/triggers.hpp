@@ -1,7 +1,7 @@
-// Fires the triggers that wait for what has happened. None fires twice in one chain, so every chain ends.
+// Fires the triggers that wait for what has happened. None answers twice in one chain, so every chain ends.
 #pragma once
 
-#include <set>
+#include <map>
 #include <tuple>
 #include <vector>
 
@@ -33,8 +33,10 @@ class Triggers {
 
   std::vector<std::uint32_t> serials_;
   /// The chain in hand, and what has fired in it: by bearer, effect and trigger, so that applying anew changes nothing.
+  /// Each has the number of the happening that fired it, which may fire it on every application that the bearer has.
   std::uint64_t chain_ = 0;
-  std::set<std::tuple<EntityId, EffectId, std::uint32_t>> fired_;
+  std::uint64_t happenings_ = 0;
+  std::map<std::tuple<EntityId, EffectId, std::uint32_t>, std::uint64_t> fired_;
 };
 
 }  // namespace fray
