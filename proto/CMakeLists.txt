@@ -7,7 +7,7 @@ foreach(schema assets stored wire)
   add_custom_command(OUTPUT ${outputs}
                      COMMAND protobuf::protoc --cpp_out=${CMAKE_CURRENT_BINARY_DIR} fray/proto/${schema}.proto
                      WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
-                     DEPENDS fray/proto/${schema}.proto
+                     DEPENDS fray/proto/${schema}.proto fray/proto/assets.proto
                      VERBATIM)
   list(APPEND generated ${outputs})
 endforeach()

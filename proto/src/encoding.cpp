@@ -2,6 +2,8 @@
 #include <array>
 
 #include <google/protobuf/io/coded_stream.h>
+#include <google/protobuf/stubs/common.h>
+#include <google/protobuf/stubs/logging.h>
 
 #include <fray/proto/encoding.hpp>
 
@@ -41,6 +43,15 @@ void append_message(std::string& out, int field, const google::protobuf::Message
 
   out.resize(out.size() + size);
   message.SerializeWithCachedSizesToArray(reinterpret_cast<std::uint8_t*>(out.data() + out.size() - size));
+}
+
+bool parse(std::string_view bytes, google::protobuf::MessageLite& message) {
+  const google::protobuf::LogSilencer silencer;
+  return message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
+}
+
+bool is_utf8(std::string_view text) {
+  return google::protobuf::internal::IsStructurallyValidUTF8(text.data(), static_cast<int>(text.size()));
 }
 
 std::uint64_t content_hash(std::string_view bytes) {

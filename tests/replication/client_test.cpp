@@ -30,9 +30,9 @@ Game rough_game(Random& random, double cell, Vec3 origin) {
     map += std::string{random.below(5) == 0 ? "@" : "."} + (last ? "\n" : "");
     heights += std::to_string(0.2 * static_cast<double>(random.below(4))) + (last ? "\n" : ",");
   }
-  return small_game("map = { file = 'rough.map', heights = 'rough.csv', cell = " + std::to_string(cell) +
-                        ", origin = [" + std::to_string(origin.x) + ", " + std::to_string(origin.z) + "] }",
-                    {{"rough.map", map}, {"rough.csv", heights}});
+  return rich_game("map = { file = 'rough.map', heights = 'rough.csv', cell = " + std::to_string(cell) +
+                       ", origin = [" + std::to_string(origin.x) + ", " + std::to_string(origin.z) + "] }",
+                   {{"rough.map", map}, {"rough.csv", heights}});
 }
 
 /// A player who does all that the SDK lets it, on a bad link, while the shard does all that it can to the player.
@@ -55,7 +55,7 @@ class Ordeal {
   void endure(Millis time) {
     for (Millis passed{}; passed < time; passed += 50ms) {
       const Vec3 before = ground.world().pose(player.id()).position;
-      if (random_.below(25) == 0) torment();
+      if (random_.below(20) == 0) torment();
       ground.tick();
       if (ground.world().motion(player.id()).state == MotionState::move) {
         steps += before == ground.world().pose(player.id()).position ? 0 : 1;
@@ -82,31 +82,45 @@ class Ordeal {
                               : std::vector{somewhere(), somewhere(), somewhere()});
     }
     for (const char* skill : {"shout", "blast", "jab", "cleave"}) {
-      client.cast({.skill = ground.game.skill(skill), .target = wolf_, .yaw = random_.between(-9, 9)});
+      if (!client.check(at_foe(skill))) client.cast(at_foe(skill));
     }
-    if (random_.below(200) == 0) client.cast({.skill = ground.game.skill(random_.below(2) == 0 ? "pray" : "tumble")});
+
+    // These may be held, and may be unknown by now or on arrival.
+    client.cast(at_foe(one_of({"spark", "nova", "patch", "step", "potion", "elixir", "finisher", "immolate", "stab"})));
+    if (random_.below(100) == 0) client.cast(at_foe(one_of({"pray", "tumble", "fireball", "fireball", "charge"})));
+    if (random_.below(200) == 0) client.face(random_.between(-9, 9));
+  }
+
+  const char* one_of(std::initializer_list<const char*> keys) { return keys.begin()[random_.below(keys.size())]; }
+
+  Cast at_foe(std::string_view skill) {
+    return {.skill = ground.game.skill(skill), .target = foe_, .point = somewhere(), .yaw = random_.between(-9, 9)};
   }
 
   void torment() {
-    static constexpr std::array kEffects{"chill", "chill", "root", "haste", "daze"};
-    if (const auto choice = random_.below(7); choice < kEffects.size())
-      return ground.apply(kEffects[choice], player.id());
+    const auto choice = random_.below(12);
+    if (choice < 5) return ground.apply(one_of({"chill", "chill", "root", "haste", "daze"}), player.id());
+    if (choice < 8) return ground.apply(one_of({"frenzy", "torpor", "hush", "snare", "terror"}), player.id());
+    if (choice == 8) {
+      const auto gear = ground.game.rules->gear.find(one_of({"staff", "ring", "nothing"}));
+      return ground.order(player.id(), deed::Equip{"hand", gear});
+    }
 
-    if (wolf_) ground.world().despawn(wolf_);
-    wolf_ = ground.scene().spawn("wolf", ground.world().footing(player.id()).position, random_.between(-3, 3));
-    ground.cast(wolf_, random_.below(3) == 0 ? "toss" : "shove", player.id());
+    if (foe_) ground.world().despawn(foe_);
+    foe_ = ground.scene().spawn("brute", ground.world().footing(player.id()).position, random_.between(-3, 3));
+    ground.cast(foe_, one_of({"toss", "shove", "shove", "kick", "kick"}), player.id());
   }
 
   Random random_;
-  EntityId wolf_;
+  EntityId foe_;
 
  public:
   Playground ground;
-  Player& player = ground.connect();
+  Player& player = ground.connect("adept");
   int steps = 0;
 };
 
-TEST(Walking, AnSdkClientIsNeverSuspectedOrCorrectedForWallsOrSpeed) {
+TEST(Walking, AnSdkClientIsNeverSuspectedOrCorrectedWhateverIsDoneToIt) {
   int steps = 0;
   std::ptrdiff_t accepted = 0;
   for (std::uint64_t seed = 0; seed < 120; ++seed) {
@@ -221,7 +235,7 @@ TEST_F(Casting, CooldownAndCostCountAtOnceAndOnlyOnce) {
   const Time stamp = client.now();
   const auto attempt = cast("blast", wolf);
   EXPECT_EQ(cast("blast", wolf).refusal, Refusal::cooldown);
-  EXPECT_EQ(cast("jab", wolf).refusal, Refusal::global_cooldown);
+  EXPECT_EQ(client.check({.skill = ground.game.skill("jab"), .target = wolf}), Refusal::global_cooldown);
 
   for (int waited = 0; waited < 50; ++waited, ground.run(10ms)) {
     ASSERT_EQ(client.resource(kMana), 70);
@@ -269,14 +283,13 @@ TEST_F(Casting, WhatTheShardWouldRefuseIsNotSent) {
   EXPECT_EQ(player.heard.answers.size(), 3U);
 }
 
-TEST_F(Casting, ACooldownThatTheGameStartedIsLearntFromOneBlamelessRefusal) {
+TEST_F(Casting, ACooldownThatTheGameStartedCostsOneBlamelessRefusalWhileItsNewsIsOnTheWay) {
   const EntityId wolf = wolf_at(20, 10);
   ground.cast(player.id(), "blast", wolf);
   ground.tick();
   const Time ready = ground.world().now() + 5s;
-  ground.run(1s);
 
-  cast("blast", wolf);
+  EXPECT_EQ(cast("blast", wolf).refusal, std::nullopt);
   ground.run(300ms);
   EXPECT_EQ(player.heard.answers.back().refusal, Refusal::cooldown);
   EXPECT_EQ(client.ready_at(blast), ready);

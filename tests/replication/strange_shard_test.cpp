@@ -87,7 +87,7 @@ TEST_F(StrangeShard, StatesEventsAndFieldsOfALaterVersionAreSkipped) {
   update.mutable_motion()->set_state(static_cast<wire::Motion::State>(40));
   update.mutable_action()->set_state(static_cast<wire::Action::State>(40));
   update.mutable_action()->set_skill(999);
-  update.add_hits()->set_amount(5);
+  update.add_strikes()->set_kind(static_cast<wire::Strike::Kind>(40));
   update.set_health(7);
   frame.mutable_own()->add_verdicts()->set_refusal(static_cast<wire::Refusal>(200));
   std::string bytes = frame.SerializeAsString();
@@ -103,7 +103,7 @@ TEST_F(StrangeShard, StatesEventsAndFieldsOfALaterVersionAreSkipped) {
   EXPECT_NEAR(client->pose(seen).position.x, 12, 0.01);
 
   const client::Events& events = client->update(0ms);
-  EXPECT_THAT(events.hits, IsEmpty());
+  EXPECT_THAT(events.strikes, IsEmpty());
   EXPECT_EQ(events.answers.at(0).refusal, Refusal::unable);
 }
 
@@ -136,6 +136,9 @@ TEST_F(StrangeShard, AMalformedFrameClosesTheClientWithItsReason) {
       {"impossible", [&](Frame& frame) { frame.mutable_own()->add_pools()->set_at(kLeast); }},
       {"impossible", [](Frame& frame) { frame.mutable_own()->mutable_control()->set_speed(HUGE_VAL); }},
       {"impossible", [](Frame& frame) { frame.mutable_own()->mutable_control()->mutable_position()->set_x(NAN); }},
+      {"vehicle lacks", [&](Frame& frame) { update_of_wolf(frame).mutable_parts()->add_fitted(); }},
+      {"catalog lacks", [](Frame& frame) { frame.mutable_own()->mutable_build()->add_skills()->set_skill(99); }},
+      {"impossible tag", [](Frame& frame) { frame.mutable_own()->mutable_cooldowns()->add_lockouts()->set_tag(256); }},
       {"second welcome", [&](Frame& frame) { frame = joining.front(); }},
       {"not asked for", [&](Frame& frame) { frame = joining[1]; }},
       {"out of turn", [&](Frame& frame) { frame = joining.back(); }},
@@ -167,6 +170,27 @@ TEST_F(StrangeShard, AHandshakeThatGoesWrongClosesTheClientWithItsReason) {
   EXPECT_THROW(early->self(), std::logic_error);
   early->receive("\xff\xff", 0ms);
   EXPECT_THAT(std::string{early->close_reason()}, HasSubstr("not a ServerFrame"));
+}
+
+TEST_F(StrangeShard, AStringThatIsNotUtf8ClosesTheClientAndIsNotLogged) {
+  std::string goodbye;
+  std::string frame;
+  proto::append_bytes(goodbye, wire::Goodbye::kMessageFieldNumber, "caf\xe9");
+  proto::append_bytes(frame, Frame::kGoodbyeFieldNumber, goodbye);
+
+  const auto client = after(joining);
+  ::testing::internal::CaptureStderr();
+  client->receive(frame, 0ms);
+  EXPECT_EQ(::testing::internal::GetCapturedStderr(), "");
+  EXPECT_THAT(std::string{client->close_reason()}, HasSubstr("not a ServerFrame"));
+}
+
+TEST(Login, OneThatIsNotUtf8IsRefusedBeforeAnythingIsSent) {
+  Client latin{{.character = "Ren\xe9"}};
+  EXPECT_EQ(latin.close_reason(), "the login's character is not UTF-8 text");
+  EXPECT_EQ(latin.take_frame(), "");
+  EXPECT_THAT(std::string{Client({.character = "ann", .scene = "\xed\xa0\x80"}).close_reason()}, HasSubstr("scene"));
+  EXPECT_EQ(Client({.character = "Ren\xc3\xa9"}).status(), Status::connecting);
 }
 
 void damage(std::string& bytes, Random& random) {
@@ -220,7 +244,6 @@ TEST_F(StrangeShard, DamagedFramesAndAssetsNeverCrashTheClient) {
   ground.world().despawn(wolf);
   ground.run(200ms);
 
-  const google::protobuf::LogSilencer quiet;
   Random random{5};
   int closed = 0;
   constexpr int kTrials = 4000;

@@ -111,7 +111,8 @@ class Playground final : private Host::Handler {
   void cast(EntityId caster, std::string_view skill, EntityId target = {}) {
     scene().submit(caster, Cast{.skill = game.skill(skill), .target = target});
   }
-  void apply(std::string_view effect, EntityId target) { world().apply_effect({}, target, game.effect(effect)); }
+  void apply(std::string_view effect, EntityId target) { order(target, deed::Apply{game.effect(effect)}); }
+  void order(EntityId target, Deed deed, EntityId source = {}) { world().perform({source, target, std::move(deed)}); }
   /// Walks an entity of the host's own by `step` in each tick.
   void walk(EntityId entity, Vec3 step, int ticks) {
     for (int walked = 0; walked < ticks; ++walked) {
@@ -155,7 +156,7 @@ class Playground final : private Host::Handler {
     };
     using Events = client::Events;
     [&](auto... arrays) { (keep(arrays), ...); }(&Events::left, &Events::entered, &Events::strikes, &Events::hits,
-                                                 &Events::answers, &Events::corrections);
+                                                 &Events::interruptions, &Events::answers, &Events::corrections);
 
     if (player.act) player.act();
     player.next_update = now_ + player.update_every();

@@ -1,6 +1,7 @@
 // A game with one of everything that a client can be shown, for tests that bring only their scene.
 #pragma once
 
+#include <fstream>
 #include <map>
 #include <string>
 #include <string_view>
@@ -19,6 +20,19 @@ inline Game small_game(std::string_view scene = "size = [200, 200]",
   folder.write("scenes.toml", "[yard]\n" + std::string{scene});
   for (const auto& [name, text] : files) folder.write(name, text);
   return load_game(folder.path());
+}
+
+/// The same, with the rows of rich_game/ after its own: every way to cast, and every kind of news.
+inline Game rich_game(std::string_view scene = "size = [200, 200]", std::map<std::string, std::string> files = {}) {
+  const std::filesystem::path support = FRAY_SOURCE_DIR "/tests/support";
+  for (const auto& entry : std::filesystem::directory_iterator{support / "rich_game"}) {
+    const auto name = entry.path().filename();
+    for (const char* folder : {"small_game", "rich_game"}) {
+      std::ifstream file{support / folder / name};
+      files[name].append(std::istreambuf_iterator<char>{file}, {});
+    }
+  }
+  return small_game(scene, files);
 }
 
 }  // namespace fray::testing

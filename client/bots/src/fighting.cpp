@@ -14,43 +14,69 @@ constexpr Millis kBeatSlack{100};
 constexpr Millis kChaseEvery{700};
 constexpr double kLongestChase = 30;
 
-struct Foe {
+struct Mark {
   const client::Entity* entity = nullptr;
   Vec3 place;
   double distance = std::numeric_limits<double>::infinity();
 };
 
-/// A vehicle is left alone: it is its riders who fight.
-Foe nearest_foe(const client::Client& client) {
-  const auto& archetypes = client.rules().archetypes;
-  const client::Entity& self = client.self();
-  const Vec3 from = client.pose(self).position;
+/// A vehicle is left alone, since it is its riders who fight, unless it shelters one.
+const client::Entity* foe_in(const client::Client& client, const client::Entity& other) {
+  if (!client.rules().archetypes[other.archetype].seats.empty()) return nullptr;
+  if (client.affects(Step::Affects::enemies, other)) return &other;
 
-  Foe nearest;
+  const client::Entity* vehicle = other.motion.vehicle ? client.find(other.motion.vehicle) : nullptr;
+  const bool shelters = vehicle != nullptr && client.stance(other) == Stance::hostile;
+  return shelters && client.affects(Step::Affects::enemies, *vehicle) ? vehicle : nullptr;
+}
+
+const client::Entity* corpse_in(const client::Client& client, const client::Entity& other) {
+  return client.affects(Step::Affects::corpses, other) ? &other : nullptr;
+}
+
+template <class Pick>
+Mark nearest(const client::Client& client, Pick pick) {
+  const Vec3 from = client.pose(client.self()).position;
+
+  Mark best;
   for (const client::Entity& other : client.visible()) {
-    const Archetype& archetype = archetypes[other.archetype];
-    if (other.health <= 0 || !archetype.seats.empty() || !hostile(archetypes[self.archetype], archetype)) continue;
-    if (other.motion.vehicle && other.motion.vehicle == self.motion.vehicle) continue;
+    const client::Entity* picked = pick(client, other);
+    if (picked == nullptr) continue;
 
-    const Vec3 place = client.pose(other).position;
-    const double distance = flat_distance(from, place) - archetype.radius;
-    if (distance < nearest.distance) nearest = {&other, place, distance};
+    const Vec3 place = client.pose(*picked).position;
+    const double distance = flat_distance(from, place) - client.rules().archetypes[picked->archetype].radius;
+    if (distance < best.distance) best = {picked, place, distance};
   }
-  return nearest;
+  return best;
 }
 
 /// How near an enemy must be for the skill to touch it; none for a skill that is not for enemies.
 std::optional<double> reach_of(const Skill& skill) {
   if (skill.aim == Skill::Aim::enemy) return skill.range;
-  if (!skill.shape || skill.affects == Skill::Affects::allies) return std::nullopt;
-  return skill.aim == Skill::Aim::point ? skill.range : reach(*skill.shape);
+
+  for (const Step& step : skill.steps) {
+    const bool shot = step.projectile && !step.projectile->homing;
+    const bool harms = step.affects == Step::Affects::enemies || step.affects == Step::Affects::all;
+    if (!harms || !(shot || step.shape)) continue;
+
+    if (skill.aim == Skill::Aim::point) return skill.range;
+    return shot ? step.projectile->range : reach(*step.shape);
+  }
+  return std::nullopt;
 }
 
 /// None if there is nothing to use the skill on.
-std::optional<Cast> aim(const client::Client& client, SkillId id, const Foe& foe) {
-  const Skill& skill = client.rules().skills[id];
+std::optional<Cast> aim(const client::Client& client, SkillId id, const Mark& foe) {
+  const Skill& skill = *client.skill(id);
   const bool chases = client.scene().bots_chase;
   Cast cast{.skill = id, .target = client.self().id, .point = place_of(client)};
+
+  if (client.toggled(id)) return std::nullopt;
+  if (skill.aim == Skill::Aim::corpse) {
+    const Mark corpse = nearest(client, corpse_in);
+    if (corpse.entity == nullptr) return std::nullopt;
+    return Cast{.skill = id, .target = corpse.entity->id, .yaw = yaw_toward(cast.point, corpse.place)};
+  }
 
   // Bots that do not chase are a fixed workload, and cast whether or not it does any good.
   if (foe.entity == nullptr) return chases || skill.aim == Skill::Aim::enemy ? std::nullopt : std::optional{cast};
@@ -62,18 +88,47 @@ std::optional<Cast> aim(const client::Client& client, SkillId id, const Foe& foe
   return cast;
 }
 
+/// Returns why it sent nothing. A bot keeps its own beat, so it never has a cast held.
+std::optional<Refusal> use(client::Client& client, SkillId id, const Mark& foe) {
+  const auto cast = aim(client, id, foe);
+  if (!cast) return Refusal::no_target;
+
+  if (client.skill(id)->facing && cast->yaw && client.check(*cast) == Refusal::not_facing) client.face(*cast->yaw);
+  const auto refusal = client.check(*cast);
+  return refusal ? refusal : client.cast(*cast).refusal;
+}
+
+/// Its archetype's in the order that the game lists them, and then the others that it knows.
+std::vector<SkillId> rotation(const client::Client& client) {
+  const auto& listed = client.rules().archetypes[client.self().archetype].skills;
+
+  std::vector<SkillId> skills;
+  for (const KnownSkill& known : client.skills()) skills.push_back(known.id);
+  std::ranges::stable_sort(skills, {}, [&](SkillId id) { return std::ranges::find(listed, id); });
+  return skills;
+}
+
+/// A combo's window will not wait for the beat.
+bool follow_up(client::Client& client) {
+  return std::ranges::any_of(client.skills(), [&](const KnownSkill& known) {
+    const bool open = known.skill->combo && client.cooldowns().combo_open(*known.skill, client.now());
+    return open && !use(client, known.id, nearest(client, foe_in));
+  });
+}
+
 }  // namespace
 
 bool Fighter::cast(client::Client& client) {
-  const auto& skills = client.rules().archetypes[client.self().archetype].skills;
   if (!next_cast_) next_cast_ = client.now() + delay_;
-  if (client.now() < *next_cast_ || client.self().health <= 0) return false;
+  if (client.self().health <= 0) return false;
+  if (follow_up(client)) return true;
+  if (client.now() < *next_cast_) return false;
 
-  const Foe foe = nearest_foe(client);
+  const std::vector<SkillId> skills = rotation(client);
+  const Mark foe = nearest(client, foe_in);
   for (std::size_t tried = 0; tried < skills.size(); ++tried) {
     const std::size_t turn = (next_skill_ + tried) % skills.size();
-    const auto cast = aim(client, skills[turn], foe);
-    const auto refusal = cast ? client.cast(*cast).refusal : Refusal::no_target;
+    const auto refusal = use(client, skills[turn], foe);
 
     if (refusal == Refusal::global_cooldown || refusal == Refusal::busy) return false;
     if (refusal) continue;
@@ -92,11 +147,9 @@ bool Fighter::chase(client::Client& client) {
   next_chase_ = client.now() + kChaseEvery;
 
   double wanted = kLongestChase;
-  for (const SkillId skill : client.rules().archetypes[client.self().archetype].skills) {
-    wanted = std::min(wanted, reach_of(client.rules().skills[skill]).value_or(wanted));
-  }
+  for (const KnownSkill& known : client.skills()) wanted = std::min(wanted, reach_of(*known.skill).value_or(wanted));
 
-  const Foe foe = nearest_foe(client);
+  const Mark foe = nearest(client, foe_in);
   const Vec3 chest{.y = kChestHeight};
   if (foe.distance > kLongestChase) return chasing_ = false;
   if (foe.distance < wanted * 0.8 && client.scene().terrain->sight(place_of(client) + chest, foe.place + chest)) {

@@ -1,4 +1,5 @@
 // How a bot fights: once a second it casts the next of its skills that it can, at the nearest enemy.
+// It follows up a combo as soon as it can, leaves a toggle on, and revives the nearest dead ally.
 #pragma once
 
 #include <fray/client/client.hpp>

@@ -18,19 +18,34 @@ Millis seconds_between(Random& random, double low, double high) {
 }
 
 bool has_seat(const client::Client& client, const client::Entity& vehicle) {
-  const auto& archetypes = client.rules().archetypes;
-  const Archetype& own = archetypes[client.self().archetype];
-  const Archetype& archetype = archetypes[vehicle.archetype];
+  const Archetype& archetype = client.rules().archetypes[vehicle.archetype];
   if (archetype.seats.empty() || vehicle.health <= 0) return false;
-  if (archetype.faction != 0 && hostile(own, archetype)) return false;
+  if (archetype.faction != 0 && client.stance(vehicle) != Stance::friendly) return false;
 
   std::size_t taken = 0;
   for (const client::Entity& other : client.visible()) {
     if (other.motion.vehicle != vehicle.id) continue;
-    if (own.faction != 0 && hostile(own, archetypes[other.archetype])) return false;
+    const bool factions = client.self().side.faction != 0 || other.side.faction != 0;
+    if (factions && client.stance(other) == Stance::hostile) return false;
     ++taken;
   }
   return taken < archetype.seats.size();
+}
+
+/// Asks for a part for the first empty slot of its seat, if there is one.
+void fit_a_part(client::Client& client, Random& random) {
+  const Motion& ride = client.self().motion;
+  const client::Entity* vehicle = client.find(ride.vehicle);
+  if (vehicle == nullptr) return;
+
+  const auto& slots = client.rules().archetypes[vehicle->archetype].slots;
+  for (std::uint32_t slot = 0; slot < slots.size(); ++slot) {
+    const auto& parts = slots[slot].parts;
+    if (slots[slot].seat != ride.seat || vehicle->parts[slot] || parts.empty()) continue;
+
+    client.fit(slot, parts[random.below(parts.size())]);
+    return;
+  }
 }
 
 }  // namespace
@@ -45,6 +60,10 @@ bool Rider::ride(client::Client& client, Random& random) {
   if (!seated_at_) {
     seated_at_ = client.now();
     gets_off_at_ = client.now() + seconds_between(random, 12, 25);
+  }
+  if (client.now() >= next_look_) {
+    fit_a_part(client, random);
+    next_look_ = client.now() + kLookEvery;
   }
   if (client.now() >= gets_off_at_) {
     client.leave();

@@ -1,4 +1,5 @@
-// How a bot uses vehicles: now and then it boards one that is near and has a seat, rides a while, and gets off.
+// How a bot uses vehicles: now and then it boards one that is near and has a seat, fills its slots, rides a
+// while, and gets off.
 #pragma once
 
 #include <fray/client/client.hpp>

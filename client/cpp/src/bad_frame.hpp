@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <stdexcept>
 
+#include <fray/combat/rules/table.hpp>
 #include <fray/combat/units.hpp>
 
 namespace fray::client {
@@ -15,10 +16,15 @@ struct BadFrame : std::runtime_error {
 };
 
 /// The id of the row at a position that the shard sent.
-template <template <class, class> class Table, class Id, class Row>
+template <class Id, class Row>
 Id row_of(const Table<Id, Row>& table, std::uint32_t position) {
   if (position >= table.size()) throw BadFrame("it names a row that the catalog lacks");
   return static_cast<Id>(position);
+}
+
+inline Tag tag_of(std::uint32_t position) {
+  if (position >= kMaxTags) throw BadFrame("it names an impossible tag");
+  return position;
 }
 
 /// Small enough that sums of them cannot overflow.

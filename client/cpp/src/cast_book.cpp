@@ -3,8 +3,15 @@
 #include <algorithm>
 
 #include "bad_frame.hpp"
+#include "decode_assets.hpp"
 
 namespace fray::client {
+
+Time CastBook::Started::ends() const {
+  const Skill& skill = *known.skill;
+  return switches_off ? stamp
+                      : stamp + hasted(skill, skill.cast_time, haste) + hasted(skill, skill.channel_time, haste);
+}
 
 void CastBook::read(const wire::Own& own) {
   for (int index = 0; index < own.pools_size(); ++index) {
@@ -13,48 +20,89 @@ void CastBook::read(const wire::Own& own) {
     pools_[static_cast<std::size_t>(resource)] = {pool.value(), std::max(0.0, pool.max()), pool.regen(),
                                                   time_of(pool.at())};
   }
+  if (own.has_build()) read_build(own.build());
+  if (own.has_cooldowns()) read_cooldowns(own.cooldowns());
+}
 
-  if (!own.has_cooldowns()) return;
-  confirmed_ = {.global = time_of(own.cooldowns().global())};
-  for (const auto& cooldown : own.cooldowns().skills()) {
-    confirmed_.skills.push_back({row_of(rules_.skills, cooldown.skill()), time_of(cooldown.ready())});
+void CastBook::read_build(const wire::Build& build) {
+  skills_.clear();
+  for (const auto& known : build.skills()) {
+    const SkillId id = row_of(rules_.skills, known.skill());
+
+    // The catalog's own rows outlive the book, so nothing need own them.
+    std::shared_ptr<const Skill> skill{std::shared_ptr<void>{}, &at_rank(rules_.skills[id], known.rank())};
+    if (known.has_tweaked()) skill = std::make_shared<const Skill>(decode_skill(known.tweaked(), rules_));
+    skills_.push_back({id, known.rank(), std::move(skill), known.has_tweaked(), known.mounted()});
   }
+
+  gear_.clear();
+  for (const auto& worn : build.gear()) gear_[worn.slot()] = row_of(rules_.gear, worn.gear());
 }
 
-std::optional<Refusal> CastBook::check(SkillId id, Time now) const {
-  const Skill& skill = rules_.skills[id];
-  const Cooldowns predicted = cooldowns();
-  if (now < predicted.own(id)) return Refusal::cooldown;
-  if (now < predicted.ready_at(id, skill)) return Refusal::global_cooldown;
-  if (casting(now)) return Refusal::busy;
-
-  const auto too_dear = [&](const Skill::Cost& cost) { return resource(cost.resource, now) < cost.amount; };
-  return std::ranges::any_of(skill.costs, too_dear) ? std::optional{Refusal::cost} : std::nullopt;
+void CastBook::read_cooldowns(const wire::Cooldowns& in) {
+  confirmed_ = {.global = time_of(in.global())};
+  for (const auto& entry : in.skills()) {
+    confirmed_.skills.push_back({row_of(rules_.skills, entry.skill()), time_of(entry.ready())});
+  }
+  for (const auto& lock : in.groups()) confirmed_.groups.push_back({tag_of(lock.tag()), time_of(lock.until())});
+  for (const auto& lock : in.lockouts()) confirmed_.lockouts.push_back({tag_of(lock.tag()), time_of(lock.until())});
+  if (in.has_latest()) {
+    confirmed_.latest = Cooldowns::Latest{row_of(rules_.skills, in.latest().skill()), time_of(in.latest().stamp())};
+  }
+  predict();
 }
 
-bool CastBook::casting(Time now) const {
-  if (!latest_) return false;
-
-  const Skill& skill = rules_.skills[latest_->skill];
-  return now < latest_->stamp + skill.cast_time + skill.channel_time;
+const KnownSkill* CastBook::find(SkillId id) const {
+  const auto found = std::ranges::find(skills_, id, &KnownSkill::id);
+  return found == skills_.end() ? nullptr : &*found;
 }
 
-double CastBook::resource(ResourceId resource, Time now) const {
-  double value = pools_.at(static_cast<std::size_t>(resource)).value_at(now);
+double CastBook::resource(ResourceId resource, Time time) const {
+  double value = pools_.at(static_cast<std::size_t>(resource)).value_at(time);
   for (const Started& cast : unanswered_) {
-    for (const Skill::Cost& cost : rules_.skills[cast.skill].costs) {
-      if (cost.resource == resource) value -= cost.amount;
+    for (const Cost& cost : cast.known.skill->costs) {
+      if (cost.resource == resource && !cast.switches_off) value -= cost.amount;
     }
   }
   return std::max(0.0, value);
 }
 
-void CastBook::start(const Cast& cast, Millis local) {
-  latest_ = unanswered_.emplace_back(Started{cast.request, cast.skill, *cast.stamp, local});
+bool CastBook::affords(const Skill& skill, Time time) const {
+  return std::ranges::none_of(skill.costs,
+                              [&](const Cost& cost) { return resource(cost.resource, time) < cost.amount; });
+}
+
+bool CastBook::toggled(EffectId toggle, bool on) const {
+  for (const Started& cast : unanswered_) {
+    if (cast.known.skill->toggle == toggle) on = !cast.switches_off;
+  }
+  return on;
+}
+
+std::optional<Refusal> CastBook::check_timing(const KnownSkill& known, Time time) const {
+  const Skill& skill = *known.skill;
+  if (time < predicted_.own(known.id, skill)) return Refusal::cooldown;
+  if (time < predicted_.ready_at(known.id, skill)) return Refusal::global_cooldown;
+  if (casting(time)) return Refusal::busy;
+  if (time < predicted_.locked_out_until(skill)) return Refusal::locked_out;
+  return predicted_.combo_open(skill, time) ? std::nullopt : std::optional{Refusal::combo};
+}
+
+Time CastBook::earliest(const KnownSkill& known) const {
+  const Skill& skill = *known.skill;
+  Time time = std::max(predicted_.ready_at(known.id, skill), predicted_.locked_out_until(skill));
+  if (latest_) time = std::max(time, latest_->ends());
+  if (skill.combo && predicted_.latest) time = std::max(time, predicted_.latest->stamp + skill.combo->from);
+  return time;
+}
+
+void CastBook::start(const Started& cast) {
+  latest_ = unanswered_.emplace_back(cast);
+  predict();
 }
 
 void CastBook::note_walking() {
-  if (latest_ && rules_.skills[latest_->skill].moving_ends) latest_.reset();
+  if (latest_ && latest_->known.skill->moving_ends) latest_.reset();
 }
 
 void CastBook::note_not_casting() {
@@ -66,26 +114,16 @@ std::optional<Millis> CastBook::settle(const wire::Verdict& verdict) {
   const auto found = std::ranges::find(unanswered_, verdict.request(), &Started::request);
   if (found == unanswered_.end()) return std::nullopt;
 
-  const Started cast = *found;
+  const Millis sent = found->local;
   unanswered_.erase(found);
-  if (verdict.refusal() == wire::REFUSAL_NONE) {
-    confirmed_.start(cast.skill, rules_.skills[cast.skill], cast.stamp);
-    return cast.local;
-  }
-
-  // The game's own code can cast for a player, which starts cooldowns that the client learns of only here.
-  const Millis wait = span_of(verdict.wait());
-  if (verdict.refusal() == wire::REFUSAL_COOLDOWN) confirmed_.start(cast.skill, {.cooldown = wait}, cast.stamp);
-  if (verdict.refusal() == wire::REFUSAL_GLOBAL_COOLDOWN) confirmed_.global = cast.stamp + wait;
-
-  if (latest_ && latest_->request == cast.request) latest_.reset();
-  return cast.local;
+  predict();
+  if (verdict.refusal() != wire::REFUSAL_NONE && latest_ && latest_->request == verdict.request()) latest_.reset();
+  return sent;
 }
 
-Cooldowns CastBook::cooldowns() const {
-  Cooldowns predicted = confirmed_;
-  for (const Started& cast : unanswered_) predicted.start(cast.skill, rules_.skills[cast.skill], cast.stamp);
-  return predicted;
+void CastBook::predict() {
+  predicted_ = confirmed_;
+  for (const Started& cast : unanswered_) predicted_.start(cast.known.id, *cast.known.skill, cast.stamp, cast.haste);
 }
 
 }  // namespace fray::client

@@ -1,30 +1,54 @@
-// The client's own account of its cooldowns and resources: what the shard has confirmed, and on top of that the
+// The client's own account of its skills, cooldowns and resources: the shard's, as last sent, and on top of that the
 // casts that are still unanswered. A refused cast simply drops out, which gives back all that it took.
 #pragma once
 
+#include <map>
 #include <optional>
+#include <span>
+#include <string>
 #include <vector>
 
-#include <fray/combat/commands.hpp>
-#include <fray/combat/readiness.hpp>
+#include <fray/combat/world.hpp>
 #include <fray/proto/wire.pb.h>
 
 namespace fray::client {
 
 class CastBook {
  public:
+  /// A cast that has been sent.
+  struct Started {
+    std::uint32_t request = 0;
+    KnownSkill known;
+    Time stamp;
+    double haste = 0;
+    /// It switches a toggle off, which costs nothing and takes no time.
+    bool switches_off = false;
+    Millis local{};
+
+    Time ends() const;
+  };
+
   explicit CastBook(const Rules& rules) : rules_(rules), pools_(rules.resources.size()) {}
 
-  /// Takes the pools and cooldowns. Throws BadFrame.
+  /// Takes the build, the pools and the cooldowns. Throws BadFrame.
   void read(const wire::Own& own);
 
-  /// The reason that the books give against a cast now.
-  std::optional<Refusal> check(SkillId id, Time now) const;
-  bool casting(Time now) const;
-  Time ready_at(SkillId id) const { return cooldowns().ready_at(id, rules_.skills[id]); }
-  double resource(ResourceId resource, Time now) const;
+  std::span<const KnownSkill> skills() const { return skills_; }
+  const KnownSkill* find(SkillId id) const;
+  const std::map<std::string, GearId>& gear() const { return gear_; }
+  const Cooldowns& cooldowns() const { return predicted_; }
+  double resource(ResourceId resource, Time time) const;
+  bool affords(const Skill& skill, Time time) const;
+  bool casting(Time time) const { return latest_ && time < latest_->ends(); }
+  /// Whether a toggle will be on once the unanswered casts are done, given whether it is `on` now.
+  bool toggled(EffectId toggle, bool on) const;
 
-  void start(const Cast& cast, Millis local);
+  /// The reason that the timers give against a cast at that time.
+  std::optional<Refusal> check_timing(const KnownSkill& known, Time time) const;
+  /// From when no more waiting would help.
+  Time earliest(const KnownSkill& known) const;
+
+  void start(const Started& cast);
   /// Ends the cast in progress, if moving does.
   void note_walking();
   /// The shard shows no cast in progress. So one that it has accepted is over, however much of its time was left.
@@ -33,19 +57,18 @@ class CastBook {
   std::optional<Millis> settle(const wire::Verdict& verdict);
 
  private:
-  struct Started {
-    std::uint32_t request = 0;
-    SkillId skill{};
-    Time stamp;
-    Millis local{};
-  };
-
-  Cooldowns cooldowns() const;
+  void read_build(const wire::Build& build);
+  void read_cooldowns(const wire::Cooldowns& in);
+  void predict();
 
   const Rules& rules_;
-  Cooldowns confirmed_;
+  std::vector<KnownSkill> skills_;
+  std::map<std::string, GearId> gear_;
   std::vector<Pool> pools_;
+  Cooldowns confirmed_;
   std::vector<Started> unanswered_;
+  /// Those two together.
+  Cooldowns predicted_;
   /// The latest cast, until it is refused, walked out of or ended by the shard.
   std::optional<Started> latest_;
 };

@@ -1,4 +1,7 @@
 // The Client's calls that take in frames and time.
+#include <cmath>
+#include <numbers>
+
 #include <fray/proto/encoding.hpp>
 
 #include "bad_frame.hpp"
@@ -21,6 +24,14 @@ Control control_of(const wire::Control& in) {
           .speed_serial = in.speed_serial()};
 }
 
+/// Whether the shard shows a rider's aim, or never will.
+bool aim_is_settled(double aim, const Motion& before, const Entity& self) {
+  const Motion& motion = self.motion;
+  const bool restrained = self.action.state == ActionState::stun || self.action.state == ActionState::fear;
+  return restrained || motion.vehicle != before.vehicle || motion.seat != before.seat ||
+         std::abs(std::remainder(aim - motion.aim, 2 * std::numbers::pi)) < 0.001;
+}
+
 std::size_t size_on_tcp(std::size_t size) {
   return size + google::protobuf::io::CodedOutputStream::VarintSize64(size);
 }
@@ -28,7 +39,11 @@ std::size_t size_on_tcp(std::size_t size) {
 }  // namespace
 
 Client::Client(const Login& login, std::shared_ptr<AssetCache> cache)
-    : state_(std::make_unique<State>(login, std::move(cache))) {}
+    : state_(std::make_unique<State>(login, std::move(cache))) {
+  if (!proto::is_utf8(login.character)) close("the login's character is not UTF-8 text");
+  if (!proto::is_utf8(login.archetype)) close("the login's archetype is not UTF-8 text");
+  if (!proto::is_utf8(login.scene)) close("the login's scene is not UTF-8 text");
+}
 
 Client::~Client() = default;
 
@@ -59,7 +74,9 @@ void Client::State::read(const wire::ServerFrame& frame) {
   }
   if (playing) {
     clock.hear(time_of(frame.time()), local);
+    const Motion before = playing->mirror.self().motion;
     playing->mirror.apply(frame, events, traffic);
+    if (playing->aim && aim_is_settled(*playing->aim, before, playing->mirror.self())) playing->aim.reset();
     if (frame.has_own()) read(frame.own());
     if (!playing->mirror.self().action.casting()) playing->casts.note_not_casting();
   }
@@ -103,11 +120,14 @@ const Events& Client::update(Millis local) {
   State& s = *state_;
   s.local = std::max(s.local, local);
   s.clock.advance(s.local);
-  if (status() == Status::playing) s.playing->walker.advance(s.clock.now());
+  if (status() == Status::playing) {
+    s.playing->walker.advance(s.clock.now());
+    s.release_held(*this);
+  }
 
   std::swap(s.events, s.published);
-  auto& [left, entered, strikes, hits, answers, corrections] = s.events;
-  [](auto&... arrays) { (arrays.clear(), ...); }(left, entered, strikes, hits, answers, corrections);
+  auto& [left, entered, strikes, hits, interruptions, answers, corrections] = s.events;
+  [](auto&... arrays) { (arrays.clear(), ...); }(left, entered, strikes, hits, interruptions, answers, corrections);
   return s.published;
 }
 

@@ -4,11 +4,16 @@
 #include <string>
 
 #include <fray/client/assets.hpp>
+#include <fray/proto/assets.pb.h>
 
 namespace fray::client {
 
 std::shared_ptr<const Catalog> decode_catalog(const std::string& bytes);
 std::shared_ptr<const GridTerrain> decode_terrain(const std::string& bytes);
 std::shared_ptr<const Animations> decode_animations(const std::string& bytes);
+
+/// Parts of a catalog that frames carry too.
+Shape decode_shape(const assets::Shape& in);
+Skill decode_skill(const assets::Skill& in, const Rules& rules);
 
 }  // namespace fray::client

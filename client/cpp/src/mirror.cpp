@@ -1,6 +1,7 @@
 #include "mirror.hpp"
 
 #include "bad_frame.hpp"
+#include "decode_assets.hpp"
 
 namespace fray::client {
 namespace {
@@ -9,6 +10,32 @@ proto::PackedPose packed(std::string_view bytes) {
   const auto pose = proto::read_pose(bytes);
   if (!pose) throw BadFrame("a pose has the wrong length");
   return *pose;
+}
+
+template <class Message>
+Cause cause_of(const Message& in, const Rules& rules) {
+  if (in.has_skill()) return row_of(rules.skills, in.skill());
+  return in.has_effect() ? Cause{row_of(rules.effects, in.effect())} : Cause{};
+}
+
+Entity::Effect effect_of(const wire::Effects::Active& in, EntityId bearer, const Rules& rules) {
+  return {.effect = row_of(rules.effects, in.effect()),
+          .stacks = in.has_stacks() ? in.stacks() : 1,
+          .ends = in.has_ends() ? time_of(in.ends()) : kNever,
+          .rank = in.has_rank() ? in.rank() : 1,
+          .source = in.has_source() ? EntityId{in.source()} : bearer,
+          .dormant = in.dormant()};
+}
+
+Diplomacy diplomacy_of(const wire::Diplomacy& in) {
+  Diplomacy diplomacy;
+  for (const auto& entry : in.factions()) {
+    const bool known = wire::Diplomacy::Stance_IsValid(entry.stance());
+    diplomacy.factions[Diplomacy::pair(entry.faction(), entry.other())] =
+        known ? static_cast<Stance>(entry.stance()) : Stance::neutral;
+  }
+  for (const auto& war : in.wars()) diplomacy.wars.insert(Diplomacy::pair(war.guild(), war.other()));
+  return diplomacy;
 }
 
 }  // namespace
@@ -42,6 +69,8 @@ void Mirror::apply(const wire::ServerFrame& frame, Events& events, Traffic& traf
   }
   if (moves.cut_short()) throw BadFrame("a movement record is cut short");
   traffic.move_bytes += frame.moves().size();
+
+  if (frame.has_diplomacy()) diplomacy_ = diplomacy_of(frame.diplomacy());
 }
 
 const Entity* Mirror::find(EntityId entity) const {
@@ -64,6 +93,8 @@ void Mirror::enter(const wire::Enter& enter) {
   Entity entity{.id = {enter.state().entity()},
                 .archetype = row_of(rules_.archetypes, enter.archetype()),
                 .packed_pose = packed(enter.pose())};
+  read_side(enter.state().side(), entity);
+  read_parts(enter.state().parts(), entity);
   read_state(enter.state(), entity);
 
   if (!by_id_.emplace(entity.id.value, entities_.size()).second) throw BadFrame("an entity enters twice");
@@ -94,15 +125,44 @@ std::uint32_t Mirror::position_of(std::uint64_t alias) const {
 }
 
 void Mirror::read_state(const wire::Update& update, Entity& entity) const {
-  if (update.has_motion()) entity.motion = read(update.motion());
+  if (update.has_side()) read_side(update.side(), entity);
+  if (update.has_motion()) {
+    entity.motion = read(update.motion());
+    if (entity.side.crew != entity.id) entity.side.crew = entity.motion.vehicle;
+  }
   if (update.has_action()) entity.action = read(update.action());
   if (update.has_health()) entity.health = update.health();
   if (update.has_max_health()) entity.max_health = update.max_health();
-  if (!update.has_effects()) return;
+  if (update.has_phase()) entity.phase = update.phase();
+  if (update.has_parts()) read_parts(update.parts(), entity);
 
-  entity.effects.clear();
-  for (const auto& active : update.effects().active()) {
-    entity.effects.push_back({row_of(rules_.effects, active.effect()), active.stacks(), time_of(active.ends())});
+  if (update.has_zone()) {
+    const wire::Zone& zone = update.zone();
+    entity.zone = std::make_shared<const Zone>(
+        Zone{cause_of(zone, rules_), zone.step(), decode_shape(zone.shape()), time_of(zone.ends())});
+  }
+  if (update.has_effects()) {
+    entity.effects.clear();
+    for (const auto& active : update.effects().active()) entity.effects.push_back(effect_of(active, entity.id, rules_));
+  }
+}
+
+void Mirror::read_side(const wire::Side& in, Entity& entity) const {
+  const Archetype& archetype = rules_.archetypes[entity.archetype];
+  entity.owner = {in.owner()};
+  entity.side = {.faction = in.has_faction() ? in.faction() : archetype.faction,
+                 .party = in.has_party() ? in.party() : archetype.party,
+                 .guild = in.guild(),
+                 .duel = in.duel(),
+                 .master = in.has_master() ? EntityId{in.master()} : entity.id,
+                 .crew = in.crewed() ? entity.id : entity.motion.vehicle};
+}
+
+void Mirror::read_parts(const wire::Parts& in, Entity& entity) const {
+  entity.parts.assign(rules_.archetypes[entity.archetype].slots.size(), std::nullopt);
+  for (const auto& fitted : in.fitted()) {
+    if (fitted.slot() >= entity.parts.size()) throw BadFrame("it fills a slot that the vehicle lacks");
+    entity.parts[fitted.slot()] = row_of(rules_.gear, fitted.gear());
   }
 }
 
@@ -110,25 +170,55 @@ void Mirror::read_events(const wire::Update& update, Time time, Events& events) 
   const EntityId entity{update.entity()};
 
   for (const wire::Strike& strike : update.strikes()) {
-    const Pose at = strike.at().empty() ? Pose{} : read_pose(strike.at());
-    events.strikes.push_back({time, entity, row_of(rules_.skills, strike.skill()), {strike.target()}, at});
+    if (wire::Strike::Kind_IsValid(strike.kind())) events.strikes.push_back(read(strike, entity, time));
   }
-  for (const wire::Hit& hit : update.hits()) {
-    if (!hit.has_skill() && !hit.has_effect()) continue;
+  for (const wire::Hit& in : update.hits()) {
+    const Hit& hit = events.hits.emplace_back(read(in, entity, time));
+    if (!in.strike()) continue;
+    events.strikes.push_back(
+        {.time = time, .caster = hit.source, .cause = hit.cause, .target = entity, .witness = entity});
+  }
+  for (const wire::Interruption& cut : update.interruptions()) {
+    events.interruptions.push_back({time, {cut.source()}, entity, row_of(rules_.skills, cut.skill())});
+  }
+}
 
-    const auto cause =
-        hit.has_skill() ? Cause{row_of(rules_.skills, hit.skill())} : Cause{row_of(rules_.effects, hit.effect())};
-    events.hits.push_back({.time = time,
-                           .source = {hit.source()},
-                           .target = entity,
-                           .cause = cause,
-                           .kind = hit.heal() ? Amount::Kind::heal : Amount::Kind::damage,
-                           .amount = hit.amount(),
-                           .absorbed = hit.absorbed(),
-                           .missed = hit.missed(),
-                           .crit = hit.crit(),
-                           .killed = hit.killed()});
+Strike Mirror::read(const wire::Strike& in, EntityId witness, Time time) const {
+  Strike strike{.time = time,
+                .caster = in.has_caster() ? EntityId{in.caster()} : witness,
+                .target = {in.target()},
+                .kind = static_cast<Strike::Kind>(in.kind()),
+                .step = in.step(),
+                .flight = Millis{in.flight()},
+                .witness = witness};
+  if (!in.at().empty()) strike.at = read_pose(in.at());
+  if (!in.from().empty()) strike.from = read_pose(in.from()).position;
+
+  if (in.has_effect()) {
+    strike.cause = row_of(rules_.effects, in.effect());
+  } else {
+    const SkillId skill = row_of(rules_.skills, in.skill());
+    const auto& steps = rules_.skills[skill].steps;
+    strike.cause = skill;
+    if (in.step() < steps.size() && !in.shapeless()) strike.shape = steps[in.step()].shape;
   }
+  if (in.has_shape()) strike.shape = decode_shape(in.shape());
+  return strike;
+}
+
+Hit Mirror::read(const wire::Hit& in, EntityId target, Time time) const {
+  return {.time = time,
+          .source = {in.source()},
+          .target = target,
+          .cause = cause_of(in, rules_),
+          .kind = in.heal() ? Amount::Kind::heal : Amount::Kind::damage,
+          .amount = in.amount(),
+          .absorbed = in.absorbed(),
+          .missed = in.missed(),
+          .immune = in.immune(),
+          .crit = in.crit(),
+          .killed = in.killed(),
+          .school = in.has_school() ? std::optional{row_of(rules_.schools, in.school())} : std::nullopt};
 }
 
 Motion Mirror::read(const wire::Motion& in) const {
@@ -139,10 +229,13 @@ Motion Mirror::read(const wire::Motion& in) const {
                 .speed = measure_of(in.speed()),
                 .duration = span_of(in.duration()),
                 .height = measure_of(in.height()),
-                .clip = static_cast<ClipId>(in.clip()),
-                .scale = measure_of(in.scale()),
                 .vehicle = {in.vehicle()},
-                .seat = in.seat()};
+                .seat = in.seat(),
+                .aim = proto::unpack_yaw(static_cast<std::uint16_t>(in.aim()))};
+  if (in.has_clip()) {
+    motion.clip = static_cast<ClipId>(in.clip());
+    motion.scale = measure_of(in.scale());
+  }
   if (motion.curve()) {
     motion.from = read_pose(in.from());
     motion.to = read_pose(in.to()).position;

@@ -21,6 +21,7 @@ class Mirror {
   const Entity& self() const { return entities_.front(); }
   std::span<const Entity> visible() const { return std::span{entities_}.subspan(1); }
   const Entity* find(EntityId entity) const;
+  const Diplomacy& diplomacy() const { return diplomacy_; }
 
   /// For an entity that rides nothing.
   Pose pose(const Entity& entity, Time time) const;
@@ -34,6 +35,10 @@ class Mirror {
 
   void read_state(const wire::Update& update, Entity& entity) const;
   void read_events(const wire::Update& update, Time time, Events& events) const;
+  void read_side(const wire::Side& in, Entity& entity) const;
+  void read_parts(const wire::Parts& in, Entity& entity) const;
+  Strike read(const wire::Strike& in, EntityId witness, Time time) const;
+  Hit read(const wire::Hit& in, EntityId target, Time time) const;
   Motion read(const wire::Motion& in) const;
   Action read(const wire::Action& in) const;
   Pose unpack(const proto::PackedPose& packed) const;
@@ -41,6 +46,7 @@ class Mirror {
   const SceneInfo& scene_;
   const Rules& rules_;
   Vec3 origin_;
+  Diplomacy diplomacy_;
 
   /// The client's own is first, so a position of 0 in `by_alias_` means that the alias is free.
   std::vector<Entity> entities_;

@@ -48,6 +48,17 @@ void Outbox::add(const Leave& leave) {
   frame().add_commands()->mutable_leave()->set_request(leave.request);
 }
 
+void Outbox::add(const Aim& aim) {
+  frame().add_commands()->mutable_aim()->set_yaw(static_cast<float>(aim.yaw));
+}
+
+void Outbox::add(const Fit& fit) {
+  wire::Fit& out = *frame().add_commands()->mutable_fit();
+  out.set_request(fit.request);
+  out.set_slot(fit.slot);
+  if (fit.part) out.set_part(static_cast<std::uint32_t>(*fit.part));
+}
+
 std::string_view Outbox::take() {
   if (!used_) return {};
 

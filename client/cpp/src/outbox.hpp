@@ -20,6 +20,8 @@ class Outbox {
   void add(const Cast& cast);
   void add(const Board& board);
   void add(const Leave& leave);
+  void add(const Aim& aim);
+  void add(const Fit& fit);
 
   /// Empty if nothing has been added. Commands that would make it too long for the shard wait for the next.
   std::string_view take();

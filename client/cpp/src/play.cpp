@@ -1,4 +1,4 @@
-// The Client's calls that read the world and act in it.
+// The Client's calls that read the world and move in it.
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -44,24 +44,19 @@ Pose Client::pose(const Entity& entity) const {
     return held || body.id == play.walker.body() ? play.walker.pose() : play.mirror.pose(body, state_->clock.now());
   };
 
-  const Entity* vehicle = entity.motion.state == MotionState::ride ? find(entity.motion.vehicle) : nullptr;
-  if (vehicle == nullptr) return on_foot(entity);
+  const Archetype::Seat* seat = seat_of(*this, entity);
+  if (seat == nullptr) return on_foot(entity);
 
-  const auto& seats = rules().archetypes[vehicle->archetype].seats;
-  return seat_pose(on_foot(*vehicle), entity.motion.seat < seats.size() ? seats[entity.motion.seat].offset : Vec3{});
+  const double aim = entity.id == self().id ? play.aim.value_or(entity.motion.aim) : entity.motion.aim;
+  return seat_pose(on_foot(*find(entity.motion.vehicle)), seat->offset, aim);
+}
+
+const Diplomacy& Client::diplomacy() const {
+  return state_->play().mirror.diplomacy();
 }
 
 double Client::attribute(AttributeId attribute) const {
   return state_->play().attributes.at(static_cast<std::size_t>(attribute));
-}
-
-double Client::resource(ResourceId resource) const {
-  return state_->play().casts.resource(resource, now());
-}
-
-Time Client::ready_at(SkillId skill) const {
-  if (!rules().skills.contains(skill)) throw std::out_of_range("there is no such skill");
-  return state_->play().casts.ready_at(skill);
 }
 
 EntityId Client::body() const {
@@ -71,7 +66,7 @@ EntityId Client::body() const {
 void Client::walk(std::vector<Vec3> route) {
   State::Play& play = state_->play();
   play.walker.walk(std::move(route), now());
-  if (play.walker.walking()) play.casts.note_walking();
+  if (play.walker.walking()) state_->note_walking();
 }
 
 void Client::stop() {
@@ -82,58 +77,31 @@ bool Client::walking() const {
   return state_->play().walker.walking();
 }
 
-std::optional<Refusal> Client::check(const Cast& cast) const {
-  const Entity& self = this->self();
-  const auto& known = rules().archetypes[self.archetype].skills;
-  if (std::ranges::find(known, cast.skill) == known.end()) return Refusal::unknown_skill;
-  if (!std::isfinite(cast.yaw.value_or(0))) return Refusal::bad_value;
-  if (const auto refusal = state_->play().casts.check(cast.skill, now())) return refusal;
+void Client::face(double yaw) {
+  const ActionState action = self().action.state;
+  if (!std::isfinite(yaw) || action == ActionState::stun || action == ActionState::fear) return;
 
-  const bool dashes = !rules().skills[cast.skill].dash.empty();
-  if (self.action.state == ActionState::stun || !may_pair(self.motion.state, ActionState::cast) ||
-      (dashes && !may_enter(self.motion.state, MotionState::dash))) {
-    return Refusal::unable;
+  yaw = std::remainder(yaw, 2 * std::numbers::pi);
+  if (self().motion.state == MotionState::ride) {
+    // The shard aims from where it last heard that the vehicle pointed.
+    state_->play().walker.flush();
+    state_->turn(*this, yaw);
+    state_->outbox.add(Aim{yaw});
+  } else {
+    state_->play().walker.turn(yaw, now());
   }
-  return check_aim(*this, cast);
 }
 
-Attempt Client::cast(Cast cast) {
-  if (const auto refusal = check(cast)) return {refusal};
+void Client::State::turn(const Client& client, double yaw) {
+  const Entity& self = client.self();
+  if (client.body() == self.id) playing->walker.face(yaw);
 
-  State::Play& play = state_->play();
-  const Skill& skill = rules().skills[cast.skill];
-  const bool needs_stillness = skill.moving_ends && skill.cast_time + skill.channel_time > Millis{0};
-  if (needs_stillness || !skill.dash.empty()) play.walker.stop();
-  play.walker.flush();
+  const Archetype::Seat* seat = seat_of(client, self);
+  if (seat == nullptr) return;
 
-  const double yaw = std::remainder(placement(*this, cast).yaw, 2 * std::numbers::pi);
-  if (body() == self().id) play.walker.face(yaw);
-
-  // Only what the skill reads is sent, and nothing that the shard would blame.
-  if (!skill.shape || skill.select == Skill::Select::server) {
-    cast.hits.clear();
-  } else if (cast.hits.empty()) {
-    cast.hits = hit_list(*this, cast);
-  }
-  std::vector<EntityId> hits;
-  for (const EntityId hit : cast.hits) {
-    if (hits.size() < skill.max_targets && std::ranges::find(hits, hit) == hits.end()) hits.push_back(hit);
-  }
-
-  const Cast sent{.skill = cast.skill,
-                  .target = skill.targeted() ? cast.target : EntityId{},
-                  .point = skill.aim == Skill::Aim::point ? placement(*this, cast).position : Vec3{},
-                  .yaw = skill.aim == Skill::Aim::self ? std::optional{yaw} : std::nullopt,
-                  .hits = std::move(hits),
-                  .stamp = now(),
-                  .request = ++state_->requests};
-  state_->outbox.add(sent);
-  play.casts.start(sent, state_->local);
-  return {.request = sent.request};
-}
-
-bool Client::casting() const {
-  return state_->play().casts.casting(now());
+  const double ahead = client.pose(*client.find(self.motion.vehicle)).yaw + seat->yaw;
+  const double half_arc = seat->arc.value_or(2 * std::numbers::pi) / 2;
+  playing->aim = seat->yaw + std::clamp(std::remainder(yaw - ahead, 2 * std::numbers::pi), -half_arc, half_arc);
 }
 
 std::uint32_t Client::board(EntityId vehicle, std::optional<std::uint32_t> seat) {
@@ -145,6 +113,12 @@ std::uint32_t Client::board(EntityId vehicle, std::optional<std::uint32_t> seat)
 std::uint32_t Client::leave() {
   stop();
   state_->outbox.add(Leave{++state_->requests});
+  return state_->requests;
+}
+
+std::uint32_t Client::fit(std::uint32_t slot, std::optional<GearId> part) {
+  state_->play();
+  state_->outbox.add(Fit{slot, part, ++state_->requests});
   return state_->requests;
 }
 

@@ -24,6 +24,10 @@ struct Client::State {
     Walker walker;
     CastBook casts;
     std::vector<double> attributes;
+    /// The input queue. It has its request already.
+    std::optional<Cast> held;
+    /// Which way it has aimed from its seat, until the shard shows the same.
+    std::optional<double> aim;
   };
 
   State(const Login& login, std::shared_ptr<AssetCache> cache) : handshake(login, std::move(cache), outbox) {}
@@ -33,6 +37,18 @@ struct Client::State {
   /// Both throw BadFrame.
   void read(const wire::ServerFrame& frame);
   void read(const wire::Own& own);
+
+  /// The client's own entity turns, as the shard will turn it.
+  void turn(const Client& client, double yaw);
+
+  std::optional<Refusal> check(const Client& client, const Cast& cast, Time time);
+  /// For a cast that has passed check() and has its request.
+  void send(const Client& client, Cast cast);
+  /// Sends the held cast if it is ready, or gives it up if it no longer will be soon.
+  void release_held(const Client& client);
+  void drop_held(Refusal refusal);
+  /// A walk has begun, which ends a cast that needs stillness, whether it is running or held.
+  void note_walking();
 
   Outbox outbox;
   Handshake handshake;

@@ -113,6 +113,15 @@ void Walker::walk(std::vector<Vec3> route, Time now) {
   route_.assign(route.rbegin(), route.rend());
 }
 
+void Walker::turn(double yaw, Time now) {
+  stop();
+  if (!body()) return;
+
+  face(yaw);
+  at_ = std::max<Moment>(at_, now);
+  report(true);
+}
+
 void Walker::stop() {
   route_.clear();
   if (reported_moving_ || has_news()) report(true);

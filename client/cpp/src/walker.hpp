@@ -24,6 +24,8 @@ class Walker {
   void advance(Time now);
 
   void walk(std::vector<Vec3> route, Time now);
+  /// Stops, and reports that it faces that way.
+  void turn(double yaw, Time now);
   /// Both tell the shard of any walking that it has not heard of.
   void stop();
   void flush();

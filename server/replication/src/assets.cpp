@@ -1,78 +1,14 @@
-#include <fray/proto/assets.pb.h>
 #include <fray/proto/encoding.hpp>
 #include <fray/proto/wire.pb.h>
 #include <fray/replication/assets.hpp>
 
+#include "catalog.hpp"
 #include "pose_packer.hpp"
 
 namespace fray {
 namespace {
 
-template <class Message>
-void write(Vec3 point, Message& out) {
-  out.set_x(point.x);
-  out.set_y(point.y);
-  out.set_z(point.z);
-}
-
-void write(const Shape& shape, assets::Shape& out) {
-  out.set_kind(static_cast<assets::Shape::Kind>(shape.kind));
-  out.set_radius(shape.radius);
-  out.set_inner_radius(shape.inner_radius);
-  out.set_angle(shape.angle);
-  out.set_length(shape.length);
-  out.set_width(shape.width);
-  out.set_height(shape.height);
-}
-
-void write(const Effect& effect, assets::Effect& out) {
-  out.set_key(effect.key);
-  out.set_duration(effect.duration.count());
-  out.set_max_stacks(effect.max_stacks);
-  out.set_stun(effect.stun);
-  out.set_hidden(effect.hidden);
-}
-
-void write(const Skill& skill, assets::Skill& out) {
-  out.set_key(skill.key);
-  out.set_cooldown(skill.cooldown.count());
-  out.set_global_cooldown(skill.global_cooldown.count());
-  out.set_cast_time(skill.cast_time.count());
-  out.set_channel_time(skill.channel_time.count());
-  out.set_channel_period(skill.channel_period.count());
-  out.set_moving_ends(skill.moving_ends);
-  for (const Skill::Cost& cost : skill.costs) {
-    auto& entry = *out.add_costs();
-    entry.set_resource(static_cast<std::uint32_t>(cost.resource));
-    entry.set_amount(cost.amount);
-  }
-
-  out.set_aim(static_cast<assets::Skill::Aim>(skill.aim));
-  out.set_range(skill.range);
-  if (skill.shape) write(*skill.shape, *out.mutable_shape());
-  out.set_affects(static_cast<assets::Skill::Affects>(skill.affects));
-  out.set_client_selects(skill.select == Skill::Select::client);
-  out.set_max_targets(skill.max_targets);
-  out.set_dash(skill.dash);
-}
-
-void write(const Archetype& archetype, assets::Archetype& out) {
-  out.set_key(archetype.key);
-  out.set_player(archetype.player);
-  out.set_boss(archetype.boss);
-  out.set_faction(archetype.faction);
-  out.set_party(archetype.party);
-  out.set_radius(archetype.radius);
-  out.set_height(archetype.height);
-  for (const SkillId skill : archetype.skills) out.add_skills(static_cast<std::uint32_t>(skill));
-  for (const Archetype::Seat& seat : archetype.seats) {
-    auto& entry = *out.add_seats();
-    write(seat.offset, *entry.mutable_offset());
-    entry.set_driver(seat.driver);
-  }
-}
-
-void write(const anim::Action& action, assets::Animations::Action& out) {
+void write_action(const anim::Action& action, assets::Animations::Action& out) {
   out.set_raw_id(action.raw_id);
   out.set_name(action.name);
   out.set_duration(action.clip.duration.count());
@@ -89,14 +25,9 @@ void write(const anim::Action& action, assets::Animations::Action& out) {
 }
 
 std::string encode(const Game& game) {
-  const Rules& rules = *game.rules;
   assets::Catalog out;
   out.set_game(game.name);
-  for (const Attribute& attribute : rules.attributes) out.add_attributes(attribute.key);
-  for (const Resource& resource : rules.resources) out.add_resources(resource.key);
-  for (const Effect& effect : rules.effects) write(effect, *out.add_effects());
-  for (const Skill& skill : rules.skills) write(skill, *out.add_skills());
-  for (const Archetype& archetype : rules.archetypes) write(archetype, *out.add_archetypes());
+  write(*game.rules, out);
   return out.SerializeAsString();
 }
 
@@ -108,7 +39,7 @@ std::string encode(const anim::Archive& archive) {
     entry.set_raw_id(descriptor.raw_id);
     entry.set_scale(descriptor.scale);
   }
-  for (const anim::Action& action : archive.actions) write(action, *out.add_actions());
+  for (const anim::Action& action : archive.actions) write_action(action, *out.add_actions());
   return out.SerializeAsString();
 }
 

@@ -1,28 +1,90 @@
 #include "bulletin.hpp"
 
+#include <algorithm>
+#include <utility>
+
 namespace fray {
 
 void Bulletin::post(const Events& events) {
   scratch_.clear();
 
   for (const Change& change : events.changes) {
-    if (!seen(change.entity)) continue;
-
-    if (change.has(Change::kPose | Change::kMotion)) update_headline(change.entity);
-    if (change.has(Change::kMotion | Change::kAction) || (change.has(Change::kPose) && standing(change.entity))) {
-      headlines_[change.entity.index()].changed_state = tick();
-    }
-    if (change.has(Describer::kPublicParts)) describer_.state(change, draft(change.entity));
+    if (seen(change.entity)) post_change(change);
   }
-  for (const Strike& strike : events.strikes) {
-    if (seen(strike.caster)) describer_.strike(strike, *draft(strike.caster).add_strikes());
-  }
-  for (const Hit& hit : events.hits) {
-    if (seen(hit.target)) describer_.hit(hit, *draft(hit.target).add_hits());
+  unveil();
+  post_blows(events);
+  for (const Interruption& cut : events.interruptions) {
+    if (seen(cut.caster)) describer_.interruption(cut, *draft(cut.caster).add_interruptions());
   }
 
   for (const std::uint32_t index : drafted_) file(index);
   drafted_.clear();
+}
+
+void Bulletin::post_change(Change change) {
+  const EntityId entity = change.entity;
+  if (change.has(Change::kPose | Change::kMotion)) update_headline(entity);
+  if (change.has(Change::kMotion | Change::kAction) || (change.has(Change::kPose) && standing(entity))) {
+    headlines_[entity.index()].changed_state = tick();
+  }
+  if (describer_.is_public(change)) describer_.state(change, draft(entity));
+  if (change.has(Change::kSide) && describer_.veiled(entity)) veiled_.insert(entity);
+}
+
+void Bulletin::post_blows(const Events& events) {
+  const auto post_strike = [&](const Strike& strike, EntityId previous) {
+    if (seen(strike.witness)) describer_.strike(strike, previous, *draft(strike.witness).add_strikes());
+  };
+
+  plain_.clear();
+  EntityId previous;
+  for (const Strike& strike : events.strikes) {
+    if (describer_.plain(strike)) {
+      plain_.push_back({{strike.target, strike.caster, strike.cause, strike.time}, &strike});
+    } else {
+      post_strike(strike, previous);
+    }
+    previous = strike.target;
+  }
+  std::ranges::sort(plain_, {}, &Plain::key);
+
+  for (const Hit& hit : events.hits) {
+    if (!seen(hit.target)) continue;
+
+    wire::Hit& out = *draft(hit.target).add_hits();
+    describer_.hit(hit, out);
+    out.set_strike(claim_strike(hit));
+  }
+  for (const Plain& plain : plain_) {
+    if (!plain.told) post_strike(*plain.strike, {});
+  }
+}
+
+bool Bulletin::claim_strike(const Hit& hit) {
+  const std::tuple key{hit.target, hit.source, hit.cause, hit.time};
+  for (Plain& plain : std::ranges::equal_range(plain_, key, {}, &Plain::key)) {
+    if (!std::exchange(plain.told, true)) return true;
+  }
+  return false;
+}
+
+void Bulletin::unveil() {
+  std::erase_if(veiled_, [&](EntityId entity) {
+    if (!seen(entity)) return true;
+    if (describer_.veiled(entity)) return false;
+
+    describer_.state({entity, Change::kSide}, draft(entity));
+    return true;
+  });
+}
+
+void Bulletin::confide(EntityId player, EntityId entity, std::string& frame) {
+  const World& world = scene_.world();
+  if (world.side(entity).master != player && world.owner(entity) != player) return;
+
+  auto& update = scratch_.make<wire::Update>();
+  describer_.state({entity, Change::kSide}, update, player);
+  proto::append_message(frame, wire::ServerFrame::kUpdatesFieldNumber, update);
 }
 
 std::string_view Bulletin::introduction(EntityId entity) {
@@ -33,7 +95,8 @@ std::string_view Bulletin::introduction(EntityId entity) {
   auto& enter = scratch_.make<wire::Enter>();
   enter.set_archetype(static_cast<std::uint32_t>(scene_.world().archetype(entity)));
   enter.set_pose(proto::write_pose(headlines_[entity.index()].pose));
-  describer_.state({entity, Describer::kPublicParts}, *enter.mutable_state());
+  describer_.whole_state(entity, *enter.mutable_state());
+  if (describer_.veiled(entity)) veiled_.insert(entity);
 
   enter.SerializeToString(&page.introduction);
   page.introduced = tick();

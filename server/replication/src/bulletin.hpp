@@ -4,8 +4,10 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include <fray/proto/encoding.hpp>
@@ -38,6 +40,10 @@ class Bulletin {
   /// The fields of its Enter but the alias. From this call on, its headline is right for as long as it is seen.
   std::string_view introduction(EntityId entity);
 
+  /// For a hidden player: appends an Update with the Side of an entity that it owns or leads, which others get without
+  /// its id. Nothing for any other entity.
+  void confide(EntityId player, EntityId entity, std::string& frame);
+
   const Headline& headline(std::uint32_t index) const { return headlines_[index]; }
   /// Its Updates of the ticks after `tick`, as fields of a ServerFrame.
   std::string_view news_after(std::uint32_t index, Tick tick) const;
@@ -58,6 +64,21 @@ class Bulletin {
     Tick introduced = 0;
   };
 
+  /// A strike that a hit may stand for.
+  struct Plain {
+    /// Its target, caster, cause and time.
+    std::tuple<EntityId, EntityId, Cause, Time> key;
+    const Strike* strike = nullptr;
+    bool told = false;
+  };
+
+  void post_change(Change change);
+  void post_blows(const Events& events);
+  /// Whether the hit is the first to stand for a plain strike.
+  bool claim_strike(const Hit& hit);
+  /// Tells the whole Side of those whose master or owner has come out of hiding.
+  void unveil();
+
   Tick tick() const { return scene_.interest().updates(); }
   Page& page(EntityId entity);
   bool seen(EntityId entity);
@@ -72,6 +93,9 @@ class Bulletin {
   std::vector<Headline> headlines_;
   std::vector<Page> pages_;
   std::vector<std::uint32_t> drafted_;
+  /// By key.
+  std::vector<Plain> plain_;
+  std::set<EntityId> veiled_;
   proto::Scratch scratch_;
 };
 

@@ -1,12 +1,21 @@
 #include "describer.hpp"
 
+#include <fray/proto/encoding.hpp>
+
+#include "catalog.hpp"
+
 namespace fray {
 namespace {
 
 // The rules' enumerations go on the wire by number.
 static_assert(static_cast<int>(MotionState::dead) == wire::Motion::DEAD);
-static_assert(static_cast<int>(ActionState::stun) == wire::Action::STUN);
-static_assert(static_cast<int>(Refusal::bad_hit_list) == wire::REFUSAL_BAD_HIT_LIST);
+static_assert(static_cast<int>(ActionState::fear) == wire::Action::FEAR);
+static_assert(static_cast<int>(Refusal::handling) == wire::REFUSAL_HANDLING);
+static_assert(static_cast<int>(Strike::Kind::jump) == wire::Strike::JUMP);
+static_assert(static_cast<int>(Stance::hostile) == wire::Diplomacy::HOSTILE);
+
+constexpr unsigned kPublicParts = Change::kMotion | Change::kAction | Change::kHealth | Change::kMaxHealth |
+                                  Change::kEffects | Change::kSide | Change::kPhase;
 
 std::int64_t millis(Time time) {
   return time.time_since_epoch().count();
@@ -16,11 +25,9 @@ wire::Refusal on_wire(std::optional<Refusal> refusal) {
   return refusal ? static_cast<wire::Refusal>(*refusal) : wire::REFUSAL_NONE;
 }
 
-void write(const Control& control, wire::Control& out) {
+void write_control(const Control& control, wire::Control& out) {
   out.set_epoch(control.epoch);
-  out.mutable_position()->set_x(control.pose.position.x);
-  out.mutable_position()->set_y(control.pose.position.y);
-  out.mutable_position()->set_z(control.pose.position.z);
+  write(control.pose.position, *out.mutable_position());
   out.set_yaw(control.pose.yaw);
   out.set_correction(on_wire(control.correction));
   out.set_body(control.body.value);
@@ -28,13 +35,44 @@ void write(const Control& control, wire::Control& out) {
   out.set_speed_serial(control.speed_serial);
 }
 
-void write(std::span<const ActiveEffect> effects, wire::Effects& out) {
-  for (const ActiveEffect& effect : effects) {
-    auto& entry = *out.add_active();
-    entry.set_effect(static_cast<std::uint32_t>(effect.effect));
-    entry.set_stacks(effect.stacks);
-    entry.set_ends(millis(effect.ends));
+void write_cooldowns(const Cooldowns& cooldowns, wire::Cooldowns& out) {
+  const auto write_lock = [](const Cooldowns::Lock& lock, wire::Cooldowns::Lock& entry) {
+    entry.set_tag(position(lock.tag));
+    entry.set_until(millis(lock.until));
+  };
+
+  out.set_global(millis(cooldowns.global));
+  for (const Cooldowns::Entry& cooldown : cooldowns.skills) {
+    auto& entry = *out.add_skills();
+    entry.set_skill(position(cooldown.skill));
+    entry.set_ready(millis(cooldown.ready));
   }
+  for (const Cooldowns::Lock& lock : cooldowns.groups) write_lock(lock, *out.add_groups());
+  for (const Cooldowns::Lock& lock : cooldowns.lockouts) write_lock(lock, *out.add_lockouts());
+  if (cooldowns.latest) {
+    out.mutable_latest()->set_skill(position(cooldowns.latest->skill));
+    out.mutable_latest()->set_stamp(millis(cooldowns.latest->stamp));
+  }
+}
+
+template <class Message>
+void write_cause(const Cause& cause, Message& out) {
+  if (const auto* skill = std::get_if<SkillId>(&cause)) out.set_skill(position(*skill));
+  if (const auto* effect = std::get_if<EffectId>(&cause)) out.set_effect(position(*effect));
+}
+
+void write_zone(const Zone& zone, wire::Zone& out) {
+  write_cause(zone.cause, out);
+  out.set_step(zone.step);
+  write(zone.shape, *out.mutable_shape());
+  out.set_ends(millis(zone.ends));
+}
+
+/// The shape that a client takes a strike to have, unless it is told otherwise.
+std::optional<Shape> catalog_shape(const Strike& strike, const Rules& rules) {
+  const auto* skill = std::get_if<SkillId>(&strike.cause);
+  if (skill == nullptr || strike.step >= rules.skills[*skill].steps.size()) return std::nullopt;
+  return rules.skills[*skill].steps[strike.step].shape;
 }
 
 }  // namespace
@@ -44,7 +82,11 @@ proto::PackedPose Describer::pose(EntityId entity) const {
   return packer_.pack(motion.curve() ? Pose{motion.to, motion.from.yaw} : world_.pose(entity));
 }
 
-void Describer::state(Change change, wire::Update& out) const {
+bool Describer::is_public(Change change) const {
+  return change.has(kPublicParts) || (change.has(Change::kBuild) && !archetype(change.entity).slots.empty());
+}
+
+void Describer::state(Change change, wire::Update& out, EntityId reader) const {
   const EntityId entity = change.entity;
   out.set_entity(entity.value);
 
@@ -52,7 +94,26 @@ void Describer::state(Change change, wire::Update& out) const {
   if (change.has(Change::kAction)) action(world_.action(entity), *out.mutable_action());
   if (change.has(Change::kHealth)) out.set_health(world_.health(entity));
   if (change.has(Change::kMaxHealth)) out.set_max_health(world_.max_health(entity));
-  if (change.has(Change::kEffects)) write(world_.effects(entity), *out.mutable_effects());
+  if (change.has(Change::kEffects)) effects(entity, *out.mutable_effects());
+  if (change.has(Change::kSide)) side(entity, reader, *out.mutable_side());
+  if (change.has(Change::kPhase)) out.set_phase(world_.phase(entity));
+  if (change.has(Change::kBuild) && !archetype(entity).slots.empty()) parts(entity, *out.mutable_parts());
+}
+
+void Describer::whole_state(EntityId entity, wire::Update& out) const {
+  state({entity, kPublicParts | Change::kBuild}, out);
+  if (const Zone* zone = world_.zone(entity)) write_zone(*zone, *out.mutable_zone());
+
+  if (out.motion().ByteSizeLong() == 0) out.clear_motion();
+  if (out.action().ByteSizeLong() == 0) out.clear_action();
+  if (out.effects().active().empty()) out.clear_effects();
+  if (out.side().ByteSizeLong() == 0) out.clear_side();
+  if (out.phase() == 1) out.clear_phase();
+}
+
+bool Describer::veiled(EntityId entity) const {
+  const EntityId master = world_.side(entity).master;
+  return (master != entity && hidden(master)) || hidden(world_.owner(entity));
 }
 
 void Describer::motion(const Motion& motion, wire::Motion& out) const {
@@ -60,6 +121,7 @@ void Describer::motion(const Motion& motion, wire::Motion& out) const {
   out.set_speed(static_cast<float>(motion.speed));
   out.set_vehicle(motion.vehicle.value);
   out.set_seat(motion.seat);
+  out.set_aim(proto::pack_yaw(motion.aim));
   if (!motion.curve()) return;
 
   out.set_start(millis(motion.start));
@@ -67,9 +129,9 @@ void Describer::motion(const Motion& motion, wire::Motion& out) const {
   out.set_from(proto::write_pose(packer_.pack(motion.from)));
   out.set_to(proto::write_pose(packer_.pack({motion.to, motion.from.yaw})));
   out.set_height(static_cast<float>(motion.height));
-  if (motion.state != MotionState::dash) return;
+  if (!motion.clip) return;
 
-  out.set_clip(static_cast<std::uint32_t>(motion.clip));
+  out.set_clip(position(*motion.clip));
   out.set_scale(static_cast<float>(motion.scale));
 }
 
@@ -79,26 +141,79 @@ void Describer::action(const Action& action, wire::Action& out) const {
   out.set_state(static_cast<wire::Action::State>(action.state));
   out.set_start(millis(action.start));
   out.set_duration(action.duration.count());
-  out.set_skill(static_cast<std::uint32_t>(action.skill));
+  out.set_skill(position(action.skill));
   out.set_target(mention(action.target));
 }
 
-void Describer::strike(const Strike& strike, wire::Strike& out) const {
-  out.set_skill(static_cast<std::uint32_t>(strike.skill));
+void Describer::effects(EntityId bearer, wire::Effects& out) const {
+  for (const ActiveEffect& effect : world_.effects(bearer)) {
+    auto& entry = *out.add_active();
+    entry.set_effect(position(effect.effect));
+    if (effect.stacks != 1) entry.set_stacks(effect.stacks);
+    if (effect.ends != kNever) entry.set_ends(millis(effect.ends));
+    if (effect.rank != 1) entry.set_rank(effect.rank);
+    if (effect.source.entity != bearer) entry.set_source(mention(effect.source.entity));
+    entry.set_dormant(effect.dormant);
+  }
+}
+
+void Describer::side(EntityId entity, EntityId reader, wire::Side& out) const {
+  const Side& side = world_.side(entity);
+  const auto name = [&](EntityId other) { return other == reader ? other.value : mention(other); };
+
+  if (side.faction != archetype(entity).faction) out.set_faction(side.faction);
+  if (side.party != archetype(entity).party) out.set_party(side.party);
+  out.set_guild(side.guild);
+  out.set_duel(side.duel);
+  if (side.master != entity) out.set_master(name(side.master));
+  out.set_crewed(side.crew == entity);
+  out.set_owner(name(world_.owner(entity)));
+}
+
+void Describer::parts(EntityId vehicle, wire::Parts& out) const {
+  const auto& slots = archetype(vehicle).slots;
+  const auto& gear = world_.gear(vehicle);
+  for (std::uint32_t slot = 0; slot < slots.size(); ++slot) {
+    const auto part = gear.find(slots[slot].key);
+    if (part == gear.end()) continue;
+
+    auto& entry = *out.add_fitted();
+    entry.set_slot(slot);
+    entry.set_gear(position(part->second));
+  }
+}
+
+void Describer::strike(const Strike& strike, EntityId previous, wire::Strike& out) const {
+  write_cause(strike.cause, out);
+  out.set_step(strike.step);
+  out.set_kind(static_cast<wire::Strike::Kind>(strike.kind));
+  if (strike.caster != strike.witness) out.set_caster(mention(strike.caster));
   out.set_target(mention(strike.target));
 
-  // A shape placed on a hidden target would give away where it stands.
-  const bool on_hidden = strike.target.value != out.target();
-  if (rules_.skills[strike.skill].shape && !on_hidden) out.set_at(proto::write_pose(packer_.pack(strike.at)));
+  if (strike.shape != catalog_shape(strike, rules_)) {
+    strike.shape ? write(*strike.shape, *out.mutable_shape()) : out.set_shapeless(true);
+  }
+
+  // A place on a hidden target would give away where it stands.
+  const bool travels = strike.kind != Strike::Kind::land;
+  if ((travels || strike.shape) && !hidden(strike.target)) {
+    out.set_at(proto::write_pose(packer_.pack(strike.at)));
+    out.set_flight(static_cast<std::uint32_t>(strike.flight.count()));
+  }
+  if (travels && (strike.kind != Strike::Kind::jump || !hidden(previous))) {
+    out.set_from(proto::write_pose(packer_.pack({strike.from})));
+  }
+}
+
+bool Describer::plain(const Strike& strike) const {
+  return strike.kind == Strike::Kind::land && std::holds_alternative<SkillId>(strike.cause) && strike.step == 0 &&
+         !strike.shape && world_.exists(strike.target) && !hidden(strike.target) && !hidden(strike.caster);
 }
 
 void Describer::hit(const Hit& hit, wire::Hit& out) const {
   out.set_source(mention(hit.source));
-  if (const auto* skill = std::get_if<SkillId>(&hit.cause)) {
-    out.set_skill(static_cast<std::uint32_t>(*skill));
-  } else {
-    out.set_effect(static_cast<std::uint32_t>(std::get<EffectId>(hit.cause)));
-  }
+  write_cause(hit.cause, out);
+  if (hit.school) out.set_school(position(*hit.school));
 
   out.set_amount(hit.amount);
   out.set_absorbed(hit.absorbed);
@@ -106,17 +221,40 @@ void Describer::hit(const Hit& hit, wire::Hit& out) const {
   out.set_missed(hit.missed);
   out.set_crit(hit.crit);
   out.set_killed(hit.killed);
+  out.set_immune(hit.immune);
+}
+
+void Describer::interruption(const Interruption& interruption, wire::Interruption& out) const {
+  out.set_source(mention(interruption.source));
+  out.set_skill(position(interruption.skill));
+}
+
+void Describer::diplomacy(wire::Diplomacy& out) const {
+  for (const auto& [pair, stance] : world_.diplomacy().factions) {
+    auto& entry = *out.add_factions();
+    entry.set_faction(pair.first);
+    entry.set_other(pair.second);
+    entry.set_stance(static_cast<wire::Diplomacy::Stance>(stance));
+  }
+  for (const auto& [guild, other] : world_.diplomacy().wars) {
+    auto& entry = *out.add_wars();
+    entry.set_guild(guild);
+    entry.set_other(other);
+  }
 }
 
 bool Describer::driven(Change change) const {
-  const EntityId entity = change.entity;
-  return change.has(Change::kPose) && !world_.control(entity).body && !world_.riders(entity).empty() &&
-         !world_.motion(entity).curve();
+  if (!change.has(Change::kPose) || world_.control(change.entity).body) return false;
+
+  const Motion& motion = world_.motion(change.entity);
+  return !motion.curve() && motion.state != MotionState::ride;
 }
 
 void Describer::own_state(Change change, wire::Own& out) const {
   const EntityId entity = change.entity;
-  if (change.has(Change::kControl)) write(world_.control(entity), *out.mutable_control());
+  if (change.has(Change::kControl)) write_control(world_.control(entity), *out.mutable_control());
+  if (change.has(Change::kCooldowns)) write_cooldowns(world_.cooldowns(entity), *out.mutable_cooldowns());
+  if (change.has(Change::kBuild)) build(entity, *out.mutable_build());
   if (driven(change)) out.set_driven_to(proto::write_pose(pose(entity)));
 
   if (change.has(Change::kPools)) {
@@ -135,13 +273,21 @@ void Describer::own_state(Change change, wire::Own& out) const {
   }
 }
 
-void Describer::cooldowns(EntityId entity, wire::Cooldowns& out) const {
-  const Cooldowns& cooldowns = world_.cooldowns(entity);
-  out.set_global(millis(cooldowns.global));
-  for (const Cooldowns::Entry& cooldown : cooldowns.skills) {
+void Describer::build(EntityId entity, wire::Build& out) const {
+  for (const KnownSkill& known : world_.skills(entity)) {
     auto& entry = *out.add_skills();
-    entry.set_skill(static_cast<std::uint32_t>(cooldown.skill));
-    entry.set_ready(millis(cooldown.ready));
+    entry.set_skill(position(known.id));
+    entry.set_rank(known.rank);
+    entry.set_mounted(known.mounted);
+    if (known.tweaked) write(*known.skill, *entry.mutable_tweaked());
+  }
+  for (const auto& [slot, gear] : world_.gear(entity)) {
+    // A script may give a slot any bytes for a name, and such a string would make the whole frame unreadable.
+    if (!proto::is_utf8(slot)) continue;
+
+    auto& entry = *out.add_gear();
+    entry.set_slot(slot);
+    entry.set_gear(position(gear));
   }
 }
 
@@ -149,10 +295,6 @@ void Describer::verdict(const Verdict& verdict, wire::Verdict& out) {
   out.set_request(verdict.request);
   out.set_refusal(on_wire(verdict.refusal));
   out.set_wait(verdict.wait.count());
-}
-
-std::uint64_t Describer::mention(EntityId entity) const {
-  return world_.exists(entity) && world_.hidden(entity) ? 0 : entity.value;
 }
 
 }  // namespace fray

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include <fray/replication/replicator.hpp>
 
@@ -10,7 +11,8 @@ namespace {
 /// A client with nothing to be told still hears the time this often.
 constexpr Millis kHeartbeat{1000};
 /// Changes to a player that do not wait for its next frame. Its own walking it knows of already.
-constexpr unsigned kUrgentParts = (Describer::kPublicParts & ~unsigned{Change::kMotion}) | Describer::kOwnParts;
+constexpr unsigned kUrgentParts =
+    Change::kAction | Change::kHealth | Change::kMaxHealth | Change::kEffects | Change::kSide | Describer::kOwnParts;
 
 /// The nearest whole number of `unit`s, and at least one.
 Tick count_of(Millis period, Millis unit) {
@@ -22,6 +24,8 @@ struct Observer {
   KnownView known;
   bool introduced = false;
   Time last_frame;
+  /// The edition of the diplomacy that it has been sent.
+  std::uint32_t diplomacy = 0;
   /// Set when something that concerns the player itself has happened in this tick.
   wire::Own* own = nullptr;
 };
@@ -35,8 +39,11 @@ struct Replicator::State {
     for (const Millis period : definition.tier_periods) {
       tier_ticks.push_back(count_of(period, definition.tick));
     }
+    const Diplomacy& first = scene.world().diplomacy();
+    if (!first.factions.empty() || !first.wars.empty()) note_diplomacy();
   }
 
+  void note_diplomacy();
   wire::Own* own(EntityId entity);
   void collect_own(const Events& events);
   Tiers due_tiers(Tick phase) const;
@@ -55,7 +62,18 @@ struct Replicator::State {
   std::vector<Observer> observers;
   proto::Scratch scratch;
   std::string frame;
+  /// As a field of a frame. Edition 0 is the empty one that a client begins with.
+  std::string diplomacy;
+  std::uint32_t diplomacy_edition = 0;
 };
+
+void Replicator::State::note_diplomacy() {
+  auto& message = scratch.make<wire::Diplomacy>();
+  describer.diplomacy(message);
+  diplomacy.clear();
+  proto::append_message(diplomacy, wire::ServerFrame::kDiplomacyFieldNumber, message);
+  ++diplomacy_edition;
+}
 
 /// Null for an entity that is no player.
 wire::Own* Replicator::State::own(EntityId entity) {
@@ -95,7 +113,6 @@ void Replicator::State::write_self(Observer& observer) {
   } else {
     proto::append_bytes(frame, wire::ServerFrame::kSelfFieldNumber, bulletin.introduction(entity));
     describer.own_state({entity, Describer::kOwnParts}, *own(entity));
-    describer.cooldowns(entity, *own(entity)->mutable_cooldowns());
     observer.introduced = true;
   }
 
@@ -114,6 +131,7 @@ bool Replicator::State::write_frame(Observer& observer) {
 
   frame.clear();
   write_self(observer);
+  if (std::exchange(observer.diplomacy, diplomacy_edition) != diplomacy_edition) frame += diplomacy;
   views.write(observer.entity, observer.known, regular ? due_tiers(phase) : Tiers{}, frame);
 
   const Time now = scene.world().now();
@@ -140,6 +158,7 @@ void Replicator::publish(const Events& events, const Send& send) {
   State& s = *state_;
   s.bulletin.post(events);
   s.collect_own(events);
+  if (events.diplomacy_changed) s.note_diplomacy();
 
   for (Observer& observer : s.observers) {
     if (!s.scene.world().exists(observer.entity)) {

@@ -36,7 +36,17 @@ void ViewWriter::write(EntityId observer, KnownView& known, const Tiers& due_tie
   if (!moves_.bytes().empty()) proto::append_bytes(frame, wire::ServerFrame::kMovesFieldNumber, moves_.bytes());
   write_enters(slots, known, false, frame);
   write_enters(slots, known, true, frame);
+  if (scene_.world().hidden(observer)) write_followers(observer, known.tick, frame);
   known.tick = scene_.interest().updates();
+}
+
+void ViewWriter::write_followers(EntityId observer, Tick told, std::string& frame) {
+  for (const aoi::Slot& slot : scene_.interest().view(observer.index())) {
+    if (slot.subject == aoi::kNobody) continue;
+
+    const bool retold = slot.since > told || bulletin_.headline(slot.subject).had_news > told;
+    if (retold) bulletin_.confide(observer, scene_.world().at_index(slot.subject), frame);
+  }
 }
 
 void ViewWriter::write_enters(std::span<const aoi::Slot> slots, KnownView& known, bool riders, std::string& frame) {

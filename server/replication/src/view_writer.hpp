@@ -34,6 +34,8 @@ class ViewWriter {
   void write(EntityId observer, KnownView& known, const Tiers& due_tiers, std::string& frame);
 
  private:
+  /// Puts a hidden observer back into the Sides that it has been sent since the tick `told`.
+  void write_followers(EntityId observer, Tick told, std::string& frame);
   void write_enters(std::span<const aoi::Slot> slots, KnownView& known, bool riders, std::string& frame);
 
   const Scene& scene_;

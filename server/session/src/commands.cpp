@@ -26,6 +26,10 @@ Board read(const wire::Board& in) {
   return {{in.vehicle()}, in.has_seat() ? std::optional{in.seat()} : std::nullopt, in.request()};
 }
 
+Fit read(const wire::Fit& in) {
+  return {in.slot(), in.has_part() ? std::optional{static_cast<GearId>(in.part())} : std::nullopt, in.request()};
+}
+
 }  // namespace
 
 void submit(Scene& scene, EntityId player, const wire::Command& command) {
@@ -34,6 +38,8 @@ void submit(Scene& scene, EntityId player, const wire::Command& command) {
     case wire::Command::kCast: scene.submit(player, read(command.cast())); break;
     case wire::Command::kBoard: scene.submit(player, read(command.board())); break;
     case wire::Command::kLeave: scene.submit(player, Leave{command.leave().request()}); break;
+    case wire::Command::kAim: scene.submit(player, Aim{command.aim().yaw()}); break;
+    case wire::Command::kFit: scene.submit(player, read(command.fit())); break;
     case wire::Command::kTarget: scene.set_target(player, {command.target().entity()}); break;
     case wire::Command::KIND_NOT_SET: break;
   }

@@ -20,6 +20,11 @@ void append_number(std::string& out, int field, std::uint64_t value);
 void append_bytes(std::string& out, int field, std::string_view bytes);
 void append_message(std::string& out, int field, const google::protobuf::MessageLite& message);
 
+/// Whether the bytes are such a message. Nothing is logged, since they may be anyone's.
+bool parse(std::string_view bytes, google::protobuf::MessageLite& message);
+/// A message with a string that is not can be written, but not parsed.
+bool is_utf8(std::string_view text);
+
 /// Names an asset: 64-bit FNV-1a. It tells versions apart, and is no defence against forgery.
 std::uint64_t content_hash(std::string_view bytes);
 
@@ -39,7 +44,7 @@ class Scratch {
   const Message* parse(std::string_view bytes) {
     clear();
     auto& message = make<Message>();
-    return message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())) ? &message : nullptr;
+    return proto::parse(bytes, message) ? &message : nullptr;
   }
 
   void clear();

@@ -15,8 +15,8 @@ namespace fray::client {
 
 struct Catalog {
   std::string game;
-  /// Every row, with its key and what a client needs in order to cast. Amounts, modifiers and scripts stay with the
-  /// server.
+  /// Every row, with its key and what a client needs in order to cast. Amounts, modifiers, talents and scripts
+  /// stay with the server, and so do all deeds but those that move a caster.
   Rules rules;
 };
 

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -31,14 +32,17 @@ enum class Status : std::uint8_t { connecting, playing, closed };
 
 /// What came of asking for a cast.
 struct Attempt {
-  /// Why the client did not send it; none if it did.
+  /// Why the client neither sent nor held it.
   std::optional<Refusal> refusal;
   /// Names it in its Answer.
   std::uint32_t request = 0;
+  /// It is not ready yet, and update() will send it when it is.
+  bool held = false;
 };
 
 class Client {
  public:
+  /// Is closed at once if the login is not UTF-8.
   explicit Client(const Login& login, std::shared_ptr<AssetCache> cache = std::make_shared<AssetCache>());
   Client(const Client&) = delete;
   Client& operator=(const Client&) = delete;
@@ -56,7 +60,8 @@ class Client {
 
   // ---- For the game's loop. ----
 
-  /// Advances the clock and the walk. Returns what happened since the last update, which lasts until the next.
+  /// Advances the clock and the walk, and sends a held cast that is ready. Returns what happened since the last update,
+  /// which lasts until the next.
   const Events& update(Millis local);
   Status status() const;
   std::string_view close_reason() const;
@@ -76,11 +81,28 @@ class Client {
   /// Null if it is neither in view nor the client's own.
   const Entity* find(EntityId entity) const;
   Pose pose(const Entity& entity) const;
+  const Diplomacy& diplomacy() const;
+  /// Toward the client's own entity.
+  Stance stance(const Entity& entity) const { return diplomacy().stance(self().side, entity.side); }
+  /// Whether a step of the client's own that affects such entities could select this one, wherever it is.
+  bool affects(Step::Affects kind, const Entity& entity) const;
 
+  /// What it can cast now, by id, each at its rank and with its tweaks. They last until the next receive().
+  std::span<const KnownSkill> skills() const;
+  /// Null if it is not one of those.
+  const Skill* skill(SkillId id) const;
+  /// By slot.
+  const std::map<std::string, GearId>& gear() const;
   double attribute(AttributeId attribute) const;
-  /// Both count the casts that are still unanswered.
+
+  /// These four count the casts that are still unanswered. The cooldowns of triggers stay with the server.
   double resource(ResourceId resource) const;
-  Time ready_at(SkillId skill) const;
+  const Cooldowns& cooldowns() const;
+  /// By its charges, its group, the global cooldown and any lockout.
+  Time ready_at(SkillId id) const;
+  std::uint32_t charges(SkillId id) const;
+  /// Whether the skill is a toggle that is on, so that casting it would switch it off.
+  bool toggled(SkillId id) const;
 
   // ---- Commands. ----
 
@@ -91,18 +113,26 @@ class Client {
   void walk(std::vector<Vec3> route);
   void stop();
   bool walking() const;
+  /// Turns on the spot, which stops a walk, or in a seat aims as far as the seat allows. It does nothing while the
+  /// client cannot turn, or for a yaw that is not finite.
+  void face(double yaw);
 
-  /// Why the shard would refuse the cast, as far as the client can tell.
+  /// Why the shard would refuse the cast now, as far as the client can tell.
   std::optional<Refusal> check(const Cast& cast) const;
   /// Stamps and sends it, unless check() objects. It stops walking if the skill needs that, and if the client selects
   /// the skill's hits and none are given, lists those in the shape.
+  ///
+  /// A cast that is only early, by up to Rules::input_queue, is held instead. Any cast that is sent or held replaces
+  /// it.
   Attempt cast(Cast cast);
   /// Whether the cast time or channel of its latest cast is still running, as far as the client knows.
   bool casting() const;
 
-  /// Both return the request that their Answer will name.
+  /// These three return the request that their Answer will name.
   std::uint32_t board(EntityId vehicle, std::optional<std::uint32_t> seat = {});
   std::uint32_t leave();
+  /// Fills one of the slots of the vehicle that it rides, or empties it.
+  std::uint32_t fit(std::uint32_t slot, std::optional<GearId> part);
   /// Keeps an entity in view ahead of nearer ones.
   void set_target(EntityId entity);
 

@@ -2,11 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <vector>
 
-#include <fray/combat/events.hpp>
-#include <fray/combat/motion.hpp>
+#include <fray/combat/world.hpp>
 #include <fray/proto/packing.hpp>
 
 namespace fray::client {
@@ -15,7 +15,12 @@ struct Entity {
   struct Effect {
     EffectId effect{};
     std::uint32_t stacks = 1;
-    Time ends;
+    Time ends = kNever;
+    std::uint32_t rank = 1;
+    /// Nobody if it was hidden.
+    EntityId source;
+    /// Outdone by a stronger one. Its time runs, but it does nothing.
+    bool dormant = false;
   };
 
   EntityId id;
@@ -26,16 +31,27 @@ struct Entity {
   std::int64_t max_health = 0;
   Motion motion;
   Action action;
+  /// Its master, like its owner, may be given as nobody while that one is hidden.
+  Side side;
+  /// Who summoned it, or nobody.
+  EntityId owner;
+  std::uint32_t phase = 1;
   std::vector<Effect> effects;
+  /// Null unless it is a ground area.
+  std::shared_ptr<const Zone> zone;
+  /// By a vehicle's slot.
+  std::vector<std::optional<GearId>> parts;
 };
 
-/// The shard's answer to a cast, a boarding or a leaving.
+/// What became of a cast, a boarding, a leaving or a fitting.
 struct Answer {
   std::uint32_t request = 0;
   /// None if it was accepted.
   std::optional<Refusal> refusal;
-  /// For a cast: how long the answer took.
+  /// For a cast that was sent: how long the shard's answer took.
   std::optional<Millis> delay;
+  /// The client held the cast and then gave it up. One that was replaced or walked out of is `interrupted`.
+  bool unsent = false;
 };
 
 /// Times in these are those of the frames that brought them.
@@ -44,6 +60,7 @@ struct Events {
   std::vector<EntityId> entered;
   std::vector<Strike> strikes;
   std::vector<Hit> hits;
+  std::vector<Interruption> interruptions;
   std::vector<Answer> answers;
   /// Why, for each time that the shard refused a move and put the client back.
   std::vector<Refusal> corrections;
