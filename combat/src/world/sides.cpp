@@ -35,6 +35,8 @@ void Sides::join(EntityId entity, const deed::Join& join) {
 }
 
 void Sides::duel(EntityId entity, EntityId opponent) {
+  if (opponent && !stats_.alive(entity)) return;
+
   for (const EntityId each : {entity, opponent}) {
     if (!each || !entries_[each].opponent) continue;
     set_duel(entries_[each].opponent, {}, 0);
