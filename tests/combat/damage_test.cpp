@@ -2,6 +2,9 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <stdexcept>
+#include <string>
+#include <utility>
 
 #include <fray/combat/random.hpp>
 
@@ -502,11 +505,63 @@ TEST_F(Procs, OneWhoDiesAsItRespawnsAtOnceDiesOnceAMillisecond) {
   EXPECT_EQ(log.deaths.size(), 10);
 }
 
+TEST_F(Procs, NpcWhoseScriptRaisesItAndKillsItAgainAsItWakesStillLetsTheStepEnd) {
+  rules.archetypes[red].mind = Mind{.aggro = 0, .script = ScriptId{}};
+  hooks.on_moment = [&](Moment moment, EntityId npc, EntityId, Facts&, Orders& orders) {
+    if (moment == Moment::engage) orders.push_back({hero, npc, deed::Deal{.amount = 1000}});
+    if (moment != Moment::die) return true;
+
+    orders.push_back({npc, npc, deed::Revive{}});
+    orders.push_back({hero, npc, deed::Threaten{1}});
+    return true;
+  };
+  face_off();
+  hit(strike);
+
+  EXPECT_EQ(log.script_failures.size(), 1);
+}
+
+TEST_F(Procs, NpcKilledAgainAfterItsLastStandNamesTheSecondKiller) {
+  rules.archetypes[red].mind = Mind{.aggro = 0, .script = ScriptId{}};
+  rules.archetypes[red].passives = {proc({.on = On::death, .step = doing(deed::Revive{0.05})}, 1),
+                                    proc({.on = On::death, .step = doing(deed::Deal{.amount = 50})})};
+  std::vector<EntityId> killers;
+  hooks.on_moment = [&](Moment moment, EntityId, EntityId other, Facts&, Orders&) {
+    if (moment == Moment::die) killers.push_back(other);
+    return true;
+  };
+  face_off();
+  hurt(hero, foe, 1000);
+
+  EXPECT_EQ(killers, std::vector{foe});
+}
+
+TEST_F(Procs, NpcThatResetsHasItsLastStandAgain) {
+  const EffectId last_stand = proc({.on = On::death, .step = doing(deed::Revive{0.05})}, 1);
+  rules.archetypes[red].mind = Mind{.aggro = 0};
+  rules.archetypes[red].passives = {last_stand};
+  face_off();
+  hit(strike);
+  hurt(hero, foe, 1000);
+  EXPECT_EQ(stacks(foe, last_stand), 0);
+
+  world().despawn(hero);
+  run_to(at(5000));
+  EXPECT_EQ(health(foe), 1000);
+  EXPECT_EQ(stacks(foe, last_stand), 1);
+}
+
+TEST_F(Procs, AreasThatCouldOpenAreasAreRefused) {
+  rules.area = rules.archetypes.add({.key = "area", .passives = {add(Effect{})}});
+
+  EXPECT_THROW(world(), std::invalid_argument);
+}
+
 /// Effects whose triggers set each other off at random, borne by a crowd.
 struct Web : BlowRules {
   static constexpr std::uint32_t kEffects = 8;
 
-  explicit Web(std::uint64_t seed) : random(seed) {
+  explicit Web(std::uint64_t seed) : random(seed), revives(seed % 2 == 0) {
     rules.attributes[kMaxHealth].base = 150;
     rules.damage = {.miss = 0.1, .crit = stat(0.3)};
     rules.area = rules.archetypes.add({.key = "area"});
@@ -532,7 +587,7 @@ struct Web : BlowRules {
 
   Deed any_deed() {
     switch (any(8)) {
-      case 0: return deed::Revive{0.5};
+      case 0: return revives ? Deed{deed::Revive{0.5}} : deed::SetPhase{};
       case 1: return deed::Summon{imp, 1, 500ms, 2};
       case 2: return deed::Deal{any<Amount::Kind>(2), 80};
       case 3: return deed::Remove{any<EffectId>(kEffects)};
@@ -563,6 +618,11 @@ struct Web : BlowRules {
   void check_deaths() {
     ASSERT_EQ(std::ranges::count(log.hits, true, &Hit::killed), log.deaths.size());
     ASSERT_TRUE(std::ranges::none_of(log.hits, [](const Hit& hit) { return hit.killed && hit.amount == 0; }));
+    for (const Death& death : log.deaths) {
+      // With no revival, the next life begins only at the respawn.
+      ASSERT_TRUE(revives || !died.contains(death.entity) || death.time >= died[death.entity] + 300ms);
+      died[death.entity] = death.time;
+    }
     for (const EntityId entity : world().entities()) {
       ASSERT_EQ(health(entity) == 0, motion(entity) == MotionState::dead);
       ASSERT_TRUE(health(entity) > 0 || world().effects(entity).empty());
@@ -570,6 +630,8 @@ struct Web : BlowRules {
   }
 
   Random random;
+  bool revives;
+  std::map<EntityId, Time> died;
   ArchetypeId imp = rules.archetypes.add({.key = "imp"});
   std::vector<EntityId> crowd;
 };

@@ -6,6 +6,8 @@
 
 #include <map>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "world/context.hpp"
 
@@ -15,17 +17,18 @@ class Brakes {
  public:
   explicit Brakes(Context& context) : context_(context) {}
 
-  /// The agenda is empty: what comes next has the whole allowance.
-  void release() { spent_ = 0; }
+  /// The agenda is empty: the next command or order has the whole allowance.
+  void release() { spent_.front() = 0; }
 
   /// Counts the item. If it may not be done, it is dropped.
   bool allows(const Agenda::Item& item) {
-    if (spent_ > kMostItems) return false;
+    std::uint32_t& spent = tally();
+    if (spent > kMostItems) return false;
 
     const auto* errand = std::get_if<Errand>(&item);
     const auto* summon = errand != nullptr ? std::get_if<deed::Summon>(&errand->deed) : nullptr;
-    spent_ += summon != nullptr ? summon->count * kItemsPerSummon : 1;
-    if (spent_ > kMostItems) {
+    spent += summon != nullptr ? summon->count * kItemsPerSummon : 1;
+    if (spent > kMostItems) {
       report("one event set off more than 65,536 deeds and triggers, and the rest were dropped", errand);
       return false;
     }
@@ -37,13 +40,20 @@ class Brakes {
   static constexpr std::uint32_t kItemsPerSummon = 64;
   static constexpr std::uint32_t kMostUses = 32;
 
-  /// A cast can wait for a timer of this same millisecond, so these are counted by the clock, and by index since a
-  /// summon that replaces another has a new id.
-  bool allows_use(const Errand& errand) {
-    if (counted_at_ != context_.now) uses_.clear();
-    counted_at_ = context_.now;
+  /// What the timer, command or order in hand has led to so far.
+  std::uint32_t& tally() {
+    if (std::exchange(counted_at_, context_.now) != context_.now) {
+      spent_.assign(1, 0);
+      uses_.clear();
+    }
+    const std::uint32_t origin = context_.timers.origin();
+    if (origin >= spent_.size()) spent_.resize(origin + 1);
+    return spent_[origin];
+  }
 
-    const std::uint32_t uses = ++uses_[errand.target.index()];
+  /// The likeliest mistake gets a limit low enough to leave the fight playable.
+  bool allows_use(const Errand& errand) {
+    const std::uint32_t uses = ++uses_[errand.target];
     if (uses == kMostUses + 1) report("one entity was told to use more than 32 skills in a millisecond", &errand);
     return uses <= kMostUses;
   }
@@ -54,9 +64,10 @@ class Brakes {
   }
 
   Context& context_;
-  std::uint32_t spent_ = 0;
   Time counted_at_;
-  std::map<std::uint32_t, std::uint32_t> uses_;
+  /// By Timers::origin().
+  std::vector<std::uint32_t> spent_{0};
+  std::map<EntityId, std::uint32_t> uses_;
 };
 
 }  // namespace fray

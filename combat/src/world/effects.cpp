@@ -35,6 +35,11 @@ void Effects::clear(EntityId entity) {
   remove_if(entity, [](const ActiveEffect&) { return true; });
 }
 
+void Effects::drop_passives(EntityId entity) {
+  bearers_[entity].granted.clear();
+  remove_if(entity, [](const ActiveEffect& active) { return active.passive; });
+}
+
 void Effects::reveal(EntityId entity) {
   remove_if(entity, [&](const ActiveEffect& active) { return row(active).hidden; });
 }

@@ -30,6 +30,8 @@ class Effects {
   void dispel(const Source& source, EntityId target, const deed::Dispel& dispel);
   void remove_harmful(EntityId entity);
   void clear(EntityId entity);
+  /// After this, as after clear(), set_passives() gives every passive afresh.
+  void drop_passives(EntityId entity);
   template <class Predicate>
   void remove_if(EntityId entity, Predicate unwanted);
   /// Removes whatever hides it.

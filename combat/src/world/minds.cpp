@@ -206,6 +206,8 @@ void Minds::reset(EntityId npc) {
   // What it gave itself, such as a last phase's frenzy, belongs to the fight too.
   const auto own = [&](const ActiveEffect& active) { return !active.passive && active.source.entity == npc; };
   s_.effects.remove_if(npc, own);
+  s_.effects.drop_passives(npc);
+  s_.books.rebuild(npc);
   s_.stats.refill(npc);
   s_.books.edit_cooldowns(npc) = {};
   s_.notes.clear(npc);

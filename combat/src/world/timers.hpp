@@ -3,6 +3,7 @@
 // Timers are never cancelled. One that is no longer wanted finds, when it fires, that its token is out of date.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <queue>
 #include <tuple>
@@ -47,20 +48,29 @@ inline Time next_multiple(Time time, Millis period) {
 
 class Timers {
  public:
-  void set(const Timer& timer) { queue_.push({timer, count_++}); }
+  void set(const Timer& timer) { queue_.push({timer, count_++, timer.at <= latest_ ? origin_ : 0}); }
 
   std::optional<Timer> take_due(Time now) {
+    origin_ = 0;
     if (queue_.empty() || queue_.top().timer.at > now) return std::nullopt;
 
-    const Timer timer = queue_.top().timer;
+    const Entry entry = queue_.top();
     queue_.pop();
-    return timer;
+    if (entry.timer.at > latest_) origins_ = 0;
+    latest_ = std::max(latest_, entry.timer.at);
+    origin_ = entry.origin != 0 ? entry.origin : ++origins_;
+    return entry.timer;
   }
+
+  /// Numbers the timer in hand among those of its millisecond, from 1; 0 with none in hand. Those that it sets for
+  /// that same millisecond get its number, so that Brakes can count their work together.
+  std::uint32_t origin() const { return origin_; }
 
  private:
   struct Entry {
     Timer timer;
     std::uint64_t order = 0;
+    std::uint32_t origin = 0;
 
     bool operator>(const Entry& other) const {
       return std::tie(timer.at, timer.kind, order) > std::tie(other.timer.at, other.timer.kind, other.order);
@@ -69,6 +79,9 @@ class Timers {
 
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue_;
   std::uint64_t count_ = 0;
+  Time latest_;
+  std::uint32_t origins_ = 0;
+  std::uint32_t origin_ = 0;
 };
 
 }  // namespace fray
