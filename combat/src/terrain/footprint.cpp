@@ -68,9 +68,23 @@ class WideSearch {
 
   double room_at(Vec3 point) const { return terrain_.clearance(point, point, radius_ + kMargin + kSpacing); }
 
+  /// From too near a wall it gets clear if it can, rather than creep along the wall and through a gap.
   void expand(std::size_t index) {
+    find_neighbours(places_[index].at);
+    const Place& from = places_[index];
+    const auto roomier = [&](std::size_t next) {
+      return places_[next].room > from.room + kLastBits && passes(terrain_, from.at, places_[next].at, from.room);
+    };
+
+    const bool backs_off = from.room < radius_ + kMargin && std::ranges::any_of(neighbours_, roomier);
+    for (const std::size_t next : neighbours_) {
+      if (!backs_off || roomier(next)) relax(index, next);
+    }
+  }
+
+  void find_neighbours(Vec3 at) {
+    neighbours_.clear();
     const Vec3 origin = terrain_.bounds().min;
-    const Vec3 at = places_[index].at;
     const std::int64_t column = std::llround((at.x - origin.x) / kSpacing);
     const std::int64_t row = std::llround((at.z - origin.z) / kSpacing);
 
@@ -83,7 +97,7 @@ class WideSearch {
           point.y = terrain_.ground(point).value_or(at.y);
           places_.push_back({.at = point, .room = room_at(point)});
         }
-        relax(index, known->second);
+        neighbours_.push_back(known->second);
       }
     }
   }
@@ -116,6 +130,7 @@ class WideSearch {
   double max_length_;
   /// The start is first.
   std::vector<Place> places_;
+  std::vector<std::size_t> neighbours_;
   std::unordered_map<std::int64_t, std::size_t> indexes_;
   std::priority_queue<Candidate, std::vector<Candidate>, std::greater<>> open_;
 };

@@ -109,6 +109,9 @@ std::optional<Refusal> Casts::check_state(EntityId caster, const Cast& cast, con
 
   if (!stats_.alive(caster)) return Refusal::unable;
   if (!unstoppable && (!body.able() || stamp < body.able_since)) return Refusal::unable;
+  if (!unstoppable && books_.find(caster, cast.skill)->mounted && bodies_[body.motion.vehicle].restrained()) {
+    return Refusal::unable;
+  }
   if (skill.moves_caster() && (!body.on_foot() || body.rooted)) return Refusal::unable;
   if (skill.spell && influence_.silenced_since(caster, stamp)) return Refusal::silenced;
 
@@ -125,6 +128,8 @@ void Casts::begin(EntityId caster, Cast cast) {
   const Time stamp = cast.stamp.value_or(context_.now);
 
   Cooldowns& cooldowns = books_.edit_cooldowns(caster);
+  // Another gunner may have used one of the charges that they share.
+  if (known.mounted) cooldowns.adopt(books_.cooldowns(bodies_[caster].motion.vehicle), cast.skill, skill);
   cooldowns.start(cast.skill, skill, stamp, haste(caster));
   if (known.mounted) books_.edit_cooldowns(bodies_[caster].motion.vehicle).adopt(cooldowns, cast.skill, skill);
 

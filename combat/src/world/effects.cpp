@@ -32,6 +32,7 @@ void Effects::remove_harmful(EntityId entity) {
 
 void Effects::clear(EntityId entity) {
   bearers_[entity].granted.clear();
+  bearers_[entity].shelved.clear();
   remove_if(entity, [](const ActiveEffect&) { return true; });
 }
 

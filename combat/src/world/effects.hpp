@@ -63,6 +63,8 @@ class Effects {
     std::vector<ActiveEffect> effects;
     /// The passives that it bears or has used up, so that no swap of gear gives one again.
     std::vector<EffectId> granted;
+    /// A vehicle's passives whose parts are out. Its riders swap parts at will, so these come back as they were.
+    std::vector<ActiveEffect> shelved;
     Returns returns;
     std::uint32_t serials = 0;
   };

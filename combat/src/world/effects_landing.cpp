@@ -164,9 +164,11 @@ void Effects::resume(EntityId target, ActiveEffect active) {
 
 void Effects::set_passives(EntityId entity, std::span<const EffectId> passives) {
   auto& granted = bearers_[entity].granted;
+  auto& shelved = bearers_[entity].shelved;
   bool changed = erase_if(entity, [&](const ActiveEffect& active) {
     const bool withdrawn = active.passive && std::ranges::count(passives, active.effect) == 0;
     if (withdrawn) std::erase(granted, active.effect);
+    if (withdrawn && !context_.archetype(entity).slots.empty()) shelved.push_back(active);
     return withdrawn;
   });
 
@@ -178,8 +180,17 @@ void Effects::set_passives(EntityId entity, std::span<const EffectId> passives) 
     passive.ends = kNever;
     passive.passive = true;
     cleanse(entity, row(passive));
-    announce(entity, start(entity, std::move(passive)), Trigger::On::start);
     changed = true;
+
+    const auto earlier = std::ranges::find(shelved, id, &ActiveEffect::effect);
+    if (earlier == shelved.end()) {
+      announce(entity, start(entity, std::move(passive)), Trigger::On::start);
+      continue;
+    }
+    passive.absorb = earlier->absorb;
+    passive.charges = earlier->charges;
+    shelved.erase(earlier);
+    start(entity, std::move(passive));
   }
   if (changed) settle(entity);
 }

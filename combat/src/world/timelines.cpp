@@ -52,9 +52,10 @@ void Timelines::on_timer(const Timer& timer) {
   // The client's view and stamp were judged when it began. What counts now is only where the two are.
   const Run& run = runs_[caster];
   const Cast aim{.target = run.cast.target, .point = run.cast.point};
-  const bool left_seat = run.known.mounted && body.motion.vehicle != run.powered_by;
+  const bool lost_mount =
+      run.known.mounted && (body.motion.vehicle != run.powered_by || bodies_[run.powered_by].restrained());
   const bool lost_aim = run.known.skill->targeted() && targeting_.check_aim(caster, aim, *run.known.skill, kRangeSlack);
-  if (left_seat || lost_aim) return cut_short(caster);
+  if (lost_mount || lost_aim) return cut_short(caster);
 
   if (body.action.state == ActionState::cast) {
     release(caster);

@@ -51,10 +51,15 @@ std::optional<Refusal> Vehicles::board(EntityId rider, const Board& board) {
   return std::nullopt;
 }
 
-/// A vehicle of no faction takes anyone who is not the enemy of a faction aboard. Any other takes its friends.
+/// Whether it has no side of its own, not even one that it was given after it spawned.
+bool Vehicles::unowned(EntityId vehicle) const {
+  return entries_[vehicle].borrows_side || sides_[vehicle].faction == 0;
+}
+
+/// An unowned vehicle takes anyone who is not the enemy of a faction aboard. Any other takes its friends.
 bool Vehicles::welcomes(EntityId vehicle, EntityId rider) const {
   const Side& side = sides_[rider];
-  if (context_.archetype(vehicle).faction != 0) return sides_.stance(side, vehicle) == Stance::friendly;
+  if (!unowned(vehicle)) return sides_.stance(side, vehicle) == Stance::friendly;
 
   return std::ranges::none_of(riders(vehicle), [&](EntityId other) {
     return other && (side.faction != 0 || sides_[other].faction != 0) && sides_.stance(side, other) == Stance::hostile;
@@ -83,13 +88,16 @@ void Vehicles::refit(EntityId vehicle) {
   }
 }
 
-/// One of no faction takes the side of the rider in its first occupied seat.
+/// An unowned one takes the side of the rider in its first occupied seat.
 void Vehicles::update_crew(EntityId vehicle) {
   const auto seats = riders(vehicle);
   const auto first = std::ranges::find_if(seats, [](EntityId rider) { return static_cast<bool>(rider); });
 
   sides_.set_crew(vehicle, first != seats.end() ? vehicle : EntityId{});
-  if (context_.archetype(vehicle).faction == 0) sides_.follow(vehicle, first != seats.end() ? *first : EntityId{});
+  if (!unowned(vehicle)) return;
+
+  entries_[vehicle].borrows_side = first != seats.end();
+  sides_.follow(vehicle, first != seats.end() ? *first : EntityId{});
 }
 
 std::optional<std::uint32_t> Vehicles::free_seat(EntityId vehicle, std::optional<std::uint32_t> wanted) const {
@@ -101,7 +109,8 @@ std::optional<std::uint32_t> Vehicles::free_seat(EntityId vehicle, std::optional
 }
 
 std::optional<Refusal> Vehicles::leave(EntityId rider) {
-  if (!bodies_[rider].riding() || !bodies_[rider].able()) return Refusal::unable;
+  const Body& body = bodies_[rider];
+  if (!body.riding() || !body.able() || body.rooted) return Refusal::unable;
 
   set_down(rider);
   return std::nullopt;
@@ -123,6 +132,10 @@ void Vehicles::set_down(EntityId rider) {
   const Motion ride = bodies_[rider].motion;
   const bool drove = driver(ride.vehicle) == rider;
   if (drove) halt(ride.vehicle);
+
+  const Action& action = bodies_[rider].action;
+  const KnownSkill* casting = action.casting() ? books_.find(rider, action.skill) : nullptr;
+  if (casting != nullptr && casting->mounted) bodies_.enter(rider, Action{});
 
   bodies_.enter(rider, Motion{});
   entries_[ride.vehicle].seats[ride.seat] = {};

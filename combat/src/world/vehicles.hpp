@@ -41,8 +41,11 @@ class Vehicles {
     std::vector<EntityId> seats;
     Time may_board_at;
     Time may_fit_at;
+    /// The side that it has is a rider's.
+    bool borrows_side = false;
   };
 
+  bool unowned(EntityId vehicle) const;
   bool welcomes(EntityId vehicle, EntityId rider) const;
   std::optional<std::uint32_t> free_seat(EntityId vehicle, std::optional<std::uint32_t> wanted) const;
   void update_crew(EntityId vehicle);
