@@ -24,8 +24,23 @@ stds.fray = {
   },
 }
 
+-- A game's scenarios also see the words of docs/testing.md.
+stds.scenario = {
+  read_globals = {
+    "test", "expect", "spawn", "find", "find_all", "despawn", "place", "set_health", "boost", "cast", "board", "leave",
+    "fit", "aim", "move", "stop", "walk", "wait", "wait_until", "lag", "stall", "hits", "total", "strikes", "casts",
+    "refusals", "interruptions", "deaths", "suspicions", "each", "forget", "motion", "action", "distance", "cooldown",
+    "remaining", "victim", "threat", "vehicle", "sees", "time_error", "explain", "print",
+  },
+}
+
 std = "lua54"
 max_line_length = 120
 
 files["examples/**/scripts/**/*.lua"] = { std = "fray" }
 files["lua_ext/api/fray.lua"] = { std = "none", globals = { "fray" }, unused_args = false }
+files["tests/workbench/game/scripts/*.lua"] = { std = "fray" }
+files["examples/**/tests/**/*.lua"] = { std = "fray+scenario" }
+files["tests/workbench/game/tests/*.lua"] = { std = "fray+scenario" }
+files["server/workbench/api/scenario.lua"] = { std = "none", globals = stds.scenario.read_globals, unused_args = false }
+files["server/workbench/src/**/*.lua"] = { read_globals = { "fray" } }

@@ -34,7 +34,7 @@ endfunction()
 
 foreach(module aoi combat proto net lua_ext
                server/anim server/map server/content server/scene server/replication server/store server/session server/shard
-               client/cpp client/transport client/bots client/web server/sim server/cli examples/embedding)
+               client/cpp client/transport client/bots client/web server/sim server/workbench server/cli examples/embedding)
   add_subdirectory(${module})
 endforeach()
 

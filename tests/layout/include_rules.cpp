@@ -36,6 +36,7 @@ constexpr auto kModules = std::to_array<Module>({
     {"server/store", "store", "rocksdb posix"},
     {"server/session", "session", "aoi combat anim content scene proto replication store"},
     {"server/shard", "shard", "aoi combat net content scene replication store session boost-json spdlog prometheus"},
+    {"server/workbench", "workbench", "aoi combat lua_ext content scene fmt lua"},
     {"client/cpp", "client", "proto combat"},
     {"client/transport", "transport", "client net"},
     {"client/bots", "bots", "client combat"},

@@ -8,7 +8,7 @@
 ---Such as "1.5s", "250ms" or "2min", or a number of milliseconds.
 ---@alias scenario.Time string|number
 
----Radians, an angle such as "90deg", or toward `{ x, z }`.
+---Radians, an angle such as "90deg", or toward a place.
 ---@alias scenario.Direction number|string|number[]
 
 ---@class scenario.TestOptions

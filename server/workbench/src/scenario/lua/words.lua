@@ -1,0 +1,420 @@
+-- The words of docs/testing.md. Each checks its arguments here, and then asks the host.
+local host, globals = ...
+
+local fail, show = host.fail, host.show
+-- Kept, since a scenario may put its own in their place.
+local exists, millis, position, now = fray.exists, fray.millis, fray.position, fray.now
+
+local MINUTE = 60 * 1000
+
+-- ---- Arguments ----
+
+local function need(sound, wanted, value)
+  if not sound then
+    fail("%s is needed here, not %s", wanted, show(value))
+  end
+  return value
+end
+
+local function finite(value)
+  return type(value) == "number" and math.abs(value) < math.huge
+end
+
+local function number(value)
+  return need(finite(value), "a number", value)
+end
+
+local function whole(value, least)
+  need(finite(value) and math.tointeger(value), "a whole number", value)
+  return need(not least or (value >= least and value < 2 ^ 31), "a number from " .. tostring(least), value)
+end
+
+local function key(value)
+  return tostring(need(type(value) == "string" or math.type(value) == "integer", "a name", value))
+end
+
+local function flag(value, default)
+  need(value == nil or type(value) == "boolean", "true or false", value)
+  return value or (value == nil and default)
+end
+
+local function may_be_entity(value)
+  return math.type(value) == "integer" and value > 0 and value < 2 ^ 53
+end
+
+--- One that may be gone.
+local function anyone(value)
+  return need(may_be_entity(value) and (exists(value) or host.name_of(value)), "an entity", value)
+end
+
+local function entity(value)
+  if not exists(anyone(value)) then
+    fail("%s is gone", host.name_of(value))
+  end
+  return value
+end
+
+local function time(value)
+  local read, result = pcall(millis, value)
+  need(read and result >= 0, 'a time such as "1.5s" or whole milliseconds', value)
+  return result
+end
+
+--- Returns x and z.
+local function place(value)
+  if math.type(value) == "integer" then
+    local x, _, z = position(entity(value))
+    return x, z
+  end
+  need(type(value) == "table" and #value == 2 and finite(value[1]) and finite(value[2]), "{ x, z } or an entity", value)
+  return value[1], value[2]
+end
+
+--- The number that `text` holds before `unit`, or nil.
+local function quantity(text, unit)
+  return type(text) == "string" and text:sub(-#unit) == unit and tonumber(text:sub(1, -#unit - 1)) or nil
+end
+
+--- An angle, or the way from x and z to a place.
+local function direction(value, x, z)
+  if type(value) == "table" or may_be_entity(value) then
+    local to_x, to_z = place(value)
+    return math.atan(to_x - x, to_z - z)
+  end
+  local degrees = quantity(value, "deg") or quantity(value, "°")
+  local angle = degrees and math.rad(degrees) or quantity(value, "rad") or value
+  need(finite(angle), 'an angle such as "90deg", or a place', value)
+  return angle
+end
+
+local function set_of(names)
+  local set = {}
+  for name in string.gmatch(names, "%S+") do
+    set[name] = true
+  end
+  return set
+end
+
+--- A table that may be left out, and has no key but those of `known`.
+local function fields(value, known, noun)
+  need(value == nil or type(value) == "table", "a table", value)
+  for name in pairs(value or {}) do
+    if type(name) ~= "string" then
+      fail("each %s needs its name, as in { at = { 10, 0 } }", noun)
+    elseif not known[name] then
+      fail('there is no %s "%s"%s', noun, name, host.nearest(name, known))
+    end
+  end
+  return value or {}
+end
+
+local function list(value)
+  return need(value == nil or type(value) == "table", "a list", value) or {}
+end
+
+-- ---- Tests ----
+
+local TEST_OPTIONS = set_of("scene spawns walls dice seed minds")
+local named, chosen, running = {}, nil, false
+
+function globals.test(name, options, body)
+  if body == nil then
+    options, body = nil, options
+  end
+  need(type(name) == "string" and name ~= "", "a test's name", name)
+  need(type(body) == "function", "a function", body)
+  options = fields(options, TEST_OPTIONS, "option")
+  if running then
+    fail("a test cannot be inside another")
+  elseif named[name] then
+    fail('there is already a test named "%s"', name)
+  elseif options.walls and options.scene then
+    fail("`walls` are for open ground, not for a scene")
+  end
+  named[name] = true
+
+  local corners = {}
+  for _, wall in ipairs(list(options.walls)) do
+    need(type(wall) == "table" and #wall == 4, "a wall { x1, z1, x2, z2 }", wall)
+    for _, metres in ipairs(wall) do
+      corners[#corners + 1] = whole(metres)
+    end
+  end
+
+  local spawns, dice, minds = flag(options.spawns, true), flag(options.dice, false), flag(options.minds, true)
+  local scene, seed = key(options.scene or ""), whole(options.seed or 1)
+  if host.declare(name, scene, spawns, dice, minds, seed, table.unpack(corners)) then
+    chosen = body
+  end
+end
+
+function host.run(scenario)
+  scenario()
+  running = true
+  if chosen then
+    chosen()
+  end
+  host.refuse_unfinished()
+end
+
+-- ---- What has happened ----
+
+local RECORDS = {
+  hits = set_of("time source target skill effect kind school amount absorbed crit missed immune killed"),
+  strikes = set_of("time source target skill effect kind x z"),
+  casts = set_of("time entity skill"),
+  refusals = set_of("time entity skill reason"),
+  interruptions = set_of("time source entity skill"),
+  deaths = set_of("time entity killer"),
+  suspicions = set_of("time entity reason score"),
+}
+local KEYED = { "skill", "effect", "school" }
+local history, verdicts = {}, {}
+
+function globals.forget()
+  for name in pairs(RECORDS) do
+    history[name] = {}
+  end
+end
+globals.forget()
+
+function host.note(name, record)
+  if name ~= "verdicts" then
+    return table.insert(history[name], record)
+  end
+
+  local verdict = verdicts[record.request] or {}
+  verdict.pending = nil
+  verdict.accepted, verdict.reason = record.accepted, record.reason
+  verdict.explanation, verdict.wait = record.explanation, record.wait
+
+  local told = { time = record.time, entity = record.entity, skill = record.skill, reason = record.reason }
+  if record.reason or record.skill then
+    table.insert(record.reason and history.refusals or history.casts, told)
+  end
+end
+
+--- A misspelt name in a filter would match nothing, and so pass for "it never happened".
+local function checked(filter, known)
+  local copy = {}
+  for name, value in pairs(fields(filter, known, "field")) do
+    copy[name] = value
+  end
+  for _, name in ipairs(KEYED) do
+    copy[name] = copy[name] and host.key_of(name, key(copy[name]))
+  end
+  return copy
+end
+
+local function select_records(name, filter)
+  local wanted, found = checked(filter, RECORDS[name]), {}
+  for _, record in ipairs(history[name]) do
+    if host.holds(record, wanted) then
+      found[#found + 1] = record
+    end
+  end
+  return found
+end
+
+for name in pairs(RECORDS) do
+  globals[name] = function(filter)
+    return select_records(name, filter)
+  end
+end
+
+function globals.total(filter)
+  local sum = 0
+  for _, hit in ipairs(select_records("hits", filter)) do
+    sum = sum + hit.amount
+  end
+  return sum
+end
+
+function globals.each(records, field)
+  local values = {}
+  for at, record in ipairs(list(records)) do
+    values[at] = need(type(record) == "table", "a record", record)[field]
+    if values[at] == nil then
+      fail("record %d has no field %s%s", at, show(field), host.nearest(field, record))
+    end
+  end
+  return values
+end
+
+-- ---- Setting up ----
+
+local SPAWN_OPTIONS = set_of("at facing name patrol pause wanders radius respawn")
+
+function globals.spawn(archetype, options)
+  options = fields(options, SPAWN_OPTIONS, "option")
+  local places = options.at and { place(options.at) } or {}
+  local yaw = options.at and direction(options.facing or 0, place(options.at)) or 0
+  for _, stop in ipairs(list(options.patrol)) do
+    table.move({ place(stop) }, 1, 2, #places + 1, places)
+  end
+
+  local radius = number(options.radius or 0)
+  need(radius >= 0, "a radius of 0 or more", radius)
+  local spawned = host.spawn(key(archetype), key(options.name or ""), radius, flag(options.wanders, false),
+    options.pause and time(options.pause), options.respawn and time(options.respawn), yaw, options.at ~= nil,
+    table.unpack(places))
+
+  -- Only now is it known where it stands.
+  if options.facing and not options.at then
+    host.aim(spawned, direction(options.facing, place(spawned)))
+  end
+  return spawned
+end
+
+function globals.find_all(archetype)
+  return host.find_all(key(archetype))
+end
+
+function globals.find(archetype)
+  return host.find_all(key(archetype))[1] or fail('there is no "%s" in the scene', archetype)
+end
+
+function globals.place(who, to)
+  host.place(entity(who), place(to))
+end
+
+function globals.set_health(who, health)
+  local most = host.max_health(entity(who))
+  local percent = quantity(health, "%")
+  local wanted = percent and most * percent / 100 or health
+  need(finite(wanted) and wanted >= 0 and wanted <= most, string.format('health from 0 to %d, or such as "30%%"', most),
+    health)
+
+  local change = math.floor(wanted + 0.5) - fray.health(who)
+  if change ~= 0 then
+    fray[change > 0 and "heal" or "damage"](nil, who, math.abs(change), { pure = true })
+  end
+  if fray.exists(who) and fray.health(who) ~= math.floor(wanted + 0.5) then
+    fail("its health is %d, not %s: it is dead, shielded or immune", fray.health(who), show(health))
+  end
+end
+
+function globals.boost(who, attribute, amount)
+  host.boost(entity(who), key(attribute), number(amount))
+end
+
+-- ---- Acting ----
+
+local function ask(command, who, ...)
+  local verdict = { pending = true }
+  verdicts[#verdicts + 1] = verdict
+  command(entity(who), #verdicts, ...)
+  return verdict
+end
+
+function globals.cast(who, skill, aim)
+  if aim == nil then
+    return ask(host.cast, who, key(skill))
+  elseif math.type(aim) ~= "integer" then
+    return ask(host.cast, who, key(skill), nil, place(aim))
+  end
+  -- A target that is gone is for the rules to refuse.
+  return ask(host.cast, who, key(skill), aim, place(exists(anyone(aim)) and aim or who))
+end
+
+function globals.board(who, vehicle, seat)
+  return ask(host.board, who, anyone(vehicle), seat and whole(seat, 1))
+end
+
+function globals.leave(who)
+  return ask(host.leave, who)
+end
+
+function globals.fit(who, slot, part)
+  return ask(host.fit, who, key(slot), part and key(part))
+end
+
+function globals.aim(who, toward)
+  host.aim(entity(who), direction(toward, place(who)))
+end
+
+function globals.move(who, to)
+  host.move(entity(who), place(to))
+end
+
+function globals.wait(span)
+  host.wait(time(span))
+end
+
+--- Returns the time that it took, or nil if the limit came first.
+local function pass_time(condition, limit)
+  local began, tick = now(), host.tick()
+  while not condition() do
+    local left = began + limit - now()
+    if left <= 0 then
+      return nil
+    end
+    host.wait(math.min(left, tick - now() % tick))
+  end
+  return now() - began
+end
+
+function globals.wait_until(condition, limit)
+  need(type(condition) == "function", "a function", condition)
+  limit = time(limit or MINUTE)
+  return pass_time(condition, limit) or fail("waited %g s, and it did not happen", limit / 1000)
+end
+
+local function distance(from, to)
+  local from_x, from_z = place(from)
+  local to_x, to_z = place(to)
+  return math.sqrt((to_x - from_x) ^ 2 + (to_z - from_z) ^ 2)
+end
+globals.distance = distance
+
+function globals.walk(who, to)
+  local goal = { place(to) }
+  local function body()
+    return host.body(entity(who)) or who
+  end
+  local function done()
+    return not host.busy(entity(who))
+  end
+
+  host.move(entity(who), place(goal))
+  repeat
+    local before = { place(body()) }
+  until pass_time(done, MINUTE) or distance(before, body()) < 0.01
+
+  if distance(body(), goal) > 0.01 then
+    fail("%s got no further than %s on its way to %s", host.name_of(who), show({ place(body()) }), show(goal))
+  end
+end
+
+local LAG_OPTIONS = set_of("delay jitter ahead")
+
+function globals.lag(who, options)
+  options = fields(options, LAG_OPTIONS, "option")
+  host.lag(entity(who), time(options.delay or 0), time(options.jitter or 0), time(options.ahead or 0))
+end
+
+function globals.stall(who, span)
+  host.stall(entity(who), time(span))
+end
+
+-- ---- Words whose arguments are an entity, and perhaps a name or another entity ----
+
+for name in pairs(set_of("despawn stop motion action victim vehicle time_error")) do
+  globals[name] = function(who)
+    return host[name](entity(who))
+  end
+end
+
+for name, second in pairs({ cooldown = key, remaining = key, explain = key, threat = anyone, sees = anyone }) do
+  globals[name] = function(who, other)
+    return host[name](entity(who), second(other))
+  end
+end
+
+function globals.print(...)
+  local words = table.pack(...)
+  for at = 1, words.n do
+    words[at] = type(words[at]) == "string" and words[at] or show(words[at])
+  end
+  host.print(table.concat(words, " "))
+end

@@ -1,0 +1,132 @@
+#include "scenario/records.hpp"
+
+#include <array>
+
+namespace fray::workbench {
+namespace {
+
+constexpr auto kStrikeKinds = std::to_array<std::string_view>({"land", "launch", "jump"});
+constexpr auto kAmountKinds = std::to_array<std::string_view>({"damage", "heal"});
+
+/// A table that is being filled, to be passed to the function that was on top of the stack.
+class Record {
+ public:
+  Record(lua_State* lua, const Rules& rules, const char* list, Time time) : lua_(lua), rules_(rules) {
+    lua_pushvalue(lua, -1);
+    lua_pushstring(lua, list);
+    lua_newtable(lua);
+    set("time", time.time_since_epoch());
+  }
+
+  template <class Value>
+  Record& set(const char* field, const Value& value) {
+    push(lua_, value);
+    lua_setfield(lua_, -2, field);
+    return *this;
+  }
+
+  Record& key(const char* field, const std::string& text) { return set(field, std::string_view{text}); }
+
+  Record& cause(const Cause& cause) {
+    if (const auto* skill = std::get_if<SkillId>(&cause)) key("skill", rules_.skills[*skill].key);
+    if (const auto* effect = std::get_if<EffectId>(&cause)) key("effect", rules_.effects[*effect].key);
+    return *this;
+  }
+
+  void send() { lua_call(lua_, 2, 0); }
+
+ private:
+  lua_State* lua_;
+  const Rules& rules_;
+};
+
+void note(Record record, const Verdict& verdict) {
+  record.set("entity", verdict.entity).set("request", std::int64_t{verdict.request}).set("accepted", !verdict.refusal);
+  if (verdict.skill) record.cause(*verdict.skill);
+  if (verdict.refusal) {
+    record.set("reason", name(*verdict.refusal))
+        .set("explanation", describe(*verdict.refusal))
+        .set("wait", verdict.wait);
+  }
+  record.send();
+}
+
+void note(Record record, const Hit& hit, const Rules& rules) {
+  if (hit.school) record.key("school", rules.schools[*hit.school].key);
+  record.set("source", hit.source)
+      .set("target", hit.target)
+      .cause(hit.cause)
+      .set("kind", kAmountKinds[static_cast<std::size_t>(hit.kind)])
+      .set("amount", hit.amount)
+      .set("absorbed", hit.absorbed)
+      .set("crit", hit.crit)
+      .set("missed", hit.missed)
+      .set("immune", hit.immune)
+      .set("killed", hit.killed)
+      .send();
+}
+
+void note(Record record, const Strike& strike) {
+  record.set("source", strike.caster)
+      .set("target", strike.target)
+      .cause(strike.cause)
+      .set("kind", kStrikeKinds[static_cast<std::size_t>(strike.kind)])
+      .set("x", strike.at.position.x)
+      .set("z", strike.at.position.z)
+      .send();
+}
+
+}  // namespace
+
+void push(lua_State* lua, bool flag) {
+  lua_pushboolean(lua, flag ? 1 : 0);
+}
+
+void push(lua_State* lua, double number) {
+  lua_pushnumber(lua, number);
+}
+
+void push(lua_State* lua, std::int64_t number) {
+  lua_pushinteger(lua, number);
+}
+
+void push(lua_State* lua, std::string_view text) {
+  lua_pushlstring(lua, text.data(), text.size());
+}
+
+void push(lua_State* lua, Millis time) {
+  lua_pushinteger(lua, time.count());
+}
+
+void push(lua_State* lua, EntityId entity) {
+  if (!entity) return lua_pushnil(lua);
+  lua_pushinteger(lua, static_cast<lua_Integer>(entity.value));
+}
+
+void push(lua_State* lua, const std::vector<EntityId>& entities) {
+  lua_createtable(lua, static_cast<int>(entities.size()), 0);
+  for (lua_Integer at = 0; const EntityId entity : entities) {
+    push(lua, entity);
+    lua_rawseti(lua, -2, ++at);
+  }
+}
+
+void note_events(lua_State* lua, const Rules& rules, Time now, const Events& events) {
+  luaL_checkstack(lua, 4, nullptr);
+  const auto record = [&](const char* list, Time time) { return Record{lua, rules, list, time}; };
+
+  for (const Verdict& verdict : events.verdicts) note(record("verdicts", now), verdict);
+  for (const Strike& strike : events.strikes) note(record("strikes", strike.time), strike);
+  for (const Hit& hit : events.hits) note(record("hits", hit.time), hit, rules);
+  for (const auto& [time, source, caster, skill] : events.interruptions) {
+    record("interruptions", time).set("source", source).set("entity", caster).cause(skill).send();
+  }
+  for (const auto& [time, entity, killer] : events.deaths) {
+    record("deaths", time).set("entity", entity).set("killer", killer).send();
+  }
+  for (const auto& [entity, reason, score] : events.suspicions) {
+    record("suspicions", now).set("entity", entity).set("reason", name(reason)).set("score", score).send();
+  }
+}
+
+}  // namespace fray::workbench
