@@ -26,7 +26,7 @@ test("a wolf drawn past its leash goes home, heals and takes up its patrol", fun
   local mage = spawn("mage", { at = { 15, 0 } })
   fray.damage(mage, wolf, 200)
 
-  walk(mage, { 60, 0 })
+  move(mage, { 60, 0 })
   wait_until(function()
     return fray.health(wolf) == 400
   end, "15s")
@@ -43,6 +43,7 @@ test("a wolf turns on a mage at range only past 130% of the knight's threat", fu
   local knight = spawn("knight", { at = { 2, 0 } })
   local mage = spawn("mage", { at = { 15, 0 } })
 
+  fray.equip(knight, "off_hand", nil) -- Its spikes would add threat.
   fray.damage(knight, wolf, 100, { pure = true })
   fray.damage(mage, wolf, 130, { pure = true })
   expect(victim(wolf)).is(knight)
