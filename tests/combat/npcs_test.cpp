@@ -5,6 +5,8 @@
 #include <tuple>
 #include <utility>
 
+#include <fray/combat/random.hpp>
+
 #include "combat/arena.hpp"
 
 namespace fray::test {
@@ -631,6 +633,41 @@ TEST_F(Npcs, AScriptHearsEachMomentAndItsPhaseCountsBeforeTheNextCast) {
   hurt(bob, npc, 1e6);
   using enum Moment;
   EXPECT_EQ(told, (std::vector<std::pair<Moment, EntityId>>{{engage, ann}, {think, ann}, {reset, {}}, {die, bob}}));
+}
+
+TEST_F(Npcs, WhateverIsDoneToAPackItEndsWholeAndReadyToFightOnceLeftAlone) {
+  mind(wolf).leash = 12;
+  mind(wolf).assist = 5;
+  teach(bolt(4s, 1s), {.target = Target::random});
+  const std::vector<Deed> deeds{
+      deed::Apply{stun},       deed::Apply{root},          deed::Apply{fear}, deed::Knockback{9, 900ms},
+      deed::KnockUp{2, 600ms}, deed::Deal{.amount = 400},  deed::Taunt{2s},   deed::Summon{hound},
+      deed::Revive{},          deed::Teleport{{{.x = 33}}}};
+  Random random{5};
+  for (int round = 0; round < 20; ++round) {
+    Ids cast(8);
+    for (std::size_t index = 0; index < cast.size(); ++index)
+      cast[index] =
+          world().spawn({.archetype = index < 5 ? wolf : blue, .home = {{.x = 20}, 20}, .wanders = index < 2});
+    for (int turn = 0; turn < 150; ++turn) {
+      const EntityId source = cast[5 + random.below(3)];
+      const EntityId target = cast[random.below(8)];
+      order(source, target, deeds[random.below(deeds.size())]);
+      wait(Millis{random.below(400)});
+    }
+
+    for (const EntityId player : std::span{cast}.subspan(5)) world().despawn(player);
+    wait(30s);
+    for (const EntityId npc : std::span{cast}.first(5)) {
+      EXPECT_EQ(health(npc), 1000) << round;
+      const EntityId ann = spawn(blue, position(npc));
+      wait(200ms);
+      EXPECT_EQ(victim_of(npc), ann) << round;
+      world().despawn(ann);
+      world().despawn(npc);
+      wait(10s);
+    }
+  }
 }
 
 // ---- Summons ----

@@ -132,7 +132,7 @@ struct RowCheck {
     for (const Mind::Tactic& tactic : row.mind->tactics) names(rules.skills, "mind.tactics", tactic.skill);
     for (const double metres : {row.mind->aggro, row.mind->assist, row.mind->leash, row.mind->reach})
       require(metres >= 0 && metres <= 1e9, "mind", "`aggro`, `assist`, `leash` and `reach` must be from 0 to 1e9");
-    require(row.mind->stroll >= 0 && row.mind->stroll <= 1e9, "mind.stroll", "must be from 0 to 1e9");
+    require(row.mind->stroll > 0 && row.mind->stroll <= 1, "mind.stroll", "must be above 0, and at most 1");
     script(row.mind->script);
   }
 };
