@@ -6,13 +6,19 @@ find_package(spdlog REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
 add_executable(fray ${sources})
 target_link_libraries(fray PRIVATE fray::bots fray::content fray::map fray::proto fray::shard fray::sim
-                                   fray::transport Boost::json CLI11::CLI11 fmt::fmt spdlog::spdlog)
+                                   fray::transport fray::workbench Boost::json CLI11::CLI11 fmt::fmt spdlog::spdlog)
 target_compile_definitions(fray PRIVATE FRAY_VERSION="${PROJECT_VERSION}")
 fray_flags(fray)
 # Parsing a command line needs no speed, and optimising CLI11 takes longer than any other file.
 set_source_files_properties(src/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
-# The program finds its page and its example game in ../share/fray.
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/fray)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/examples/arena ${PROJECT_BINARY_DIR}/share/fray/arena SYMBOLIC)
+# The program finds its page, its example games and the Lua annotations in ../share/fray.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/fray/annotations)
+foreach(game arena starter)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/examples/${game} ${PROJECT_BINARY_DIR}/share/fray/${game} SYMBOLIC)
+endforeach()
+foreach(file lua_ext/api/fray.lua server/workbench/api/scenario.lua)
+  cmake_path(GET file FILENAME name)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${file} ${PROJECT_BINARY_DIR}/share/fray/annotations/${name} SYMBOLIC)
+endforeach()
 add_dependencies(fray fray_web)

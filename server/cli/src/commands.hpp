@@ -9,6 +9,7 @@
 
 #include <fray/bots/swarm.hpp>
 #include <fray/map/load.hpp>
+#include <fray/workbench/dps.hpp>
 
 namespace fray::cli {
 
@@ -40,6 +41,29 @@ struct BotsOptions {
 int run_bots(BotsOptions options, Format format);
 
 int check(const std::string& game, Format format);
+
+int new_game(const std::string& folder, Format format);
+
+struct TestOptions {
+  std::string game;
+  std::string filter;
+  bool log = false;
+};
+int test(const TestOptions& options, Format format);
+
+struct DpsOptions {
+  std::string game;
+  /// But for what the fields below say.
+  workbench::Trial trial;
+  /// Each `slot=gear` or `gear`, and `skill=rank`.
+  std::vector<std::string> gear;
+  std::vector<std::string> ranks;
+  double seconds = 60;
+  double health_percent = 100;
+  std::string chart;
+  bool log = false;
+};
+int dps(const DpsOptions& options, Format format);
 
 struct SimOptions {
   bool log = false;

@@ -116,6 +116,9 @@ class Program {
     add_demo();
     add_bots();
     add_check();
+    add_new();
+    add_test();
+    add_dps();
     add_sim();
     add_map();
   }
@@ -180,6 +183,54 @@ class Program {
         ->required();
   }
 
+  void add_new() {
+    add(app_, "new", "Write a small starter game", "new my-game", [this] { return new_game(new_folder_, format_); })
+        .add_option("DIR", new_folder_, "A folder that is empty, or not there yet")
+        ->required();
+  }
+
+  void add_test() {
+    CLI::App& command = add(app_, "test", "Run a game's scenarios, the Lua files in its tests/ folder",
+                            "test examples/arena --filter fireball --log", [this] { return test(test_, format_); });
+    command.add_option("GAME", test_.game, "The game's folder")->required();
+    command.add_option("--filter", test_.filter, "Only the tests with this in their name or their file's");
+    command.add_flag("--log", test_.log, "Print every test's explained combat log, whole");
+  }
+
+  void add_dps() {
+    CLI::App& command =
+        add(app_, "dps", "Measure a rotation's damage over many seeds",
+            "dps examples/arena --archetype mage --rotation flame_patch,fireball --target ogre --chart mage.svg",
+            [this] { return dps(dps_, format_); });
+    const auto add_list = [&](const std::string& flag, std::vector<std::string>& list, const std::string& form,
+                              const std::string& help) {
+      command.add_option(flag, list, help)->type_name(form)->delimiter(',')->allow_extra_args(false)->default_str("");
+    };
+
+    workbench::Trial& trial = dps_.trial;
+    command.add_option("GAME", dps_.game, "The game's folder")->required();
+    command.add_option("--archetype", trial.archetype, "Who casts; by default the first that a client may play");
+    add_list(
+        "--rotation", trial.rotation, "A,B,C",
+        "It casts the first that it can; SKILL:EFFECT only while that effect is missing. By default, all that harm");
+    command.add_flag("--sequence", trial.sequence, "Cast the rotation in strict order, waiting for each");
+    add_list("--gear", dps_.gear, "SLOT=GEAR,...", "Gear to wear; SLOT= empties a slot");
+    add_list("--talents", trial.talents, "A,B", "Talents to take");
+    add_list("--rank", dps_.ranks, "SKILL=N,...", "Skills to have at a rank");
+
+    command.add_option("--target", trial.target, "An archetype; by default one with the attributes' base values");
+    command.add_option("--targets", trial.targets, "How many, standing together")->transform(whole_between(1, 64));
+    command.add_option("--distance", trial.distance, "Metres to the target's edge")->check(between(0, 200));
+    command.add_option("--health", dps_.health_percent, "The percentage of its health that it is held at")
+        ->check(between(1, 100));
+
+    command.add_option("--seconds", dps_.seconds, "The length of each run")->check(between(0.001, 3600));
+    command.add_option("--seeds", trial.seeds, "How many runs")->transform(whole_between(1, 100'000));
+    command.add_option("--seed", trial.first_seed, "That of the first run")->transform(whole_between(0, kMaxSeed));
+    command.add_option("--chart", dps_.chart, "Also draw the result in this SVG file")->type_name("FILE");
+    command.add_flag("--log", dps_.log, "Explain every cast and hit of the first run, on standard error");
+  }
+
   void add_sim() {
     CLI::App& command =
         add(app_, "sim", "Play a scene with bots in simulated time, checking invariants",
@@ -231,6 +282,9 @@ class Program {
   bots::Swarm::Settings demo_bots_{.count = 60};
   BotsOptions bots_;
   std::string checked_game_;
+  std::string new_folder_;
+  TestOptions test_;
+  DpsOptions dps_;
   SimOptions sim_;
   MapOptions map_;
 };

@@ -14,7 +14,7 @@ class Digest {
   void add(const World& world, const Events& events) {
     mix(world.now().time_since_epoch().count());
     for (const Verdict& verdict : events.verdicts) mix(verdict.entity.value, verdict.refusal.value_or(Refusal{}));
-    for (const Strike& strike : events.strikes) mix(strike.caster.value, strike.skill, strike.target.value);
+    for (const Strike& strike : events.strikes) mix(strike.caster.value, strike.step, strike.target.value);
     for (const Hit& hit : events.hits) mix(hit.source.value, hit.target.value, hit.amount, hit.absorbed, hit.crit);
     for (const Death& death : events.deaths) mix(death.entity.value, death.killer.value);
 
