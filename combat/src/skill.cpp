@@ -1,12 +1,13 @@
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include <fray/combat/rules/skill.hpp>
 
 namespace fray {
 namespace {
 
-/// The cooldown of a skill whose tweaks would leave it no waiting at all.
+/// Tweaks that would leave a skill less waiting than this lengthen its cooldown to make it up.
 constexpr Millis kLeastWait{100};
 
 /// The sum of the tweaks of one field.
@@ -22,7 +23,7 @@ struct Adjustment {
     return Millis{std::llround((*this)(static_cast<double>(time.count()), 0, 1e12))};
   }
   std::uint32_t count(std::uint32_t value, double max) const {
-    return static_cast<std::uint32_t>(std::lround((*this)(value, 1, max)));
+    return static_cast<std::uint32_t>(std::lround((*this)(value, 1, std::max<double>(max, value))));
   }
 };
 
@@ -52,8 +53,16 @@ void adjust(Step& step, Adjustments& by) {
   }
 }
 
+/// How far apart two casts must be. A channel does not count, since it can be cut short.
+Millis waiting(const Skill& skill) {
+  return std::max(
+      {skill.cooldown, skill.global_cooldown, skill.cast_time, skill.group ? skill.group->cooldown : Millis{0}});
+}
+
 void adjust(Skill& skill, Adjustments& by) {
   using enum Tweak::Field;
+  const Millis least_wait = std::min(waiting(skill), kLeastWait);
+
   skill.cooldown = by[cooldown](skill.cooldown);
   if (skill.global_cooldown > Millis{0}) skill.global_cooldown = by[global_cooldown](skill.global_cooldown);
   skill.cast_time = by[cast_time](skill.cast_time);
@@ -62,8 +71,7 @@ void adjust(Skill& skill, Adjustments& by) {
   for (Cost& each : skill.costs) each.amount = by[cost](each.amount, 0, static_cast<double>(kMaxAmount));
   for (Step& step : skill.steps) adjust(step, by);
 
-  const Millis wait = skill.cooldown + skill.global_cooldown + skill.cast_time + skill.channel_time;
-  if (wait == Millis{0} && !skill.group) skill.cooldown = kLeastWait;
+  if (waiting(skill) < least_wait) skill.cooldown = least_wait;
 }
 
 }  // namespace
@@ -85,21 +93,28 @@ const Step* Skill::listed_step() const {
 }
 
 std::optional<Skill> tweaked(SkillId id, const Skill& skill, std::span<const Tweak> tweaks) {
-  std::optional<Skill> result;
-  Adjustments by;
-
+  std::vector<const Tweak*> picked;
   for (const Tweak& tweak : tweaks) {
-    if (std::ranges::count(tweak.skills, id) == 0 && (tweak.tags & skill.tags).none()) continue;
+    if (std::ranges::count(tweak.skills, id) > 0 || (tweak.tags & skill.tags).any()) picked.push_back(&tweak);
+  }
+  if (picked.empty()) return std::nullopt;
 
-    if (!result) result.emplace(skill).higher_ranks.clear();
-    by[tweak.field].flat += tweak.flat;
-    by[tweak.field].percent += tweak.percent;
-    if (tweak.field == Tweak::Field::effect && !result->steps.empty()) {
-      result->steps.front().deeds.emplace_back(deed::Apply{tweak.effect});
+  // So that neither the rounding of sums nor the order of effects depends on which slot holds what.
+  std::ranges::sort(picked, {},
+                    [](const Tweak* tweak) { return std::tuple{tweak->flat, tweak->percent, tweak->effect}; });
+
+  Skill result = skill;
+  result.higher_ranks.clear();
+  Adjustments by;
+  for (const Tweak* tweak : picked) {
+    by[tweak->field].flat += tweak->flat;
+    by[tweak->field].percent += tweak->percent;
+    if (tweak->field == Tweak::Field::effect && !result.steps.empty()) {
+      result.steps.front().deeds.emplace_back(deed::Apply{tweak->effect});
     }
   }
 
-  if (result) adjust(*result, by);
+  adjust(result, by);
   return result;
 }
 

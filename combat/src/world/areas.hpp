@@ -1,7 +1,9 @@
 // Ground areas. Each is an entity, so that it enters views as any other does, and lands its step after each period.
 #pragma once
 
+#include <map>
 #include <memory>
+#include <vector>
 
 #include "world/strikes.hpp"
 
@@ -12,6 +14,14 @@ class Areas {
   Areas(Context& context, const Sides& sides, Strikes& strikes) : context_(context), sides_(sides), strikes_(strikes) {}
 
   void add(EntityId entity) { areas_.add(entity); }
+  void remove(EntityId entity) {
+    const auto open = std::move(areas_[entity]);
+    const auto laid = open ? by_master_.find(open->master) : by_master_.end();
+    if (laid == by_master_.end()) return;
+
+    std::erase(laid->second, entity);
+    if (laid->second.empty()) by_master_.erase(laid);
+  }
 
   /// Makes a new entity the area of a step.
   void open(EntityId entity, Release release) {
@@ -22,7 +32,16 @@ class Areas {
 
     context_.timers.set({context_.now + area.period, Timer::Kind::area, entity});
     context_.timers.set({zone.ends, Timer::Kind::dismissal, entity});
-    areas_[entity] = std::make_unique<Open>(Open{zone, std::move(release)});
+
+    const EntityId master = release.source.side.master;
+    areas_[entity] = std::make_unique<Open>(Open{zone, master, std::move(release)});
+
+    std::vector<EntityId>& laid = by_master_[master];
+    laid.push_back(entity);
+    if (laid.size() <= kMostOpen) return;
+
+    context_.timers.set({context_.now, Timer::Kind::dismissal, laid.front()});
+    laid.erase(laid.begin());
   }
 
   const Zone* zone(EntityId entity) const { return areas_[entity] ? &areas_[entity]->zone : nullptr; }
@@ -35,8 +54,12 @@ class Areas {
   }
 
  private:
+  /// For one entity and its summons together. The oldest make way.
+  static constexpr std::size_t kMostOpen = 256;
+
   struct Open {
     Zone zone;
+    EntityId master;
     Release release;
   };
 
@@ -44,6 +67,8 @@ class Areas {
   const Sides& sides_;
   Strikes& strikes_;
   PerEntity<std::unique_ptr<Open>> areas_;
+  /// Oldest first.
+  std::map<EntityId, std::vector<EntityId>> by_master_;
 };
 
 }  // namespace fray

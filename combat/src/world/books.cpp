@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <iterator>
+#include <utility>
 
 namespace fray {
 namespace {
 
 /// A script that makes up slots' names cannot grow a character without bound.
 constexpr std::size_t kMaxSlots = 256;
+/// An excuse only spares a refused cast its suspicion, so it can afford to be generous.
+constexpr Millis kLongestStall{60'000};
 
 void grant(std::map<SkillId, std::uint32_t>& ranks, const Kit& kit) {
   for (const auto& [skill, rank] : kit.skills) ranks[skill] = std::max(ranks[skill], rank);
@@ -62,7 +65,9 @@ void Books::rebuild(EntityId entity) {
     if (bodies_[entity].motion.state != MotionState::dead) effects_.set_passives(entity, passives);
   });
 
+  const std::vector<KnownSkill> former = std::exchange(books_[entity].skills, {});
   list_skills(entity, kits);
+  drop_toggles(entity, former);
   surprise(entity);
   context_.journal.changed(entity, Change::kBuild);
 }
@@ -101,7 +106,6 @@ std::string Books::contributor(EntityId entity, std::uint32_t source) const {
 void Books::list_skills(EntityId entity, const std::vector<const Kit*>& kits) {
   const Archetype& archetype = context_.archetype(entity);
   const Motion& motion = bodies_[entity].motion;
-  books_[entity].skills.clear();
 
   if (bodies_[entity].riding()) {
     add_seat_skills(entity);
@@ -115,6 +119,14 @@ void Books::list_skills(EntityId entity, const std::vector<const Kit*>& kits) {
 
   know(entity, ranks, kits, false);
   std::ranges::sort(books_[entity].skills, {}, &KnownSkill::id);
+}
+
+void Books::drop_toggles(EntityId entity, std::span<const KnownSkill> former) {
+  const auto toggle_of = [](const KnownSkill& known) { return known.skill->toggle; };
+  for (const KnownSkill& known : former) {
+    const auto toggle = toggle_of(known);
+    if (toggle && std::ranges::count(skills(entity), toggle, toggle_of) == 0) effects_.remove(entity, *toggle);
+  }
 }
 
 void Books::add_seat_skills(EntityId rider) {
@@ -163,10 +175,37 @@ Cooldowns& Books::edit_cooldowns(EntityId entity) {
   return books_[entity].cooldowns;
 }
 
+void Books::start_cooldowns(EntityId entity, const KnownSkill& known, Time stamp, double haste) {
+  Cooldowns& own = edit_cooldowns(entity);
+  if (!known.mounted) return own.start(known.id, *known.skill, stamp, haste);
+
+  // Its client does not know which charges the rest of the crew has used.
+  Cooldowns& shared = edit_cooldowns(bodies_[entity].motion.vehicle);
+  surprise(entity);
+  own.adopt(shared, known.id, *known.skill);
+  own.start(known.id, *known.skill, stamp, haste);
+  shared.adopt(own, known.id, *known.skill);
+}
+
+void Books::recharge(EntityId entity, const deed::Recharge& recharge) {
+  const auto shorten = [&](EntityId holder) {
+    for (Cooldowns::Entry& entry : edit_cooldowns(holder).skills) {
+      if (entry.skill == recharge.skill) entry.ready = recharge.by ? entry.ready - *recharge.by : Time{};
+    }
+  };
+  shorten(entity);
+
+  const KnownSkill* known = find(entity, recharge.skill);
+  if (known != nullptr && known->mounted) shorten(bodies_[entity].motion.vehicle);
+}
+
 bool Books::excused(EntityId entity, Time stamp) const {
-  // A client's clock runs on while its link is stalled, and news can take a window to reach it.
   const auto surprised = books_[entity].surprised;
-  return surprised && stamp <= *surprised + context_.lag.window;
+  return surprised && stamp <= *surprised + longest_stall();
+}
+
+Millis Books::longest_stall() const {
+  return context_.lag.window + kLongestStall;
 }
 
 }  // namespace fray

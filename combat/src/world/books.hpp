@@ -36,10 +36,16 @@ class Books {
   const Cooldowns& cooldowns(EntityId entity) const { return books_[entity].cooldowns; }
   /// Its client will be told.
   Cooldowns& edit_cooldowns(EntityId entity);
+  /// A mounted skill's are also its vehicle's, so that a crew shares them.
+  void start_cooldowns(EntityId entity, const KnownSkill& known, Time stamp, double haste);
+  void recharge(EntityId entity, const deed::Recharge& recharge);
+
   /// The server has changed what the entity may cast, or when, in a way that its client could not foresee.
   void surprise(EntityId entity) { books_[entity].surprised = context_.now; }
   /// Whether a client that stamped a cast then may not have heard of the latest surprise.
   bool excused(EntityId entity, Time stamp) const;
+  /// How long a client may go without news. Its clock runs on meanwhile, so what it then casts is not even stale.
+  Millis longest_stall() const;
 
  private:
   struct Book {
@@ -55,6 +61,8 @@ class Books {
   /// Its gear by slot, and then its talents.
   std::vector<const Kit*> kits(EntityId entity) const;
   void list_skills(EntityId entity, const std::vector<const Kit*>& kits);
+  /// Takes off what only the skills that it no longer has could have switched off.
+  void drop_toggles(EntityId entity, std::span<const KnownSkill> former);
   void add_seat_skills(EntityId rider);
   void know(EntityId entity, const std::map<SkillId, std::uint32_t>& ranks, const std::vector<const Kit*>& kits,
             bool mounted);

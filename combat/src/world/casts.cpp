@@ -13,11 +13,20 @@ constexpr std::size_t kMaxWaiting = 32;
 
 }  // namespace
 
-void Casts::request(EntityId caster, Cast cast) {
-  auto& queue = casters_[caster].queue;
-  const auto refuse = [&](Refusal refusal) { report(cast, {caster, cast.request, refusal}); };
+void Casts::order(EntityId caster, Cast cast) {
+  if (chain_ != context_.agenda.chain()) ordered_.clear();
+  chain_ = context_.agenda.chain();
 
-  if (!context_.rules.skills.contains(cast.skill)) return refuse(Refusal::bad_value);
+  if (ordered_.emplace(caster, cast.skill).second) enqueue(caster, {.cast = std::move(cast), .chain = chain_});
+}
+
+void Casts::enqueue(EntityId caster, Waiting waiting) {
+  auto& queue = casters_[caster].queue;
+  Cast& cast = waiting.cast;
+  const auto skill = context_.rules.skills.contains(cast.skill) ? std::optional{cast.skill} : std::nullopt;
+  const auto refuse = [&](Refusal refusal) { report(cast, {caster, cast.request, refusal, {}, skill}); };
+
+  if (!skill) return refuse(Refusal::bad_value);
   if (!sane(cast.stamp) || !sane_yaw(cast.yaw.value_or(0))) return refuse(Refusal::bad_value);
   if (cast.point != Vec3{} && !sane(cast.point, context_.terrain)) return refuse(Refusal::bad_value);
   if (queue.size() == kMaxWaiting) return refuse(Refusal::busy);
@@ -26,8 +35,9 @@ void Casts::request(EntityId caster, Cast cast) {
 
   // Otherwise a client could run without pause, and stamp each cast so long ago that it seems over.
   const bool walked_since = cast.stamp && *cast.stamp < casters_[caster].walked_until;
-  const bool interrupted = walked_since && stillness(caster, cast.skill) > Millis{0};
-  queue.push_back({std::move(cast), context_.now, interrupted});
+  waiting.interrupted = walked_since && stillness(caster, cast.skill) > Millis{0};
+  waiting.arrival = context_.now;
+  queue.push_back(std::move(waiting));
   start_waiting(caster);
 }
 
@@ -51,7 +61,7 @@ void Casts::start_waiting(EntityId caster) {
     report(next.cast, verdict);
     if (verdict.refusal) continue;
 
-    begin(caster, std::move(next.cast));
+    begin(caster, std::move(next));
     return call_next(caster);
   }
 }
@@ -77,6 +87,8 @@ Verdict Casts::judge(EntityId caster, const Waiting& waiting) {
   const TimeError::Claim claim{stamp, waiting.arrival, ready - time.last_stamp()};
 
   if (cast.stamp) verdict.refusal = time.check(claim, context_.lag.window);
+  // Otherwise casts could be saved up behind a long one, and all let loose by cutting it short.
+  if (!verdict.refusal && context_.now - stamp > context_.lag.window) verdict.refusal = Refusal::stale;
   if (!verdict.refusal) verdict.refusal = check_timing(caster, *known, stamp, verdict.wait);
   if (!verdict.refusal && waiting.interrupted) verdict.refusal = Refusal::interrupted;
   if (!verdict.refusal) verdict.refusal = check_state(caster, cast, *known->skill);
@@ -99,7 +111,9 @@ std::optional<Refusal> Casts::check_timing(EntityId caster, const KnownSkill& kn
   if (early(cooldowns.locked_out_until(skill))) return Refusal::locked_out;
   if (known.mounted && early(books_.cooldowns(bodies_[caster].motion.vehicle).own(known.id, skill)))
     return Refusal::busy;
-  return cooldowns.combo_open(skill, stamp) ? std::nullopt : std::optional{Refusal::combo};
+  if (!cooldowns.combo_open(skill, stamp)) return Refusal::combo;
+  return skill.combo && timelines_.fizzled(caster, cooldowns.latest->skill) ? std::optional{Refusal::combo}
+                                                                            : std::nullopt;
 }
 
 std::optional<Refusal> Casts::check_state(EntityId caster, const Cast& cast, const Skill& skill) const {
@@ -121,42 +135,38 @@ std::optional<Refusal> Casts::check_state(EntityId caster, const Cast& cast, con
                                                                             : std::optional{Refusal::cost};
 }
 
-void Casts::begin(EntityId caster, Cast cast) {
-  Caster& self = casters_[caster];
+void Casts::begin(EntityId caster, Waiting waiting) {
+  const Cast& cast = waiting.cast;
   const KnownSkill known = *books_.find(caster, cast.skill);
   const Skill& skill = *known.skill;
-  const Time stamp = cast.stamp.value_or(context_.now);
 
-  Cooldowns& cooldowns = books_.edit_cooldowns(caster);
-  // Another gunner may have used one of the charges that they share.
-  if (known.mounted) cooldowns.adopt(books_.cooldowns(bodies_[caster].motion.vehicle), cast.skill, skill);
-  cooldowns.start(cast.skill, skill, stamp, haste(caster));
-  if (known.mounted) books_.edit_cooldowns(bodies_[caster].motion.vehicle).adopt(cooldowns, cast.skill, skill);
-
-  // The client may not know of this cast, or may have timed it by a skill or a haste that had changed.
-  if (!cast.stamp || books_.excused(caster, stamp) || stats_.haste_changed_since(caster, stamp - context_.lag.window)) {
-    self.excused_until = std::max({self.excused_until, cooldowns.ready_at(cast.skill, skill), cooldowns.global});
-  }
-
+  if (!cast.stamp) books_.surprise(caster);
+  books_.start_cooldowns(caster, known, cast.stamp.value_or(context_.now), haste(caster));
   if (switches_off(caster, skill)) return effects_.remove(caster, *skill.toggle);
 
   stats_.pay(caster, skill.costs);
   check_hit_list(caster, cast, skill);
-  timelines_.begin(caster, std::move(cast), known, haste(caster));
+  timelines_.begin(caster, std::move(waiting.cast), known, haste(caster), waiting.chain);
 }
 
 void Casts::report(const Cast& cast, const Verdict& verdict) {
   context_.journal.events().verdicts.push_back(verdict);
-  if (!cast.stamp || !verdict.refusal) return;
+  if (cast.stamp && verdict.refusal && blameworthy(verdict.entity, *verdict.refusal, *cast.stamp)) {
+    suspects_.blame(verdict.entity, *verdict.refusal);
+  }
+}
 
-  const Refusal refusal = *verdict.refusal;
-  const bool too_soon = refusal == Refusal::cooldown || refusal == Refusal::global_cooldown;
-  const bool impossible =
-      refusal == Refusal::bad_value || refusal == Refusal::bad_stamp || refusal == Refusal::time_error;
-  const bool knowable =
-      refusal == Refusal::unknown_skill || (too_soon && *cast.stamp >= casters_[verdict.entity].excused_until);
-  if (impossible || (knowable && !books_.excused(verdict.entity, *cast.stamp)))
-    suspects_.blame(verdict.entity, refusal);
+bool Casts::blameworthy(EntityId caster, Refusal refusal, Time stamp) const {
+  switch (refusal) {
+    case Refusal::bad_value:
+    case Refusal::bad_stamp:
+    case Refusal::time_error: return true;
+    case Refusal::unknown_skill:
+    case Refusal::cooldown: return !books_.excused(caster, stamp);
+    case Refusal::global_cooldown:
+      return !books_.excused(caster, stamp) && !stats_.haste_changed_since(caster, stamp - books_.longest_stall());
+    default: return false;
+  }
 }
 
 void Casts::check_hit_list(EntityId caster, const Cast& cast, const Skill& skill) {

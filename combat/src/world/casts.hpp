@@ -5,6 +5,8 @@
 #pragma once
 
 #include <optional>
+#include <set>
+#include <utility>
 #include <vector>
 
 #include "world/suspects.hpp"
@@ -29,7 +31,10 @@ class Casts {
 
   void add(EntityId entity) { casters_.add(entity).time.restart(context_.now); }
 
-  void request(EntityId caster, Cast cast);
+  void request(EntityId caster, Cast cast) { enqueue(caster, {.cast = std::move(cast)}); }
+  /// A cast that a skill or an effect orders. Like a trigger, it happens at most once in a chain, and sets off nothing
+  /// once that chain is over.
+  void order(EntityId caster, Cast cast);
   /// Why a cast of the host's would be refused now; none if it would begin at once.
   std::optional<Refusal> check(EntityId caster, const Cast& cast) const;
 
@@ -48,23 +53,26 @@ class Casts {
     Cast cast;
     Time arrival;
     bool interrupted = false;
+    /// The chain that ordered it.
+    std::optional<std::uint64_t> chain;
   };
 
   struct Caster {
     TimeError time;
-    /// The end of the latest cooldown that its client may not know the length of.
-    Time excused_until;
     /// The stamp of its last step.
     Time walked_until;
     std::vector<Waiting> queue;
   };
 
+  void enqueue(EntityId caster, Waiting waiting);
   void start_waiting(EntityId caster);
   Verdict judge(EntityId caster, const Waiting& waiting);
   std::optional<Refusal> check_timing(EntityId caster, const KnownSkill& known, Time stamp, Millis& wait) const;
   std::optional<Refusal> check_state(EntityId caster, const Cast& cast, const Skill& skill) const;
-  void begin(EntityId caster, Cast cast);
+  void begin(EntityId caster, Waiting waiting);
   void report(const Cast& cast, const Verdict& verdict);
+  /// Whether no honest client could have earned the refusal.
+  bool blameworthy(EntityId caster, Refusal refusal, Time stamp) const;
   void check_hit_list(EntityId caster, const Cast& cast, const Skill& skill);
 
   bool switches_off(EntityId caster, const Skill& skill) const;
@@ -82,6 +90,9 @@ class Casts {
   Timelines& timelines_;
   Suspects& suspects_;
   PerEntity<Caster> casters_;
+  /// What the latest chain to order a cast has ordered.
+  std::uint64_t chain_ = 0;
+  std::set<std::pair<EntityId, SkillId>> ordered_;
 };
 
 }  // namespace fray

@@ -43,18 +43,19 @@ struct Performer {
     s.casts.interrupt(source, target, interrupt.lockout);
     provoke();
   }
-  void operator()(const deed::Recharge& recharge) const {
-    for (Cooldowns::Entry& entry : s.books.edit_cooldowns(target).skills) {
-      if (entry.skill == recharge.skill) entry.ready = recharge.by ? entry.ready - *recharge.by : Time{};
-    }
-  }
+  void operator()(const deed::Recharge& recharge) const { s.books.recharge(target, recharge); }
   void operator()(const deed::Use& use) const {
-    Cast cast{.skill = use.skill, .target = use.aim};
+    Cast cast{.skill = use.skill, .target = use.aim, .point = errand.at.position};
     if (s.context.roster.exists(use.aim)) {
       cast.point = s.bodies.footing(use.aim).position;
       if (use.aim != target) cast.yaw = yaw_toward(place(), cast.point);
     }
-    s.casts.request(target, std::move(cast));
+
+    if (std::holds_alternative<std::monostate>(errand.cause)) {
+      s.casts.request(target, std::move(cast));
+    } else if (!errand.silent) {
+      s.casts.order(target, std::move(cast));
+    }
   }
 
   // ---- Movement ----

@@ -74,6 +74,7 @@ void Systems::despawn(EntityId entity) {
   vehicles.separate(entity);
   senses.unwatch(entity);
   threats.forget(entity);
+  areas.remove(entity);
   summons.remove(entity);
   sides.remove(entity);
   bodies.remove(entity);

@@ -9,6 +9,8 @@ namespace {
 constexpr Millis kStretch{25};
 /// A homing one that has not caught its target this long after it should have is lost.
 constexpr Millis kLongestChase{10'000};
+/// For one entity and its summons together.
+constexpr std::size_t kMostInTheAir = 1024;
 
 Millis flight_time(double metres, const Projectile& projectile) {
   return std::chrono::ceil<Millis>(std::chrono::duration<double>{metres / projectile.speed});
@@ -17,10 +19,14 @@ Millis flight_time(double metres, const Projectile& projectile) {
 }  // namespace
 
 void Projectiles::launch(Release release) {
+  const EntityId master = release.source.side.master;
+  if (in_the_air_[master] == kMostInTheAir) return;
+  ++in_the_air_[master];
+
   const Projectile& projectile = *release.step->projectile;
   release.silent = release.silent || release.triggered;
 
-  Flight flight{.place = bodies_.footing(release.self).position};
+  Flight flight{.master = master, .place = bodies_.footing(release.self).position};
   if (!projectile.homing) {
     flight.left = clear_distance({flight.place, release.at.yaw}, projectile.range);
     release.at.position = flight.place + rotate({.z = flight.left}, release.at.yaw);
@@ -57,6 +63,7 @@ void Projectiles::on_timer(const Timer& timer) {
   if (const auto wait = flight.release.step->projectile->homing ? home(flight) : fly_straight(flight)) {
     context_.timers.set({context_.now + std::max(Millis{1}, *wait), timer.kind, {}, timer.token});
   } else {
+    if (--in_the_air_[flight.master] == 0) in_the_air_.erase(flight.master);
     flight = {};
     free_.push_back(timer.token);
   }
@@ -65,7 +72,7 @@ void Projectiles::on_timer(const Timer& timer) {
 /// It has reached where its target last was.
 std::optional<Millis> Projectiles::home(Flight& flight) {
   Release& release = flight.release;
-  if (release.target && !targeting_.affects(flight.kind, release.source, release.target)) release.target = {};
+  if (!follows(flight)) release.target = {};
 
   if (release.target) {
     const Vec3 place = bodies_.footing(release.target).position;
@@ -81,14 +88,21 @@ std::optional<Millis> Projectiles::home(Flight& flight) {
   return std::nullopt;
 }
 
+bool Projectiles::follows(const Flight& flight) const {
+  const Release& release = flight.release;
+  if (!targeting_.affects(flight.kind, release.source, release.target)) return false;
+  return !targeting_.hidden(release.target) || sides_.stance(release.source.side, release.target) == Stance::friendly;
+}
+
 std::optional<Millis> Projectiles::fly_straight(Flight& flight) {
   Release& release = flight.release;
   const Projectile& projectile = *release.step->projectile;
   const double length = std::min(flight.left, projectile.speed * std::chrono::duration<double>{kStretch}.count());
   const Shape stretch{.kind = Shape::Kind::rectangle, .length = length, .width = projectile.width};
+  const auto spent = [&] { return flight.pierced.size() - 1 > projectile.pierce; };
 
   // One at a time, since landing on one may change who the next is.
-  while (flight.pierced.size() <= projectile.pierce + 1) {
+  while (!spent()) {
     const auto met = targeting_.search(
         {release.source, release.step->affects, stretch, {flight.place, release.at.yaw}, 1, flight.pierced, false});
     if (met.empty()) break;
@@ -97,7 +111,7 @@ std::optional<Millis> Projectiles::fly_straight(Flight& flight) {
     release.at.position = bodies_.footing(release.target).position;
     strikes_.arrive(release);
   }
-  if (flight.pierced.size() > projectile.pierce + 1) return std::nullopt;
+  if (spent()) return std::nullopt;
 
   flight.place = flight.place + rotate({.z = length}, release.at.yaw);
   flight.place.y = context_.terrain.ground(flight.place).value_or(flight.place.y);

@@ -1,6 +1,7 @@
 // Steps in flight. Each moves on timers of its own, so its path does not depend on the tick rate.
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "world/strikes.hpp"
@@ -12,13 +13,15 @@ class Projectiles {
   Projectiles(Context& context, const Bodies& bodies, const Sides& sides, Targeting& targeting, Strikes& strikes)
       : context_(context), bodies_(bodies), sides_(sides), targeting_(targeting), strikes_(strikes) {}
 
-  /// From where `release.self` is.
+  /// From where `release.self` is. It does nothing if the source already has too many in the air.
   void launch(Release release);
   void on_timer(const Timer& timer);
 
  private:
   struct Flight {
     Release release;
+    /// Whose allowance it counts against.
+    EntityId master;
     /// Straight: where it has got to, and how much further it can go.
     Vec3 place;
     double left = 0;
@@ -32,6 +35,7 @@ class Projectiles {
   /// Each returns how long until it must be looked at again; none when it is over.
   std::optional<Millis> home(Flight& flight);
   std::optional<Millis> fly_straight(Flight& flight);
+  bool follows(const Flight& flight) const;
   double clear_distance(Pose from, double range) const;
 
   Context& context_;
@@ -42,6 +46,7 @@ class Projectiles {
   /// By timer token.
   std::vector<Flight> flights_;
   std::vector<std::uint32_t> free_;
+  std::map<EntityId, std::size_t> in_the_air_;
 };
 
 }  // namespace fray

@@ -50,7 +50,11 @@ Strike Strikes::event(const Release& release, Strike::Kind kind) const {
 
 void Strikes::post(const Release& release, const std::vector<Deed>& deeds, EntityId target) {
   for (const Deed& deed : deeds) {
-    context_.agenda.post(Errand{release.source, target, deed, release.at, release.cause, release.rank, release.silent});
+    Errand errand{release.source, target, deed, release.at, release.cause, release.rank, release.silent};
+
+    // A table cannot name an entity, so its casts go where its step went.
+    if (auto* use = std::get_if<deed::Use>(&errand.deed); use != nullptr && !use->aim) use->aim = release.target;
+    context_.agenda.post(std::move(errand));
   }
 }
 
@@ -69,7 +73,7 @@ void Strikes::follow_chain(const Release& release) {
 
   for (double scale = step.chain->falloff; reached_.size() <= step.chain->jumps; scale *= step.chain->falloff) {
     const Pose from = bodies_.footing(reached_.back());
-    const auto next = targeting_.search({release.source, step.affects, around, from, 1, reached_, false});
+    const auto next = targeting_.search({release.source, step.affects, around, from, 1, reached_, false, false});
     if (next.empty()) return;
 
     Strike jump = event(release, Strike::Kind::jump);

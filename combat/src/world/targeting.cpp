@@ -11,6 +11,10 @@ constexpr Vec3 kChest{.y = kChestHeight};
 constexpr Millis kScreenAge{300};
 /// The most that packing for the wire moves a position.
 constexpr double kPackingError = 0.1;
+/// A cast that has begun still lands on a target that has got this far out of range.
+constexpr double kRangeSlack = 3;
+/// In radians. Without a limit, a point at the caster's feet would be inside any arc.
+constexpr double kMostPointError = 0.05;
 
 }  // namespace
 
@@ -26,7 +30,8 @@ Targeting::Targeting(Context& context, const Stats& stats, const Bodies& bodies,
   overhang_ = radius + seat_reach;
 }
 
-std::optional<Refusal> Targeting::check_aim(EntityId caster, const Cast& cast, const Skill& skill, double slack) const {
+std::optional<Refusal> Targeting::check_aim(EntityId caster, const Cast& cast, const Skill& skill,
+                                            bool under_way) const {
   if (skill.aim == Skill::Aim::self) return std::nullopt;
 
   Vec3 place = cast.point;
@@ -34,7 +39,9 @@ std::optional<Refusal> Targeting::check_aim(EntityId caster, const Cast& cast, c
   double allowance = kPackingError;
   if (skill.targeted()) {
     if (!affects(kind_for(skill.aim), {caster, sides_[caster]}, cast.target)) return Refusal::no_target;
-    if (hidden(cast.target) && carrier(cast.target) != carrier(caster)) return Refusal::no_target;
+
+    const bool concealed = hidden(cast.target) && carrier(cast.target) != carrier(caster);
+    if (concealed && (skill.aim == Skill::Aim::enemy || !shown(caster, cast.target))) return Refusal::no_target;
     if (cast.stamp && !shown(caster, cast.target)) return Refusal::no_target;
 
     place = bodies_.pose(cast.target).position;
@@ -43,8 +50,8 @@ std::optional<Refusal> Targeting::check_aim(EntityId caster, const Cast& cast, c
   }
 
   const double gap = flat_distance(bodies_.pose(caster).position, place) - radius;
-  if (gap > skill.range + allowance + slack) return Refusal::out_of_range;
-  if (skill.min_range > 0 && gap < skill.min_range - allowance - slack) return Refusal::too_close;
+  if (gap > skill.range + allowance + (under_way ? kRangeSlack : 0)) return Refusal::out_of_range;
+  if (!under_way && skill.min_range > 0 && gap < skill.min_range - allowance) return Refusal::too_close;
   if (!skill.targeted() && !context_.terrain.ground(place)) return Refusal::out_of_sight;
 
   const Vec3 from = bodies_.footing(caster).position;
@@ -62,13 +69,13 @@ bool Targeting::facing(EntityId caster, const Cast& cast, const Skill& skill) co
   const double width =
       skill.targeted() ? context_.archetype(cast.target).radius + leeway(cast.target, cast.stamp) : kPackingError;
   const double distance = flat_distance(bodies_.footing(caster).position, at.position);
-  const double allowance = skill.aim == Skill::Aim::self ? 0.01 : std::atan2(width, distance);
+  const double allowance = std::min(std::atan2(width, distance), skill.targeted() ? std::numbers::pi : kMostPointError);
   const auto within = [&](std::optional<double> arc, double middle) {
     return !arc || std::abs(std::remainder(at.yaw - middle, 2 * std::numbers::pi)) <= *arc / 2 + allowance;
   };
 
   if (skill.aim != Skill::Aim::self && !within(skill.facing, bodies_.pose(caster).yaw)) return false;
-  if (!body.riding() || cast.target == caster) return true;
+  if (!body.riding() || (skill.targeted() && cast.target == caster)) return true;
 
   const Archetype::Seat& seat = context_.archetype(body.motion.vehicle).seats[body.motion.seat];
   return within(seat.arc, bodies_[body.motion.vehicle].pose.yaw + seat.yaw);
@@ -159,6 +166,7 @@ std::span<const EntityId> Targeting::verify(const Query& query, const Cast& cast
 
 bool Targeting::selects(const Query& query, EntityId target) const {
   if (std::ranges::find(query.except, target) != query.except.end()) return false;
+  if (!query.finds_hidden && hidden(target)) return false;
   if (affects(query.affects, query.source, target)) return true;
 
   // Friendly fire spares the source, its summons and its crew.

@@ -22,12 +22,13 @@ class Targeting {
     std::span<const EntityId> except;
     /// Whether friendly fire applies.
     bool indiscriminate = true;
+    bool finds_hidden = true;
   };
 
   Targeting(Context& context, const Stats& stats, const Bodies& bodies, const Sides& sides, const Influence& influence);
 
-  /// `slack` is how far past the skill's range will do.
-  std::optional<Refusal> check_aim(EntityId caster, const Cast& cast, const Skill& skill, double slack = 0) const;
+  /// A cast that is `under_way` may be a little past its range, and has no least range.
+  std::optional<Refusal> check_aim(EntityId caster, const Cast& cast, const Skill& skill, bool under_way = false) const;
   /// For a cast that check_aim() has passed.
   bool facing(EntityId caster, const Cast& cast, const Skill& skill) const;
   /// Where the cast is aimed and which way the caster faces for it. Its target, if it needs one, must exist.

@@ -5,9 +5,6 @@
 namespace fray {
 namespace {
 
-/// A cast that has begun still lands on a target that has got this far out of range.
-constexpr double kRangeSlack = 3;
-
 bool falls_on(const Step& step, Millis beat) {
   return beat == step.at || (step.every > Millis{0} && beat > step.at && (beat - step.at) % step.every == Millis{0});
 }
@@ -25,7 +22,8 @@ Millis next_beat(const Skill& skill, Millis beat) {
 
 }  // namespace
 
-void Timelines::begin(EntityId caster, Cast cast, const KnownSkill& known, double haste) {
+void Timelines::begin(EntityId caster, Cast cast, const KnownSkill& known, double haste,
+                      std::optional<std::uint64_t> chain) {
   const Skill& skill = *known.skill;
   const Millis cast_time = hasted(skill, skill.cast_time, haste);
   const Time stamp = cast.stamp.value_or(context_.now);
@@ -36,6 +34,8 @@ void Timelines::begin(EntityId caster, Cast cast, const KnownSkill& known, doubl
          .known = known,
          .haste = haste,
          .powered_by = known.mounted ? bodies_[caster].motion.vehicle : caster,
+         .chain = chain,
+         .released = false,
          .ends = stamp + cast_time + hasted(skill, skill.channel_time, haste),
          .free_at = run.free_at};
 
@@ -49,13 +49,10 @@ void Timelines::on_timer(const Timer& timer) {
   const Body& body = bodies_[caster];
   if (body.actions != timer.token) return;
 
-  // The client's view and stamp were judged when it began. What counts now is only where the two are.
   const Run& run = runs_[caster];
-  const Cast aim{.target = run.cast.target, .point = run.cast.point};
   const bool lost_mount =
       run.known.mounted && (body.motion.vehicle != run.powered_by || bodies_[run.powered_by].restrained());
-  const bool lost_aim = run.known.skill->targeted() && targeting_.check_aim(caster, aim, *run.known.skill, kRangeSlack);
-  if (lost_mount || lost_aim) return cut_short(caster);
+  if (lost_mount || lost_aim(caster)) return cut_short(caster);
 
   if (body.action.state == ActionState::cast) {
     release(caster);
@@ -64,11 +61,22 @@ void Timelines::on_timer(const Timer& timer) {
   }
 }
 
-void Timelines::release(EntityId caster) {
+bool Timelines::lost_aim(EntityId caster) const {
   const Run& run = runs_[caster];
   const Skill& skill = *run.known.skill;
+  // A channel may well carry its caster away from a point.
+  if (!skill.targeted() && run.released) return false;
 
-  if (influence_.awaits(caster, Trigger::On::cast)) {
+  // The client's view and stamp were judged when it began. What counts now is only where the two are.
+  return targeting_.check_aim(caster, {.target = run.cast.target, .point = run.cast.point}, skill, true).has_value();
+}
+
+void Timelines::release(EntityId caster) {
+  Run& run = runs_[caster];
+  const Skill& skill = *run.known.skill;
+  run.released = true;
+
+  if (!silent(run) && influence_.awaits(caster, Trigger::On::cast)) {
     context_.agenda.post(
         Happening{Trigger::On::cast, caster, skill.targeted() ? run.cast.target : EntityId{}, skill.tags});
   }
@@ -77,7 +85,8 @@ void Timelines::release(EntityId caster) {
                                 .target = caster,
                                 .deed = deed::Apply{*skill.toggle},
                                 .cause = run.cast.skill,
-                                .rank = run.known.rank});
+                                .rank = run.known.rank,
+                                .silent = silent(run)});
   }
 
   if (skill.channel_time > Millis{0}) enter(caster, ActionState::channel, hasted(skill, skill.channel_time, run.haste));
@@ -89,8 +98,14 @@ void Timelines::play_beat(EntityId caster) {
   const Skill& skill = *run.known.skill;
   const Millis beat = run.beat;
 
+  // A client must wait for each moment that it was given, however early it says that it walked off. A host's cast must
+  // not make the client's own, stamped a moment before, look too early.
+  if (run.cast.stamp) {
+    run.free_at = *run.cast.stamp + hasted(skill, skill.cast_time, run.haste) + hasted(skill, beat, run.haste);
+  }
+
   if (beat >= skill.channel_time) {
-    finish(caster);
+    if (bodies_[caster].action.casting()) bodies_.enter(caster, Action{});
   } else {
     run.beat = next_beat(skill, beat);
     const Time due = bodies_[caster].action.start + hasted(skill, run.beat, run.haste);
@@ -114,7 +129,9 @@ void Timelines::play_beat(EntityId caster) {
                 .step_number = number,
                 .self = caster,
                 .target = skill.aim == Skill::Aim::point ? EntityId{} : target,
-                .at = targeting_.aim(caster, run.cast, skill)},
+                .at = targeting_.aim(caster, run.cast, skill),
+                .triggered = run.chain.has_value(),
+                .silent = silent(run)},
                beat == Millis{0} && &step == skill.listed_step() ? &run.cast : nullptr);
   }
 }
@@ -123,13 +140,6 @@ void Timelines::enter(EntityId caster, ActionState state, Millis duration) {
   const Run& run = runs_[caster];
   const EntityId target = run.known.skill->targeted() ? run.cast.target : EntityId{};
   bodies_.enter(caster, Action{.state = state, .duration = duration, .skill = run.cast.skill, .target = target});
-}
-
-void Timelines::finish(EntityId caster) {
-  // A host's cast must not make the client's own, stamped a moment before, look too early.
-  Run& run = runs_[caster];
-  if (run.cast.stamp) run.free_at = run.ends;
-  if (bodies_[caster].action.casting()) bodies_.enter(caster, Action{});
 }
 
 }  // namespace fray

@@ -19,7 +19,8 @@ class Timelines {
 
   void add(EntityId entity) { runs_.add(entity); }
 
-  void begin(EntityId caster, Cast cast, const KnownSkill& known, double haste);
+  /// `chain` is the one that ordered the cast, if a skill or an effect did.
+  void begin(EntityId caster, Cast cast, const KnownSkill& known, double haste, std::optional<std::uint64_t> chain);
   void on_timer(const Timer& timer);
   void cut_short(EntityId caster) { bodies_.enter(caster, Action{}); }
 
@@ -27,9 +28,11 @@ class Timelines {
   const Skill* running(EntityId caster) const {
     return bodies_[caster].action.casting() ? runs_[caster].known.skill.get() : nullptr;
   }
-  /// By their stamps: when the latest cast would be over, and when the last that ran its whole length was.
+  /// By their stamps: when the latest cast would be over, and the last moment of a timeline that was played.
   Time ends(EntityId caster) const { return runs_[caster].ends; }
   Time free_at(EntityId caster) const { return runs_[caster].free_at; }
+  /// Whether its latest cast was of that skill, and never got past its cast time.
+  bool fizzled(EntityId caster, SkillId id) const { return runs_[caster].cast.skill == id && !runs_[caster].released; }
 
  private:
   struct Run {
@@ -38,6 +41,8 @@ class Timelines {
     double haste = 0;
     /// The vehicle, for a mounted skill.
     EntityId powered_by;
+    std::optional<std::uint64_t> chain;
+    bool released = true;
     /// The moment of the timeline that its timer is set for, without haste.
     Millis beat{};
     Time ends;
@@ -47,7 +52,8 @@ class Timelines {
   void release(EntityId caster);
   void play_beat(EntityId caster);
   void enter(EntityId caster, ActionState state, Millis duration);
-  void finish(EntityId caster);
+  bool lost_aim(EntityId caster) const;
+  bool silent(const Run& run) const { return run.chain && run.chain != context_.agenda.chain(); }
 
   Context& context_;
   Bodies& bodies_;
