@@ -460,9 +460,10 @@ TEST_F(Procs, LastStandKeepsItsBearerOnItsFeetOnceALife) {
 
 // ---- Content that feeds itself ----
 
-TEST_F(Procs, SkillThatCastsItselfStopsAfter32EchoesAndIsReported) {
+TEST_F(Procs, SkillThatOrdersMoreThan32CastsAtOnceIsCutShortAndReported) {
   const SkillId echo = add(Skill{.steps = {dealing(1)}});
-  step_of(echo).deeds = {deed::Use{echo}};
+  const SkillId tap = add(Skill{.steps = {dealing(1)}});
+  step_of(echo).deeds.assign(40, deed::Use{tap});
   face_off();
   send(hero, Cast{.skill = echo});
 
@@ -478,7 +479,7 @@ TEST_F(Procs, SkillThatQueuesItselfBehindACastThatItInterruptsStillLetsTheStepEn
   face_off();
   send(hero, Cast{.skill = loop});
 
-  EXPECT_EQ(health(hero), 1000 - 17);
+  EXPECT_EQ(health(hero), 1000 - 2);
 }
 
 TEST_F(Procs, SummonThatHasItsMasterSummonAnotherIsCutShortAndTheNextBlowIsWhole) {
