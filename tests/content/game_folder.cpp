@@ -1,11 +1,39 @@
 #include "game_folder.hpp"
 
+#include <fray/combat/world.hpp>
+
 namespace fray::testing {
+namespace {
+
+struct EmptySpace final : Space {
+  void add(EntityId /*entity*/, const Archetype& /*archetype*/, Vec3 /*at*/) override {}
+  void remove(EntityId /*entity*/) override {}
+  void move(EntityId /*entity*/, Vec3 /*to*/) override {}
+  void teleport(EntityId /*entity*/, Vec3 /*to*/) override {}
+  void board(EntityId /*rider*/, EntityId /*vehicle*/) override {}
+  void leave(EntityId /*rider*/, Vec3 /*at*/) override {}
+  void set_hidden(EntityId /*entity*/, bool /*hidden*/) override {}
+  void set_party(EntityId /*entity*/, std::uint32_t /*party*/) override {}
+  void near(Vec3 /*centre*/, double /*radius*/, std::vector<EntityId>& /*found*/) override {}
+  bool sees(EntityId /*observer*/, EntityId /*subject*/) const override { return false; }
+};
+
+}  // namespace
 
 Content::Content() {
   write("game.toml", "name = 'Trial'\n");
   write("archetypes.toml", "[hero]\nplayer = true\n");
   write("scenes.toml", "[yard]\nsize = [60, 40]\n");
+}
+
+Game Content::load() const {
+  Game game = load_game(folder.path());
+
+  EmptySpace space;
+  const auto hooks = lua::load(game.scripts, *game.rules, game.script_budget);
+  const World world{
+      {.rules = *game.rules, .terrain = *game.scenes.at(0).terrain, .space = space, .hooks = hooks.get()}};
+  return game;
 }
 
 std::vector<std::string> Content::problems() const {

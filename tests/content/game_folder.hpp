@@ -20,7 +20,8 @@ class Content : public ::testing::Test {
   Content();
 
   void write(const std::string& file, std::string_view text) const { folder.write(file, text); }
-  Game load() const { return load_game(folder.path()); }
+  /// Also makes a World of it, which throws if the loader has let through what combat refuses.
+  Game load() const;
   /// Each as `file:line: message`; empty if the game loads.
   std::vector<std::string> problems() const;
 

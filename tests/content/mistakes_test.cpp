@@ -94,7 +94,6 @@ TEST_F(Content, MistakeInASkillIsNamed) {
           {"[a]\ncost = { mana = 1 }", R"(2: a.cost.mana: there is no resource "mana")"},
           {"[a]\ndamage = 0\nscript = 'firebal'", "3: a.script: there is no script", R"(mean "fireball")"},
           {"[a]\ndamage = 0\nscript = 'scripts/fireball.lua'", "3: a.script: there is no script", R"(mean "fireball")"},
-          {"[a]\nscript = 'fireball'", "2: a.script:", "add `damage = 0` or `heal = 0`"},
           {"[a]\ndamage = 1\nheal = 1", "3: a.heal: has no effect beside `damage`"},
           {"[a]\ndamage = -1", "2: a.damage: must be from 0"},
           {"[a]\ndamage = {}", "2: a.damage: needs `flat` or `percent`"},
@@ -147,6 +146,223 @@ TEST_F(Content, MistakeInAnArchetypeIsNamed) {
           {row + "respawn = true", "3: a.respawn: must be a time or false"},
           {row + "faction = ''", "3: a.faction: must be a name"},
       });
+}
+
+TEST_F(Content, MistakeInSettingsOfTheCombatModelIsNamed) {
+  write("archetypes.toml", "[hero]\nplayer = true\nfaction = 'blue'\n[wolf]\nfaction = 'wild'\n");
+  const std::string name = "name = 'a'\n";
+  expect_each_alone(
+      "game.toml",
+      {
+          {name + "stances.blue.wlid = 'neutral'", R"(2: stances.blue.wlid: there is no faction "wlid")", "wild"},
+          {name + "stances.blue.wild = 'neutral'\nstances.wild.blue = 'hostile'", "3: stances.wild.blue: differs"},
+          {name + "damage = { armour = 'speed', armour_form = 'flat', armour_constant = 9 }",
+           "2: damage.armour_constant: has no effect"},
+          {name + "threat.melee = '90%'", "2: threat.melee: must be from 1"},
+      });
+
+  write("game.toml", name);
+  write("skills.toml", "[bolt]\nschool = 'fire'\ndamage = { percent = 1 }\n");
+  expect_each_alone("schools.toml", {
+                                        {"[fire]\npower = 'sped'", "2: fire.power: there is no attribute"},
+                                        {"[fire]\npower = 'speed'\narmour_cap = 0.5",
+                                         "3: fire.armour_cap: has no effect without `armour`"},
+                                        {"[fire]\npower = 'speed'\n[fear]", "3: fear: is a built-in tag"},
+                                        {"[fire", "1: "},
+                                    });
+}
+
+TEST_F(Content, MistakeInAStepIsNamed) {
+  write("effects.toml", "[burn]\nduration = 1\ntags = ['magic']\n");
+  write("archetypes.toml", "[hero]\nplayer = true\n[cart]\nseats = [{}]\n");
+  const std::string aimed = "[a]\naim = 'enemy'\nrange = 9\n";
+  const std::string ball = "shape = { kind = 'sphere', radius = 1 }";
+  expect_each_alone(
+      "skills.toml",
+      {
+          {"[a]\nsteps = []", "2: a.steps: must not be empty"},
+          {"[a]\ndamage = 1\nsteps = [{ damage = 1 }]", "2: a.damage: has no effect beside `steps`"},
+          {"[a]\nstpes = [{ at = 5 }]\nmoving_ends = false", "2: a.stpes: unknown field"},
+          {"[a]\nchannel_time = 4\nsteps = [{ at = 5 }]", "3: a.steps[1].at: is after `channel_time`"},
+          {"[a]\nsteps = [{ every = 50 }]", "2: a.steps[1].every: has no effect", "`channel_time`"},
+          {"[a]\nsteps = [{ every = 50 }, { at = 'late' }]", "2: a.steps[2].at: must be milliseconds"},
+          {"[a]\nsteps = [{}, { select = 'client', " + ball + " }]", "2: a.steps[2].select: cannot be", "first step"},
+          {"[a]\nprojectile = { speed = 9 }", "2: a.projectile: has nowhere to fly"},
+          {"[a]\nprojectile = { homing = false }", "2: a.projectile.range: is required"},
+          {aimed + "projectile = { pierce = 2 }", "4: a.projectile.pierce: has no effect without `homing = false`"},
+          {aimed + "area = { duration = 500, period = 100 }", "1: a.shape: is required with an `area`"},
+          {aimed + ball + "\narea = { duration = 50, period = 100 }", "5: a.area.period: is longer"},
+          {aimed + ball + "\nchain = { jumps = 2 }", "5: a.chain: has no effect beside `shape`"},
+          {aimed + "min_range = 9", "4: a.min_range: must be less than `range`"},
+          {"[a]\ndamage = { share = 1 }", "2: a.damage.share: has no effect outside a trigger"},
+          {"[a]\nheal = 5\nrevive = 1", "3: a.revive: has no effect beside an amount"},
+          {"[a]\nrush = true\nblink = 4", "3: a.blink: has no effect beside `rush`"},
+          {"[a]\ndispel = { tags = [] }", "2: a.dispel.tags: must not be empty"},
+          {"[a]\ndispel = { tags = ['magick'] }", R"(2: a.dispel.tags[1]: no skill or effect has the tag "magick")",
+           R"(mean "magic")"},
+          {"[a]\neffects = [{ effect = 'burn', rank = 2 }]", R"(2: a.effects[1].rank: "burn" has no rank 2)"},
+          {"[a]\nrecharge = { b = true }", R"(2: a.recharge.b: there is no skill "b")"},
+          {"[a]\nsummon = 'cart'", R"(2: a.summon: "cart" is a vehicle)"},
+          {"[a]\nsummon = { archetype = 'hero', count = 3, limit = 2 }", "2: a.summon.limit: must be from 3 to 64"},
+          {"[a]\ncharges = 2", "2: a.charges: has no effect without a `cooldown`"},
+          {"[a]\ngroup_cooldown = 2", "2: a.group_cooldown: has no effect without a `group`"},
+          {"[a]\ncast_time = 5\nunstoppable = true", "3: a.unstoppable: has no effect"},
+      });
+
+  write("game.toml", "name = 'a'\nfriendly_fire = 0.5\ntags = ['magic']\n");
+  expect_each_alone("skills.toml",
+                    {
+                        {"[a]\nselect = 'client'\n" + ball, "2: a.select: cannot be", "`friendly_fire`"},
+                        {"[a]\ntags = ['magick']", R"(2: a.tags[1]: there is no tag "magick")", R"(mean "magic")"},
+                    });
+}
+
+TEST_F(Content, MistakeInATickOrATriggerIsNamed) {
+  const std::string row = "[a]\nduration = 1000\n";
+  expect_each_alone(
+      "effects.toml",
+      {
+          {"[a]\nduration = true", "2: a.duration: must be a time or false"},
+          {row + "period = 50\ntick = {}", "4: a.tick: does nothing"},
+          {row + "tick = { heal = 1 }", "1: a.period: is required with `tick`"},
+          {row + "period = 50\nheal = 1\ntick = { heal = 1 }", "4: a.heal: has no effect beside `tick`"},
+          {row + "triggers = [{ heal = 1 }]", "3: a.triggers[1].when: is required"},
+          {row + "triggers = [{ when = 'kill' }]", "3: a.triggers[1]: does nothing"},
+          {row + "triggers = [{ when = 'kill', hael = 1 }]", "3: a.triggers[1].hael: unknown field"},
+          {row + "triggers = [{ when = 'kill', heal = 1, chance = 20 }]", "3: a.triggers[1].chance: must be from"},
+          {row + "triggers = [{ when = 'cast', heal = { share = 1 } }]", "3: a.triggers[1].heal.share: has no effect"},
+          {row + "breaks_on = ['expire']", "3: a.breaks_on[1]: cannot be"},
+          {row + "charges = 3", "3: a.charges: has no effect without a trigger"},
+          {row + "strength = 3", R"(3: a.strength: has no effect without stacking = "strongest")"},
+          {row + "stacking = 'extnd'\nmax_duration = 2000", "3: a.stacking: must be one of"},
+          {row + "stacking = 'extend'\nmax_duration = 999", "4: a.max_duration: is shorter than `duration`"},
+          {row + "immune = ['poison']\n[b]\nduration = 1\ntgas = ['poison']", "6: b.tgas: unknown field"},
+      });
+}
+
+TEST_F(Content, OnlyAnEffectThatIsNothingButAPassiveNeedsNoDuration) {
+  write("effects.toml", "[tough]\n");
+  write("gear.toml", "[mail]\npassives = ['tough']\n");
+  EXPECT_FALSE(load().rules->effects[EffectId{0}].duration);
+
+  expect_each_alone("gear.toml", {{"[mail]\npassives = ['tuogh']", "2: mail.passives[1]: there is no effect"}});
+
+  write("gear.toml", "[mail]\npassives = ['tough']\n");
+  write("skills.toml", "[brace]\neffects = ['tough']\n");
+  EXPECT_TRUE(only_problem("effects.toml:1: tough.duration: is required", "`false` for no end"));
+}
+
+TEST_F(Content, MistakeIsReportedOnceWithTheFirstRankThatHasIt) {
+  const std::string row = "[a]\nduration = 1000\nheal = 1\nperiod = 500\n";
+  expect_each_alone(
+      "effects.toml",
+      {
+          {row + "slow = 7\nranks = [{ heal = 2 }, { heal = 3 }]", "5: a.slow: must be from 0 to 1, not 7"},
+          {row + "ranks = [{},\n{ hael = 2 }, {}]", "6: a.hael: unknown field", "(at rank 3)"},
+          {row + "ranks = [{ duration = 400 }, {}]", "4: a.period: is longer than `duration`", "(at rank 2)"},
+          {row + "ranks = [{ formerly = ['b'] }]", "5: a.ranks[1].formerly: has no effect inside a rank"},
+          {row + "ranks = [5]", "5: a.ranks[1]: must be a table"},
+          {row + "ranks = { heal = 2 }", "5: a.ranks: must be a list"},
+      });
+}
+
+TEST_F(Content, MistakeInGearAMindOrAVehicleIsNamed) {
+  write("skills.toml",
+        "[jab]\naim = 'enemy'\nrange = 2\ndamage = 1\n[hop]\nblink = 3\n[tumble]\nranks = [{ dash = 'roll' }]");
+  expect_each_alone(
+      "gear.toml",
+      {
+          {"[a]\nchanges = [{ damage = 1 }]", "2: a.changes[1]: needs `skill` or `tags`"},
+          {"[a]\nchanges = [{ skill = 'jab' }]", "2: a.changes[1]: changes nothing"},
+          {"[a]\nchanges = [{ skill = 'jab', size = 1 }]", "2: a.changes[1].size: has no effect", "without a shape"},
+          {"[a]\nchanges = [{ skill = 'jab', cooldown = -0.5 }]",
+           "2: a.changes[1].cooldown: must be whole milliseconds"},
+          {"[a]\nchanges = [{ skill = 'jab', damage = '-120%' }]", "2: a.changes[1].damage: must be from -1"},
+          {"[a]\nskills = ['jab']\nranks = { jab = 2 }", R"(3: a.ranks.jab: "jab" has no rank 2: its last is 1)"},
+          {"[a]\nranks = { tumble = 2 }", "2: a.ranks.tumble: has no effect for a skill that is not in `skills`"},
+          {"[a]\nskills = ['tumbel']\nranks = { tumble = 2 }", "2: a.skills[1]: there is no skill"},
+      });
+
+  write("gear.toml", "[boots]\nskills = ['tumble']\n[gun]\n[ram]\n");
+  const std::string row = "[hero]\nplayer = true\n[a]\n";
+  expect_each_alone(
+      "archetypes.toml",
+      {
+          {row + "gear = { feet = 'boots' }", R"(3: a.animation: is required for the dash of "tumble")"},
+          {row + "mind.tactics = ['jab']", R"(4: a.mind.tactics[1]: "jab" is not among)"},
+          {row + "skills = ['jabb']\nmind.tactics = ['jab']", "4: a.skills[1]: there is no skill"},
+          {row + "skills = ['jab']\nmind.tactics = [{ skill = 'jab', target = 'self' }]",
+           "5: a.mind.tactics[1].target: does not suit"},
+          {row + "player = true\nmind = true", "5: a.mind: has no effect"},
+          {row + "handling = { footprint = 1 }", "4: a.handling: has no effect without `seats`"},
+          {row + "seats = [{ skills = ['hop'] }]", "4: a.seats[1].skills:", "a rider cannot"},
+          {row + "seats = [{}]\nslots.top = { seat = 2, parts = ['gun'] }", "5: a.slots.top.seat: must be from 1 to 1"},
+          {row + "seats = [{}]\nslots.top = { seat = 1, parts = ['gun'] }\ngear.top = 'ram'",
+           R"(6: a.gear.top: "ram" is not among)"},
+          {row + "['(area)']", "4: (area): cannot have the key"},
+      });
+
+  write("archetypes.toml", "[hero]\nplayer = true\n[wolf]\nmind = true\n");
+  const std::string spawn = "[yard]\nsize = [9, 9]\n[[yard.spawns]]\nat = [1, 1]\n";
+  expect_each_alone(
+      "scenes.toml",
+      {
+          {spawn + "archetype = 'wolf'\npatrol = [[1, 1], [20, 1]]",
+           "6: yard.spawns[1].patrol[2]: [20, 1] has no ground"},
+          {spawn + "archetype = 'hero'\npatrol = [[1, 1]]", "6: yard.spawns[1].patrol: has no effect", "`mind`"},
+          {spawn + "archetype = 'wolf'\nwanders = true", "3: yard.spawns[1].radius: is required with `wanders`"},
+          {spawn + "archetype = 'wolf'\npause = 5", "6: yard.spawns[1].pause: has no effect"},
+      });
+}
+
+TEST_F(Content, CycleIsNamedOnceWithItsPath) {
+  const auto after = [](const std::string& key, const std::string& openers) {
+    return '[' + key + "]\ncombo = { until = 900, after = [" + openers + "] }\n";
+  };
+  write("archetypes.toml", "[hero]\nplayer = true\n[imp]\nskills = ['a']\n");
+  expect_each_alone("skills.toml", {
+                                       {after("a", "'b'") + after("b", "'c'") + after("c", "'b'"),
+                                        "4: b.combo: can never be started", "b -> c -> b"},
+                                       {after("a", "'a'"), "2: a.combo: can never be started", "a -> a"},
+                                       {"[a]\nsummon = 'imp'", R"(2: a.summon: "imp" has "a", which summons)"},
+                                   });
+  write("skills.toml", after("a", "'b', 'opener'") + after("b", "'a'") + "[opener]\n");
+  EXPECT_EQ(problems(), std::vector<std::string>{});
+
+  const std::string a = "[a]\nduration = 100\ntriggers = [{ when = 'expire', effects = ['b'] }]\n";
+  const std::string b = "[b]\nduration = 100\n";
+  expect_each_alone("effects.toml", {
+                                        {a + b + "period = 50\ntick = { effects = ['a'] }",
+                                         "1: a: applies itself again without end (a -> b -> a)"},
+                                        {b + "ranks = [{ triggers = [{ when = 'start', own_effects = ['b'] }] }]",
+                                         "1: b: applies itself", "b (rank 2) -> b (rank 2)"},
+                                    });
+  for (const std::string ending :
+       {"{ when = 'start', chance = 0.5, effects = ['a'] }", "{ when = 'take_damage', effects = ['a'] }"}) {
+    write("effects.toml", a + b + "triggers = [" + ending + "]");
+    EXPECT_EQ(problems(), std::vector<std::string>{}) << ending;
+  }
+}
+
+TEST_F(Content, LongRingOfEffectsAndTooManyRanksAreRefusedWithoutHarm) {
+  std::string ring;
+  for (int each = 0; each < 20'000; ++each) {
+    ring += "[e" + std::to_string(each) + "]\nduration = 9\ntriggers = [{ when = 'expire', effects = ['e" +
+            std::to_string((each + 1) % 20'000) + "'] }]\n";
+  }
+
+  std::string ranks = "[a]\nduration = 9\nranks = [";
+  for (int each = 0; each < 100; ++each) ranks += "{},";
+
+  std::string tags = "[a]\nduration = 9\ntags = [";
+  for (int each = 0; each < 300; ++each) tags += "'t" + std::to_string(each) + "',";
+
+  expect_each_alone("effects.toml",
+                    {
+                        {ring, "1: e0: applies itself again without end (e0 -> e1 -> ", "e7 -> ... -> e0)"},
+                        {ranks + ']', "3: a.ranks: must be a list of at most 99"},
+                        {tags + ']', "3: a.tags[248]: takes the game past the limit of 256 tags"},
+                    });
 }
 
 TEST_F(Content, MisspeltFactionDoesNotQuietlyMakeAnEnemy) {

@@ -15,6 +15,12 @@ namespace fs = std::filesystem;
 using ::testing::ElementsAre;
 using ::testing::StartsWith;
 
+std::vector<EffectId> applied(const Skill& skill) {
+  std::vector<EffectId> effects;
+  for (const Deed& deed : skill.steps.at(0).deeds) effects.push_back(std::get<deed::Apply>(deed).effect);
+  return effects;
+}
+
 class Sheets : public Content {
  protected:
   Sheets() { write("attributes.toml", "[attack]\n[max_mana]\n"); }
@@ -40,14 +46,14 @@ class Sheets : public Content {
 
     const Effect burn = effect("burn");
     EXPECT_EQ(burn.duration, 1500ms);
-    EXPECT_EQ(burn.amount.value().percent, 0.123);
+    EXPECT_EQ(burn.tick.value().amount.value().percent, 0.123);
     EXPECT_EQ(burn.period, 250ms);
-    EXPECT_FALSE(burn.stun);
+    EXPECT_FALSE(burn.tags[kStun]);
 
     const Effect daze = effect("daze");
     EXPECT_EQ(daze.duration, 2s);
-    EXPECT_FALSE(daze.amount);
-    EXPECT_TRUE(daze.stun);
+    EXPECT_FALSE(daze.tick);
+    EXPECT_TRUE(daze.tags[kStun]);
   }
 };
 
@@ -109,7 +115,7 @@ TEST_F(Sheets, ListIsTheSameInOneCellOrInNumberedColumns) {
        }) {
     write("skills.csv", text);
     const Game game = load();
-    EXPECT_THAT(game.rules->skills[game.skill("jab")].effects, ElementsAre(game.effect("1002"), game.effect("1001")))
+    EXPECT_THAT(applied(game.rules->skills[game.skill("jab")]), ElementsAre(game.effect("1002"), game.effect("1001")))
         << text;
   }
 }
@@ -145,8 +151,8 @@ TEST_F(Sheets, CellIsReadAsTheKindThatItsFieldWants) {
   EXPECT_EQ(jab.costs.size(), 1);
   EXPECT_EQ(jab.aim, Skill::Aim::enemy);
   EXPECT_EQ(jab.cast_time, 1s);
-  EXPECT_THAT(jab.effects, ElementsAre(game.effect("no")));
-  EXPECT_THAT(game.rules->skills[game.skill("hook")].effects, ElementsAre(game.effect("007"), game.effect("no")));
+  EXPECT_THAT(applied(jab), ElementsAre(game.effect("no")));
+  EXPECT_THAT(applied(game.rules->skills[game.skill("hook")]), ElementsAre(game.effect("007"), game.effect("no")));
   EXPECT_EQ(effect("no").modifiers.at(0).flat, 3);
   EXPECT_EQ(game.animations.actions.at(0).clip.root.at(2).offset, (Vec3{0, 0, 4}));
 
@@ -154,6 +160,57 @@ TEST_F(Sheets, CellIsReadAsTheKindThatItsFieldWants) {
   EXPECT_EQ(hero.attributes.at(kMaxHealth), 70);
   EXPECT_FALSE(hero.respawn);
   EXPECT_EQ(hero.seats.at(0).offset, (Vec3{1, 0, 2}));
+}
+
+TEST_F(Sheets, RankChangesAStepHoweverItsColumnsAreHeaded) {
+  for (const std::string text : {
+           "key,steps.1.damage,steps.2.at,steps.2.damage,ranks.1.steps.2.damage\njab,5,1s,6,9",
+           "key,Steps.1.Damage,Steps.2.At,Steps.2.Damage,Ranks.steps.2.damage\njab,5,1s,6,9",
+           "key;steps;ranks\njab;{ damage = 5 }, { at = '1s', damage = 6 };{ steps = [{}, { damage = 9 }] }",
+           "key;steps;ranks.1.steps.2.damage\njab;{ damage = 5 }, { at = '1s', damage = 6 };9",
+           "key,steps.damage,ranks.1.steps.2.damage,ranks.1.steps.2.at\njab,5,9,1s",
+           "key,steps.1.damage,steps.2.at,steps.2.damage,ranks.1.steps.damage,ranks.1.Cast Time\njab,4,1s,9,5,1s",
+       }) {
+    write("skills.csv", text);
+    ASSERT_THAT(problems(), ElementsAre()) << text;
+    const Skill second = load().rules->skills[SkillId{0}].higher_ranks.at(0);
+
+    ASSERT_EQ(second.steps.size(), 2) << text;
+    EXPECT_EQ(second.steps[0].amount.value().flat, 5) << text;
+    EXPECT_EQ(second.steps[1].amount.value().flat, 9) << text;
+    EXPECT_EQ(second.steps[1].at, 1s) << text;
+  }
+
+  expect_each_alone("skills.csv", {{"key,cooldown,ranks.1.cooldown,ranks.2.damage\njab,1s,soon,4",
+                                    "2: cell C2: jab.cooldown: must be milliseconds", "(at rank 2)"}});
+}
+
+TEST_F(Sheets, SchoolsTriggersTalentsAndMindsAreColumnsToo) {
+  write("schools.csv", "key,spell,Crit Multiplier\nfire,yes,150%\n");
+  write("diminishing.csv", "key,shares\nstuns,100% | 40%\n");
+  write("effects.csv", "key,triggers.when,triggers.damage.share,breaks on\nthorns,Take Damage,30%,cast\n");
+  write("skills.csv", "key,school,cast time,moving ends,ranks.moving_ends,damage,rush\nbolt,fire,2s,1,no,5,0\n");
+  write("talents.csv", "key;changes.skill;changes.cast time;changes.damage\nswift;bolt;-0,5 s;+10%\n");
+  write("gear.csv", "key,passives\nmail,thorns\n");
+  remove("archetypes.toml");
+  write("archetypes.csv", "key,player,mind,skills,gear.chest\nhero,1,0,,mail\nwolf,0,1,bolt,\n");
+  ASSERT_THAT(problems(), ElementsAre());
+  const Game game = load();
+  const Rules& rules = *game.rules;
+
+  EXPECT_EQ(rules.schools[SchoolId{0}].damage.crit_multiplier, 1.5);
+  EXPECT_THAT(rules.diminishing[DiminishingId{0}].shares, ElementsAre(1, 0.4));
+  EXPECT_EQ(effect("thorns").triggers.at(0).step.amount.value().share, 0.3);
+  EXPECT_EQ(effect("thorns").triggers.at(1).on, Trigger::On::cast);
+
+  const Skill& bolt = rules.skills[SkillId{0}];
+  EXPECT_TRUE(bolt.spell && bolt.moving_ends && !bolt.moves_caster());
+  EXPECT_FALSE(bolt.higher_ranks.at(0).moving_ends);
+  EXPECT_EQ(rules.talents[TalentId{0}].tweaks.at(0).flat, -500);
+  EXPECT_EQ(rules.talents[TalentId{0}].tweaks.at(1).percent, 0.1);
+  EXPECT_EQ(rules.archetypes[game.archetype("hero")].gear.at("chest"), GearId{0});
+  EXPECT_FALSE(rules.archetypes[game.archetype("hero")].mind);
+  EXPECT_EQ(rules.archetypes[game.archetype("wolf")].mind.value().tactics.size(), 1);
 }
 
 TEST_F(Sheets, NumberIsReadInAnyCountrysSpellingOrCalledAmbiguous) {
@@ -166,10 +223,10 @@ TEST_F(Sheets, NumberIsReadInAnyCountrysSpellingOrCalledAmbiguous) {
                                      {"1'000", 1000},
                                      {"+2e3", 2000}}) {
     write("effects.csv", std::string{"key;duration;absorb\nward;1s;"} + text);
-    EXPECT_EQ(effect("ward").absorb, number) << text;
+    EXPECT_EQ(effect("ward").shield.value().amount.flat, number) << text;
   }
   write("effects.csv", "key,duration,absorb\nward,1s,1.125");
-  EXPECT_EQ(effect("ward").absorb, 1.125);
+  EXPECT_EQ(effect("ward").shield.value().amount.flat, 1.125);
 
   expect_each_alone(
       "effects.csv",

@@ -40,7 +40,12 @@ struct BotsOptions {
 };
 int run_bots(BotsOptions options, Format format);
 
-int check(const std::string& game, Format format);
+struct CheckOptions {
+  std::string game;
+  /// The folder of an earlier version.
+  std::optional<std::string> against;
+};
+int check(const CheckOptions& options, Format format);
 
 int new_game(const std::string& folder, Format format);
 

@@ -177,10 +177,13 @@ class Program {
   }
 
   void add_check() {
-    add(app_, "check", "Check a game's content and scripts, and list every error", "check examples/arena",
-        [this] { return check(checked_game_, format_); })
-        .add_option("GAME", checked_game_, "The game's folder")
-        ->required();
+    CLI::App& command = add(app_, "check", "Check a game's content and scripts, and list every error",
+                            "check examples/arena", [this] { return check(check_, format_); });
+    command.add_option("GAME", check_.game, "The game's folder")->required();
+    command
+        .add_option("--against", check_.against,
+                    "An earlier version: also list what this one would break in saves and clients")
+        ->type_name("OLD");
   }
 
   void add_new() {
@@ -281,7 +284,7 @@ class Program {
   ServeOptions demo_;
   bots::Swarm::Settings demo_bots_{.count = 60};
   BotsOptions bots_;
-  std::string checked_game_;
+  CheckOptions check_;
   std::string new_folder_;
   TestOptions test_;
   DpsOptions dps_;

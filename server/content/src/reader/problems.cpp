@@ -28,22 +28,6 @@ std::string cut_short(std::string_view text, std::size_t limit) {
   return std::string{text.substr(0, end)} + "...";
 }
 
-std::string printable(std::string_view whole) {
-  const std::string text = cut_short(whole, kMaxMessage);
-  const std::size_t valid = content::utf8_length(text);
-
-  std::string result;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const auto byte = static_cast<unsigned char>(text[at]);
-    if (byte < 0x20 || byte == 0x7f || (byte >= 0x80 && at >= valid)) {
-      result += fmt::format("\\x{:02x}", byte);
-    } else {
-      result += text[at];
-    }
-  }
-  return result;
-}
-
 /// The start of a message that names a workbook's sheet, as Source::report writes it.
 std::string_view sheet_of(std::string_view message) {
   constexpr std::string_view kStart = "sheet \"";
@@ -78,6 +62,22 @@ ContentError::ContentError(std::vector<Problem> problems)
     : std::runtime_error(listing(problems = in_order(problems))), problems_(std::move(problems)) {}
 
 namespace content {
+
+std::string printable(std::string_view whole) {
+  const std::string text = cut_short(whole, kMaxMessage);
+  const std::size_t valid = utf8_length(text);
+
+  std::string result;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const auto byte = static_cast<unsigned char>(text[at]);
+    if (byte < 0x20 || byte == 0x7f || (byte >= 0x80 && at >= valid)) {
+      result += fmt::format("\\x{:02x}", byte);
+    } else {
+      result += text[at];
+    }
+  }
+  return result;
+}
 
 void Problems::add(std::string_view file, int line, std::string_view message) {
   if (rereading_ != nullptr && !rereading_->seen_.emplace(line, message).second) {

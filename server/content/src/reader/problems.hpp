@@ -54,6 +54,9 @@ class Problems {
   mutable std::size_t compared_ = 0;
 };
 
+/// One short line of plain text, with control characters and invalid UTF-8 escaped.
+std::string printable(std::string_view whole);
+
 /// The start of a text that may be too long for a message.
 std::string shortened(std::string_view text);
 

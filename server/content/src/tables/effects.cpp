@@ -73,8 +73,7 @@ void read_stacking(const Record& row, Loading& loading, Effect& effect) {
   effect.per = row["per"]
                    .word<Effect::Per>({"target", "source"})
                    .value_or(restrains ? Effect::Per::source : Effect::Per::target);
-  effect.group = read_own_tag(row["group"], loading);
-  if (effect.group) effect.tags.set(*effect.group);
+  effect.group = read_group(row["group"], loading, effect.tags);
 
   effect.diminishing = row["diminishing"].reference(loading.diminishing);
   effect.max_stacks = row["max_stacks"].whole(1, kMaxStacks).value_or(effect.max_stacks);

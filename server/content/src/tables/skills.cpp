@@ -47,9 +47,8 @@ void read_readiness(const Record& row, Loading& loading, Skill& skill) {
     row["group_cooldown"].forbid("without a `group`");
     return;
   }
-  const auto tag = read_own_tag(row["group"], loading);
+  const auto tag = read_group(row["group"], loading, skill.tags);
   skill.group = {.tag = tag.value_or(0), .cooldown = time_or(row["group_cooldown"], skill.cooldown)};
-  if (tag) skill.tags.set(*tag);
 }
 
 /// These depend on how long the timeline turns out to be.

@@ -5,6 +5,10 @@
 namespace fray::content {
 namespace {
 
+bool is_built_in(Tag tag) {
+  return tag <= kDamage;
+}
+
 std::optional<Tag> enter(const std::string& name, const Field& field, Loading& loading) {
   if (const auto known = loading.tags.find(name)) return *known;
 
@@ -25,6 +29,13 @@ std::optional<Tag> read_tag(const Field& field, Loading& loading) {
 
   const auto name = field.name();
   return name ? enter(*name, field, loading) : std::nullopt;
+}
+
+std::optional<Tag> read_own_tag(const Field& field, Loading& loading) {
+  const auto tag = read_tag(field, loading);
+  if (tag) loading.tags_had.set(*tag);
+  if (field && !tag && !loading.tags_listed) loading.tags.mark_incomplete();
+  return tag;
 }
 
 /// The items of a list of tags. If some cannot be read, any tag might be among them.
@@ -64,7 +75,7 @@ void declare_tags(const Field& list, Loading& loading) {
 Tag declare_school_tag(const Field& row, const std::vector<std::string>& formerly, Loading& loading) {
   const auto tag = enter(row.key(), row, loading);
   if (!tag) return kDamage;
-  if (*tag <= kDamage) row.error("is a built-in tag, so a school cannot have that key");
+  if (is_built_in(*tag)) row.error("is a built-in tag, so a school cannot have that key");
 
   loading.tags_had.set(*tag);
   for (const auto& key : formerly) {
@@ -73,11 +84,11 @@ Tag declare_school_tag(const Field& row, const std::vector<std::string>& formerl
   return *tag;
 }
 
-std::optional<Tag> read_own_tag(const Field& field, Loading& loading) {
-  const auto tag = read_tag(field, loading);
-  if (tag) loading.tags_had.set(*tag);
-  if (field && !tag && !loading.tags_listed) loading.tags.mark_incomplete();
-  return tag;
+std::optional<Tag> read_group(const Field& field, Loading& loading, Tags& tags) {
+  // A group that is merely called "stun" must not stun.
+  const auto group = read_own_tag(field, loading);
+  if (group && !is_built_in(*group)) tags.set(*group);
+  return group;
 }
 
 Tags read_own_tags(const Field& field, Loading& loading) {

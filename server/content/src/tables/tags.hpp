@@ -10,9 +10,10 @@ namespace fray::content {
 void declare_tags(const Field& list, Loading& loading);
 Tag declare_school_tag(const Field& row, const std::vector<std::string>& formerly, Loading& loading);
 
-/// A `group`, and a list of `tags`, that a row has.
-std::optional<Tag> read_own_tag(const Field& field, Loading& loading);
+/// A row's `tags`.
 Tags read_own_tags(const Field& field, Loading& loading);
+/// A row's `group`, which is also added to its `tags`.
+std::optional<Tag> read_group(const Field& field, Loading& loading, Tags& tags);
 
 /// A list of tags by which something picks.
 Tags read_picked_tags(const Field& field, Loading& loading);
