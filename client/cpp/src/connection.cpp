@@ -102,7 +102,10 @@ void Client::State::read(const wire::Own& own) {
 
   if (own.has_control()) {
     const Control control = control_of(own.control());
-    const bool new_epoch = playing->walker.obey(control, clock.now());
+    const Entity* body = playing->mirror.find(control.body);
+    const auto& archetypes = handshake.scene()->catalog->rules.archetypes;
+    const Handling handling = body != nullptr ? archetypes[body->archetype].handling : Handling{};
+    const bool new_epoch = playing->walker.obey(control, handling, clock.now());
     if (new_epoch && control.correction) events.corrections.push_back(*control.correction);
   }
   if (!own.driven_to().empty()) playing->walker.carry(playing->mirror.read_pose(own.driven_to()));

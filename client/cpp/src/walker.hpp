@@ -3,12 +3,15 @@
 // The shard takes each report as a straight line between ends that are floats, and allows nothing for their rounding.
 // So the walker rounds toward the place last reported, and walks on from what it reported. It only ever steps to a
 // place that such a line reaches, and where a line would cut a wall's corner it reports the place before.
+// A vehicle is held to its Handling in the same way: every stride is first put to the shard's own check.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include <fray/combat/world.hpp>
 
+#include "helm.hpp"
 #include "outbox.hpp"
 
 namespace fray::client {
@@ -17,20 +20,22 @@ class Walker {
  public:
   Walker(const Terrain& terrain, Outbox& outbox) : terrain_(terrain), outbox_(outbox) {}
 
-  /// Returns whether a new epoch began.
-  bool obey(const Control& control, Time now);
+  /// `handling` is that of the Control's body. Returns whether a new epoch began.
+  bool obey(const Control& control, const Handling& handling, Time now);
   /// Takes the place to which another has driven the client's entity.
   void carry(Pose pose);
   void advance(Time now);
 
   void walk(std::vector<Vec3> route, Time now);
-  /// Stops, and reports that it faces that way.
+  /// Stops, and reports that it faces that way. With a turn rate, that takes time.
   void turn(double yaw, Time now);
   /// Both tell the shard of any walking that it has not heard of.
   void stop();
   void flush();
   /// The shard turns a caster in the same way, so this needs no report.
-  void face(double yaw) { pose_.yaw = yaw; }
+  void face(double yaw) {
+    if (!helm_.handling().turn_rate) pose_.yaw = yaw;
+  }
 
   EntityId body() const { return control_.body; }
   Pose pose() const { return pose_; }
@@ -42,10 +47,17 @@ class Walker {
 
   /// Walks until `now` or the route's next point, or reports a corner, or gives up the route.
   void step(Time now);
+  /// The same for a vehicle that must be steered, by one short stride.
+  void drive(Time now);
+  void next_leg();
+  void pivot(Time now);
+  Footprint terrain() const { return {terrain_, helm_.handling().footprint}; }
   /// What the shard would make of a report of `place`.
   Sweep as_reported(Vec3 place) const;
+  Momentum momentum_at(Pose pose, Moment time) const;
   /// Whether a report now would be a step, and one that its stamp covers.
-  bool has_news() const;
+  bool has_stepped() const;
+  bool has_news() const { return has_stepped() || (helm_.handling().turn_rate && pose_.yaw != reported_yaw_); }
   void report(bool stop);
 
   const Terrain& terrain_;
@@ -56,9 +68,15 @@ class Walker {
   Pose pose_;
   /// When it was at `pose_`.
   Moment at_;
+  Helm helm_;
+  std::optional<double> turning_to_;
+  /// It has had to stop on this leg, and has reported no step since.
+  bool balked_ = false;
 
   /// What the shard has been told.
   Vec3 reported_;
+  double reported_yaw_ = 0;
+  Momentum momentum_;
   Time reported_at_;
   bool reported_moving_ = false;
   Time next_report_;
