@@ -26,8 +26,14 @@ std::vector<EntityId> view_of(const Scene& scene, EntityId observer) {
 
 bool same_effects(const World& world, const client::Entity& mirrored) {
   return std::ranges::equal(world.effects(mirrored.id), mirrored.effects, [](const auto& real, const auto& copy) {
-    return real.effect == copy.effect && real.stacks == copy.stacks && real.ends == copy.ends;
+    return real.effect == copy.effect && real.stacks == copy.stacks && real.ends == copy.ends &&
+           real.rank == copy.rank && real.dormant == copy.dormant;
   });
+}
+
+/// A master who is hidden is not named, so it is left out.
+bool same_side(const Side& real, const Side& copy) {
+  return real.faction == copy.faction && real.party == copy.party && real.guild == copy.guild && real.duel == copy.duel;
 }
 
 bool same_place(const Scene& scene, const client::Client& client, const client::Entity& mirrored) {
@@ -72,6 +78,9 @@ std::string_view difference(const Scene& scene, const client::Client& client, co
   if (mirrored.action.state != action.state || mirrored.action.skill != action.skill) return "action";
   if (action.state != ActionState::none && mirrored.action.start != action.start) return "action's start";
   if (!same_effects(world, mirrored)) return "effects";
+  if (!same_side(world.side(id), mirrored.side)) return "side";
+  if (mirrored.phase != world.phase(id)) return "phase";
+  if ((mirrored.zone == nullptr) != (world.zone(id) == nullptr)) return "zone";
   if (!same_place(scene, client, mirrored)) return "position";
   return same_yaw(world, client, mirrored) ? "" : "yaw";
 }
