@@ -650,6 +650,7 @@ TEST_F(Content, MindWithNoTacticsAimsEachSkillSensibly) {
     lines.emplace_back(tactic.skill, tactic.target, tactic.below);
   }
   EXPECT_EQ(lines, (std::vector<Line>{{game.skill("sweep"), victim, 1},
+                                      {game.skill("stance"), self, 1},
                                       {game.skill("lick"), weakest_ally, 0.7},
                                       {game.skill("howl"), self, 1},
                                       {game.skill("bite"), victim, 1}}));

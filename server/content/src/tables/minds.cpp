@@ -20,7 +20,7 @@ bool is_foe(Target target) {
 
 Target usual_target(const Skill& skill) {
   if (skill.aim == Skill::Aim::enemy) return Target::victim;
-  if (skill.aim == Skill::Aim::ally) return Target::weakest_ally;
+  if (skill.targeted()) return Target::weakest_ally;
 
   const auto seeks_foes = [](const Step& step) {
     const bool selects = step.shape || step.chain || step.projectile;
@@ -49,8 +49,6 @@ std::optional<SkillId> read_tactic_skill(const Field& field, const Repertoire& r
   if (repertoire.complete && !repertoire.skills.contains(*id)) {
     field.error(
         fmt::format(R"("{}" is not among the archetype's `skills`, or those of its gear and talents)", skill.key));
-  } else if (skill.aim == Skill::Aim::corpse) {
-    field.error(fmt::format(R"("{}" is aimed at a corpse, which only a script can choose)", skill.key));
   }
   return id;
 }
@@ -68,8 +66,7 @@ std::optional<Mind::Tactic> read_tactic(const Field& item, const Repertoire& rep
 
   const Skill& skill = loading.rules.skills[*id];
   const bool at_enemy = skill.aim == Skill::Aim::enemy;
-  if (target && (at_enemy || skill.aim == Skill::Aim::ally) && is_foe(*target) != at_enemy &&
-      !loading.flawed_skills.contains(*id)) {
+  if (target && skill.targeted() && is_foe(*target) != at_enemy && !loading.flawed_skills.contains(*id)) {
     row["target"].error(
         fmt::format(R"(does not suit "{}", which is aimed at an {})", skill.key, at_enemy ? "enemy" : "ally"));
   }
@@ -99,11 +96,9 @@ Mind read_mind(const Field& field, const std::vector<SkillId>& skills, bool comp
   }
   if (row["tactics"]) return mind;
 
-  // It would cast a toggle again as soon as it could, and so turn it off.
   for (const SkillId id : skills) {
     const Skill& skill = loading.rules.skills[id];
-    if (!skill.toggle && skill.aim != Skill::Aim::corpse)
-      mind.tactics.push_back(tactic_for(id, skill, usual_target(skill)));
+    mind.tactics.push_back(tactic_for(id, skill, usual_target(skill)));
   }
   return mind;
 }
