@@ -68,7 +68,9 @@ void Books::rebuild(EntityId entity) {
   const std::vector<KnownSkill> former = std::exchange(books_[entity].skills, {});
   list_skills(entity, kits);
   drop_toggles(entity, former);
-  surprise(entity);
+
+  // Otherwise every respawn would excuse a cheat for a while. A tweaked skill is made anew, so it counts as changed.
+  if (!std::ranges::equal(former, skills(entity), {}, &KnownSkill::skill, &KnownSkill::skill)) surprise(entity);
   context_.journal.changed(entity, Change::kBuild);
 }
 
