@@ -407,6 +407,7 @@ TEST(Secrets, AHiddenEntitysIdIsInNoFrame) {
   ground.world().teleport(late.id(), {{.x = 10, .z = 12}});
   ground.cast(lurker, "ignite", early.id());
   ground.cast(lurker, "jab", hunter);
+  ground.order(lurker, deed::Deal{.amount = 50}, hunter);
   ground.walk(lurker, {.z = 0.2}, 80);
 
   EXPECT_THAT(early.heard.left, ElementsAre(lurker));
