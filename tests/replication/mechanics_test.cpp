@@ -472,6 +472,11 @@ TEST_F(Adept, AGunnerAimsWithinItsArcAndFitsAPartThatOthersSee) {
   cast("bombard", abeam);
   settle();
   EXPECT_EQ(seen(abeam).health, 967);
+
+  EXPECT_EQ(check("shoot", abeam), std::nullopt);
+  ground.apply("daze", tank);
+  settle();
+  EXPECT_EQ(check("shoot", abeam), Refusal::unable);
 }
 
 // ---- The input queue ----

@@ -35,15 +35,17 @@ bool needs_stillness(const Skill& skill) {
 }
 
 bool able(const Entity& self) {
-  const ActionState action = self.action.state;
-  return action != ActionState::stun && action != ActionState::fear && may_pair(self.motion.state, ActionState::cast);
+  return !restrained(self) && may_pair(self.motion.state, ActionState::cast);
 }
 
-std::optional<Refusal> check_state(const Client& client, const Skill& skill, Time time) {
+std::optional<Refusal> check_state(const Client& client, const KnownSkill& known, Time time) {
+  const Skill& skill = *known.skill;
   const Entity& self = client.self();
+  const Entity* mount = known.mounted ? client.find(self.motion.vehicle) : nullptr;
+  const bool held_back = !able(self) || (mount != nullptr && restrained(*mount));
   const bool on_foot = self.motion.state == MotionState::idle || self.motion.state == MotionState::move;
 
-  if (self.health <= 0 || !(able(self) || (skill.unstoppable && instant(skill)))) return Refusal::unable;
+  if (self.health <= 0 || (held_back && !(skill.unstoppable && instant(skill)))) return Refusal::unable;
   if (skill.moves_caster() && (!on_foot || bears(client, kRoot, time))) return Refusal::unable;
   return skill.spell && bears(client, kSilence, time) ? std::optional{Refusal::silenced} : std::nullopt;
 }
@@ -138,7 +140,7 @@ std::optional<Refusal> Client::State::check(const Client& client, const Cast& ca
 
   const Skill& skill = *known->skill;
   if (const auto refusal = casts.check_timing(*known, time)) return refusal;
-  if (const auto refusal = check_state(client, skill, time)) return refusal;
+  if (const auto refusal = check_state(client, *known, time)) return refusal;
   if (!client.toggled(cast.skill) && !casts.affords(skill, time)) return Refusal::cost;
   return check_aim(client, cast, skill);
 }

@@ -27,8 +27,7 @@ Control control_of(const wire::Control& in) {
 /// Whether the shard shows a rider's aim, or never will.
 bool aim_is_settled(double aim, const Motion& before, const Entity& self) {
   const Motion& motion = self.motion;
-  const bool restrained = self.action.state == ActionState::stun || self.action.state == ActionState::fear;
-  return restrained || motion.vehicle != before.vehicle || motion.seat != before.seat ||
+  return restrained(self) || motion.vehicle != before.vehicle || motion.seat != before.seat ||
          std::abs(std::remainder(aim - motion.aim, 2 * std::numbers::pi)) < 0.001;
 }
 

@@ -78,8 +78,7 @@ bool Client::walking() const {
 }
 
 void Client::face(double yaw) {
-  const ActionState action = self().action.state;
-  if (!std::isfinite(yaw) || action == ActionState::stun || action == ActionState::fear) return;
+  if (restrained(self()) || !std::isfinite(yaw)) return;
 
   yaw = std::remainder(yaw, 2 * std::numbers::pi);
   if (self().motion.state == MotionState::ride) {

@@ -11,6 +11,10 @@
 
 namespace fray::client {
 
+inline bool restrained(const Entity& entity) {
+  return entity.action.state == ActionState::stun || entity.action.state == ActionState::fear;
+}
+
 struct Client::State {
   /// What exists from the first frame after the join.
   struct Play {
