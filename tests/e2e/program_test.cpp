@@ -366,8 +366,11 @@ TEST(Embedding, MageBurnsAWolf) {
   const Outcome outcome = Process{FRAY_EMBEDDING, {kArena}}.wait();
 
   EXPECT_EQ(outcome.status, 0) << outcome.err;
-  // The cast starts in the first tick and takes 1.2 s, and its burn ticks once a second for 4 s.
-  EXPECT_THAT(outcome.out, ContainsRegex("^1250 ms: .*\n5250 ms: [0-9]+\nthe wolf has [0-9]+ of 400\n$"));
+  // The fireball does the mage's 50 attack and 10 more, or half as much again, and its burn a tenth of 50 four times.
+  EXPECT_THAT(outcome.out, ContainsRegex("mage#[0-9]+'s fireball hits wolf#[0-9]+ for (60|90) fire"));
+  EXPECT_THAT(outcome.out, ContainsRegex("('s burn hits wolf#[0-9]+ for (5|8) fire.*){4}"));
+  EXPECT_THAT(outcome.out, ContainsRegex("wolf#[0-9]+'s bite (hits|misses) mage"));
+  EXPECT_THAT(outcome.out, ContainsRegex("\nthe wolf has [0-9]+ of 400\n$"));
 }
 
 }  // namespace

@@ -11,6 +11,7 @@ std::map<std::string, std::string> trial_game() {
       {"attributes.toml", "[satchel]\nbase = 5\n"},
       {"resources.toml", "[potions]\nmax = 'satchel'\n"},
       {"effects.toml", "[poison]\nduration = '9s'\nperiod = '3s'\ndamage = 10\n"},
+      {"schools.toml", "[fire]\n"},
       {"gear.toml", "[amulet]\nskills = ['wish']\nmodifiers = [{ attribute = 'max_health', flat = 50 }]\n"},
       {"talents.toml", "[homesick]\nchanges = [{ skill = 'recall', cooldown = '-50%' }]\n"},
       {"skills.toml", R"(

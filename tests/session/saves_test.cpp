@@ -406,10 +406,10 @@ TEST_F(Saves, T3ItemsCooldownOutlastsASwapASecondCopyAndARelog) {
 
 TEST_F(Saves, GearTalentsAndLearnedSkillsComeBackEvenAfterTheirRowsWereAway) {
   const Guest& before = log_in("ann");
-  for (const Deed& deed : {Deed{deed::Equip{"neck", game.rules->gear.find("amulet")}},
-                           Deed{deed::SetTalent{*game.rules->talents.find("homesick")}},
-                           Deed{deed::Learn{game.skill("slay")}}, Deed{deed::Learn{game.skill("drink"), 0}},
-                           Deed{deed::Deal{Amount::Kind::heal, 50}}}) {
+  for (const Deed& deed :
+       {Deed{deed::Equip{"neck", game.rules->gear.find("amulet")}},
+        Deed{deed::SetTalent{*game.rules->talents.find("homesick")}}, Deed{deed::Learn{game.skill("slay")}},
+        Deed{deed::Learn{game.skill("drink"), 0}}, Deed{deed::Deal{Amount::Kind::heal, 50}}}) {
     world().perform({.target = before.entity, .deed = deed});
   }
   restart();
@@ -429,6 +429,21 @@ TEST_F(Saves, GearTalentsAndLearnedSkillsComeBackEvenAfterTheirRowsWereAway) {
   for (const KnownSkill& known : world().skills(ann)) cooldowns[known.skill->key] = known.skill->cooldown;
   EXPECT_EQ(cooldowns, (std::map<std::string, Millis>{{"recall", 60s}, {"slay", 0s}, {"wish", 120s}}));
   EXPECT_EQ(world().max_health(ann), 150);
+}
+
+TEST_F(Saves, SchoolStaysLockedUnderItsNewName) {
+  stored::Character record = veteran();
+  auto& lockout = *record.add_lockouts();
+  lockout.set_key("fire");
+  lockout.set_ready_date((kFirstDate + 60s).time_since_epoch().count());
+  disk.write("ann", record.SerializeAsString());
+  edit("schools.toml", "[fire]", "[flame]\nformerly = ['fire']");
+  restart();
+  log_out(log_in("ann"));
+
+  lockout.set_key("flame");
+  ASSERT_EQ(saved("ann").lockouts_size(), 1);
+  EXPECT_EQ(saved("ann").lockouts(0).SerializeAsString(), lockout.SerializeAsString());
 }
 
 TEST_F(Saves, TwoSkillsMadeOneKeepTheLongerCooldown) {

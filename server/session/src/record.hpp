@@ -9,6 +9,9 @@
 
 namespace fray {
 
+/// A school is also found by a key that it formerly had.
+std::optional<Tag> tag_named(const std::string& key, const Rules& rules);
+
 /// Whether every number in it is one that the rules can compute with.
 bool sound(const stored::Character& record);
 

@@ -36,9 +36,7 @@ Cooldowns read_cooldowns(const Record& record, const Rules& rules, Date date) {
   const auto locks = [&](const auto& entries) {
     std::vector<Cooldowns::Lock> known;
     for (const auto& entry : entries) {
-      const auto tag = std::ranges::find(rules.tags, entry.key());
-      if (tag != rules.tags.end())
-        known.push_back({static_cast<Tag>(tag - rules.tags.begin()), left(entry.ready_date())});
+      if (const auto tag = tag_named(entry.key(), rules)) known.push_back({*tag, left(entry.ready_date())});
     }
     return known;
   };
@@ -101,6 +99,13 @@ Build read_build(const Record& record, const Rules& rules) {
 }
 
 }  // namespace
+
+std::optional<Tag> tag_named(const std::string& key, const Rules& rules) {
+  if (const auto school = rules.schools.find(key)) return rules.schools[*school].tag;
+
+  const auto tag = std::ranges::find(rules.tags, key);
+  return tag == rules.tags.end() ? std::nullopt : std::optional{static_cast<Tag>(tag - rules.tags.begin())};
+}
 
 bool sound(const Record& record) {
   const auto time = [](std::int64_t value) { return value >= -kMaxAmount && value <= kMaxAmount; };

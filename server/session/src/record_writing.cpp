@@ -29,7 +29,7 @@ auto& add(Entries& entries, const std::string& key) {
 void write_cooldowns(const Cooldowns& cooldowns, const Rules& rules, Date date, Record& record) {
   const auto to_date = [&](Time time) { return (date + time.time_since_epoch()).time_since_epoch().count(); };
   const auto write_locks = [&](const std::vector<Cooldowns::Lock>& locks, auto& entries) {
-    drop_if(entries, [&](const auto& entry) { return std::ranges::count(rules.tags, entry.key()) > 0; });
+    drop_if(entries, [&](const auto& entry) { return tag_named(entry.key(), rules).has_value(); });
     for (const auto& [tag, until] : locks) add(entries, rules.tags[tag]).set_ready_date(to_date(until));
   };
 

@@ -78,7 +78,7 @@ struct DamageRules {
     flat,   ///< removes `armour`
   };
 
-  /// Value: the source's, and multiplies the amount by `1 + bonus`.
+  /// Value: the source's, and multiplies damage by `1 + bonus`.
   std::optional<AttributeId> bonus;
 
   /// Hit: direct damage misses by `miss`, plus the target's `dodge`, less the source's `accuracy`.
