@@ -22,13 +22,16 @@ function(fray_flags target)
 endfunction()
 
 # Makes the current folder the library fray::NAME: public headers in include/, everything else in src/.
+# A UNITY module is compiled a dozen files at a time, which reads their shared headers once and halves its build. No
+# two of its files may then give one name to private things.
 function(fray_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PUBLIC;PRIVATE")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "UNITY" "" "PUBLIC;PRIVATE")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
   add_library(fray_${name} STATIC ${sources})
   add_library(fray::${name} ALIAS fray_${name})
   target_include_directories(fray_${name} PUBLIC include PRIVATE src)
   target_link_libraries(fray_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  set_target_properties(fray_${name} PROPERTIES UNITY_BUILD ${arg_UNITY} UNITY_BUILD_BATCH_SIZE 12)
   fray_flags(fray_${name})
 endfunction()
 

@@ -1,1 +1,1 @@
-fray_module(combat)
+fray_module(combat UNITY)

@@ -6,7 +6,7 @@
 namespace fray {
 namespace {
 
-constexpr double kFarthest = 6500;
+constexpr double kMostMetres = 6500;
 constexpr std::size_t kLongestName = 128;
 constexpr std::uint32_t kMostSummons = 64;
 
@@ -26,7 +26,7 @@ struct Faults {
   using Fault = std::string_view;
   static Fault unless(bool holds, Fault fault) { return holds ? Fault{} : fault; }
   static Fault curve(double metres, Millis duration) {
-    return unless(within(metres, 0, kFarthest) && duration > Millis{0} && duration <= std::chrono::seconds{60},
+    return unless(within(metres, 0, kMostMetres) && duration > Millis{0} && duration <= std::chrono::seconds{60},
                   "it needs 0 to 6,500 metres, and a time from 1 ms to 60 s");
   }
   static Fault name(const std::string& text) {
@@ -66,11 +66,11 @@ struct Faults {
   Fault operator()(const deed::Pull& pull) const { return curve(pull.gap, pull.duration); }
   Fault operator()(const deed::Dash& dash) const { return name(dash.action); }
   Fault operator()(const deed::Rush& rush) const {
-    return unless(within(rush.speed, 0.1, 1000) && within(rush.gap, 0, kFarthest),
+    return unless(within(rush.speed, 0.1, 1000) && within(rush.gap, 0, kMostMetres),
                   "a rush needs a speed from 0.1 to 1,000, and a gap from 0 to 6,500 metres");
   }
   Fault operator()(const deed::Blink& blink) const {
-    return unless(within(blink.metres, -kFarthest, kFarthest), "a blink is within 6,500 metres");
+    return unless(within(blink.metres, -kMostMetres, kMostMetres), "a blink is within 6,500 metres");
   }
   Fault operator()(const deed::Teleport& teleport) const {
     const auto [x, y, z] = teleport.to.position;

@@ -19,14 +19,14 @@ Disc seen_from(Pose at, Cylinder target) {
   return {.ahead = local.z, .aside = std::abs(local.x), .radius = target.radius};
 }
 
-bool within(double a, double b, double distance) {
+bool no_further(double a, double b, double distance) {
   return a * a + b * b <= distance * distance;
 }
 
 bool touches_rectangle(const Shape& shape, Disc disc) {
   const double nearest_ahead = std::min(std::max(disc.ahead, 0.0), shape.length);
   const double nearest_aside = std::min(disc.aside, shape.width / 2);
-  return within(disc.ahead - nearest_ahead, disc.aside - nearest_aside, disc.radius);
+  return no_further(disc.ahead - nearest_ahead, disc.aside - nearest_aside, disc.radius);
 }
 
 /// For a disc that touches the sector's whole circle.
@@ -38,7 +38,7 @@ bool touches_opening(const Shape& shape, Disc disc) {
   const double cos = std::cos(half);
   const double sin = std::sin(half);
   const double along = std::min(std::max(disc.ahead * cos + disc.aside * sin, 0.0), shape.radius);
-  return within(disc.ahead - along * cos, disc.aside - along * sin, disc.radius);
+  return no_further(disc.ahead - along * cos, disc.aside - along * sin, disc.radius);
 }
 
 }  // namespace
@@ -53,7 +53,7 @@ bool touches(const Shape& shape, Pose at, Cylinder target) {
   const bool near = flat_gap <= reach(shape);
 
   switch (shape.kind) {
-    case Shape::Kind::sphere: return within(flat_gap, height_gap, shape.radius);
+    case Shape::Kind::sphere: return no_further(flat_gap, height_gap, shape.radius);
     case Shape::Kind::rectangle: return level && near && touches_rectangle(shape, seen_from(at, target));
     case Shape::Kind::sector: return level && near && touches_opening(shape, seen_from(at, target));
     case Shape::Kind::ring: return level && near && distance + target.radius >= shape.inner_radius;

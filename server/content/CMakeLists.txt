@@ -6,6 +6,6 @@ find_package(tomlplusplus REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET GLOBAL libzip)
 
-fray_module(content PUBLIC fray::anim fray::aoi fray::combat fray::lua_ext
+fray_module(content UNITY PUBLIC fray::anim fray::aoi fray::combat fray::lua_ext
                     PRIVATE fray::map fmt::fmt Iconv::Iconv PkgConfig::libzip pugixml::pugixml
                             tomlplusplus::tomlplusplus)

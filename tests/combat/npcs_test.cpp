@@ -239,6 +239,25 @@ TEST_F(Npcs, ThreatFromAClosedSeatFallsOnTheVehicleUntilItIsWrecked) {
   EXPECT_EQ(health(npc), 950);
 }
 
+TEST_F(Npcs, AVehicleWithAMindCanRetreatWhileItsShelteredRiderIsHunted) {
+  rules.archetypes[wagon].seats[0].exposed = false;
+  rules.archetypes[wagon].mind = Mind{.aggro = 0};
+  const EntityId npc = spawn(hound, {.x = 8});
+  const EntityId cart = spawn(wagon);
+  const EntityId ann = spawn(blue);
+  const EntityId foe = spawn(red, {.z = 8});
+  ASSERT_EQ(send(ann, Board{cart}), "accepted");
+
+  hurt(ann, npc, 50);
+  hurt(foe, cart, 1);
+  wait(500ms);
+  ASSERT_EQ(victim_of(cart), foe);
+
+  world().despawn(foe);
+  wait(1s);
+  EXPECT_EQ(victim_of(cart), EntityId{});
+}
+
 // ---- At rest ----
 
 TEST_F(Npcs, APatrolGoesRoundAtAStrollAndPausesAtEachPlace) {

@@ -301,6 +301,16 @@ TEST_F(Armed, TwoGunnersShareOneSkillsCharges) {
   EXPECT_EQ(health(foe), 40);
 }
 
+TEST_F(Armed, PlayedVehicleIsNotBlamedForAShotThatItsGunnerHasJustFired) {
+  kind().skills = {cannon};
+  set_out();
+  const EntityId foe = spawn(red, {110, 0, 0});
+
+  ASSERT_EQ(fire(gunner, cannon, foe), "accepted");
+  EXPECT_EQ(send(cart, Cast{.skill = cannon, .target = foe, .stamp = world().now()}), "cooldown");
+  EXPECT_TRUE(blames().empty());
+}
+
 TEST_F(Armed, GunnerAimsWithinItsArcAndACastTurnsItButNotTheVehicle) {
   kind().seats[1].yaw = kPi / 2;
   kind().seats[1].arc = kPi / 2;

@@ -24,6 +24,18 @@ void expect_clean(const sim::Result& result, std::size_t bots) {
   EXPECT_EQ(result.bots.corrections, 0U);
 }
 
+TEST(Swarm, OneRefusedLoginDoesNotStopTheRestButTenDo) {
+  std::size_t tried = 0;
+  bots::Swarm swarm{{.count = 50}, [&](client::Client& client) {
+                      ++tried;
+                      client.close("refused");
+                    }};
+  for (Millis now{}; swarm.gathering(); now += 10ms) swarm.update(now);
+
+  EXPECT_EQ(tried, 10U);
+  EXPECT_EQ(swarm.report(1s).failed, 10U);
+}
+
 TEST(Simulation, OneSeedGivesOneFightAndAnotherGivesAnother) {
   const Game game = example("arena");
   const auto hash = [&](std::uint64_t seed) {

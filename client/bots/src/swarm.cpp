@@ -11,6 +11,8 @@ namespace {
 constexpr Millis kTurn{100};
 /// More at once would only wait in the shard's queue of connections.
 constexpr std::size_t kMaxConnecting = 200;
+/// If this many are refused before any gets in, the rest would be too.
+constexpr std::size_t kMaxScouts = 10;
 
 Millis percentile_99(const std::map<Millis, std::uint64_t>& counts) {
   std::uint64_t total = 0;
@@ -35,6 +37,8 @@ struct Swarm::State {
   std::size_t count(client::Status status) const;
   /// Whether more bots can be connected, now or later.
   bool more_to_come() const;
+  /// Null until one has joined.
+  const Bot* first_in() const;
   client::Traffic traffic() const;
 
   Settings settings;
@@ -54,10 +58,10 @@ void Swarm::State::add_bot(Millis local) {
   const std::size_t number = bots.size();
   client::Login login{.character = settings.name + std::to_string(number + 1), .scene = settings.scene};
 
-  // The first bot has fetched the catalog, and has the first of these itself.
-  if (number > 0) {
+  // Until one has fetched the catalog, they take the first of these.
+  if (const Bot* scout = first_in()) {
     std::vector<std::string_view> open;
-    for (const Archetype& archetype : bots.front().client().rules().archetypes) {
+    for (const Archetype& archetype : scout->client().rules().archetypes) {
       if (archetype.player) open.push_back(archetype.key);
     }
     if (!open.empty()) login.archetype = open[number % open.size()];
@@ -72,9 +76,12 @@ std::size_t Swarm::State::count(client::Status status) const {
 }
 
 bool Swarm::State::more_to_come() const {
-  const bool first_failed =
-      !bots.empty() && !bots.front().joined() && bots.front().client().status() == client::Status::closed;
-  return bots.size() < settings.count && !first_failed;
+  return bots.size() < settings.count && (first_in() != nullptr || count(client::Status::closed) < kMaxScouts);
+}
+
+const Bot* Swarm::State::first_in() const {
+  const auto found = std::ranges::find_if(bots, &Bot::joined);
+  return found == bots.end() ? nullptr : &*found;
 }
 
 client::Traffic Swarm::State::traffic() const {
@@ -94,8 +101,8 @@ Swarm::~Swarm() = default;
 void Swarm::update(Millis local) {
   State& s = *state_;
   if (s.more_to_come()) {
-    // The first goes alone, so that the assets are fetched once.
-    const std::size_t at_once = !s.bots.empty() && s.bots.front().joined() ? kMaxConnecting : 1;
+    // They go one at a time until one is in, so that the assets are fetched once.
+    const std::size_t at_once = s.first_in() != nullptr ? kMaxConnecting : 1;
     for (auto connecting = s.count(client::Status::connecting); connecting < at_once && s.more_to_come();
          ++connecting) {
       s.add_bot(local);

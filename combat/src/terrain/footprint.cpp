@@ -15,7 +15,7 @@ namespace fray {
 namespace {
 
 /// How far short of its limit a body stops, so that rounding its place to floats does not take it past.
-constexpr double kSkin = 0.004;
+constexpr double kFootprintSkin = 0.004;
 /// Lets a body that is too near a wall run along it, though two ways to one distance differ in their last bits.
 constexpr double kLastBits = 1e-9;
 constexpr int kHalvings = 24;
@@ -141,7 +141,7 @@ Sweep Footprint::sweep(Vec3 from, Vec3 to) const {
   const Sweep middle = terrain_->sweep(from, to);
   if (radius_ <= 0) return middle;
 
-  const double held = terrain_->clearance(from, from, radius_ + kSkin);
+  const double held = terrain_->clearance(from, from, radius_ + kFootprintSkin);
   const double room = std::min(radius_, held);
   if (terrain_->clearance(from, middle.end, room) >= room - kLastBits) return middle;
 
@@ -154,7 +154,7 @@ Sweep Footprint::sweep(Vec3 from, Vec3 to) const {
 
   const Vec3 end = terrain_->sweep(from, reached).end;
   const auto room_toward = [&](Vec3 step) { return terrain_->clearance(end, end + step, held); };
-  const Vec3 way = (middle.end - from) * (kSkin / flat_distance(from, middle.end));
+  const Vec3 way = (middle.end - from) * (kFootprintSkin / flat_distance(from, middle.end));
   return {end, room_toward({.x = way.x}) < room_toward({.z = way.z}) ? Sweep::Stop::x : Sweep::Stop::z};
 }
 

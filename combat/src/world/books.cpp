@@ -181,9 +181,11 @@ void Books::start_cooldowns(EntityId entity, const KnownSkill& known, Time stamp
   Cooldowns& own = edit_cooldowns(entity);
   if (!known.mounted) return own.start(known.id, *known.skill, stamp, haste);
 
-  // Its client does not know which charges the rest of the crew has used.
-  Cooldowns& shared = edit_cooldowns(bodies_[entity].motion.vehicle);
+  // Its client does not know which charges the rest of the crew has used, nor does that of a vehicle that is played.
+  const EntityId vehicle = bodies_[entity].motion.vehicle;
+  Cooldowns& shared = edit_cooldowns(vehicle);
   surprise(entity);
+  surprise(vehicle);
   own.adopt(shared, known.id, *known.skill);
   own.start(known.id, *known.skill, stamp, haste);
   shared.adopt(own, known.id, *known.skill);

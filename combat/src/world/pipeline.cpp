@@ -8,7 +8,7 @@ namespace {
 
 /// Keeps an amount from changing sign or overflowing between stages. The room above kMaxAmount lets a huge blow still
 /// saturate after it is mitigated.
-double bounded(double amount) {
+double bounded_amount(double amount) {
   return amount > 0 ? std::min(amount, 1e100) : 0;
 }
 
@@ -39,8 +39,8 @@ bool Pipeline::deal(const Release& release, const Amount& amount, EntityId targe
                   .kind = amount.kind,
                   .school = amount.school,
                   .periodic = release.periodic,
-                  .amount = bounded(stats_.value(amount, release.source, release.cause_amount) * release.scale * scale *
-                                    (1 + bonus))};
+                  .amount = bounded_amount(stats_.value(amount, release.source, release.cause_amount) * release.scale *
+                                           scale * (1 + bonus))};
 
   if (passage.damage() && influence_.immune(target, passage.tags)) {
     passage.blow.landed = false;
@@ -96,7 +96,7 @@ bool Pipeline::roll_crit(Passage& passage) {
   if (!hook(passage, Stage::crit)) return false;
 
   const double multiplier = rules.crit_multiplier + stats_.attribute_or_zero(source, rules.crit_bonus);
-  if (passage.blow.crit) passage.blow.amount = bounded(passage.blow.amount * multiplier);
+  if (passage.blow.crit) passage.blow.amount = bounded_amount(passage.blow.amount * multiplier);
   passage.stages.after_crit = passage.blow.amount;
   return true;
 }
@@ -111,10 +111,10 @@ bool Pipeline::mitigate(Passage& passage) {
   if (!passage.amount.pure && passage.damage()) {
     const double armour = of_target(rules.armour) - stats_.attribute_or_zero(passage.release.source, rules.penetration);
     amount = after_armour(amount, armour, rules);
-    amount = bounded(amount * (1 - std::min(of_target(rules.resistance), rules.resistance_cap)));
+    amount = bounded_amount(amount * (1 - std::min(of_target(rules.resistance), rules.resistance_cap)));
   }
   if (!passage.amount.pure)
-    amount = bounded(amount * (1 + of_target(passage.damage() ? rules.damage_taken : rules.healing_taken)));
+    amount = bounded_amount(amount * (1 + of_target(passage.damage() ? rules.damage_taken : rules.healing_taken)));
 
   if (!hook(passage, Stage::mitigate)) return false;
   passage.stages.after_mitigation = amount;
@@ -141,7 +141,7 @@ bool Pipeline::hook(Passage& passage, Stage stage) {
 
   for (const auto script : {passage.rules.script, release.script}) {
     if (!scripts_.run(script, stage, blow, release)) return false;
-    blow.amount = bounded(blow.amount);
+    blow.amount = bounded_amount(blow.amount);
   }
   if (result() != native) passage.stages.scripted |= static_cast<std::uint8_t>(1U << static_cast<unsigned>(stage));
   return true;

@@ -51,16 +51,18 @@ void Threats::note_hit(const Hit& hit, const Source& source, double factor) {
   if (hit.kind == Amount::Kind::damage) return threaten(hit.target, hit.source, threat);
 
   const auto& hunters = entries_[hit.target].hunters;
-  for (const EntityId npc : hunters)
-    raise(npc, hit.source, threat * rules.heal / static_cast<double>(hunters.size()), 0);
+  const double share = hunters.empty() ? 0 : threat * rules.heal / static_cast<double>(hunters.size());
+
+  // By position, since raising a threat can add to a list of hunters.
+  for (std::size_t index = hunters.size(); index-- > 0;) raise(hunters[index], hit.source, share, 0);
 }
 
 void Threats::forget(EntityId entity) {
   Entry& entry = entries_[entity];
   while (!entry.list.empty()) drop(entity, entry.list.back().foe);
 
-  while (!entry.hunters.empty()) {
-    const EntityId npc = entry.hunters.back();
+  // A copy, since an NPC that hunts a rider in a closed seat takes up the rider's vehicle again as it chooses.
+  for (const EntityId npc : std::vector{entry.hunters}) {
     drop(npc, entity);
     choose_victim(npc);
   }

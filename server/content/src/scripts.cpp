@@ -14,7 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kMaxScripts = 4096;
-constexpr std::size_t kMaxMebibytes = 64;
+constexpr std::size_t kMaxScriptMebibytes = 64;
 constexpr int kMaxFolderDepth = 8;
 constexpr std::size_t kMaxEntries = 65'535;
 
@@ -72,8 +72,8 @@ void read_scripts(Loading& loading) {
     std::error_code error;
     const auto size = fs::file_size(loading.folder / file, error);
     bytes += error ? 0 : size;
-    if (bytes > kMaxMebibytes << 20) {
-      give_up(file, fmt::format("takes the scripts past the limit of {} MiB in all", kMaxMebibytes), loading);
+    if (bytes > kMaxScriptMebibytes << 20) {
+      give_up(file, fmt::format("takes the scripts past the limit of {} MiB in all", kMaxScriptMebibytes), loading);
       return;
     }
 

@@ -10,7 +10,6 @@ namespace fray::content {
 namespace {
 
 constexpr int kMaxSearches = 100'000;
-constexpr std::size_t kNowhere = std::string_view::npos;
 
 int line_at(std::string_view text, std::size_t at) {
   return 1 + static_cast<int>(std::ranges::count(text.substr(0, at), '\n'));
@@ -22,7 +21,8 @@ void require_ascii(std::string_view text, std::size_t at, std::string_view rule)
   throw TomlFault(line_at(text, at), fmt::format("the character {} {}", first_character(text.substr(at)), rule));
 }
 
-/// The position after the string that opens at `at`; kNowhere if it is left open, which the parser will report.
+/// The position after the string that opens at `at`; std::string_view::npos if it is left open, which the parser will
+/// report.
 std::size_t string_end(std::string_view text, std::size_t at) {
   const char quote = text[at];
   const std::string triple(3, quote);
@@ -40,7 +40,7 @@ std::size_t string_end(std::string_view text, std::size_t at) {
       break;
     }
   }
-  return kNowhere;
+  return std::string_view::npos;
 }
 
 /// Follows the text outside strings and comments.

@@ -42,4 +42,11 @@ struct Value {
   bool decimal_commas() const { return notation == Notation::decimal_commas || notation == Notation::semicolons; }
 };
 
+/// With itself, and all that it holds at any depth.
+inline std::size_t count_values(const Value& value) {
+  std::size_t count = 1;
+  for (const Value& item : value.items) count += count_values(item);
+  return count;
+}
+
 }  // namespace fray::content

@@ -98,12 +98,6 @@ void overlay(Value& under, Value over) {
   }
 }
 
-std::size_t count_values(const Value& value) {
-  std::size_t count = 1;
-  for (const Value& item : value.items) count += count_values(item);
-  return count;
-}
-
 Value without_own_fields(Value row) {
   std::erase_if(row.items, [&](const Value& member) {
     const std::string name = row.in_sheet() ? bare_word(member.key) : member.key;

@@ -13,11 +13,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::uint64_t kMaxCells = 1 << 28;
+constexpr std::uint64_t kMaxGroundCells = 1 << 28;
 constexpr std::uint64_t kMaxMapBytes = 1 << 30;
 
 bool over_budget(const Loading& loading) {
-  return loading.cells > kMaxCells || loading.map_bytes > kMaxMapBytes;
+  return loading.cells > kMaxGroundCells || loading.map_bytes > kMaxMapBytes;
 }
 
 /// Reports a side that is too long.
@@ -147,7 +147,7 @@ std::shared_ptr<const GridTerrain> read_terrain(const Record& row, Loading& load
   if (map) loading.cells += map->blocked.size();
   if (over_budget(loading)) {
     field.error(fmt::format("takes the game's ground past the limit of {} cells, or {} MiB of map files, in all",
-                            kMaxCells, kMaxMapBytes >> 20));
+                            kMaxGroundCells, kMaxMapBytes >> 20));
   }
 
   if (!map || row["origin"].spoilt() || loading.problems.count() > problems) return nullptr;

@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::int64_t kMaxSlices = 60;
 
-double seconds(Millis time) {
+double in_seconds(Millis time) {
   return std::chrono::duration<double>{time}.count();
 }
 
@@ -99,16 +99,16 @@ DpsReport measure_dps(const Game& game, const Trial& trial) {
   }
   for (const std::string& line : tally.log) trial.log(line);
 
-  for (const double damage : tally.runs) report.runs.push_back(damage / seconds(trial.duration));
+  for (const double damage : tally.runs) report.runs.push_back(damage / in_seconds(trial.duration));
   for (Millis start{}; const double damage : tally.timeline) {
-    report.timeline.push_back(damage / trial.seeds / seconds(std::min(tally.slice, trial.duration - start)));
+    report.timeline.push_back(damage / trial.seeds / in_seconds(std::min(tally.slice, trial.duration - start)));
     start += tally.slice;
   }
   report.slice = tally.slice;
   report.dps = spread_of(report.runs);
   report.shares = shares_of(tally);
   report.unused = unused_of(range, tally);
-  report.starved = seconds(tally.starved) / trial.seeds;
+  report.starved = in_seconds(tally.starved) / trial.seeds;
   report.target_health = tally.target_health;
   return report;
 }

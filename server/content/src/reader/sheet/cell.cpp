@@ -14,7 +14,6 @@
 namespace fray::content {
 namespace {
 
-constexpr std::size_t kNowhere = std::string_view::npos;
 constexpr std::size_t kMaxCellBytes = 65'536;
 
 std::optional<bool> read_flag(std::string_view text) {
@@ -36,7 +35,7 @@ bool between_digits(std::string_view text, std::size_t at) {
 std::vector<std::size_t> separators(std::string_view text) {
   std::vector<std::size_t> found;
   for (const char mark : {'\n', '|', ';', ','}) {
-    for (auto at = text.find(mark); at != kNowhere; at = text.find(mark, at + 1)) found.push_back(at);
+    for (auto at = text.find(mark); at != std::string_view::npos; at = text.find(mark, at + 1)) found.push_back(at);
     if (!found.empty()) break;
   }
 

@@ -12,8 +12,6 @@
 namespace fray::content {
 namespace {
 
-constexpr std::size_t kNowhere = std::string_view::npos;
-
 class CsvReader {
  public:
   CsvReader(std::string_view text, char separator) : rest_(text), ends_{separator, '\n'} {}
@@ -59,18 +57,19 @@ class CsvReader {
 
   std::string read_field() {
     const std::size_t open = rest_.find_first_not_of(' ');
-    if (open == kNowhere || rest_[open] != '"') return std::string{take_to_end(0)};
+    if (open == std::string_view::npos || rest_[open] != '"') return std::string{take_to_end(0)};
 
     std::size_t close = rest_.find('"', open + 1);
-    while (close != kNowhere && rest_.substr(close).starts_with("\"\"")) close = rest_.find('"', close + 2);
-    if (close == kNowhere) throw unclosed();
+    while (close != std::string_view::npos && rest_.substr(close).starts_with("\"\""))
+      close = rest_.find('"', close + 2);
+    if (close == std::string_view::npos) throw unclosed();
 
     const auto field = take_to_end(close);
     const auto inside = field.substr(open + 1, close - open - 1);
     if (trimmed(field.substr(close + 1)).empty()) return replaced(inside, "\"\"", "\"");
 
     // The quotes are part of the text, unless a stray one has swallowed the rows up to the next.
-    if (inside.find('\n') != kNowhere) throw unclosed();
+    if (inside.find('\n') != std::string_view::npos) throw unclosed();
     return std::string{field};
   }
 
@@ -123,7 +122,7 @@ Grid read_csv(std::string_view text) {
   const auto declared = take_declared_separator(rest);
 
   Grid grid;
-  CsvReader{rest, declared ? *declared : find_separator(rest)}.read(grid, kNowhere);
+  CsvReader{rest, declared ? *declared : find_separator(rest)}.read(grid, std::string_view::npos);
   return grid;
 }
 

@@ -8,13 +8,12 @@
 namespace fray::content {
 namespace {
 
-constexpr std::size_t kNowhere = std::string_view::npos;
 constexpr std::size_t kLongestNumeral = 64;
 
 std::string in_ascii(std::string_view text) {
   std::string result{text};
   for (const auto& [from, to] : {std::pair{"\u2212", "-"}, {"％", "%"}, {"\u00a0", " "}, {"\u202f", " "}, {"’", "'"}}) {
-    if (result.find(from) != kNowhere) result = replaced(result, from, to);
+    if (result.find(from) != std::string_view::npos) result = replaced(result, from, to);
   }
   return result;
 }
@@ -22,7 +21,7 @@ std::string in_ascii(std::string_view text) {
 /// The digits of "1234" or of "1,234", with any one mark between thousands.
 std::optional<std::string> ungrouped(std::string_view whole) {
   const std::size_t first = whole.find_first_not_of("0123456789");
-  if (first == kNowhere) return std::string{whole};
+  if (first == std::string_view::npos) return std::string{whole};
   if (first == 0 || first > 3 || whole.front() == '0') return std::nullopt;
 
   std::string digits{whole.substr(0, first)};
@@ -37,7 +36,7 @@ std::optional<std::string> ungrouped(std::string_view whole) {
 std::optional<Numeral> read_digits(std::string_view body) {
   // A mark that comes twice can only be between thousands.
   const std::size_t mark = body.find_last_of(".,");
-  const bool decimals = mark != kNowhere && body.find(body[mark]) == mark;
+  const bool decimals = mark != std::string_view::npos && body.find(body[mark]) == mark;
   const auto whole = decimals ? body.substr(0, mark) : body;
 
   const auto digits = ungrouped(whole);
@@ -74,7 +73,7 @@ std::optional<Numeral> read_numeral(std::string_view text) {
   double number = 0;
   const auto [end, fault] = std::from_chars(plain.data(), plain.data() + plain.size(), number);
   const std::string_view unit{end};
-  if (fault != std::errc{} || unit.find_first_of("0123456789,;|\n") != kNowhere) return std::nullopt;
+  if (fault != std::errc{} || unit.find_first_of("0123456789,;|\n") != std::string_view::npos) return std::nullopt;
 
   if (unit.empty()) numeral->bare = number;
   return numeral;

@@ -27,12 +27,6 @@ Value empty_table(int row) {
   return {.kind = Value::Kind::table, .line = row, .notation = Value::Notation::sheet};
 }
 
-std::size_t count_values(const Value& value) {
-  std::size_t count = 1;
-  for (const Value& item : value.items) count += count_values(item);
-  return count;
-}
-
 /// Members numbered 1, 2, 3 are most likely a list's items. They keep their keys, in case they are not.
 void list_if_numbered(Value& table) {
   if (!std::ranges::all_of(table.items, all_digits, &Value::key)) return;
