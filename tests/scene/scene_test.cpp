@@ -178,12 +178,14 @@ class Explained : public ::testing::Test {
   static Game make_game() {
     TempFolder folder;
     folder.write("game.toml", "name = 'Trial'\ndamage = { crit = 'crit', armour = 'armour' }");
-    folder.write("attributes.toml", "strength.base = 10\nattack.from = { strength = 4 }\ncrit.base = 1\narmour.base = 300");
+    folder.write("attributes.toml",
+                 "strength.base = 10\nattack.from = { strength = 4 }\ncrit.base = 1\narmour.base = 300");
     folder.write("effects.toml", R"(
       shield = { duration = '9s', absorb = 5 }
       rage = { duration = '9s', modifiers = [{ attribute = 'attack', layer = 1, percent = '50%' }] })");
     folder.write("gear.toml", "sword.modifiers = [{ attribute = 'attack', flat = 10 }]");
-    folder.write("skills.toml", "jab = { aim = 'enemy', range = 5, cooldown = '3s', damage.percent = 1, script = 'jab' }");
+    folder.write("skills.toml",
+                 "jab = { aim = 'enemy', range = 5, cooldown = '3s', damage.percent = 1, script = 'jab' }");
     folder.write("scripts/jab.lua", "return { value = function(blow) return blow.amount + 10 end }");
     folder.write("archetypes.toml", "hero = { player = true, skills = ['jab'], gear.hand = 'sword' }\nwolf = {}");
     folder.write("scenes.toml", "yard.size = [20, 20]");

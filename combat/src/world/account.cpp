@@ -19,6 +19,7 @@ std::string name_of(const Systems& s, EntityId entity, AttributeSheet::Source so
 /// What the primary attributes give it.
 std::vector<Account::Part> derived_parts(const Systems& s, const AttributeSheet& sheet, const Attribute& attribute) {
   std::vector<Account::Part> parts;
+  parts.reserve(attribute.from.size() + 1);
   for (const auto& [primary, factor] : attribute.from) {
     parts.push_back({"from " + s.context.rules.attributes[primary].key, sheet[primary] * factor});
   }

@@ -66,10 +66,10 @@ inline Tags tags_of(std::initializer_list<Tag> tags) {
   return set;
 }
 
-/// A skill or an effect at a rank, counted from 1. One past its last is its last.
+/// A skill or an effect at a rank, counted from 1. One past its last is its last. It is part of `row`.
 template <class Row>
 const Row& at_rank(const Row& row, std::uint32_t rank) {
-  if (rank <= 1 || row.higher_ranks.empty()) return row;
+  if (rank <= 1 || row.higher_ranks.empty()) return row;  // NOLINT(bugprone-return-const-ref-from-parameter)
   return rank - 2 < row.higher_ranks.size() ? row.higher_ranks[rank - 2] : row.higher_ranks.back();
 }
 
