@@ -19,13 +19,19 @@ Hook definition(lua_State* lua, const Script& script) {
   return {.file = info.source + 1, .line = info.linedefined};
 }
 
+std::string no_such_hook(std::string_view name) {
+  std::string message = no_such("hook", name, kHookNames) + ": the hooks are ";
+  for (const std::string_view known : kHookNames) message.append(known).append(known == kHookNames.back() ? "" : ", ");
+  return message;
+}
+
 /// Takes the key and value on top of the stack as a hook, or says why not.
 std::string add_hook(lua_State* lua, Hook hook, HookTable& hooks) {
   if (lua_type(lua, -2) != LUA_TSTRING) return "a hook needs a name, as in `value = function(blow) ... end`";
 
   const std::string_view name = text_at(lua, -2);
   const auto* found = std::ranges::find(kHookNames, name);
-  if (found == kHookNames.end()) return no_such("hook", name, kHookNames);
+  if (found == kHookNames.end()) return no_such_hook(name);
   if (!lua_isfunction(lua, -1)) {
     return "the hook \"" + std::string(name) + "\" must be a function, not a " + luaL_typename(lua, -1);
   }

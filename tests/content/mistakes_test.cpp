@@ -1,4 +1,6 @@
 // One mistake is one problem, which names its file, line, row and field.
+#include <array>
+
 #include "game_folder.hpp"
 
 namespace fray::testing {
@@ -315,6 +317,64 @@ TEST_F(Content, MistakeInGearAMindOrAVehicleIsNamed) {
       });
 }
 
+TEST_F(Content, ValueThatLacksItsQuotesIsToldToHaveThem) {
+  expect_each_alone("skills.toml",
+                    {
+                        {"[a]\ncast_time=2s", R"(2: cast_time: 2s must be in quotes: write "2s")"},
+                        {"[a]\r\ncast_time = 1.5 s # slow\r\n", "2: cast_time: ", R"(write "1.5 s")"},
+                        {"[a]\ndamage = { school = '火焰火焰', percent=120% }", "2: percent: ", R"(write "120%")"},
+                        {"[a]\ndamage.percent = -30%\n", "2: damage.percent: ", R"(write "-30%")"},
+                        {"[a]\naim = enemy\n", "2: aim: ", R"(write "enemy")"},
+                        {"[a]\neffects = [\n'burn',\nfrost,\n]", "4: effects: ", R"(write "frost")"},
+                    });
+
+  for (const std::string text : {"range = 007", "range = 1e3\nrange = 1e3", "range = 1\nslow", "cost = { a = 1, b }"}) {
+    write("skills.toml", "[a]\n" + text);
+    EXPECT_EQ(problems().at(0).find("must be in quotes"), std::string::npos) << text;
+  }
+}
+
+TEST_F(Content, PercentageForAnAmountIsShownItsTable) {
+  const std::string_view advice = R"(write { percent = "80%" })";
+  expect_each_alone("skills.toml",
+                    {{"[a]\ndamage = '80%'", "2: a.damage: ", advice}, {"[a]\nheal = '80%'", "2: a.heal: ", advice}});
+  write("skills.toml", "");
+  expect_each_alone("effects.toml", {{"[a]\nduration = 100\nabsorb = '80%'", "3: a.absorb: ", advice}});
+}
+
+TEST_F(Content, PartUnderNearlyTheNameOfItsSlotIsAMistake) {
+  write("gear.toml", "[gun]\n[flag]\n");
+  const std::string cart = "[hero]\nplayer = true\n[cart]\nseats = [{}]\nslots.top = { seat = 1, parts = ['gun'] }\n";
+  expect_each_alone("archetypes.toml",
+                    {{cart + "gear.tpo = 'gun'", "6: cart.gear.tpo: is not one of its `slots`", R"("top"?)"}});
+
+  for (const std::string gear : {"gear.tip = 'flag'", "gear.hull = 'gun'", "gear = { top = 'gun', top2 = 'gun' }"}) {
+    write("archetypes.toml", cart + gear);
+    EXPECT_EQ(problems(), std::vector<std::string>{}) << gear;
+  }
+}
+
+TEST_F(Content, FinisherIsAMistakeOnlyIfNothingCouldGiveItsOpener) {
+  const std::string skills = "[jab]\n[hook]\ncombo = { after = ['jab', 'hook'], until = 900 }\n";
+  const std::string hero = "[hero]\nplayer = true\nskills = ['hook']\n";
+  const std::vector<std::array<std::string, 3>> remedies{
+      {"gear.toml", "", "[glove]\nskills = ['jab']"},
+      {"talents.toml", "", "[boxer]\nskills = ['jab']"},
+      {"archetypes.toml", hero, hero + "[cart]\nseats = [{ skills = ['jab'] }]"},
+      {"skills.toml", skills, skills + "ranks = [{ combo = false }]"},
+      {"scripts/tutor.lua", "return {}", "return { land = function(it) fray.learn(it.target, 'jab') end }"},
+  };
+  write("skills.toml", skills);
+  write("archetypes.toml", hero);
+
+  for (const auto& [file, without, with] : remedies) {
+    write(file, with);
+    EXPECT_EQ(problems(), std::vector<std::string>{}) << file;
+    write(file, without);
+    EXPECT_TRUE(only_problem(R"(archetypes.toml:3: hero.skills: "hook" can never be cast)", R"("jab")")) << file;
+  }
+}
+
 TEST_F(Content, CycleIsNamedOnceWithItsPath) {
   const auto after = [](const std::string& key, const std::string& openers) {
     return '[' + key + "]\ncombo = { until = 900, after = [" + openers + "] }\n";
@@ -327,6 +387,7 @@ TEST_F(Content, CycleIsNamedOnceWithItsPath) {
                                        {"[a]\nsummon = 'imp'", R"(2: a.summon: "imp" has "a", which summons)"},
                                    });
   write("skills.toml", after("a", "'b', 'opener'") + after("b", "'a'") + "[opener]\n");
+  write("archetypes.toml", "[hero]\nplayer = true\n[imp]\nskills = ['a', 'opener']\n");
   EXPECT_EQ(problems(), std::vector<std::string>{});
 
   const std::string a = "[a]\nduration = 100\ntriggers = [{ when = 'expire', effects = ['b'] }]\n";

@@ -73,9 +73,9 @@ TEST_F(Sheets, CsvSaysTheSameHoweverItWasSaved) {
            "Stun, Duration ,KEY,Damage . Percent,Period\n, 1.5 S\u00a0,burn ,12.3%,250\nTrue,2s, \"daze\",,\n",
            "key,duration,damage.percent,period,stun\nburn,1.5s,12.3%,250,,\ndaze,2s,,,yes,\n",
            "key,duration,damage,period,stun\nburn,1.5s,\"{ percent =\n\"\"12.3%\"\" }\",250,\ndaze,2s,,,yes\n",
-           "Effects; by Ann; v2,,\n\n,key,duration,,Notes,damage.percent,period,stun,# why\n,,,,,,\n"
-           "# fire,,\n,burn,1.5s,,\"two\nlines, \"\"quoted\"\"\",12.3%,250,,x\n#,old,1s\n,// gone,1s\n,,,,a note\n"
-           ",key,duration,,Notes,damage.percent,period,stun,# why\n,daze,2s,,,,,yes,\n\n",
+           ("Effects; by Ann; v2,,\n\n,key,duration,,Notes,damage.percent,period,stun,# why\n,,,,,,\n"
+            "# fire,,\n,burn,1.5s,,\"two\nlines, \"\"quoted\"\"\",12.3%,250,,x\n#,old,1s\n,// gone,1s\n,,,,a note\n"
+            ",key,duration,,Notes,damage.percent,period,stun,# why\n,daze,2s,,,,,yes,\n\n"),
        }) {
     SCOPED_TRACE(text);
     write("effects.csv", text);
@@ -94,9 +94,23 @@ TEST_F(Sheets, ChineseKeyIsTheSameInUtf8GbkAndUtf16) {
     write("effects.csv", text);
     EXPECT_EQ(effect("火球").duration, 2s);
   }
+}
 
-  write("effects.csv", "key,duration\nbr\xfblure,2s");
-  EXPECT_TRUE(only_problem("effects.csv:2: is not UTF-8"));
+TEST_F(Sheets, WesternTextIsReadAndDoubtfulBytesMatterOnlyInACellThatCounts) {
+  write("effects.csv",
+        "key;duration;notes\nbr\xfblure;2s;d\xe9g\xe2ts \x80\ngr\xf6\xdfte;1\xa0"
+        "000;\n");
+  EXPECT_EQ(effect("brûlure").duration, 2s);
+  EXPECT_EQ(effect("größte").duration, 1s);
+
+  // Windows-1251, Shift JIS, and UTF-8 in a file that is not.
+  for (const std::string word : {"\xee\xe3\xee\xed\xfc", "\x83\x65\x83\x58", "caf\xc3\xa9"}) {
+    write("effects.csv", word + "\nkey,duration,notes\n# \xe9\nburn,2s," + word);
+    EXPECT_EQ(effect("burn").duration, 2s);
+
+    write("effects.csv", "key,duration,notes\n" + word + ",2s,\xe9");
+    EXPECT_TRUE(only_problem("effects.csv:2: cell A2: is not UTF-8"));
+  }
 }
 
 TEST_F(Sheets, ListIsTheSameInOneCellOrInNumberedColumns) {
@@ -228,16 +242,17 @@ TEST_F(Sheets, NumberIsReadInAnyCountrysSpellingOrCalledAmbiguous) {
   write("effects.csv", "key,duration,absorb\nward,1s,1.125");
   EXPECT_EQ(effect("ward").shield.value().amount.flat, 1.125);
 
-  expect_each_alone(
-      "effects.csv",
-      {
-          {"key,duration\na,\"1,000\"", "2: cell B2: a.duration: \"1,000\" is ambiguous", "1000 or 1,0000"},
-          {"key;duration\na;1.250s", "2: cell B2: ", "its point could mark thousands or decimals"},
-          {"key\tduration\tabsorb\na\t1,5s\t1.000", "2: cell C2: ", "ambiguous"},
-          {"key,duration,absorb,stun\na,1s,1,0,", "2: has more cells than the header"},
-          {"key;duration;absorb\na;1s;1.5.2024", "2: cell C2: a.absorb: must be a number"},
-          {"key;duration;absorb\na;1s;01. Mai", "2: cell C2: a.absorb: must be a number"},
-      });
+  expect_each_alone("effects.csv", {
+                                       {"key,duration\na,\"1,000\"", "2: cell B2: a.duration: \"1,000\" is ambiguous",
+                                        "write 1000 if its comma marks thousands, or 1 if it marks decimals"},
+                                       {"key;duration\na;1,234s", "2: cell B2: ", "or 1,2340s if"},
+                                       {"key;duration\na;1.250s",
+                                        "2: cell B2: ", "write 1250s if its point marks thousands, or 1.25s if"},
+                                       {"key\tduration\tabsorb\na\t1,5s\t1.000", "2: cell C2: ", "ambiguous"},
+                                       {"key,duration,absorb,stun\na,1s,1,0,", "2: has more cells than the header"},
+                                       {"key;duration;absorb\na;1s;1.5.2024", "2: cell C2: a.absorb: must be a number"},
+                                       {"key;duration;absorb\na;1s;01. Mai", "2: cell C2: a.absorb: must be a number"},
+                                   });
   remove("effects.csv");
   remove("scenes.toml");
   expect_each_alone("scenes.csv", {{"key;size\na;60,40", "2: cell B2: a.size[1]: ", "comma between digits"},

@@ -132,7 +132,9 @@ TEST_F(Program, WrongUsageIsTwoAndSaysWhatIsWrong) {
   const Arguments bots{"bots", "--connect", dead.address()};
   const std::vector<std::pair<Arguments, std::string>> mistakes{
       {{}, "Subcommands"},
-      {{"dance"}, "dance"},
+      {{"dance"}, R"(there is no subcommand "dance")"},
+      {{"chek", game}, R"(there is no subcommand "chek" (did you mean "check"?))"},
+      {{"map", "shwo", map}, R"(there is no subcommand "shwo" (did you mean "show"?))"},
       {{"map"}, "show"},
       {{"check"}, "GAME is required"},
       {{"check", game, "--jsno"}, "--jsno"},
@@ -170,6 +172,25 @@ TEST_F(Program, CheckListsEveryErrorAtOnce) {
 
   EXPECT_THAT(run({"check", game}).out, StartsWith("effects.toml:3: "));
   expect_failure(serve(), 1, "effects.toml:3: ");
+}
+
+TEST_F(Program, CheckAgainstAnOlderGameFailsUntilARenamedRowKeepsItsFormerKey) {
+  const TempFolder older;
+  const Arguments check{"check", game, "--against", write_quick_game(older).string()};
+  older.write("game/gear.toml", "[sword]\n");
+
+  folder.write("game/gear.toml", "[blade]\n");
+  const json::array saves = run_json(check, 1).at("saves").as_array();
+  ASSERT_EQ(saves.size(), 1U);
+  EXPECT_THAT(saves[0].at("message").as_string().c_str(), HasSubstr("sword"));
+  EXPECT_THAT(run(check).out, HasSubstr("characters that wear it lose it"));
+
+  folder.write("game/gear.toml", "[blade]\nformerly = ['sword']\n");
+  EXPECT_EQ(run_json(check).at("saves"), json::array{});
+  EXPECT_THAT(run(check).out, HasSubstr("Nothing breaks in saves"));
+
+  older.write("game/gear.toml", "[sword");
+  expect_failure(check, 1, "the game given to --against does not load");
 }
 
 TEST_F(Program, MissingGameOrMapIsNamed) {

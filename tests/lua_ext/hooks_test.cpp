@@ -339,14 +339,22 @@ TEST_F(Loading, ReportsEveryMistakeAtOnce) {
   EXPECT_THAT(check(scripts),
               ElementsAre("a.lua:2: unexpected symbol near <eof>",
                           R"(b.lua:0: the hook "hit" must be a function, not a number)",
-                          R"(b.lua:2: there is no hook "valeu" (did you mean "value"?))",
-                          R"(b.lua:3: there is no hook "Crit" (did you mean "crit"?))",
+                          StartsWith(R"(b.lua:2: there is no hook "valeu" (did you mean "value"?))"),
+                          StartsWith(R"(b.lua:3: there is no hook "Crit" (did you mean "crit"?))"),
                           StartsWith("c.lua:0: must return a table of hooks"),
                           "d.lua:0: an attribute uses this script, so it must return `derive`",
                           StartsWith("e.lua:0: a skill, an effect or the damage rules use this script"),
                           StartsWith("f.lua:1: a hook needs a name"), StartsWith("g.lua:3: there is no scene to use"),
                           StartsWith("h.lua:1: ran past its budget")));
   EXPECT_THAT([&] { load(scripts); }, ::testing::ThrowsMessage<std::runtime_error>(HasSubstr("g.lua:3: ")));
+}
+
+TEST_F(Loading, UnknownHookIsToldTheHooksThereAre) {
+  const std::vector<lua::Script> scripts{
+      {.file = "a.lua", .text = "return { on_think = function() end }", .minds = true}};
+
+  EXPECT_THAT(check(scripts), ElementsAre(R"(a.lua:1: there is no hook "on_think": the hooks are value, hit, crit, )"
+                                          "mitigate, absorb, apply, after, land, engage, think, reset, die, derive"));
 }
 
 TEST_F(Loading, ScriptNeedsAHookForEachOfItsUses) {

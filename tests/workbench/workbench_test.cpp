@@ -71,7 +71,8 @@ TEST(Scenarios, TheArenaPassesItsOwn) {
 TEST(Scenarios, AFailedExpectationGivesItsLineAndBothValues) {
   expect_failures({
       {"expect(fray.health(hero), 'health').is(999)", "health: expected 999, but got 1000"},
-      {"expect(hero).is(dummy)", "(as entities: dummy, but got hero)"},
+      {"expect(hero).is(dummy)", "(if you meant entities, "},
+      {"expect(hero).is(dummy)", " is dummy and "},
       {"expect(2^40).is(2^40 + 1)", "expected"},
       {"expect(0.3).is(0.30001)", "expected 0.30001, but got 0.3"},
       {"expect({1, 2}).is({1})", "expected { 1 }, but got { 1, 2 }"},
@@ -102,6 +103,11 @@ TEST(Scenarios, ASlipIsNamedRatherThanPassedOver) {
       {"spawn('hero', {wanders = true})", "a player's archetype takes only"},
       {"expect(hits({skill = 'jabb'})).is({})", R"(there is no skill "jabb")"},
       {"expect(hits({sorce = hero})).is({})", R"((did you mean "source"?))"},
+      {"spawn('hero', {facing = 90})", R"((did you mean "90deg"?))"},
+      {"aim(hero, -45)", R"((did you mean "-45deg"?))"},
+      {"expect(cast(hero, 'jab', dummy)).refused('comb')", R"(there is no reason "comb" (did you mean "combo"?))"},
+      {"refusals({reason = 'handlin'})", R"(there is no reason "handlin" (did you mean "handling"?))"},
+      {"hits({kind = 'heel'})", R"(there is no kind "heel" (did you mean "heal"?))"},
       {"expect(false)", "this expects nothing"},
       {"expect(1):is(1)", "with a dot"},
       {"expect(1).equals(1)", R"(there is no expectation "equals")"},
@@ -118,6 +124,10 @@ TEST(Scenarios, ASlipIsNamedRatherThanPassedOver) {
       {"local x = nil + 1", "attempt to perform arithmetic"},
       {"error({})", "not text"},
   });
+}
+
+TEST(Scenarios, ABoostIsExplainedAsABoost) {
+  EXPECT_THAT(run_body("boost(hero, 'attack', 7) explain(hero, 'attack')").log, Contains(HasSubstr("boost: +7")));
 }
 
 TEST(Scenarios, AFailingScriptOfTheGameFailsTheTestEvenInsidePcall) {

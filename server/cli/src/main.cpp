@@ -1,16 +1,19 @@
 // The command line: every subcommand and flag. Exit status 0 is done, 1 bad input or a failed check, 2 wrong usage.
+#include <algorithm>
 #include <charconv>
 #include <cstdlib>
 #include <functional>
 #include <iostream>
 #include <limits>
 #include <memory>
+#include <span>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
 #include <fray/content/game.hpp>
+#include <fray/lua_ext/nearest.hpp>
 #include <fray/net/network.hpp>
 
 #include "commands.hpp"
@@ -104,6 +107,24 @@ void add_map_options(CLI::App& command, MapOptions& options) {
   command.add_option("--heights", options.load.heights, "A CSV file with a height for each cell")->type_name("FILE");
 }
 
+/// What to say if a word stands where a subcommand should, and is none. CLI11 would only call it unexpected.
+std::string unknown_subcommand(const CLI::App& app, std::span<char*> words) {
+  const CLI::App* parent = &app;
+  for (const std::string_view word : words) {
+    const auto commands = parent->get_subcommands([](const CLI::App* /*command*/) { return true; });
+    if (commands.empty() || word.starts_with('-')) break;
+
+    std::vector<std::string_view> names;
+    names.reserve(commands.size());
+    for (const CLI::App* command : commands) names.emplace_back(command->get_name());
+
+    const auto found = std::ranges::find(names, word);
+    if (found == names.end()) return "there is no subcommand \"" + std::string{word} + '"' + suggestion(word, names);
+    parent = commands[static_cast<std::size_t>(found - names.begin())];
+  }
+  return {};
+}
+
 class Program {
  public:
   Program() {
@@ -124,6 +145,12 @@ class Program {
   }
 
   int run(int argc, char** argv) {
+    const std::string unknown = unknown_subcommand(app_, {argv + std::min(argc, 1), argv + argc});
+    if (!unknown.empty()) {
+      std::cerr << unknown << "\nRun with --help for more information.\n";
+      return kWrongUsage;
+    }
+
     try {
       app_.parse(argc, argv);
     } catch (const CLI::ParseError& error) {

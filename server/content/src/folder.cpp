@@ -96,7 +96,7 @@ class Search {
       read_toml(table, name);
     } else if (is_any(ending, {".csv", ".tsv"}) && !table_named(stem).empty()) {
       read_sheet(table, {name}, [&]() -> std::optional<Grid> {
-        const auto text = read_text(folder_, name, problems_, Encodings::unicode_or_gbk);
+        const auto text = read_text(folder_, name, problems_, Encodings::spreadsheet);
         return text ? std::optional{read_csv(*text)} : std::nullopt;
       });
     } else if (is_any(ending, {".csv", ".tsv", ".csv.txt", ".csv.csv"})) {

@@ -75,6 +75,7 @@ Game load_game(const std::filesystem::path& folder) {
 
   for (const auto& check : loading.last_checks) check();
   check_combos(skills, loading);
+  check_openers(archetypes, loading);
   check_effect_rings(effects, loading);
   check_scripts(loading);
   loading.problems.raise();

@@ -147,6 +147,7 @@ void read_animations(const Field& file, Loading& loading);
 void read_archetypes(const Field& file, const std::vector<Declared>& rows, Loading& loading);
 void read_scenes(const Field& file, Loading& loading);
 void check_combos(const std::vector<Declared>& skills, const Loading& loading);
+void check_openers(const std::vector<Declared>& archetypes, const Loading& loading);
 void check_effect_rings(const std::vector<Declared>& effects, const Loading& loading);
 void check_scripts(Loading& loading);
 

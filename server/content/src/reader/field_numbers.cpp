@@ -23,6 +23,17 @@ double hundredth(double number) {
   return fault == std::errc{} && end == digits.data() + digits.size() ? moved : number / 100;
 }
 
+/// A number with three decimals, written with fewer or more, so that they cannot be taken for thousands.
+std::string plainly_decimal(std::string text, char mark) {
+  const std::size_t point = text.find(mark);
+  const std::size_t end = point + 4;
+  const std::size_t last = text.find_last_not_of('0', end - 1);
+  if (last == end - 1) return text.insert(end, 1, '0');
+
+  const std::size_t cut = last == point ? point : last + 1;
+  return text.erase(cut, end - cut);
+}
+
 }  // namespace
 
 /// A number with this suffix is worth `number / per * worth`.
@@ -43,10 +54,9 @@ std::optional<std::string> Field::numeral(std::string_view what) const {
 
   const char mark = found->doubtful_mark;
   if (mark == ',' || (mark == '.' && value_->decimal_commas())) {
-    std::string decimal = value_->text;
-    decimal.insert(decimal.find(mark) + 4, 1, '0');
-    error(fmt::format(R"("{}" is ambiguous, as its {} could mark thousands or decimals: write {} or {})", value_->text,
-                      mark == ',' ? "comma" : "point", replaced(found->plain, ".", ""), decimal));
+    error(fmt::format(R"("{}" is ambiguous: write {} if its {} marks thousands, or {} if it marks decimals)",
+                      value_->text, replaced(found->plain, ".", ""), mark == ',' ? "comma" : "point",
+                      plainly_decimal(value_->text, mark)));
     return std::nullopt;
   }
   return found->plain;

@@ -39,8 +39,10 @@ std::optional<std::string> read_text(const std::filesystem::path& folder, const 
   if (!text || text->find('\0') != std::string::npos) return refuse(kNotUtf8);
 
   if (const auto valid = std::string_view{*text}.substr(0, utf8_length(*text)); valid.size() < text->size()) {
-    const bool may_be_gbk = encodings == Encodings::unicode_or_gbk && !text->starts_with(kUtf8Mark);
-    if (auto chinese = may_be_gbk ? from_gbk(*text) : std::nullopt) return chinese;
+    if (encodings == Encodings::spreadsheet && !text->starts_with(kUtf8Mark)) {
+      if (auto chinese = from_gbk(*text)) return chinese;
+      return from_western(std::move(*text));
+    }
 
     problems.add(file, 1 + static_cast<int>(std::ranges::count(valid, '\n')), kNotUtf8);
     return std::nullopt;

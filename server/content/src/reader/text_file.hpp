@@ -10,7 +10,8 @@
 
 namespace fray::content {
 
-enum class Encodings : std::uint8_t { unicode, unicode_or_gbk };
+/// `spreadsheet` adds GBK and Windows-1252. Its text may hold kUnreadable, for the reader to refuse where it counts.
+enum class Encodings : std::uint8_t { unicode, spreadsheet };
 
 /// The text of `folder / file` without its byte order mark, or none after reporting why.
 std::optional<std::string> read_text(const std::filesystem::path& folder, const std::string& file, Problems& problems,

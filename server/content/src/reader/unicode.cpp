@@ -1,12 +1,15 @@
 #include "reader/unicode.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <cerrno>
 #include <cstdint>
 #include <system_error>
 
 #include <fmt/core.h>
 #include <iconv.h>
+
+#include "reader/spelling.hpp"
 
 namespace fray::content {
 namespace {
@@ -34,10 +37,26 @@ Converted convert(std::string bytes, const char* from, const char* to) {
   return result;
 }
 
+bool is_ascii(unsigned char byte) {
+  return byte < 0x80;
+}
+
+/// Whether a run of bytes past ASCII is an accent or a sign alone, or two within a word. Other scripts make longer
+/// runs.
+bool looks_western(std::string_view run, bool beside_letter) {
+  // Windows-1252 lacks some of these, and the rest are rare marks that begin Japanese kana.
+  if (run.find_first_of("\x81\x82\x83\x8d\x8f\x90\x9d") != std::string_view::npos) return false;
+  if (run.size() != 2) return run.size() == 1;
+
+  const auto lead = static_cast<unsigned char>(run[0]);
+  const bool may_be_utf8 = lead >= 0xc2 && lead <= 0xdf && static_cast<unsigned char>(run[1]) < 0xc0;
+  return beside_letter && !may_be_utf8;
+}
+
 }  // namespace
 
 std::size_t utf8_length(std::string_view bytes) {
-  if (std::ranges::all_of(bytes, [](unsigned char byte) { return byte < 0x80; })) return bytes.size();
+  if (std::ranges::all_of(bytes, is_ascii)) return bytes.size();
   return bytes.size() - convert(std::string{bytes}, "UTF-8", "UTF-16LE").unread;
 }
 
@@ -66,6 +85,19 @@ std::optional<std::string> from_gbk(std::string_view bytes) {
 
   auto [text, unread] = convert(std::string{bytes}, "GB18030", "UTF-8");
   return unread == 0 && balance >= 0 ? std::optional{std::move(text)} : std::nullopt;
+}
+
+std::string from_western(std::string bytes) {
+  const auto is_letter = [](unsigned char byte) { return std::isalpha(byte) != 0; };
+
+  for (auto start = std::ranges::find_if_not(bytes, is_ascii); start != bytes.end();) {
+    const auto end = std::find_if(start, bytes.end(), is_ascii);
+    const bool beside_letter =
+        (start != bytes.begin() && is_letter(start[-1])) || (end != bytes.end() && is_letter(*end));
+    if (!looks_western({start, end}, beside_letter)) std::fill(start, end, '\0');
+    start = std::find_if_not(end, bytes.end(), is_ascii);
+  }
+  return replaced(convert(std::move(bytes), "WINDOWS-1252", "UTF-8").text, std::string(1, '\0'), kUnreadable);
 }
 
 }  // namespace fray::content

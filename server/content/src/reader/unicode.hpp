@@ -20,4 +20,10 @@ std::optional<std::string> from_utf16(std::string_view bytes);
 /// UTF-8 from GBK or GB 18030; none if it is not valid, or is more likely some other encoding.
 std::optional<std::string> from_gbk(std::string_view bytes);
 
+/// Stands for bytes whose meaning is not sure. It is U+FFFF, which Unicode keeps out of real text.
+inline constexpr std::string_view kUnreadable = "\xef\xbf\xbf";
+
+/// UTF-8 from Windows-1252 with no null byte, and with kUnreadable wherever it does not look like Western text.
+std::string from_western(std::string bytes);
+
 }  // namespace fray::content

@@ -136,7 +136,67 @@ void read_archetype(const Declared& declared, Loading& loading) {
   loading.summoning_keys[loading.rules.archetypes.add(std::move(archetype))] = abilities.needs.summons;
 }
 
+/// The skills that anyone might come by: those of any gear, talent or seat.
+std::set<SkillId> obtainable_skills(const Rules& rules) {
+  std::set<SkillId> skills;
+  const auto add = [&](const Kit& kit) {
+    for (const auto& [skill, rank] : kit.skills) skills.insert(skill);
+  };
+
+  std::ranges::for_each(rules.gear, add);
+  std::ranges::for_each(rules.talents, add);
+  for (const Archetype& archetype : rules.archetypes) {
+    for (const Archetype::Seat& seat : archetype.seats) skills.insert(seat.skills.begin(), seat.skills.end());
+  }
+  return skills;
+}
+
+/// Its openers at any rank, of which an archetype must have one itself. Empty if it need not.
+std::set<SkillId> needed_openers(SkillId id, const Rules& rules, const std::set<SkillId>& obtainable) {
+  const Skill& skill = rules.skills[id];
+  std::set<SkillId> openers;
+  for (std::uint32_t rank = 1; rank <= skill.higher_ranks.size() + 1; ++rank) {
+    const auto& combo = at_rank(skill, rank).combo;
+    if (!combo) return {};
+    openers.insert(combo->after.begin(), combo->after.end());
+  }
+
+  openers.erase(id);
+  if (std::ranges::any_of(openers, [&](SkillId opener) { return obtainable.contains(opener); })) return {};
+  return openers;
+}
+
+/// Whether a script might teach a skill, or cast one that its caster lacks.
+bool may_supply_skills(const lua::Script& script) {
+  return script.text.find("learn") != std::string::npos || script.text.find(".cast") != std::string::npos;
+}
+
 }  // namespace
+
+void check_openers(const std::vector<Declared>& archetypes, const Loading& loading) {
+  // Any other problem may hide an opener.
+  if (loading.problems.count() > 0 || std::ranges::any_of(loading.game.scripts, may_supply_skills)) return;
+
+  const Rules& rules = loading.rules;
+  const std::set<SkillId> obtainable = obtainable_skills(rules);
+  std::vector<std::set<SkillId>> needed(rules.skills.size());
+  for (std::size_t index = 0; index < needed.size(); ++index) {
+    needed[index] = needed_openers(static_cast<SkillId>(index), rules, obtainable);
+  }
+
+  for (std::size_t index = 0; index < archetypes.size(); ++index) {
+    const auto& skills = rules.archetypes[static_cast<ArchetypeId>(index)].skills;
+    for (const SkillId skill : skills) {
+      const auto& openers = needed[static_cast<std::size_t>(skill)];
+      if (openers.empty() || std::ranges::any_of(skills, [&](SkillId own) { return openers.contains(own); })) continue;
+
+      archetypes[index].field.peek("skills").error(
+          fmt::format(R"("{}" can never be cast: it must follow an opener, such as "{}", and neither this archetype )"
+                      "nor any gear, talent or seat gives one",
+                      rules.skills[skill].key, rules.skills[*openers.begin()].key));
+    }
+  }
+}
 
 void read_archetypes(const Field& file, const std::vector<Declared>& rows, Loading& loading) {
   for (const Declared& row : rows) read_archetype(row, loading);

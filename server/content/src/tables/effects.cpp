@@ -34,7 +34,7 @@ void read_duration(const Field& field, EffectId id, Loading& loading, Effect& ef
 Effect::Shield read_shield(const Field& field, const Schooling& schooling, Loading& loading) {
   Effect::Shield shield;
   if (!field.is(Value::Kind::table)) {
-    shield.amount.flat = field.number({0, kLargest}).value_or(0);
+    shield.amount.flat = read_flat_amount(field);
     return shield;
   }
 

@@ -215,6 +215,16 @@ void read_terms(const Record& parts, const Schooling& schooling, const Loading& 
   }
 }
 
+double read_flat_amount(const Field& field) {
+  if (!field.is_percentage()) return field.number({0, kLargest}).value_or(0);
+
+  const std::string text = shortened(field.value()->text);
+  const std::string column = field.in_sheet() ? fmt::format(", or head the column {}.percent", field.key()) : "";
+  field.error(fmt::format(R"(must be a number, not "{0}": for a part of the power, write {{ percent = "{0}" }}{1})",
+                          text, column));
+  return 0;
+}
+
 std::optional<Amount> read_amount(const Record& row, const StepSetting& setting, const Loading& loading) {
   static constexpr auto kKinds = std::to_array<std::string_view>({"damage", "heal"});
   at_most_one(row, kKinds);
@@ -224,7 +234,7 @@ std::optional<Amount> read_amount(const Record& row, const StepSetting& setting,
 
   Amount amount{.kind = row["damage"] ? Amount::Kind::damage : Amount::Kind::heal, .school = setting.schooling.school};
   if (!field.is(Value::Kind::table)) {
-    amount.flat = field.number({0, kLargest}).value_or(0);
+    amount.flat = read_flat_amount(field);
     return amount;
   }
 

@@ -44,5 +44,7 @@ struct DeedField {
 
 /// In the order that they are done.
 std::span<const DeedField> deed_fields();
+/// A `damage`, `heal` or `absorb` that is not a table.
+double read_flat_amount(const Field& field);
 
 }  // namespace fray::content

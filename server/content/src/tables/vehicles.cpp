@@ -63,6 +63,22 @@ Archetype::Slot read_slot(const Field& field, const Field& gear, const Archetype
   return slot;
 }
 
+/// Gear may be worn under any name, so a near one is a slip only if the slot is left empty and takes that very part.
+void check_slot_names(const Field& gear, const Archetype& vehicle, const Loading& loading) {
+  std::map<std::string_view, const Archetype::Slot*> slots;
+  std::vector<std::string_view> empty;
+  for (const Archetype::Slot& slot : vehicle.slots) {
+    slots.emplace(slot.key, &slot);
+    if (!vehicle.gear.contains(slot.key)) empty.emplace_back(slot.key);
+  }
+
+  for (const auto& [name, part] : vehicle.gear) {
+    const std::string hint = slots.contains(name) ? "" : loading.problems.suggest(name, empty);
+    if (hint.empty() || std::ranges::count(slots.at(meant(name, empty))->parts, part) == 0) continue;
+    gear.peek(name).error("is not one of its `slots`, so no rider would get this part" + hint);
+  }
+}
+
 Handling read_handling(const Field& field) {
   const Record row{field, {"footprint", "acceleration", "turn_rate"}};
   return {.footprint = row["footprint"].number({0, 1000}).value_or(0),
@@ -80,6 +96,7 @@ void read_vehicle(const Record& row, const Loading& loading, Archetype& archetyp
   for (const Field& slot : row["slots"].sorted_entries()) {
     archetype.slots.push_back(read_slot(slot, row["gear"], archetype, loading));
   }
+  check_slot_names(row["gear"], archetype, loading);
   archetype.handling = read_handling(row["handling"]);
   archetype.needs_driver = row["needs_driver"].flag().value_or(archetype.needs_driver);
   if (!sure) return;

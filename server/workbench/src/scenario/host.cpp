@@ -350,6 +350,19 @@ int key_of(Call& in) {
   return noun == "effect" ? answer(in.rules().effects) : answer(in.rules().schools);
 }
 
+/// Fails unless it is given the name of a refusal.
+int check_reason(Call& in) {
+  // Every number past the last refusal has the name of 0.
+  std::vector<std::string_view> known;
+  for (int number = 1; name(static_cast<Refusal>(number)) != name(Refusal{}); ++number) {
+    known.push_back(name(static_cast<Refusal>(number)));
+  }
+
+  const std::string word = in.text();
+  if (std::ranges::find(known, word) != known.end()) return 0;
+  throw std::invalid_argument(fmt::format(R"(there is no reason "{}"{})", word, suggestion(word, known)));
+}
+
 int line(Call& in) {
   return in.answer(std::int64_t{in.performance().interpreter.line()});
 }
@@ -415,6 +428,7 @@ constexpr auto kFunctions = std::to_array<luaL_Reg>({
     {"explain", enter<explain>},
     {"suggest", enter<suggest>},
     {"key_of", enter<key_of>},
+    {"check_reason", enter<check_reason>},
     {"line", enter<line>},
     {"charge", enter<charge>},
     {nullptr, nullptr},

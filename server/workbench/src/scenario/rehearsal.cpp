@@ -120,7 +120,15 @@ void Rehearsal::note(const std::string& text) {
 }
 
 void Rehearsal::explain(EntityId entity, AttributeId attribute) {
-  const auto lines = combat_log_.lines(attribute, world().account(entity, attribute));
+  // A scenario is the host, and its only modifiers are boosts.
+  Account account = world().account(entity, attribute);
+  for (Account::Layer& layer : account.layers) {
+    for (Account::Part& part : layer.parts) {
+      if (part.source.starts_with("host source")) part.source = "boost";
+    }
+  }
+
+  const auto lines = combat_log_.lines(attribute, account);
   note(fmt::format("{}'s {}", christen(entity), lines.front()));
   for (std::size_t at = 1; at < lines.size(); ++at) write(fmt::format("{:10}{}", "", lines[at]));
   explained_ = true;

@@ -10,6 +10,7 @@
 #include "reader/spelling.hpp"
 #include "reader/toml.hpp"
 #include "reader/toml_guard.hpp"
+#include "reader/unicode.hpp"
 
 namespace fray::content {
 namespace {
@@ -131,6 +132,7 @@ bool is_comment(const Cell& cell) {
 void check_cell(const Cell& cell, int row, int column) {
   const auto refuse = [&](const std::string& why) { throw SheetFault(why, row, column); };
 
+  if (cell.text.find(kUnreadable) != std::string::npos) refuse("is not UTF-8 text: save the file as UTF-8");
   if (is_error(cell)) refuse(fmt::format("holds the error {}: mend its formula", shortened(cell.text)));
   if (cell.kind == Cell::Kind::date) {
     refuse(

@@ -111,8 +111,9 @@ function checks.is(actual, expected)
     return true
   end
   local wanted, found = name_of(expected), name_of(actual)
-  local names = wanted and found and string.format(" (as entities: %s, but got %s)", wanted, found)
-  return false, show(expected), show(actual) .. (names or "")
+  local hint = wanted and found
+    and string.format(" (if you meant entities, %d is %s and %d is %s)", expected, wanted, actual, found)
+  return false, show(expected), show(actual) .. (hint or "")
 end
 
 function checks.is_not(actual, other)
@@ -138,6 +139,9 @@ function checks.accepted(verdict)
 end
 
 function checks.refused(verdict, reason)
+  if reason ~= nil then
+    host.check_reason(tostring(reason))
+  end
   local refused = type(verdict) == "table" and holds(verdict, { accepted = false, reason = reason })
   return refused, reason and string.format("refused (%s)", reason) or "refused", show_verdict(verdict)
 end

@@ -77,9 +77,11 @@ end
 
 --- An angle, or the way from x and z to a place.
 local function direction(value, x, z)
-  if type(value) == "table" or may_be_entity(value) then
+  if type(value) == "table" or (may_be_entity(value) and (exists(value) or host.name_of(value))) then
     local to_x, to_z = place(value)
     return math.atan(to_x - x, to_z - z)
+  elseif may_be_entity(value) or (finite(value) and value % 1 == 0 and math.abs(value) > 2 * math.pi) then
+    fail('an angle or a place is needed here, not %s (did you mean "%sdeg"?)', show(value), show(value))
   end
   local degrees = quantity(value, "deg") or quantity(value, "°")
   local angle = degrees and math.rad(degrees) or quantity(value, "rad") or value
@@ -168,6 +170,7 @@ local RECORDS = {
   deaths = set_of("time entity killer"),
   suspicions = set_of("time entity reason score"),
 }
+local KINDS = { hits = set_of("damage heal"), strikes = set_of("land launch jump") }
 local KEYED = { "skill", "effect", "school" }
 local history, verdicts = {}, {}
 
@@ -195,19 +198,25 @@ function host.note(name, record)
 end
 
 --- A misspelt name in a filter would match nothing, and so pass for "it never happened".
-local function checked(filter, known)
+local function checked(filter, records)
   local copy = {}
-  for name, value in pairs(fields(filter, known, "field")) do
+  for name, value in pairs(fields(filter, RECORDS[records], "field")) do
     copy[name] = value
   end
   for _, name in ipairs(KEYED) do
     copy[name] = copy[name] and host.key_of(name, key(copy[name]))
   end
+  if copy.reason then
+    host.check_reason(key(copy.reason))
+  end
+  if copy.kind and not KINDS[records][copy.kind] then
+    fail("there is no kind %s%s", show(copy.kind), host.nearest(copy.kind, KINDS[records]))
+  end
   return copy
 end
 
 local function select_records(name, filter)
-  local wanted, found = checked(filter, RECORDS[name]), {}
+  local wanted, found = checked(filter, name), {}
   for _, record in ipairs(history[name]) do
     if host.holds(record, wanted) then
       found[#found + 1] = record
