@@ -58,7 +58,7 @@ void* Sandbox::allocate(void* self, void* block, std::size_t old_size, std::size
   Sandbox& sandbox = *static_cast<Sandbox*>(self);
 
   // For a new block, Lua passes the kind of object in place of the old size.
-  if (!block && std::exchange(old_size, 0) == LUA_TSTRING && size > kMaxString + kStringOverhead) {
+  if (block == nullptr && std::exchange(old_size, 0) == LUA_TSTRING && size > kMaxString + kStringOverhead) {
     // An allocator may not raise an error. The next instruction will, and it knows the line.
     sandbox.run_.long_string = true;
     lua_sethook(sandbox.lua_.get(), on_count, LUA_MASKCOUNT, 1);

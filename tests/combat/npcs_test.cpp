@@ -850,6 +850,7 @@ auto brawl(Millis tick) {
   while (wilds.world().now() < at(60'000)) wilds.run_to(std::min(wilds.world().now() + tick, at(60'000)));
 
   std::vector<std::tuple<std::int64_t, std::uint64_t, double, double>> record;
+  record.reserve(wilds.log.hits.size() + wilds.world().entities().size());
   for (const Hit& hit : wilds.log.hits)
     record.emplace_back(hit.time.time_since_epoch().count(), hit.target.value, hit.amount, 0);
   for (const EntityId npc : wilds.world().entities())

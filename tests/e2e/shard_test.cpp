@@ -176,7 +176,7 @@ INSTANTIATE_TEST_SUITE_P(Over, Sockets, ::testing::Values(net::Transport::tcp, n
                          [](const auto& run) { return run.param == net::Transport::tcp ? "Tcp" : "WebSocket"; });
 
 /// Within the 0.1 m that packing promises.
-MATCHER_P2(IsAt, x, z, "") {
+MATCHER_P2(is_at, x, z, "") {
   *result_listener << "which is at x " << arg.position.x << ", z " << arg.position.z;
   return flat_distance(arg.position, Vec3{.x = static_cast<double>(x), .z = static_cast<double>(z)}) <= 0.1;
 }
@@ -206,11 +206,11 @@ TEST_P(Sockets, EveryClientMirrorsADriveADashAndAKnockback) {
     const client::Entity& shoved = *client.find(red.self().id);
 
     // From 30, it rolled 4 m toward the wagon and was knocked 3 m back.
-    EXPECT_THAT(client.pose(shoved), IsAt(29, 10));
+    EXPECT_THAT(client.pose(shoved), is_at(29, 10));
     EXPECT_EQ(shoved.health, 70);
     EXPECT_EQ(shoved.effects.size(), 1U);
-    EXPECT_THAT(client.pose(*client.find(driver.self().id)), IsAt(20, 10));
-    EXPECT_THAT(client.pose(*client.find(rider.self().id)), IsAt(19, 10));
+    EXPECT_THAT(client.pose(*client.find(driver.self().id)), is_at(20, 10));
+    EXPECT_THAT(client.pose(*client.find(rider.self().id)), is_at(19, 10));
     EXPECT_EQ(client.find(driver.self().id)->motion.vehicle, wagon());
   }
   EXPECT_EQ(metrics().at(R"(fray_suspicions_total{scene="yard"})"), 0);
@@ -310,7 +310,7 @@ TEST_P(Sockets, CharactersAreBackAfterARestart) {
   EXPECT_EQ(log_in("ann").check({.skill = game.skill("recall")}), Refusal::cooldown);
   const Client& back = log_in("red", "blue");
   EXPECT_EQ(back.self().archetype, game.archetype("red"));
-  EXPECT_THAT(back.pose(back.self()), IsAt(33, 10));
+  EXPECT_THAT(back.pose(back.self()), is_at(33, 10));
   EXPECT_EQ(back.self().health, 70);
   EXPECT_EQ(back.self().effects.size(), 1U);
 }

@@ -219,6 +219,7 @@ class Casting : public ::testing::Test {
   std::vector<EntityId> struck() {
     ground.run(500ms);
     std::vector<EntityId> targets;
+    targets.reserve(player.heard.hits.size());
     for (const Hit& hit : player.heard.hits) targets.push_back(hit.target);
     return targets;
   }

@@ -46,6 +46,7 @@ class Adept : public ::testing::Test {
   }
   std::vector<EntityId> struck() const {
     std::vector<EntityId> targets;
+    targets.reserve(player.heard.hits.size());
     for (const Hit& hit : player.heard.hits) targets.push_back(hit.target);
     return targets;
   }

@@ -26,7 +26,7 @@ class StrangeShard : public ::testing::Test {
     joining = player.frames;
   }
 
-  std::unique_ptr<Client> after(std::span<const Frame> frames) const {
+  static std::unique_ptr<Client> after(std::span<const Frame> frames) {
     auto client = std::make_unique<Client>(client::Login{.character = "ann"});
     for (const Frame& frame : frames) client->receive(frame.SerializeAsString(), 0ms);
     return client;

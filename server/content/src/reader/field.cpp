@@ -215,6 +215,7 @@ std::vector<Field> Field::entries(bool sorted) const {
   }
 
   std::vector<const Value*> values;
+  values.reserve(value_->items.size());
   for (const Value& value : value_->items) values.push_back(&value);
   if (sorted) std::ranges::sort(values, {}, &Value::key);
 
