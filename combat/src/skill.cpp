@@ -27,13 +27,7 @@ struct Adjustment {
   }
 };
 
-class Adjustments {
- public:
-  Adjustment& operator[](Tweak::Field field) { return by_field_[field]; }
-
- private:
-  std::map<Tweak::Field, Adjustment> by_field_;
-};
+using Adjustments = std::map<Tweak::Field, Adjustment>;
 
 void adjust(Step& step, Adjustments& by) {
   using enum Tweak::Field;

@@ -40,6 +40,11 @@ Pose Bodies::footing(EntityId entity) const {
   return pose;
 }
 
+bool Bodies::sheltered(EntityId entity) const {
+  const Motion& motion = bodies_[entity].motion;
+  return bodies_[entity].riding() && !context_.archetype(motion.vehicle).seats[motion.seat].exposed;
+}
+
 bool Bodies::enter(EntityId entity, Motion motion) {
   Body& body = bodies_[entity];
   if (!may_enter(body.motion.state, motion.state)) return false;

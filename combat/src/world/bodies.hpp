@@ -40,6 +40,10 @@ class Bodies {
   Pose pose(EntityId entity) const;
   /// The place on the ground that it would be left at if its motion ended now.
   Pose footing(EntityId entity) const;
+  /// Its vehicle, or else the entity itself.
+  EntityId carrier(EntityId entity) const { return bodies_[entity].riding() ? bodies_[entity].motion.vehicle : entity; }
+  /// Whether it sits in a closed seat, where nothing unfriendly can select it.
+  bool sheltered(EntityId entity) const;
 
   /// Starts a motion now, if the table allows it.
   bool enter(EntityId entity, Motion motion);

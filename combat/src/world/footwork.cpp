@@ -55,7 +55,7 @@ void Footwork::chase(EntityId npc, EntityId victim) {
   const double distance = flat_distance(place(npc), bodies_.pose(victim).position);
 
   // Aiming at where a runner was would leave even a faster chaser just out of reach for ever.
-  const Motion& motion = bodies_[bodies_[victim].riding() ? bodies_[victim].motion.vehicle : victim].motion;
+  const Motion& motion = bodies_[bodies_.carrier(victim)].motion;
   const double lead = motion.state == MotionState::move ? motion.speed * kLeadSeconds : 0;
   const bool near = distance <= edge + std::max(0.0, mind.reach - lead) + 1e-6;
 

@@ -60,14 +60,13 @@ void Lives::revive(EntityId entity, double part) {
   context_.rouse(entity);
 }
 
-bool Lives::on_respawn(const Timer& timer) {
+void Lives::on_respawn(const Timer& timer) {
   const Life& life = lives_[timer.entity];
-  if (life.number != timer.token) return false;
+  if (life.number != timer.token) return;
 
   revive(timer.entity, 1);
   notes_.clear(timer.entity);
   bodies_.teleport(timer.entity, {place_in(life.home.area), life.home.yaw});
-  return true;
 }
 
 }  // namespace fray

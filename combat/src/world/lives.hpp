@@ -42,8 +42,7 @@ class Lives {
   void lay_down(EntityId entity);
   /// Where it lies, with that part of its health and resources.
   void revive(EntityId entity, double part);
-  /// Returns whether it respawned.
-  bool on_respawn(const Timer& timer);
+  void on_respawn(const Timer& timer);
 
  private:
   struct Life {

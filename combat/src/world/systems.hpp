@@ -64,7 +64,7 @@ struct Systems {
   Projectiles projectiles{context, bodies, sides, targeting, strikes};
   Areas areas{context, sides, strikes};
   Steps steps{bodies, strikes, projectiles};
-  Triggers triggers{context, sides, effects, books, targeting, steps};
+  Triggers triggers{context, sides, effects, books, bodies, steps};
   Timelines timelines{context, bodies, sides, influence, targeting, steps};
   Casts casts{context, stats, bodies, influence, effects, books, targeting, timelines, suspects};
   Senses senses{context, bodies, sides, targeting, threats};

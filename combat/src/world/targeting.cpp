@@ -40,7 +40,7 @@ std::optional<Refusal> Targeting::check_aim(EntityId caster, const Cast& cast, c
   if (skill.targeted()) {
     if (!affects(kind_for(skill.aim), {caster, sides_[caster]}, cast.target)) return Refusal::no_target;
 
-    const bool concealed = hidden(cast.target) && carrier(cast.target) != carrier(caster);
+    const bool concealed = hidden(cast.target) && bodies_.carrier(cast.target) != bodies_.carrier(caster);
     if (concealed && (skill.aim == Skill::Aim::enemy || !shown(caster, cast.target))) return Refusal::no_target;
     if (cast.stamp && !shown(caster, cast.target)) return Refusal::no_target;
 
@@ -95,7 +95,7 @@ bool Targeting::affects(Step::Affects kind, const Source& source, EntityId targe
   if (stats_.alive(target) == (kind == Step::Affects::corpses)) return false;
 
   const Stance stance = sides_.stance(source.side, target);
-  if (stance != Stance::friendly && sheltered(target)) return false;
+  if (stance != Stance::friendly && bodies_.sheltered(target)) return false;
 
   switch (kind) {
     case Step::Affects::enemies: return stance == Stance::hostile;
@@ -110,11 +110,6 @@ bool Targeting::affects(Step::Affects kind, const Source& source, EntityId targe
 Step::Affects Targeting::kind_for(Skill::Aim aim) {
   if (aim == Skill::Aim::corpse) return Step::Affects::corpses;
   return aim == Skill::Aim::enemy ? Step::Affects::enemies : Step::Affects::allies;
-}
-
-bool Targeting::sheltered(EntityId entity) const {
-  const Motion& motion = bodies_[entity].motion;
-  return bodies_[entity].riding() && !context_.archetype(motion.vehicle).seats[motion.seat].exposed;
 }
 
 bool Targeting::in_sight(Vec3 from, EntityId target) const {
@@ -172,7 +167,7 @@ bool Targeting::selects(const Query& query, EntityId target) const {
   // Friendly fire spares the source, its summons and its crew.
   const Side& side = query.source.side;
   return context_.rules.friendly_fire > 0 && query.indiscriminate && query.affects == Step::Affects::enemies &&
-         affects(Step::Affects::allies, query.source, target) && !sheltered(target) &&
+         affects(Step::Affects::allies, query.source, target) && !bodies_.sheltered(target) &&
          sides_[target].master != side.master && (!side.crew || sides_[target].crew != side.crew);
 }
 
@@ -188,7 +183,7 @@ Cylinder Targeting::cylinder(EntityId entity) const {
 double Targeting::leeway(EntityId target, std::optional<Time> stamp) const {
   if (!stamp) return 0;
 
-  const EntityId mover = carrier(target);
+  const EntityId mover = bodies_.carrier(target);
   const Millis moving =
       std::clamp(bodies_[mover].moved_at - (*stamp - kScreenAge), Millis{0}, context_.lag.max_hit_age);
   return kPackingError + stats_.attribute(mover, kSpeed) * static_cast<double>(moving.count()) / 1000;

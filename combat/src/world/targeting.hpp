@@ -37,9 +37,7 @@ class Targeting {
   /// Whether the target is there, and is of the kind, and can be reached.
   bool affects(Step::Affects kind, const Source& source, EntityId target) const;
   static Step::Affects kind_for(Skill::Aim aim);
-  /// Whether nothing unfriendly can select it now, as when it sits in a closed seat.
-  bool sheltered(EntityId entity) const;
-  bool hidden(EntityId entity) const { return influence_.hidden(carrier(entity)); }
+  bool hidden(EntityId entity) const { return influence_.hidden(bodies_.carrier(entity)); }
   bool in_sight(Vec3 from, EntityId target) const;
 
   /// The nearest that are in sight of the shape's place, nearest first. The results last until the next call.
@@ -50,7 +48,6 @@ class Targeting {
  private:
   bool selects(const Query& query, EntityId target) const;
   bool shown(EntityId caster, EntityId target) const;
-  EntityId carrier(EntityId entity) const { return bodies_[entity].riding() ? bodies_[entity].motion.vehicle : entity; }
   Cylinder cylinder(EntityId entity) const;
   /// How far the target may be from where a client saw it when it stamped a cast.
   double leeway(EntityId target, std::optional<Time> stamp) const;

@@ -128,19 +128,14 @@ void Threats::blame_vehicles(EntityId npc) {
   // The list may grow meanwhile, so it is not walked by iterator.
   for (std::size_t index = list(npc).size(); index-- > 0;) {
     const Threat rider = list(npc)[index];
-    Threat* vehicle = sheltered(rider.foe) ? entry_for(npc, bodies_[rider.foe].motion.vehicle) : nullptr;
+    Threat* vehicle = bodies_.sheltered(rider.foe) ? entry_for(npc, bodies_[rider.foe].motion.vehicle) : nullptr;
     if (vehicle != nullptr) vehicle->amount = std::max(vehicle->amount, rider.amount);
   }
 }
 
-bool Threats::sheltered(EntityId foe) const {
-  const Motion& motion = bodies_[foe].motion;
-  return bodies_[foe].riding() && !context_.archetype(motion.vehicle).seats[motion.seat].exposed;
-}
-
 bool Threats::attackable(EntityId foe) const {
-  if (sheltered(foe) || influence_.untouchable(foe)) return false;
-  return !influence_.hidden(bodies_[foe].riding() ? bodies_[foe].motion.vehicle : foe);
+  if (bodies_.sheltered(foe) || influence_.untouchable(foe)) return false;
+  return !influence_.hidden(bodies_.carrier(foe));
 }
 
 }  // namespace fray

@@ -60,7 +60,6 @@ class Threats {
   void choose_victim(EntityId npc);
   /// Gives each vehicle at least the threat of any foe that it shelters.
   void blame_vehicles(EntityId npc);
-  bool sheltered(EntityId foe) const;
 
   Context& context_;
   const Stats& stats_;

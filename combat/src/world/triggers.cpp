@@ -91,7 +91,7 @@ void Triggers::fire(const Happening& happening, const ActiveEffect& active, std:
 
   // What is meant for the other party must not fall on the bearer for want of one, nor reach into a closed seat.
   const bool on_other = step.on == Step::On::target && !happening.effect && happening.on != Trigger::On::cast;
-  const bool shut_out = has_other && targeting_.sheltered(happening.other) &&
+  const bool shut_out = has_other && bodies_.sheltered(happening.other) &&
                         sides_.stance(happening.bearer, happening.other) != Stance::friendly;
   if (on_other && (!has_other || shut_out)) {
     steps_.run_own_deeds(std::move(release));

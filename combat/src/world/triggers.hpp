@@ -12,9 +12,8 @@ namespace fray {
 
 class Triggers {
  public:
-  Triggers(Context& context, const Sides& sides, Effects& effects, Books& books, const Targeting& targeting,
-           Steps& steps)
-      : context_(context), sides_(sides), effects_(effects), books_(books), targeting_(targeting), steps_(steps) {}
+  Triggers(Context& context, const Sides& sides, Effects& effects, Books& books, const Bodies& bodies, Steps& steps)
+      : context_(context), sides_(sides), effects_(effects), books_(books), bodies_(bodies), steps_(steps) {}
 
   void handle(const Happening& happening);
 
@@ -28,7 +27,7 @@ class Triggers {
   const Sides& sides_;
   Effects& effects_;
   Books& books_;
-  const Targeting& targeting_;
+  const Bodies& bodies_;
   Steps& steps_;
 
   std::vector<std::uint32_t> serials_;
