@@ -781,6 +781,7 @@ struct MeteredTerrain final : Terrain {
 
   Bounds bounds() const override { return real.bounds(); }
   std::optional<double> ground(Vec3 point) const override { return real.ground(point); }
+  std::optional<Gap> gap(Vec3 point) const override { return real.gap(point); }
   Sweep sweep(Vec3 from, Vec3 to) const override { return real.sweep(from, to); }
   bool sight(Vec3 from, Vec3 to) const override { return real.sight(from, to); }
   double clearance(Vec3 from, Vec3 to, double limit) const override { return real.clearance(from, to, limit); }

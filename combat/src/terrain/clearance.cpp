@@ -15,7 +15,7 @@ struct Line {
   Vec3 to;
 };
 
-double gap(Vec3 point, Line line) {
+double distance_between(Vec3 point, Line line) {
   const Vec3 way = line.to - line.from;
   const Vec3 offset = point - line.from;
   const double square = way.x * way.x + way.z * way.z;
@@ -29,9 +29,10 @@ bool straddles(Line line, Line other) {
   return side(line.from) * side(line.to) < 0;
 }
 
-double gap(Line a, Line b) {
+double distance_between(Line a, Line b) {
   if (straddles(a, b) && straddles(b, a)) return 0;
-  return std::min({gap(a.from, b), gap(a.to, b), gap(b.from, a), gap(b.to, a)});
+  return std::min(
+      {distance_between(a.from, b), distance_between(a.to, b), distance_between(b.from, a), distance_between(b.to, a)});
 }
 
 bool parted(const GridMap& map, Cell a, Cell b) {
@@ -53,23 +54,23 @@ double GridTerrain::clearance(Vec3 from, Vec3 to, double limit) const {
   if (!ground(from) || !ground(to)) return 0;
 
   const Line line{from, to};
-  const auto row_at = [&](double z) { return grid::cell_along(z - map_.origin.z, map_.cell, map_.height); };
-  const auto column_at = [&](double x) { return grid::cell_along(x - map_.origin.x, map_.cell, map_.width); };
+  const auto row_at = [&](double z) { return grid::cell_along(z - map_->origin.z, map_->cell, map_->height); };
+  const auto column_at = [&](double x) { return grid::cell_along(x - map_->origin.x, map_->cell, map_->width); };
   const int last_row = row_at(std::max(from.z, to.z) + limit);
   double least = limit;
 
   // Each cell answers for its two sides of least x and z.
   for (int row = row_at(std::min(from.z, to.z) - limit); row <= last_row; ++row) {
-    const double z = grid::corner(map_, {0, row}).z;
-    const auto [left, right] = extent(line, z - least, z + map_.cell + least);
+    const double z = grid::corner(*map_, {0, row}).z;
+    const auto [left, right] = extent(line, z - least, z + map_->cell + least);
     const int last_column = column_at(right + least);
 
     for (Cell cell{column_at(left - least), row}; cell.column <= last_column; ++cell.column) {
       for (const Cell step : {Cell{1, 0}, Cell{0, 1}}) {
-        if (!parted(map_, cell, {cell.column - step.column, row - step.row})) continue;
+        if (!parted(*map_, cell, {cell.column - step.column, row - step.row})) continue;
 
-        const Line side{grid::corner(map_, cell), grid::corner(map_, {cell.column + step.row, row + step.column})};
-        least = std::min(least, gap(line, side));
+        const Line side{grid::corner(*map_, cell), grid::corner(*map_, {cell.column + step.row, row + step.column})};
+        least = std::min(least, distance_between(line, side));
       }
     }
   }

@@ -2,12 +2,28 @@
 // where a body may go. Any cell may be asked about: off the map is a wall.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 
 #include <fray/combat/grid_terrain.hpp>
 
 namespace fray::grid {
+
+/// How far short of a wall a body stops. A float is good to a quarter of a millimetre within 8 km of zero.
+inline constexpr double kSkin = 0.004;
+
+/// Keeps every point of a map well inside the range of a float.
+inline constexpr double kFarthest = 1e9;
+
+inline bool in_range(Vec3 point) {
+  return std::abs(point.x) <= kFarthest && std::abs(point.y) <= kFarthest && std::abs(point.z) <= kFarthest;
+}
+
+/// At least the gap between one float and the next, around a point.
+inline double float_gap(Vec3 point) {
+  return std::max(std::abs(point.x), std::abs(point.z)) * 0x1p-23;
+}
 
 /// One of `count` cells along an axis; anything beyond them, however far, is the cell just outside.
 inline int cell_along(double offset, double cell, int count) {
@@ -30,9 +46,12 @@ inline std::size_t index(const GridMap& map, Cell cell) {
   return static_cast<std::size_t>(cell.row) * map.width + cell.column;
 }
 
+inline bool on_map(const GridMap& map, Cell cell) {
+  return cell.column >= 0 && cell.column < map.width && cell.row >= 0 && cell.row < map.height;
+}
+
 inline bool is_floor(const GridMap& map, Cell cell) {
-  const bool on_map = cell.column >= 0 && cell.column < map.width && cell.row >= 0 && cell.row < map.height;
-  return on_map && map.blocked[index(map, cell)] == 0;
+  return on_map(map, cell) && map.blocked[index(map, cell)] == 0;
 }
 
 /// For a cell on the map.
@@ -40,16 +59,16 @@ inline double floor_height(const GridMap& map, Cell cell) {
   return map.heights.empty() ? map.origin.y : map.origin.y + map.heights[index(map, cell)];
 }
 
+/// For two heights of a map. They are floats: a stair drawn exactly `max_step` high must not be barred by rounding.
+inline bool within_step(const GridMap& map, double here, double there) {
+  const double rounding = (std::abs(here) + std::abs(there)) * 0x1p-24;
+  return std::abs(there - here) <= map.max_step + rounding;
+}
+
 /// Whether a body on the floor `from` can step over a side of that cell into `to`.
 inline bool can_step(const GridMap& map, Cell from, Cell to) {
   if (!is_floor(map, to)) return false;
-  if (map.heights.empty()) return true;
-
-  // Heights are floats: a stair drawn exactly `max_step` high must not be barred by their rounding.
-  const double here = map.heights[index(map, from)];
-  const double there = map.heights[index(map, to)];
-  const double rounding = (std::abs(here) + std::abs(there)) * 0x1p-24;
-  return std::abs(there - here) <= map.max_step + rounding;
+  return map.heights.empty() || within_step(map, map.heights[index(map, from)], map.heights[index(map, to)]);
 }
 
 /// As can_step, for any of the eight neighbours. A diagonal needs both ways round to be open.

@@ -1,8 +1,6 @@
 #include <algorithm>
 #include <cmath>
-#include <limits>
-#include <stdexcept>
-#include <string>
+#include <memory>
 #include <tuple>
 #include <utility>
 
@@ -10,63 +8,10 @@
 
 #include "terrain/grid.hpp"
 #include "terrain/line_walk.hpp"
+#include "terrain/storeys.hpp"
 
 namespace fray {
 namespace {
-
-/// How far short of a wall a body stops. A float is good to a quarter of a millimetre within 8 km of zero.
-constexpr double kSkin = 0.004;
-
-/// Keeps every point of a map well inside the range of a float.
-constexpr double kFarthest = 1e9;
-
-/// At least the gap between one float and the next, around a point.
-double float_gap(Vec3 point) {
-  return std::max(std::abs(point.x), std::abs(point.z)) * 0x1p-23;
-}
-
-void require(bool holds, const std::string& rule) {
-  if (!holds) throw std::invalid_argument("a map's " + rule);
-}
-
-void validate(const GridMap& map) {
-  require(map.width > 0 && map.height > 0, "width and height must be at least 1");
-  const std::size_t cells = static_cast<std::size_t>(map.width) * map.height;
-  require(map.blocked.size() == cells, "`blocked` must hold width x height values");
-  require(map.heights.empty() || map.heights.size() == cells, "`heights` must be empty or hold width x height values");
-
-  const auto in_range = [](Vec3 point) {
-    return std::abs(point.x) <= kFarthest && std::abs(point.y) <= kFarthest && std::abs(point.z) <= kFarthest;
-  };
-  require(std::isfinite(map.cell) && map.cell > 0, "`cell` must be a number above 0");
-  require(std::isfinite(map.max_step) && map.max_step >= 0, "`max_step` must be a number, 0 or more");
-
-  for (const Vec3 corner : {map.origin, grid::corner(map, {map.width, map.height})}) {
-    require(in_range(corner), "`origin` and `cell` must keep it within 1e9 m of zero");
-    require(float_gap(corner) <= map.cell / 4,
-            "`origin` must be nearer zero, or its `cell` larger: so far out, a float cannot tell its cells apart");
-  }
-  require(std::ranges::all_of(map.heights, [](float height) { return std::isfinite(height); }),
-          "`heights` must be finite");
-}
-
-Bounds measure(const GridMap& map) {
-  Bounds bounds{.min = map.origin, .max = grid::corner(map, {map.width, map.height})};
-
-  // A wall's height means nothing, and tools fill it with marks such as -9999.
-  float lowest = std::numeric_limits<float>::infinity();
-  float highest = -lowest;
-  for (std::size_t cell = 0; cell < map.heights.size(); ++cell) {
-    if (map.blocked[cell] != 0) continue;
-    lowest = std::min(lowest, map.heights[cell]);
-    highest = std::max(highest, map.heights[cell]);
-  }
-  if (lowest <= highest) {
-    bounds.min.y += lowest;
-    bounds.max.y += highest;
-  }
-  return bounds;
-}
 
 /// Where a point falls once a client has reported it, as floats.
 Cell reported_cell(const GridMap& map, Vec3 point) {
@@ -87,7 +32,7 @@ Sweep::Stop barred_axis(const GridMap& map, Cell from, Cell to) {
 
 /// Ends a walk that began at `start` and, at `contact`, could not get from `cell` into `barred`.
 Sweep stop_short(const GridMap& map, Vec3 start, Vec3 contact, Cell cell, Cell barred) {
-  const double skin = std::min(std::max(kSkin, float_gap(contact)), map.cell / 4);
+  const double skin = std::min(std::max(grid::kSkin, grid::float_gap(contact)), map.cell / 4);
   const Vec3 low = grid::corner(map, cell);
   const Vec3 inset{.x = std::clamp(contact.x, low.x + skin, low.x + map.cell - skin),
                    .y = grid::floor_height(map, cell),
@@ -106,40 +51,83 @@ Sweep stop_short(const GridMap& map, Vec3 start, Vec3 contact, Cell cell, Cell b
 
 }  // namespace
 
-GridTerrain::GridTerrain(GridMap map) : map_(std::move(map)) {
-  validate(map_);
-  bounds_ = measure(map_);
+GridTerrain::GridTerrain(GridMap map)
+    : level_(std::make_shared<const grid::Level>(std::move(map))), map_(&level_->map) {}
+
+GridTerrain::GridTerrain(const GridTerrain& other, std::vector<Blocker> blockers)
+    : level_(other.level_), map_(other.map_) {
+  if (blockers.empty()) return;
+
+  covers_ = std::make_shared<const grid::Covers>(*map_, std::move(blockers));
+  for (const Blocker& blocker : covers_->blockers) closed_.push_back(blocker.closed);
+  closed_count_ = static_cast<std::size_t>(std::ranges::count(covers_->blockers, true, &Blocker::closed));
 }
 
 Bounds GridTerrain::bounds() const {
-  return bounds_;
+  return level_->bounds;
+}
+
+std::span<const Blocker> GridTerrain::blockers() const {
+  return covers_ ? std::span(covers_->blockers) : std::span<const Blocker>{};
+}
+
+std::unique_ptr<Terrain> GridTerrain::instance() const {
+  return covers_ ? std::make_unique<GridTerrain>(*this) : nullptr;
+}
+
+bool GridTerrain::closed(BlockerId blocker) const {
+  return closed_.at(static_cast<std::size_t>(blocker));
+}
+
+void GridTerrain::set_closed(BlockerId blocker, bool closed) {
+  auto state = closed_.at(static_cast<std::size_t>(blocker));
+  if (state == closed) return;
+
+  state = closed;
+  closed_count_ = closed ? closed_count_ + 1 : closed_count_ - 1;
+}
+
+grid::Storeys GridTerrain::storeys() const {
+  return {*level_, closed_count_ == 0 ? nullptr : covers_.get(), closed_};
+}
+
+std::optional<BlockerId> GridTerrain::blocker_at(Vec3 point) const {
+  return storeys().blocker_at(grid::cell_at(*map_, point), point.y);
+}
+
+std::optional<Gap> GridTerrain::gap(Vec3 point) const {
+  return storeys().gap(grid::cell_at(*map_, point), point.y);
 }
 
 std::optional<double> GridTerrain::ground(Vec3 point) const {
-  const Cell cell = grid::cell_at(map_, point);
-  if (!grid::is_floor(map_, cell)) return std::nullopt;
-  return grid::floor_height(map_, cell);
+  const Cell cell = grid::cell_at(*map_, point);
+  if (!map_->slabs.empty()) {
+    const auto spot = storeys().spot(cell, point.y);
+    return spot ? std::optional(map_->origin.y + spot->floor) : std::nullopt;
+  }
+  if (!grid::is_floor(*map_, cell)) return std::nullopt;
+  return grid::floor_height(*map_, cell);
 }
 
 Sweep GridTerrain::sweep(Vec3 from, Vec3 to) const {
-  grid::LineWalk walk(map_, from, to);
-  if (!grid::is_floor(map_, walk.cell()) || !std::isfinite(to.x) || !std::isfinite(to.z)) {
+  grid::LineWalk walk(*map_, from, to);
+  if (!grid::is_floor(*map_, walk.cell()) || !std::isfinite(to.x) || !std::isfinite(to.z)) {
     return {.end = from, .stop = Sweep::Stop::x};
   }
 
   while (!walk.done()) {
     const grid::Crossing crossing = walk.advance();
-    if (!grid::can_move(map_, crossing.from, crossing.to)) {
-      return stop_short(map_, from, walk.point(crossing.share), crossing.from, crossing.to);
+    if (!grid::can_move(*map_, crossing.from, crossing.to)) {
+      return stop_short(*map_, from, walk.point(crossing.share), crossing.from, crossing.to);
     }
   }
 
   // A goal so close to a wall that it would be reported inside it has met that wall.
   const Cell cell = walk.cell();
-  const Cell reported = reported_cell(map_, to);
-  if (reported != cell && !grid::can_move(map_, cell, reported)) return stop_short(map_, from, to, cell, reported);
+  const Cell reported = reported_cell(*map_, to);
+  if (reported != cell && !grid::can_move(*map_, cell, reported)) return stop_short(*map_, from, to, cell, reported);
 
-  return {.end = {to.x, grid::floor_height(map_, cell), to.z}};
+  return {.end = {to.x, grid::floor_height(*map_, cell), to.z}};
 }
 
 bool GridTerrain::sight(Vec3 from, Vec3 to) const {
@@ -147,12 +135,12 @@ bool GridTerrain::sight(Vec3 from, Vec3 to) const {
   if (std::tie(to.x, to.z) < std::tie(from.x, from.z)) std::swap(from, to);
 
   const auto open = [this](Cell cell, double y) {
-    return grid::is_floor(map_, cell) && grid::floor_height(map_, cell) <= y + kSkin;
+    return grid::is_floor(*map_, cell) && grid::floor_height(*map_, cell) <= y + grid::kSkin;
   };
-  if (!open(grid::cell_at(map_, from), from.y) || !open(grid::cell_at(map_, to), to.y)) return false;
+  if (!open(grid::cell_at(*map_, from), from.y) || !open(grid::cell_at(*map_, to), to.y)) return false;
 
   // Over a level floor a line is lowest where it enters or leaves, so the borders are the only places to look.
-  for (grid::LineWalk walk(map_, from, to); !walk.done();) {
+  for (grid::LineWalk walk(*map_, from, to); !walk.done();) {
     const auto [left, entered, share] = walk.advance();
     const double y = walk.point(share).y;
     if (!open(left, y) || !open(entered, y)) return false;

@@ -87,25 +87,26 @@ double length_of(Vec3 from, std::span<const Vec3> corners) {
 
 }  // namespace
 
-std::optional<CellPath> GridTerrain::cell_path(Cell from, Cell to) const {
+std::optional<CellPath> GridTerrain::cell_path(Cell from, Cell to, double /*from_y*/, double /*to_y*/) const {
   grid::Effort effort;
-  return grid::shortest_path(map_, from, to, std::numeric_limits<double>::infinity(), effort);
+  return grid::shortest_path(*map_, from, to, std::numeric_limits<double>::infinity(), effort);
 }
 
 Route GridTerrain::route(Vec3 from, Vec3 to, double max_length, std::uint64_t max_cells) const {
   const auto [goal, stop] = sweep(to, to);
   const bool possible = stop == Sweep::Stop::none && ground(from) && flat_distance(from, goal) <= max_length;
   if (!possible) return {};
-  if (is_clear(map_, from, goal)) return {.corners = {goal}};
+  if (is_clear(*map_, from, goal)) return {.corners = {goal}};
 
   // A chain of cells is longer than the walk made from it: it runs from centre to centre, and between jagged walls
   // it goes round both sides of every diagonal.
-  const double longest = max_length / map_.cell * std::numbers::sqrt2 + 2;
+  const double longest = max_length / map_->cell * std::numbers::sqrt2 + 2;
   grid::Effort effort{.limit = max_cells};
-  const auto chain = grid::shortest_path(map_, grid::cell_at(map_, from), grid::cell_at(map_, goal), longest, effort);
+  const auto chain =
+      grid::shortest_path(*map_, grid::cell_at(*map_, from), grid::cell_at(*map_, goal), longest, effort);
   if (!chain) return {.cells = effort.spent, .cut_short = effort.cut_short};
 
-  std::vector<Vec3> corners = pull_string(map_, from, chain->cells, goal);
+  std::vector<Vec3> corners = pull_string(*map_, from, chain->cells, goal);
   if (length_of(from, corners) <= max_length) return {std::move(corners), effort.spent};
 
   // With no length to spare for keeping clear of a corner, the straight line may still do.

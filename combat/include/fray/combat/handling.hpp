@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include <fray/combat/rules/archetype.hpp>
 #include <fray/combat/terrain.hpp>
@@ -16,6 +17,10 @@ class Footprint final : public Terrain {
 
   Bounds bounds() const override { return terrain_->bounds(); }
   std::optional<double> ground(Vec3 point) const override { return terrain_->ground(point); }
+  std::optional<Gap> gap(Vec3 point) const override { return terrain_->gap(point); }
+  std::span<const Blocker> blockers() const override { return terrain_->blockers(); }
+  bool closed(BlockerId blocker) const override { return terrain_->closed(blocker); }
+  std::optional<BlockerId> blocker_at(Vec3 point) const override { return terrain_->blocker_at(point); }
   bool sight(Vec3 from, Vec3 to) const override { return terrain_->sight(from, to); }
   Sweep sweep(Vec3 from, Vec3 to) const override;
   /// From the body's edge.

@@ -5,7 +5,10 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
+#include <span>
+#include <string>
 #include <vector>
 
 #include <fray/combat/units.hpp>
@@ -16,12 +19,45 @@ namespace fray {
 inline constexpr double kChestHeight = 1;
 
 struct Sweep {
-  enum class Stop : std::uint8_t { none, x, z };
+  /// `x` and `z` name the axis along which the way was barred. With `floor` nothing barred it, but it ended over or
+  /// under the floor that its goal belongs to: a caller that knows only which way it is going can take that for `none`.
+  enum class Stop : std::uint8_t { none, x, z, floor };
 
   /// The last place reached, on the ground. With no stop, its x and z are exactly those asked for.
   Vec3 end;
-  /// The axis along which the way was barred.
   Stop stop = Stop::none;
+
+  bool barred() const { return stop == Stop::x || stop == Stop::z; }
+};
+
+/// The open space between two solids, one over the other.
+struct Gap {
+  /// Minus infinity over a void.
+  double floor = 0;
+  /// Infinity under the sky.
+  double ceiling = 0;
+  /// Whether a body can stand on `floor`: not on a steep slope, a closed blocker, or under too low a ceiling.
+  bool standable = false;
+
+  friend constexpr bool operator==(Gap, Gap) = default;
+};
+
+/// A position among a terrain's blockers.
+enum class BlockerId : std::uint32_t {};
+
+/// A box that is solid while it is closed, such as a gate. Nobody can stand on it.
+struct Blocker {
+  std::string key;
+  /// The middle of its underside.
+  Vec3 at;
+  /// Its width, height and depth, along its own axes.
+  Vec3 size;
+  double yaw = 0;
+  bool stops_sight = true;
+  /// At first. Terrain::closed says how it is now.
+  bool closed = true;
+
+  friend bool operator==(const Blocker&, const Blocker&) = default;
 };
 
 /// What a search for a path found, and what it cost.
@@ -35,26 +71,44 @@ struct Route {
   bool cut_short = false;
 };
 
-/// Immutable, so one terrain may serve any number of scenes and threads.
+/// Only set_closed changes a terrain, so a const one may serve any number of scenes and threads.
+///
+/// A closed blocker bars sweeps, clearance, routes, gaps and, if it says so, sight, but only within its own height.
+/// Whoever is inside one may walk out of it.
 class Terrain {
  public:
   virtual ~Terrain() = default;
 
   /// Holds every floor.
   virtual Bounds bounds() const = 0;
-  /// The height of the floor that a body at `point` belongs to; none in a wall or off the map.
+  /// The height of the floor that a body at `point` belongs to: the highest that is below it or within a step above
+  /// it, or else the lowest. None where there is no floor to stand on, at any height. Blockers play no part.
   virtual std::optional<double> ground(Vec3 point) const = 0;
+  /// The open space that holds a point; none inside a solid or a closed blocker, or off the map. A point a few
+  /// millimetres under a floor counts as on it.
+  virtual std::optional<Gap> gap(Vec3 point) const = 0;
   /// Walks a straight line from a place with ground, as far as walls, steps and the map's edge allow. It stops a
   /// few millimetres short, and the end keeps its ground when x and z are rounded to floats. From a place without
   /// ground, or toward one that is not finite, it stops where it is.
   virtual Sweep sweep(Vec3 from, Vec3 to) const = 0;
-  /// How near a straight line comes, over the ground, to anything that would stop a sweep; `limit` if nothing is
-  /// nearer, and 0 if an end has no ground.
+  /// How near a straight line comes, over the ground, to anything that would stop a sweep from `from`; `limit` if
+  /// nothing is nearer, and 0 if an end has no ground.
   virtual double clearance(Vec3 from, Vec3 to, double limit) const = 0;
-  /// Whether the straight line between two points, such as two chests, passes no wall and stays above the ground.
+  /// Whether the straight line between two points, such as two chests, passes through nothing solid. A blocker that
+  /// holds either end does not count.
   virtual bool sight(Vec3 from, Vec3 to) const = 0;
   /// Looks for a walk of at most `max_length` metres, which bounds the search, as `max_cells` does.
   virtual Route route(Vec3 from, Vec3 to, double max_length, std::uint64_t max_cells) const = 0;
+
+  /// By BlockerId.
+  virtual std::span<const Blocker> blockers() const { return {}; }
+  /// A copy, as it is now, whose blockers switch on their own. Null if it has no blockers: share this one.
+  virtual std::unique_ptr<Terrain> instance() const { return nullptr; }
+  /// Both throw std::out_of_range for a blocker that it does not have.
+  virtual bool closed(BlockerId blocker) const;
+  virtual void set_closed(BlockerId blocker, bool closed);
+  /// The first closed blocker that a body with its feet at `point` would be in.
+  virtual std::optional<BlockerId> blocker_at(Vec3 /*point*/) const { return std::nullopt; }
 
   /// The corners of a route, however many cells it takes to find.
   std::vector<Vec3> path(Vec3 from, Vec3 to, double max_length) const {
