@@ -9,6 +9,7 @@ namespace {
 constexpr double kMostMetres = 6500;
 constexpr std::size_t kLongestName = 128;
 constexpr std::uint32_t kMostSummons = 64;
+constexpr std::uint32_t kHighestLevel = 1'000'000;
 
 bool within(double value, double min, double max) {
   return value >= min && value <= max;
@@ -30,7 +31,10 @@ struct Faults {
                   "it needs 0 to 6,500 metres, and a time from 1 ms to 60 s");
   }
   static Fault name(const std::string& text) {
-    return unless(!text.empty() && text.size() <= kLongestName, "a name has 1 to 128 bytes");
+    return text.empty() || text.size() > kLongestName ? "a name has 1 to 128 bytes" : fault_of(Value{text});
+  }
+  static Fault named(const std::string& text, const Value& body) {
+    return name(text).empty() ? fault_of(body) : name(text);
   }
   Fault skill(SkillId id) const { return unless(rules.skills.contains(id), "there is no such skill"); }
   Fault effect(EffectId id) const { return unless(rules.effects.contains(id), "there is no such effect"); }
@@ -102,6 +106,9 @@ struct Faults {
     return unless(rules.talents.contains(set.talent), "there is no such talent");
   }
   Fault operator()(const deed::Learn& learn) const { return skill(learn.skill); }
+  Fault operator()(const deed::SetLevel& set) const {
+    return unless(set.level >= 1 && set.level <= kHighestLevel, "a level is from 1 to 1,000,000");
+  }
 
   Fault operator()(const deed::Join& join) const { return faction(join.faction.value_or(0)); }
   Fault operator()(const deed::Duel& /*duel*/) const { return {}; }
@@ -110,6 +117,27 @@ struct Faults {
                   "a war needs two guilds, numbered from 1");
   }
   Fault operator()(const deed::SetStance& set) const { return faction(std::max(set.faction, set.other)); }
+
+  Fault operator()(const deed::SetProperty& set) const {
+    if (!rules.properties.contains(set.property)) return "there is no such property";
+    const bool fits = set.value.nothing() || set.value.is(rules.properties[set.property].type);
+    return fits ? fault_of(set.value) : "the value is not of the property's type";
+  }
+  Fault operator()(const deed::Send& send) const {
+    return send.to == Audience::none ? "a message is for the owner, the party or all" : named(send.name, send.body);
+  }
+  Fault operator()(const deed::Call& call) const {
+    if (call.timeout <= Millis{0} || call.timeout > std::chrono::minutes{10})
+      return "a timeout is from 1 ms to 10 minutes";
+    return fault_of(call.context).empty() ? named(call.service, call.body) : fault_of(call.context);
+  }
+  Fault operator()(const deed::Grant& grant) const { return named(grant.key, grant.body); }
+  Fault operator()(const deed::After& after) const {
+    return sound(after.delay, 1) ? named(after.name, after.body) : "a delay is from 1 ms to 365 days";
+  }
+  Fault operator()(const deed::Kick& kick) const {
+    return kick.reason.size() > 1024 ? "a reason is at most 1,024 bytes" : fault_of(Value{kick.reason});
+  }
 
   static constexpr Fault kBadTime = "a time is from 0 to 365 days";
   const Rules& rules;

@@ -35,6 +35,7 @@ class FakeFacts : public Facts {
     Side side;
     std::uint32_t phase = 1;
     std::map<std::string, double, std::less<>> notes;
+    Value property;
   };
 
   bool exists(EntityId entity) const override { return entities.contains(entity); }
@@ -65,6 +66,15 @@ class FakeFacts : public Facts {
   std::uint32_t stacks(EntityId entity, EffectId id) const override {
     return id == kBurn ? entities.at(entity).burns : 0;
   }
+  std::uint32_t level(EntityId entity) const override { return entity == kMage ? 7 : 1; }
+  std::uint32_t rank(EntityId entity, SkillId /*skill*/) const override { return entity == kMage ? 2 : 0; }
+  std::optional<GearId> gear(EntityId entity, const std::string& slot) const override {
+    return entity == kMage && slot == "weapon" ? std::optional{GearId{0}} : std::nullopt;
+  }
+  const Value& property(EntityId entity, PropertyId /*id*/) const override { return entities.at(entity).property; }
+  std::string_view character(EntityId entity) const override { return entity == kMage ? "merlin" : ""; }
+  EntityId player(std::string_view character) const override { return character == "merlin" ? kMage : EntityId{}; }
+  std::vector<EntityId> players() const override { return {kMage}; }
   Time now() const override { return Time{Millis{5'000'000'000}}; }
   double random() override { return roll; }
 

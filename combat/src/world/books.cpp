@@ -44,7 +44,14 @@ void Books::learn(EntityId entity, const deed::Learn& learn) {
   rebuild(entity);
 }
 
+void Books::set_level(EntityId entity, std::uint32_t level) {
+  if (level != this->level(entity)) context_.journal.changed(entity, Change::kLevel);
+  books_[entity].build.level = level;
+  rebuild(entity);
+}
+
 void Books::set_build(EntityId entity, const Build& build) {
+  if (build.level != books_[entity].build.level) context_.journal.changed(entity, Change::kLevel);
   books_[entity].build = build;
   rebuild(entity);
   books_[entity].surprised.reset();
@@ -60,6 +67,9 @@ void Books::rebuild(EntityId entity) {
     contributions.push_back({kit->modifiers});
     passives.insert(passives.end(), kit->passives.begin(), kit->passives.end());
   }
+  const auto& growth = context_.archetype(entity).growth;
+  if (level(entity) > 1 && !growth.empty()) contributions.push_back({growth, level(entity) - 1.0});
+
   stats_.together(entity, [&] {
     stats_.set_sources(entity, Stats::Origin::kit, contributions);
     if (bodies_[entity].motion.state != MotionState::dead) effects_.set_passives(entity, passives);
@@ -101,6 +111,7 @@ std::vector<const Kit*> Books::kits(EntityId entity) const {
 
 std::string Books::contributor(EntityId entity, std::uint32_t source) const {
   const auto& worn = gear(entity);
+  if (source == kits(entity).size()) return "level " + std::to_string(level(entity));
   if (source >= worn.size()) return "talent " + kits(entity)[source]->key;
   return "gear " + kits(entity)[source]->key + " (" + std::next(worn.begin(), source)->first + ")";
 }

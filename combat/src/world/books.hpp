@@ -21,11 +21,13 @@ class Books {
   void equip(EntityId entity, const deed::Equip& equip);
   void set_talent(EntityId entity, const deed::SetTalent& set);
   void learn(EntityId entity, const deed::Learn& learn);
+  void set_level(EntityId entity, std::uint32_t level);
   void set_build(EntityId entity, const Build& build);
   /// Works out its modifiers, passives and skills again from all that gives them.
   void rebuild(EntityId entity);
 
   const Build& build(EntityId entity) const { return books_[entity].build; }
+  std::uint32_t level(EntityId entity) const { return build(entity).level.value_or(context_.archetype(entity).level); }
   const std::map<std::string, GearId>& gear(EntityId entity) const { return books_[entity].gear; }
   std::span<const KnownSkill> skills(EntityId entity) const { return books_[entity].skills; }
   /// Null if it does not have the skill.

@@ -48,7 +48,7 @@ struct RowCheck {
     if (step.amount) (*this)(*step.amount);
 
     for (const auto* deeds : {&step.deeds, &step.own_deeds}) {
-      for (const Deed& deed : *deeds) require(fault_of(deed, rules).empty(), "deeds", fault_of(deed, rules));
+      for (const Deed& deed : *deeds) sound("deeds", deed);
     }
   }
 
@@ -113,7 +113,18 @@ struct RowCheck {
     }
   }
 
+  void sound(std::string_view field, const Deed& deed) const {
+    require(fault_of(deed, rules).empty(), field, fault_of(deed, rules));
+  }
+
+  void operator()(const Property& row) const {
+    sound("initial", deed::SetProperty{*rules.properties.find(row.key), row.initial});
+  }
+
   void operator()(const Archetype& row) const {
+    sound("level", deed::SetLevel{row.level});
+    for (const Modifier& modifier : row.growth) names(rules.attributes, "growth", modifier.attribute);
+    for (const auto& [property, value] : row.properties) sound("properties", deed::SetProperty{property, value});
     names_all(rules.skills, "skills", row.skills);
     names_all(rules.effects, "passives", row.passives);
     names_all(rules.talents, "talents", row.talents);
@@ -147,7 +158,7 @@ void check_rules(const Rules& rules, bool has_hooks) {
     (check_rows(tables), ...);
   };
   check(rules.attributes, rules.resources, rules.schools, rules.effects, rules.skills, rules.gear, rules.talents,
-        rules.archetypes);
+        rules.archetypes, rules.properties);
 
   const RowCheck game{rules, has_hooks, "rules"};
   game(rules.damage);

@@ -8,7 +8,12 @@
 namespace fray {
 namespace {
 
-/// The target exists.
+template <class... Kinds>
+bool one_of(const Deed& deed) {
+  return (std::holds_alternative<Kinds>(deed) || ...);
+}
+
+/// The target exists, if the deed needs one.
 struct Performer {
   Systems& s;
   const Errand& errand;
@@ -124,6 +129,7 @@ struct Performer {
     s.vehicles.refit(target);
   }
   void operator()(const deed::Learn& learn) const { s.books.learn(target, learn); }
+  void operator()(const deed::SetLevel& set) const { s.books.set_level(target, set.level); }
 
   // ---- Sides ----
 
@@ -133,6 +139,15 @@ struct Performer {
   }
   void operator()(const deed::SetWar& war) const { s.sides.set_war(war); }
   void operator()(const deed::SetStance& stance) const { s.sides.set_stance(stance); }
+
+  // ---- The game's own logic ----
+
+  void operator()(const deed::SetProperty& set) const { s.properties.set(target, set.property, set.value); }
+  void operator()(const deed::Send& send) const { s.context.journal.events().messages.push_back({target, send}); }
+  void operator()(const deed::Call& call) const { s.dispatch.call(target, call); }
+  void operator()(const deed::Grant& grant) const { s.dispatch.grant(target, grant); }
+  void operator()(const deed::After& after) const { s.dispatch.after(target, after); }
+  void operator()(const deed::Kick& kick) const { s.context.journal.events().kicks.push_back({target, kick}); }
 
  private:
   Vec3 place() const { return s.bodies.footing(target).position; }
@@ -153,10 +168,10 @@ struct Performer {
 }  // namespace
 
 void Systems::perform(const Errand& errand) {
-  const bool needs_target =
-      !std::holds_alternative<deed::SetWar>(errand.deed) && !std::holds_alternative<deed::SetStance>(errand.deed);
+  const bool for_the_scene = one_of<deed::SetWar, deed::SetStance>(errand.deed) ||
+                             (!errand.target && one_of<deed::Send, deed::Call, deed::After>(errand.deed));
   const bool has_target = context.roster.exists(errand.target) && areas.zone(errand.target) == nullptr;
-  if (has_target || !needs_target) std::visit(Performer{*this, errand}, errand.deed);
+  if (has_target || for_the_scene) std::visit(Performer{*this, errand}, errand.deed);
 }
 
 }  // namespace fray

@@ -10,7 +10,7 @@ void Journal::changed(EntityId entity, unsigned parts) {
     position = static_cast<std::uint32_t>(open_.changes.size());
     open_.changes.push_back({entity});
   }
-  open_.changes[position].parts |= static_cast<std::uint16_t>(parts);
+  open_.changes[position].parts |= parts;
 
   if ((parts & (Change::kMotion | Change::kAction | Change::kAttributes)) != 0) disturbed_.push_back(entity);
 
@@ -33,10 +33,12 @@ const Events& Journal::publish() {
   std::swap(open_, published_);
 
   // Naming every array here makes a new one a compile error until it is cleared too.
-  auto& [verdicts, strikes, hits, interruptions, deaths, suspicions, script_failures, changes, diplomacy] = open_;
+  auto& [verdicts, strikes, hits, interruptions, deaths, suspicions, script_failures, changes, crossings, properties,
+         messages, kicks, admissions, calls, receipts, diplomacy] = open_;
   diplomacy = false;
   [](auto&... arrays) { (arrays.clear(), ...); }(verdicts, strikes, hits, interruptions, deaths, suspicions,
-                                                 script_failures, changes);
+                                                 script_failures, changes, crossings, properties, messages, kicks,
+                                                 admissions, calls, receipts);
   return published_;
 }
 

@@ -43,6 +43,7 @@ EntityId Systems::spawn(const World::Spawn& spawn) {
   context.journal.add(entity);
   suspects.add(entity);
   notes.add(entity);
+  properties.add(entity);
   stats.add(entity);
   bodies.add(entity, {place, spawn.yaw});
   sides.add(entity);
@@ -71,6 +72,7 @@ EntityId Systems::spawn(const World::Spawn& spawn) {
 void Systems::despawn(EntityId entity) {
   while (!summons.of(entity).empty()) despawn(summons.of(entity).back());
 
+  players.remove(entity);
   vehicles.separate(entity);
   senses.unwatch(entity);
   threats.forget(entity);
@@ -120,6 +122,7 @@ void Systems::bury(const Death& death) {
   const EntityId entity = death.entity;
   while (!summons.of(entity).empty()) despawn(summons.of(entity).back());
 
+  dispatch.on_death(death);
   minds.on_death(death);
   lives.lay_down(entity);
   if (summons.owner(entity)) context.timers.set({context.now + kSummonCorpse, Timer::Kind::dismissal, entity});

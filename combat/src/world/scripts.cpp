@@ -57,6 +57,16 @@ std::optional<double> Scripts::attribute(EntityId entity, AttributeId id) const 
   return exists(entity) ? std::optional{stats_.attribute(entity, id)} : std::nullopt;
 }
 
+std::uint32_t Scripts::rank(EntityId entity, SkillId skill) const {
+  const KnownSkill* known = books_.find(entity, skill);
+  return known != nullptr ? known->rank : 0;
+}
+
+std::optional<GearId> Scripts::gear(EntityId entity, const std::string& slot) const {
+  const auto found = books_.gear(entity).find(slot);
+  return found == books_.gear(entity).end() ? std::nullopt : std::optional{found->second};
+}
+
 std::vector<EntityId> Scripts::foes(EntityId entity) const {
   std::vector<Threat> list{threats_.list(entity).begin(), threats_.list(entity).end()};
   std::ranges::stable_sort(list, std::greater{}, &Threat::amount);

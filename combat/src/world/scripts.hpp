@@ -4,8 +4,10 @@
 #include <optional>
 #include <vector>
 
-#include "world/effects.hpp"
+#include "world/books.hpp"
 #include "world/notes.hpp"
+#include "world/players.hpp"
+#include "world/properties.hpp"
 #include "world/threats.hpp"
 
 namespace fray {
@@ -13,15 +15,19 @@ namespace fray {
 class Scripts final : public Facts {
  public:
   Scripts(Context& context, const Stats& stats, const Bodies& bodies, const Sides& sides, const Influence& influence,
-          const Effects& effects, const Threats& threats, const Notes& notes)
+          const Effects& effects, const Books& books, const Threats& threats, const Notes& notes,
+          const Properties& properties, const Players& players)
       : context_(context),
         stats_(stats),
         bodies_(bodies),
         sides_(sides),
         influence_(influence),
         effects_(effects),
+        books_(books),
         threats_(threats),
-        notes_(notes) {}
+        notes_(notes),
+        properties_(properties),
+        players_(players) {}
 
   /// Returns whether it succeeded. Its orders are held until they are posted or dropped.
   bool run(std::optional<ScriptId> script, Stage stage, Blow& blow, const Release& release);
@@ -49,6 +55,13 @@ class Scripts final : public Facts {
   std::optional<double> recall(EntityId entity, std::string_view key) const override {
     return notes_.recall(entity, key);
   }
+  std::uint32_t level(EntityId entity) const override { return books_.level(entity); }
+  std::uint32_t rank(EntityId entity, SkillId skill) const override;
+  std::optional<GearId> gear(EntityId entity, const std::string& slot) const override;
+  const Value& property(EntityId entity, PropertyId id) const override { return properties_.get(entity, id); }
+  std::string_view character(EntityId entity) const override { return players_.character(entity); }
+  EntityId player(std::string_view character) const override { return players_.named(character); }
+  std::vector<EntityId> players() const override { return players_.all(); }
   Time now() const override { return context_.now; }
   double random() override { return context_.random.unit(); }
 
@@ -61,8 +74,11 @@ class Scripts final : public Facts {
   const Sides& sides_;
   const Influence& influence_;
   const Effects& effects_;
+  const Books& books_;
   const Threats& threats_;
   const Notes& notes_;
+  const Properties& properties_;
+  const Players& players_;
   /// Of the step in hand, during a call.
   const Source* source_ = nullptr;
   std::vector<Order> orders_;

@@ -26,7 +26,8 @@ bool names_known_rows(const Snapshot& snapshot, const Rules& rules) {
   const Build& build = snapshot.build;
   const auto known_tag = [&](const Cooldowns::Lock& lock) { return lock.tag < kMaxTags; };
 
-  return std::ranges::all_of(snapshot.effects,
+  return fault_of(deed::SetLevel{build.level.value_or(1)}, rules).empty() &&
+         std::ranges::all_of(snapshot.effects,
                              [&](const auto& active) { return rules.effects.contains(active.effect); }) &&
          std::ranges::all_of(build.gear,
                              [&](const auto& slot) { return !slot.second || rules.gear.contains(*slot.second); }) &&
@@ -34,6 +35,34 @@ bool names_known_rows(const Snapshot& snapshot, const Rules& rules) {
          std::ranges::all_of(build.skills, [&](const auto& skill) { return rules.skills.contains(skill.first); }) &&
          std::ranges::all_of(snapshot.cooldowns.groups, known_tag) &&
          std::ranges::all_of(snapshot.cooldowns.lockouts, known_tag);
+}
+
+void save_data(Systems& s, EntityId entity, Snapshot& snapshot) {
+  snapshot.data_version = s.context.rules.data_version;
+  if (const auto* player = s.players.find(entity)) {
+    snapshot.data = player->kept;
+    snapshot.grants = player->grants;
+  }
+  for (const auto& [id, value] : s.properties.of(entity)) {
+    if (const Property& row = s.context.rules.properties[id]; row.saved) snapshot.data[row.key] = value;
+  }
+}
+
+void restore_data(Systems& s, EntityId entity, const Snapshot& snapshot) {
+  const auto& rows = s.context.rules.properties;
+  auto* player = s.players.find(entity);
+  if (player != nullptr) player->grants.insert(snapshot.grants.begin(), snapshot.grants.end());
+
+  for (const auto& [key, value] : snapshot.data) {
+    const auto id = rows.find(key);
+    const bool superseded = id && rows[*id].key != key && snapshot.data.contains(rows[*id].key);
+
+    if (id && rows[*id].saved && !superseded && fault_of(deed::SetProperty{*id, value}, s.context.rules).empty()) {
+      s.properties.set(entity, *id, value);
+    } else if (player != nullptr) {
+      player->kept[key] = value;
+    }
+  }
 }
 
 }  // namespace
@@ -54,6 +83,7 @@ Snapshot World::snapshot(EntityId entity) const {
   snapshot.cooldowns.latest.reset();
 
   shift_times(snapshot, Time{} - now());
+  save_data(*systems_, entity, snapshot);
   return snapshot;
 }
 
@@ -66,6 +96,7 @@ void World::restore(EntityId entity, const Snapshot& snapshot) {
   Snapshot saved = snapshot;
   shift_times(saved, now() - Time{});
 
+  restore_data(s, entity, saved);
   s.books.edit_cooldowns(entity) = saved.cooldowns;
   // Gear and effects come first, since they may raise the limits of health and pools.
   s.books.set_build(entity, saved.build);

@@ -1,5 +1,7 @@
 // The order in which a step runs the systems.
 #include <algorithm>
+#include <stdexcept>
+#include <string>
 
 #include "world/sanity.hpp"
 #include "world/systems.hpp"
@@ -8,6 +10,18 @@ namespace fray {
 
 void World::submit(EntityId entity, Command command) {
   systems_->commands.emplace_back(entity, std::move(command));
+}
+
+void World::post(Input input) {
+  std::string_view fault;
+  if (const auto* reply = std::get_if<Reply>(&input)) fault = fault_of(reply->body);
+  if (const auto* notice = std::get_if<Notice>(&input))
+    fault = fault_of(deed::Send{notice->name, notice->body}, systems_->context.rules);
+  if (const auto* grant = std::get_if<Grant>(&input))
+    fault = fault_of(deed::Grant{grant->key, grant->body}, systems_->context.rules);
+  if (!fault.empty()) throw std::invalid_argument(std::string{fault});
+
+  systems_->inputs.push_back(std::move(input));
 }
 
 const Events& World::step(Time now) {
@@ -25,6 +39,12 @@ const Events& World::step(Time now) {
   fire_timers();
   s.set_time(now);
 
+  for (const Input& input : s.inputs) {
+    std::visit([&](const auto& each) { s.dispatch.take(each); }, input);
+    s.settle();
+  }
+  s.inputs.clear();
+
   for (auto& [entity, command] : s.commands) {
     if (s.context.roster.exists(entity)) s.carry_out(entity, command);
     s.settle();
@@ -33,6 +53,7 @@ const Events& World::step(Time now) {
   s.commands.clear();
 
   s.lives.end_step();
+  s.dispatch.end_step();
   return s.context.journal.publish();
 }
 
@@ -55,7 +76,7 @@ void Systems::settle() {
     // The dead keep their effects until their triggers have fired.
     const auto death = lives.next_death();
     if (death) bury(*death);
-    busy = death.has_value();
+    busy = death.has_value() || dispatch.run_next();
   }
   brakes.release();
   steering.update_controls();
@@ -84,6 +105,7 @@ void Systems::fire(const Timer& timer) {
     case Timer::Kind::paths: paths.on_timer(); break;
     case Timer::Kind::act: minds.on_act(timer); break;
     case Timer::Kind::think: minds.on_think(timer); break;
+    case Timer::Kind::logic: dispatch.on_timer(timer); break;
   }
 }
 
@@ -103,6 +125,8 @@ void Systems::carry_out(EntityId entity, Command& command) {
     answer(leave->request, vehicles.leave(entity));
   } else if (const auto* fit = std::get_if<Fit>(&command)) {
     answer(fit->request, vehicles.fit(entity, *fit));
+  } else if (const auto* message = std::get_if<Message>(&command)) {
+    answer(message->request, dispatch.take(entity, *message));
   } else if (const double yaw = std::get<Aim>(command).yaw; !sane_yaw(yaw)) {
     answer(0, Refusal::bad_value);
     suspects.blame(entity, Refusal::bad_value);

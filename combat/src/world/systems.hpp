@@ -8,6 +8,7 @@
 #include "world/areas.hpp"
 #include "world/brakes.hpp"
 #include "world/casts.hpp"
+#include "world/dispatch.hpp"
 #include "world/lives.hpp"
 #include "world/minds.hpp"
 #include "world/steering.hpp"
@@ -45,6 +46,8 @@ struct Systems {
   Brakes brakes{context};
   Suspects suspects{context};
   Notes notes{context};
+  Properties properties{context};
+  Players players;
   Stats stats{context};
   Bodies bodies{context};
   Sides sides{context, stats};
@@ -57,7 +60,8 @@ struct Systems {
   Vehicles vehicles{context, stats, bodies, sides, influence, effects, books};
   Steering steering{context, stats, bodies, vehicles, suspects};
   Lives lives{context, stats, bodies, sides, effects, books, threats, notes, vehicles};
-  Scripts scripts{context, stats, bodies, sides, influence, effects, threats, notes};
+  Scripts scripts{context, stats, bodies, sides, influence, effects, books, threats, notes, properties, players};
+  Dispatch dispatch{context, players, scripts};
   Pipeline pipeline{context, stats, influence, effects, threats, scripts};
   Targeting targeting{context, stats, bodies, sides, influence};
   Strikes strikes{context, bodies, sides, targeting, pipeline, scripts};
@@ -76,6 +80,7 @@ struct Systems {
                paths, footwork, tactics}};
 
   std::vector<std::pair<EntityId, Command>> commands;
+  std::vector<Input> inputs;
 };
 
 }  // namespace fray

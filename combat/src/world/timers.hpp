@@ -31,12 +31,13 @@ struct Timer {
     senses,
     paths,
     act,
-    think
+    think,
+    logic,
   };
 
   Time at;
   Kind kind = Kind::cast;
-  /// Nobody, for a projectile, and for senses and paths.
+  /// Nobody, for a projectile, and for senses, paths and logic.
   EntityId entity;
   std::uint32_t token = 0;
 };

@@ -160,6 +160,15 @@ std::uint32_t World::phase(EntityId entity) const {
   return systems_->notes.phase(systems_->checked(entity));
 }
 
+std::uint32_t World::level(EntityId entity) const {
+  return systems_->books.level(systems_->checked(entity));
+}
+
+const Value& World::property(EntityId entity, PropertyId property) const {
+  if (!systems_->context.rules.properties.contains(property)) throw std::invalid_argument("there is no such property");
+  return systems_->properties.get(systems_->checked(entity), property);
+}
+
 const Zone* World::zone(EntityId entity) const {
   return systems_->areas.zone(systems_->checked(entity));
 }

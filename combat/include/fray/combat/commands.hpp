@@ -6,11 +6,13 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
 
 #include <fray/combat/units.hpp>
+#include <fray/combat/value.hpp>
 
 namespace fray {
 
@@ -64,7 +66,14 @@ struct Fit {
   std::uint32_t request = 0;
 };
 
-using Command = std::variant<Move, Cast, Board, Leave, Aim, Fit>;
+/// One of the game's own. It is refused as `bad_value` unless it fits a MessageKind, and as `unable` by the logic.
+struct Message {
+  std::string name;
+  Value body;
+  std::uint32_t request = 0;
+};
+
+using Command = std::variant<Move, Cast, Board, Leave, Aim, Fit, Message>;
 
 /// The numbers are those of the wire protocol.
 enum class Refusal : std::uint8_t {

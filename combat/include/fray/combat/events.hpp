@@ -7,6 +7,7 @@
 
 #include <fray/combat/commands.hpp>
 #include <fray/combat/hooks.hpp>
+#include <fray/combat/inputs.hpp>
 
 namespace fray {
 
@@ -102,6 +103,26 @@ struct Suspicion {
   double score = 0;
 };
 
+/// An entity entered or left a region.
+struct Crossing {
+  EntityId entity;
+  RegionId region{};
+  bool entered = false;
+};
+
+/// The World has the new value. One step may list the same change twice, and the entity may no longer exist.
+struct PropertyChange {
+  EntityId entity;
+  PropertyId property{};
+};
+
+/// A deed that only the host can finish, and its target.
+template <class Kind>
+struct Ordered {
+  EntityId entity;
+  Kind deed;
+};
+
 struct ScriptFailure {
   ScriptError error;
   Cause cause;
@@ -109,7 +130,7 @@ struct ScriptFailure {
 
 /// Which parts of an entity changed. The World has their new values.
 struct Change {
-  enum Part : std::uint16_t {
+  enum Part : std::uint32_t {
     kPose = 1U << 0U,
     kMotion = 1U << 1U,
     kAction = 1U << 2U,
@@ -124,11 +145,12 @@ struct Change {
     kBuild = 1U << 10U,
     kSide = 1U << 11U,
     kPhase = 1U << 12U,
+    kLevel = 1U << 13U,
   };
 
   /// May no longer exist.
   EntityId entity;
-  std::uint16_t parts = 0;
+  std::uint32_t parts = 0;
 
   bool has(unsigned any) const { return (parts & any) != 0; }
 };
@@ -143,6 +165,16 @@ struct Events {
   std::vector<ScriptFailure> script_failures;
   /// At most one for each entity.
   std::vector<Change> changes;
+  std::vector<Crossing> crossings;
+
+  // The game's own logic.
+  std::vector<PropertyChange> properties;
+  std::vector<Ordered<deed::Send>> messages;
+  std::vector<Ordered<deed::Kick>> kicks;
+  std::vector<Admission> admissions;
+  std::vector<ServiceCall> calls;
+  std::vector<Receipt> receipts;
+
   bool diplomacy_changed = false;
 };
 

@@ -86,6 +86,17 @@ class Facts {
   virtual std::vector<EntityId> foes(EntityId entity) const = 0;
   virtual std::uint32_t phase(EntityId entity) const = 0;
   virtual std::optional<double> recall(EntityId entity, std::string_view key) const = 0;
+  virtual std::uint32_t level(EntityId entity) const = 0;
+  /// 0 for a skill that it does not have.
+  virtual std::uint32_t rank(EntityId entity, SkillId skill) const = 0;
+  virtual std::optional<GearId> gear(EntityId entity, const std::string& slot) const = 0;
+  virtual const Value& property(EntityId entity, PropertyId property) const = 0;
+  /// Empty for an entity that is no player's.
+  virtual std::string_view character(EntityId entity) const = 0;
+  /// Nobody, if it is not in the scene.
+  virtual EntityId player(std::string_view character) const = 0;
+  /// By character.
+  virtual std::vector<EntityId> players() const = 0;
   virtual Time now() const = 0;
   /// In [0, 1), from the scene's seed.
   virtual double random() = 0;

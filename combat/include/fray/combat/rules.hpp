@@ -32,6 +32,8 @@ struct Rules {
   Table<GearId, Kit> gear;
   Table<TalentId, Kit> talents;
   Table<ArchetypeId, Archetype> archetypes;
+  Table<PropertyId, Property> properties;
+  Table<MessageId, MessageKind> messages;
   /// By ClipId.
   std::vector<Clip> clips;
   /// The names, by number.
@@ -51,7 +53,12 @@ struct Rules {
   Millis input_queue{400};
   /// The row that ground areas are entities of. Nothing can select one. A game with any needs it.
   std::optional<ArchetypeId> area;
+  /// Saved with each character, for the logic's `load`. The game raises it when its saved properties change shape.
+  std::uint32_t data_version = 1;
 };
+
+/// What a property holds until it is set.
+const Value& initial_value(const Rules& rules, ArchetypeId archetype, PropertyId property);
 
 /// How much lag a scene forgives. docs/time-error.md explains each.
 struct LagRules {

@@ -9,6 +9,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -89,6 +90,7 @@ struct Build {
   std::map<TalentId, bool> talents;
   /// Each with its rank; 0 for one that has been forgotten.
   std::map<SkillId, std::uint32_t> skills;
+  std::optional<std::uint32_t> level;
 };
 
 /// What an entity that is a ground area shows.
@@ -155,8 +157,15 @@ struct Snapshot {
   /// Without passives. Their sources keep only their attributes.
   std::vector<ActiveEffect> effects;
   Build build;
+
+  /// Its saved properties by key, and the Rules::data_version that they are of.
+  Value::Map data;
+  std::uint32_t data_version = 1;
+  /// The keys of the grants that it has had.
+  std::set<std::string> grants;
 };
 
+class Logic;
 struct Systems;
 
 class World {
@@ -171,6 +180,15 @@ class World {
     std::uint64_t seed = 0;
     /// The cells that NPCs may search for paths in each 50 ms, between them.
     std::uint32_t path_budget = 20'000;
+    Logic* logic = nullptr;
+  };
+
+  struct Arrival {
+    std::string character;
+    /// None for a new character.
+    std::optional<Snapshot> saved;
+    /// From its Admission.
+    Value pass;
   };
 
   struct Spawn {
@@ -196,6 +214,8 @@ class World {
 
   /// Carried out in the next step, in the order submitted.
   void submit(EntityId entity, Command command);
+  /// Likewise, before the commands. Throws std::invalid_argument for a name or a value with a fault.
+  void post(Input input);
   /// Advances to `now`, which never goes back. The events last until the next step.
   const Events& step(Time now);
   Time now() const;
@@ -214,6 +234,12 @@ class World {
   Snapshot snapshot(EntityId entity) const;
   /// For an entity just spawned.
   void restore(EntityId entity, const Snapshot& snapshot);
+
+  /// Makes an entity just spawned a character, and runs the logic's `create` or `load`, and `enter`. If that fails, the
+  /// entity is despawned and the reason returned. Throws std::invalid_argument if the character is here already.
+  std::optional<ScriptError> enter(EntityId entity, const Arrival& arrival);
+  /// Runs the logic's `leave`. The caller then saves the character, and despawns it.
+  void leave(EntityId entity);
 
   /// What hooks are shown, for a caller that runs scripts of its own. It checks no id.
   Facts& facts();
@@ -248,6 +274,8 @@ class World {
   /// Who summoned it, or nobody.
   EntityId owner(EntityId entity) const;
   std::uint32_t phase(EntityId entity) const;
+  std::uint32_t level(EntityId entity) const;
+  const Value& property(EntityId entity, PropertyId property) const;
   /// Null unless it is a ground area.
   const Zone* zone(EntityId entity) const;
   /// For an NPC: its threat list, in the order joined, and whom it fights.

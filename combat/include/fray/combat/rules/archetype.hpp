@@ -2,6 +2,7 @@
 #pragma once
 
 #include <fray/combat/rules/numbers.hpp>
+#include <fray/combat/rules/property.hpp>
 
 namespace fray {
 
@@ -82,6 +83,11 @@ struct Archetype {
   /// Base values, in place of the attributes' own.
   std::map<AttributeId, double> attributes;
   std::vector<Modifier> modifiers;
+  /// What it begins at. Each level above the first adds `growth` once more.
+  std::uint32_t level = 1;
+  std::vector<Modifier> growth;
+  /// Initial values, in place of the properties' own.
+  std::map<PropertyId, Value> properties;
   Tags immune;
   std::vector<SkillId> skills;
   /// Of those skills that are not at rank 1.

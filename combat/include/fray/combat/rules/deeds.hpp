@@ -8,6 +8,7 @@
 #include <variant>
 
 #include <fray/combat/rules/numbers.hpp>
+#include <fray/combat/rules/property.hpp>
 #include <fray/combat/sides.hpp>
 
 namespace fray {
@@ -167,6 +168,10 @@ struct Learn {
   std::uint32_t rank = 1;
 };
 
+struct SetLevel {
+  std::uint32_t level = 1;
+};
+
 // ---- Sides ----
 
 /// What is not given stays as it is.
@@ -195,13 +200,56 @@ struct SetStance {
   Stance stance = Stance::hostile;
 };
 
+// ---- The game's own logic. Send, Call and After need no target. ----
+
+struct SetProperty {
+  PropertyId property{};
+  /// Nothing, to put back its initial value.
+  Value value;
+};
+
+/// A message for clients: about the target, or with no target for everyone in the scene.
+struct Send {
+  std::string name;
+  Value body;
+  Audience to = Audience::owner;
+};
+
+/// Asks one of the host's services, about the target. The logic's `reply` runs once, with the answer or an error.
+struct Call {
+  std::string service;
+  Value body;
+  /// Stays in the scene, and is given back with the answer.
+  Value context;
+  Millis timeout{10'000};
+};
+
+/// Runs the logic's `grant`, unless the character has had this key.
+struct Grant {
+  std::string key;
+  Value body;
+};
+
+/// Runs the logic's `timer`. It is not saved with a character.
+struct After {
+  Millis delay{};
+  std::string name;
+  Value body;
+};
+
+/// Ends the session of the target's client.
+struct Kick {
+  std::string reason;
+};
+
 }  // namespace deed
 
 using Deed =
     std::variant<deed::Deal, deed::Revive, deed::Restore, deed::Apply, deed::Remove, deed::Dispel, deed::Interrupt,
                  deed::Recharge, deed::Use, deed::Knockback, deed::KnockUp, deed::Pull, deed::Dash, deed::Rush,
                  deed::Blink, deed::Teleport, deed::Summon, deed::Threaten, deed::Taunt, deed::SetPhase, deed::Remember,
-                 deed::Equip, deed::SetTalent, deed::Learn, deed::Join, deed::Duel, deed::SetWar, deed::SetStance>;
+                 deed::Equip, deed::SetTalent, deed::Learn, deed::SetLevel, deed::Join, deed::Duel, deed::SetWar,
+                 deed::SetStance, deed::SetProperty, deed::Send, deed::Call, deed::Grant, deed::After, deed::Kick>;
 
 /// A deed that a script or the host asks for.
 struct Order {

@@ -1,0 +1,118 @@
+#include <array>
+#include <cmath>
+
+#include <fray/combat/units.hpp>
+#include <fray/combat/value.hpp>
+
+namespace fray {
+namespace {
+
+template <class Kind>
+const Kind& held_or_empty(const Value& value) {
+  static const Kind kEmpty{};
+  const auto* held = std::get_if<Kind>(&value.held);
+  return held != nullptr ? *held : kEmpty;
+}
+
+/// By the table of well-formed sequences in RFC 3629, section 4.
+bool well_formed_utf8(std::string_view text) {
+  int owed = 0;
+  unsigned low = 0x80;
+  unsigned high = 0xbf;
+
+  for (const unsigned char byte : text) {
+    if (owed > 0) {
+      if (byte < std::exchange(low, 0x80) || byte > std::exchange(high, 0xbf)) return false;
+      --owed;
+    } else if (byte >= 0x80) {
+      if (byte < 0xc2 || byte > 0xf4) return false;
+      owed = 1 + static_cast<int>(byte >= 0xe0) + static_cast<int>(byte >= 0xf0);
+      if (byte == 0xe0) low = 0xa0;
+      if (byte == 0xed) high = 0x9f;
+      if (byte == 0xf0) low = 0x90;
+      if (byte == 0xf4) high = 0x8f;
+    }
+  }
+  return owed == 0;
+}
+
+/// Stops at the first fault, so it costs no more than the limits allow.
+class Inspection {
+ public:
+  std::string_view check(const Value& value, std::string_view key, int depth) {
+    bytes_ += 8 + key.size() + value.text().size();
+    if (bytes_ > Value::kMaxBytes) return "a value is at most 256 KiB";
+    if (value.is(Value::Type::table) && depth == Value::kMaxDepth) return "tables nest at most 16 deep";
+    if (!std::isfinite(value.number())) return "a number must be finite";
+    if (value.integer() < -kMaxAmount || value.integer() > kMaxAmount) return "a whole number must be within 2^53";
+    if (!well_formed_utf8(key) || !well_formed_utf8(value.text())) return "text must be UTF-8";
+
+    for (const Value& item : value.list()) {
+      if (const auto fault = check(item, {}, depth + 1); !fault.empty()) return fault;
+    }
+    for (const auto& [field, item] : value.map()) {
+      if (const auto fault = check(item, field, depth + 1); !fault.empty()) return fault;
+    }
+    return {};
+  }
+
+ private:
+  std::size_t bytes_ = 0;
+};
+
+}  // namespace
+
+bool Value::is(Type type) const {
+  switch (type) {
+    case Type::boolean: return std::holds_alternative<bool>(held);
+    case Type::integer: return std::holds_alternative<std::int64_t>(held);
+    case Type::number: return std::holds_alternative<double>(held) || is(Type::integer);
+    case Type::text: return std::holds_alternative<std::string>(held);
+    default: return std::holds_alternative<List>(held) || std::holds_alternative<Map>(held);
+  }
+}
+
+bool Value::boolean() const {
+  return held_or_empty<bool>(*this);
+}
+
+std::int64_t Value::integer() const {
+  return held_or_empty<std::int64_t>(*this);
+}
+
+double Value::number() const {
+  return is(Type::integer) ? static_cast<double>(integer()) : held_or_empty<double>(*this);
+}
+
+const std::string& Value::text() const {
+  return held_or_empty<std::string>(*this);
+}
+
+const Value::List& Value::list() const {
+  return held_or_empty<List>(*this);
+}
+
+const Value::Map& Value::map() const {
+  return held_or_empty<Map>(*this);
+}
+
+const Value& Value::operator[](std::string_view key) const {
+  static const Value kNothing;
+  const auto found = map().find(key);
+  return found == map().end() ? kNothing : found->second;
+}
+
+bool operator==(const Value& a, const Value& b) {
+  return a.held == b.held;
+}
+
+std::string_view name(Value::Type type) {
+  constexpr auto kNames = std::to_array<std::string_view>({"boolean", "integer", "number", "text", "table"});
+  return kNames.at(static_cast<std::size_t>(type));
+}
+
+std::string_view fault_of(const Value& value) {
+  return Inspection{}.check(value, {}, 0);
+}
+
+}  // namespace fray

@@ -1,0 +1,216 @@
+#include "world/dispatch.hpp"
+
+#include <algorithm>
+
+namespace fray {
+namespace {
+
+constexpr std::size_t kMostAwaited = 65'536;
+constexpr std::uint32_t kMostAdmitRounds = 8;
+constexpr const char* kCannotAdmit = "the game cannot check logins just now";
+
+bool is_call(const Order& order) {
+  return std::holds_alternative<deed::Call>(order.deed);
+}
+
+}  // namespace
+
+std::optional<ScriptError> Dispatch::conclude(Turn& turn) {
+  for (auto order = turn.orders.begin(); order != turn.orders.end() && !turn.error; ++order) {
+    const std::string_view fault = fault_of(order->deed, context_.rules);
+    if (!fault.empty()) turn.error = {.message = "the logic gave a bad order: " + std::string{fault}};
+  }
+
+  if (turn.error) {
+    context_.journal.events().script_failures.push_back({*turn.error});
+  } else {
+    for (const Order& order : turn.orders) scripts_.post(order);
+  }
+  return std::move(turn.error);
+}
+
+// ---- Inputs ----
+
+void Dispatch::admit(Application application, const Answered* answer) {
+  Admission admission;
+  std::optional<deed::Call> call;
+
+  const auto error = run([&](Logic& logic, Turn& turn) {
+    admission = logic.admit(turn, application.applicant, answer);
+    if (turn.error) return;
+
+    const auto calls = std::ranges::count_if(turn.orders, is_call);
+    if (calls > 1 || (calls == 1 && application.round == kMostAdmitRounds)) {
+      turn.error = {.message = "`admit` may make one call at a time, and 8 for one login"};
+    } else if (const auto fault = fault_of(Value::List{admission.pass, admission.refusal.value_or("")});
+               !fault.empty()) {
+      turn.error = {.message = "`admit` gave a bad result: " + std::string{fault}};
+    } else if (const auto order = std::ranges::find_if(turn.orders, is_call);
+               calls == 1 && fault_of(order->deed, context_.rules).empty()) {
+      call = std::get<deed::Call>(order->deed);
+      turn.orders.erase(order);
+    }
+  });
+
+  if (error || (call && awaited_.size() == kMostAwaited)) {
+    admission = {.refusal = kCannotAdmit};
+  } else if (call) {
+    ++application.round;
+    return open({{.character = application.applicant.character}, application}, *call);
+  }
+  admission.ticket = application.applicant.ticket;
+  context_.journal.events().admissions.push_back(std::move(admission));
+}
+
+void Dispatch::take(const Reply& reply) {
+  const auto found = reply.call <= UINT32_MAX ? awaited_.find(static_cast<std::uint32_t>(reply.call)) : awaited_.end();
+  if (found == awaited_.end() || !std::holds_alternative<OpenCall>(found->second)) return;
+
+  answer(std::get<OpenCall>(std::move(awaited_.extract(found).mapped())), reply);
+}
+
+void Dispatch::answer(OpenCall open, const Reply& reply) {
+  open.answer.body = reply.body;
+  open.answer.error = reply.error;
+
+  if (open.application) return admit(std::move(*open.application), &open.answer);
+  run([&](Logic& logic, Turn& turn) { logic.reply(turn, open.answer); });
+}
+
+void Dispatch::take(const Notice& notice) {
+  const EntityId player = players_.named(notice.character);
+  if (!player && !notice.character.empty()) return;
+
+  run([&](Logic& logic, Turn& turn) { logic.notice(turn, player, notice.name, notice.body); });
+}
+
+void Dispatch::take(const Grant& grant) {
+  const auto report = [&](Receipt::Outcome outcome) {
+    context_.journal.events().receipts.push_back({grant.character, grant.key, outcome});
+  };
+
+  const EntityId entity = players_.named(grant.character);
+  if (!entity) return report(Receipt::Outcome::absent);
+
+  auto& grants = players_.find(entity)->grants;
+  if (grants.contains(grant.key)) return report(Receipt::Outcome::repeated);
+
+  bool taken = false;
+  const auto error = run([&](Logic& logic, Turn& turn) {
+    taken = logic.grant(turn, entity, grant.key, grant.body);
+    if (!taken) turn.orders.clear();
+  });
+  if (error || !taken) return report(Receipt::Outcome::declined);
+
+  grants.insert(grant.key);
+  report(Receipt::Outcome::given);
+}
+
+std::optional<Refusal> Dispatch::take(EntityId player, const Message& message) {
+  const auto id = context_.rules.messages.find(message.name);
+  if (!id || !context_.rules.messages[*id].fits(message.body)) return Refusal::bad_value;
+
+  bool taken = false;
+  const auto error = run([&](Logic& logic, Turn& turn) {
+    taken = logic.message(turn, player, context_.rules.messages[*id].key, message.body);
+  });
+  return taken && !error ? std::nullopt : std::optional{Refusal::unable};
+}
+
+// ---- Deeds ----
+
+void Dispatch::call(EntityId entity, const deed::Call& call) {
+  open({{.entity = entity, .character = std::string{players_.character(entity)}}}, call);
+}
+
+void Dispatch::open(OpenCall open, const deed::Call& call) {
+  open.answer.service = call.service;
+  open.answer.context = call.context;
+
+  std::string character = open.answer.character;
+  if (const auto number = await(std::move(open), call.timeout)) {
+    context_.journal.events().calls.push_back({*number, call.service, std::move(character), call.body, call.timeout});
+  }
+}
+
+void Dispatch::after(EntityId entity, const deed::After& after) {
+  await(Alarm{entity, after}, after.delay);
+}
+
+std::optional<std::uint32_t> Dispatch::await(std::variant<OpenCall, Alarm> awaited, Millis time) {
+  if (awaited_.size() == kMostAwaited) {
+    context_.journal.events().script_failures.push_back(
+        {{.message = "65,536 calls and timers are waiting already, so another was dropped"}});
+    return std::nullopt;
+  }
+
+  while (awaited_.contains(++last_number_)) {
+  }
+  awaited_.emplace(last_number_, std::move(awaited));
+  context_.timers.set({context_.now + time, Timer::Kind::logic, {}, last_number_});
+  return last_number_;
+}
+
+void Dispatch::grant(EntityId player, const deed::Grant& grant) {
+  const std::string_view character = players_.character(player);
+  if (!character.empty()) due_.emplace_back(Grant{std::string{character}, grant.key, grant.body});
+}
+
+// ---- What happens by itself ----
+
+void Dispatch::on_timer(const Timer& timer) {
+  auto node = awaited_.extract(timer.token);
+  if (!node) return;
+
+  if (auto* open = std::get_if<OpenCall>(&node.mapped())) return answer(std::move(*open), {.error = "timeout"});
+
+  const Alarm& alarm = std::get<Alarm>(node.mapped());
+  if (alarm.entity && !context_.roster.exists(alarm.entity)) return;
+  run([&](Logic& logic, Turn& turn) { logic.timer(turn, alarm.entity, alarm.after.name, alarm.after.body); });
+}
+
+void Dispatch::on_death(const Death& death) {
+  if (context_.logic == nullptr) return;
+
+  if (context_.roster.exists(death.killer)) {
+    run([&](Logic& logic, Turn& turn) { logic.kill(turn, death.killer, death.entity); });
+  }
+  due_.emplace_back(death);
+}
+
+bool Dispatch::run_next() {
+  const Events& events = context_.journal.events();
+  const auto tell = [&](EntityId entity, auto hook) {
+    if (context_.roster.exists(entity)) run(hook);
+    return true;
+  };
+
+  if (!due_.empty()) {
+    const auto next = std::move(due_.front());
+    due_.pop_front();
+
+    if (const auto* death = std::get_if<Death>(&next)) {
+      return tell(death->entity, [&](Logic& logic, Turn& turn) { logic.die(turn, death->entity, death->killer); });
+    }
+    take(std::get<Grant>(next));
+    return true;
+  }
+  if (context_.logic == nullptr) return false;
+
+  if (crossings_ < events.crossings.size()) {
+    const Crossing crossing = events.crossings[crossings_++];
+    return tell(crossing.entity, [&](Logic& logic, Turn& turn) { logic.cross(turn, crossing); });
+  }
+  if (suspicions_ < events.suspicions.size()) {
+    const Suspicion suspicion = events.suspicions[suspicions_++];
+    return tell(suspicion.entity, [&](Logic& logic, Turn& turn) { logic.suspect(turn, suspicion); });
+  }
+  return false;
+}
+
+void Dispatch::end_step() {
+  crossings_ = 0;
+  suspicions_ = 0;
+}
+
+}  // namespace fray
