@@ -3,17 +3,28 @@
 #include <fray/combat/clip.hpp>
 
 namespace fray {
+namespace {
 
-Vec3 root_offset(const Clip& clip, Millis at) {
+RootKey root_at(const Clip& clip, Millis at) {
   if (clip.root.empty()) return {};
 
   const auto next = std::ranges::upper_bound(clip.root, at, {}, &RootKey::at);
-  if (next == clip.root.begin()) return clip.root.front().offset;
-  if (next == clip.root.end()) return clip.root.back().offset;
+  if (next == clip.root.begin()) return clip.root.front();
+  if (next == clip.root.end()) return clip.root.back();
 
   const RootKey& last = *(next - 1);
   const double part = static_cast<double>((at - last.at).count()) / static_cast<double>((next->at - last.at).count());
-  return last.offset + (next->offset - last.offset) * part;
+  return {at, last.offset + (next->offset - last.offset) * part, last.yaw + (next->yaw - last.yaw) * part};
+}
+
+}  // namespace
+
+Vec3 root_offset(const Clip& clip, Millis at) {
+  return root_at(clip, at).offset;
+}
+
+double root_yaw(const Clip& clip, Millis at) {
+  return root_at(clip, at).yaw;
 }
 
 }  // namespace fray

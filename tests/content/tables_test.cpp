@@ -315,7 +315,7 @@ TEST_F(Content, VariantDashesWithTheSharedActionAtItsOwnScale) {
   EXPECT_EQ(root_offset(clip, 100ms), (Vec3{0, 0, 0.5}));
   EXPECT_EQ(root_offset(clip, 600ms), (Vec3{0.5, 0, 4}));
 
-  const auto& events = game.animations.actions.at(static_cast<std::size_t>(id)).events;
+  const auto& events = clip.events;
   EXPECT_EQ(events.at(0).name, "hit");
   EXPECT_EQ(events.at(0).at, 300ms);
   EXPECT_EQ(events.at(1).name, "dust");

@@ -28,7 +28,7 @@ constexpr auto kModules = std::to_array<Module>({
     {"proto", "proto", "protobuf"},
     {"net", "net", "boost boost-json posix"},
     {"lua_ext", "lua_ext", "combat lua"},
-    {"server/anim", "anim", "combat"},
+    {"anim", "anim", "combat proto fmt posix"},
     {"server/map", "map", "combat boost-json fmt pugixml zlib zstd"},
     {"server/content", "content", "aoi combat lua_ext anim map toml++ fmt posix pugixml libzip"},
     {"server/scene", "scene", "aoi combat lua_ext content fmt"},

@@ -42,10 +42,7 @@ std::optional<Vec3> lost_ground(const GridTerrain& before, const GridTerrain& af
 }
 
 bool same_timing(const anim::Action& a, const anim::Action& b) {
-  const auto same_key = [](const RootKey& x, const RootKey& y) { return x.at == y.at && x.offset == y.offset; };
-  const auto same_event = [](const anim::Event& x, const anim::Event& y) { return x.at == y.at && x.name == y.name; };
-  return a.clip.duration == b.clip.duration && std::ranges::equal(a.clip.root, b.clip.root, same_key) &&
-         std::ranges::equal(a.events, b.events, same_event);
+  return a.directions == b.directions;
 }
 
 /// The first field that differs, of those by which a client times a cast; empty if none does.

@@ -11,13 +11,13 @@ namespace {
 void write_action(const anim::Action& action, assets::Animations::Action& out) {
   out.set_raw_id(action.raw_id);
   out.set_name(action.name);
-  out.set_duration(action.clip.duration.count());
-  for (const RootKey& key : action.clip.root) {
+  out.set_duration(action.directions.front().duration.count());
+  for (const RootKey& key : action.directions.front().root) {
     auto& entry = *out.add_root();
     entry.set_at(key.at.count());
     write(key.offset, *entry.mutable_offset());
   }
-  for (const anim::Event& event : action.events) {
+  for (const ClipEvent& event : action.directions.front().events) {
     auto& entry = *out.add_events();
     entry.set_name(event.name);
     entry.set_at(event.at.count());

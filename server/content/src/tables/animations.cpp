@@ -48,12 +48,12 @@ anim::Action read_action(const Field& field, const std::string& raw_id) {
   const Record row{field, {"duration", "root", "events"}};
   const Millis duration = row["duration"].require().time(Millis{1}, kLongestClip).value_or(kLongestClip);
 
-  anim::Action action{.raw_id = raw_id, .name = field.key(), .clip = {duration, read_root(row["root"], duration)}};
+  Clip clip{duration, read_root(row["root"], duration)};
   for (const Field& event : row["events"].sorted_entries()) {
-    action.events.push_back({event.key(), event.time({}, duration).value_or(Millis{})});
+    clip.events.push_back({event.key(), event.time({}, duration).value_or(Millis{})});
   }
-  std::ranges::stable_sort(action.events, {}, &anim::Event::at);
-  return action;
+  std::ranges::stable_sort(clip.events, {}, &ClipEvent::at);
+  return {.raw_id = raw_id, .name = field.key(), .directions = {clip}};
 }
 
 void read_actions(const Field& field, const std::string& raw_id, Loading& loading) {
@@ -65,7 +65,7 @@ void read_actions(const Field& field, const std::string& raw_id, Loading& loadin
   for (const Field& entry : entries) {
     actions.names.add(entry.key());
     loading.game.animations.actions.push_back(read_action(entry, raw_id));
-    loading.rules.clips.push_back(loading.game.animations.actions.back().clip);
+    loading.rules.clips.push_back(loading.game.animations.actions.back().directions.front());
   }
 }
 

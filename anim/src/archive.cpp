@@ -1,0 +1,57 @@
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include <fray/anim/archive.hpp>
+
+namespace fray::anim {
+namespace {
+
+std::pair<std::string_view, std::string_view> full_name(const Entry& entry) {
+  return {entry.raw_id, entry.name};
+}
+
+}  // namespace
+
+const Clip& facing(const Directions& directions, double yaw) {
+  const double turns = yaw / (2 * std::numbers::pi);
+  const auto nearest = std::lround((turns - std::floor(turns)) * static_cast<double>(directions.size()));
+  return directions[static_cast<std::size_t>(nearest) % directions.size()];
+}
+
+const Descriptor* Archive::descriptor(std::string_view id) const {
+  const auto found = std::ranges::find(descriptors, id, &Descriptor::id);
+  return found == descriptors.end() ? nullptr : &*found;
+}
+
+std::optional<ClipId> Archive::clip(const Descriptor& descriptor, std::string_view action) const {
+  const auto found = std::ranges::find_if(
+      actions, [&](const Action& each) { return each.raw_id == descriptor.raw_id && each.name == action; });
+  if (found == actions.end()) return std::nullopt;
+  return static_cast<ClipId>(found - actions.begin());
+}
+
+void Index::sort() {
+  std::ranges::sort(descriptors, {}, &Descriptor::id);
+  std::ranges::sort(actions, {}, full_name);
+}
+
+const Descriptor* Index::descriptor(std::string_view id) const {
+  const auto found = std::ranges::lower_bound(descriptors, id, std::less{}, &Descriptor::id);
+  return found != descriptors.end() && found->id == id ? &*found : nullptr;
+}
+
+const Entry* Index::action(std::string_view raw_id, std::string_view name) const {
+  const std::pair wanted{raw_id, name};
+  const auto found = std::ranges::lower_bound(actions, wanted, {}, full_name);
+  return found != actions.end() && full_name(*found) == wanted ? &*found : nullptr;
+}
+
+std::string hash_text(std::uint64_t hash) {
+  return fmt::format("{:016x}", hash);
+}
+
+}  // namespace fray::anim

@@ -1,1 +1,0 @@
-fray_module(anim PUBLIC fray::combat)

@@ -1,0 +1,1 @@
+fray_test(anim fray::anim)
