@@ -35,7 +35,7 @@ function(fray_module name)
   fray_flags(fray_${name})
 endfunction()
 
-foreach(module aoi combat proto net lua_ext anim
+foreach(module aoi combat proto proto/mapcodec net lua_ext anim
                server/map server/content server/scene server/replication server/store server/session server/shard
                client/cpp client/transport client/bots client/web server/sim server/workbench server/cli examples/embedding)
   add_subdirectory(${module})

@@ -1,1 +1,1 @@
-fray_module(client UNITY PUBLIC fray::combat fray::proto)
+fray_module(client UNITY PUBLIC fray::combat fray::proto PRIVATE fray::mapcodec)

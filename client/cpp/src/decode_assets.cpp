@@ -2,15 +2,13 @@
 
 #include <algorithm>
 
+#include <fray/mapcodec/codec.hpp>
 #include <fray/proto/encoding.hpp>
 
 #include "bad_frame.hpp"
 
 namespace fray::client {
 namespace {
-
-/// More than any map that a shard loads.
-constexpr std::uint64_t kMaxCells = std::uint64_t{1} << 28U;
 
 template <class Message>
 Message parse(const std::string& bytes) {
@@ -182,26 +180,16 @@ std::shared_ptr<const Catalog> decode_catalog(const std::string& bytes) {
 }
 
 std::shared_ptr<const GridTerrain> decode_terrain(const std::string& bytes) {
-  const auto in = parse<assets::Terrain>(bytes);
-  GridMap map{.width = static_cast<int>(in.width()),
-              .height = static_cast<int>(in.height()),
-              .cell = in.cell(),
-              .origin = point_of(in.origin()),
-              .max_step = in.max_step(),
-              .heights{in.heights().begin(), in.heights().end()}};
-
-  const std::uint64_t cells = std::uint64_t{in.width()} * in.height();
-  if (cells > kMaxCells) throw BadFrame("the terrain is too large");
-
-  std::uint8_t blocked = 0;
-  for (const std::uint32_t run : in.runs()) {
-    if (map.blocked.size() + run > cells) throw BadFrame("the terrain's runs are longer than its cells");
-    map.blocked.insert(map.blocked.end(), run, blocked);
-    blocked ^= 1U;
-  }
-
   try {
-    return std::make_shared<GridTerrain>(std::move(map));
+    return std::make_shared<GridTerrain>(mapcodec::decode_map(bytes));
+  } catch (const std::invalid_argument& error) {
+    throw BadFrame(error.what());
+  }
+}
+
+std::shared_ptr<const GridTerrain> decode_blockers(const GridTerrain& terrain, const std::string& bytes) {
+  try {
+    return std::make_shared<GridTerrain>(terrain, mapcodec::decode_blockers(bytes));
   } catch (const std::invalid_argument& error) {
     throw BadFrame(error.what());
   }

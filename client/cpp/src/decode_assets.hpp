@@ -10,6 +10,8 @@ namespace fray::client {
 
 std::shared_ptr<const Catalog> decode_catalog(const std::string& bytes);
 std::shared_ptr<const GridTerrain> decode_terrain(const std::string& bytes);
+/// The same map, with those blockers.
+std::shared_ptr<const GridTerrain> decode_blockers(const GridTerrain& terrain, const std::string& bytes);
 std::shared_ptr<const Animations> decode_animations(const std::string& bytes);
 
 /// Parts of a catalog that frames carry too.

@@ -75,6 +75,10 @@ void Handshake::go_on() {
   scene.catalog = obtain(welcome.catalog(), cache_->catalogs, decode_catalog);
   if (scene.catalog) scene.animations = obtain(welcome.animations(), cache_->animations, decode_animations);
   if (scene.animations) scene.terrain = obtain(welcome.terrain(), cache_->terrains, decode_terrain);
+  if (scene.terrain && welcome.has_blockers()) {
+    const auto decode = [&](const std::string& bytes) { return decode_blockers(*scene.terrain, bytes); };
+    scene.terrain = obtain(welcome.blockers(), cache_->with_blockers[welcome.terrain().hash()], decode);
+  }
   if (!scene.terrain) return;
 
   scene.bots_chase = welcome.bots().chase();

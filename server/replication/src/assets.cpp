@@ -1,3 +1,4 @@
+#include <fray/mapcodec/codec.hpp>
 #include <fray/proto/encoding.hpp>
 #include <fray/proto/wire.pb.h>
 #include <fray/replication/assets.hpp>
@@ -40,18 +41,6 @@ std::string encode(const anim::Archive& archive) {
     entry.set_scale(descriptor.scale);
   }
   for (const anim::Action& action : archive.actions) write_action(action, *out.add_actions());
-  return out.SerializeAsString();
-}
-
-std::string encode(const GridMap& map) {
-  assets::Terrain out;
-  out.set_width(map.width);
-  out.set_height(map.height);
-  out.set_cell(map.cell);
-  write(map.origin, *out.mutable_origin());
-  out.set_max_step(map.max_step);
-  for (const std::uint32_t run : wall_runs(map)) out.add_runs(run);
-  out.mutable_heights()->Add(map.heights.begin(), map.heights.end());
   return out.SerializeAsString();
 }
 
@@ -99,11 +88,18 @@ Assets::Assets(const Game& game) {
   const wire::Asset catalog = keep(encode(game));
   const wire::Asset animations = keep(encode(game.animations));
 
+  std::map<const GridMap*, wire::Asset> maps;
   for (const SceneDefinition& scene : game.scenes) {
+    const auto [map, is_new] = maps.try_emplace(&scene.terrain->map());
+    if (is_new) map->second = keep(mapcodec::encode_map(*map->first));
+
     wire::Welcome welcome = describe(scene);
     *welcome.mutable_catalog() = catalog;
     *welcome.mutable_animations() = animations;
-    *welcome.mutable_terrain() = keep(encode(scene.terrain->map()));
+    *welcome.mutable_terrain() = map->second;
+    if (const auto blockers = scene.terrain->blockers(); !blockers.empty()) {
+      *welcome.mutable_blockers() = keep(mapcodec::encode_blockers(blockers));
+    }
     proto::append_message(welcomes_[scene.key], wire::ServerFrame::kWelcomeFieldNumber, welcome);
   }
 }

@@ -47,6 +47,8 @@ struct Animations {
 struct AssetCache {
   std::map<std::uint64_t, std::shared_ptr<const Catalog>> catalogs;
   std::map<std::uint64_t, std::shared_ptr<const GridTerrain>> terrains;
+  /// By the terrain's hash, then the blockers'.
+  std::map<std::uint64_t, std::map<std::uint64_t, std::shared_ptr<const GridTerrain>>> with_blockers;
   std::map<std::uint64_t, std::shared_ptr<const Animations>> animations;
 };
 

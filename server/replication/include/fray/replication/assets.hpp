@@ -11,7 +11,7 @@
 
 namespace fray {
 
-/// A map's walls as clients get them: the lengths of runs of free and of blocked cells in turn, free first.
+/// A map's walls as the live page gets them: the lengths of runs of free and of blocked cells in turn, free first.
 std::vector<std::uint32_t> wall_runs(const GridMap& map);
 
 /// Encodes everything once, when it is made.

@@ -1,0 +1,3 @@
+find_package(ZLIB REQUIRED)
+
+fray_module(mapcodec UNITY PUBLIC fray::combat PRIVATE fray::proto ZLIB::ZLIB)

@@ -1,0 +1,1 @@
+fray_test(mapcodec fray::mapcodec fray::proto)
