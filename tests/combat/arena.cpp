@@ -100,7 +100,7 @@ SkillId Arena::add_heal(double amount) {
 }
 
 World& Arena::world() {
-  if (!world_) world_.emplace(World::Definition{rules, terrain, space, &hooks, lag, 7});
+  if (!world_) world_.emplace(World::Definition{rules, terrain, space, &hooks, lag, 7, 20'000, logic});
   return *world_;
 }
 
@@ -121,6 +121,11 @@ void Arena::run_to(Time time) {
   append(log.deaths, events.deaths);
   append(log.suspicions, events.suspicions);
   append(log.script_failures, events.script_failures);
+  append(log.properties, events.properties);
+  append(log.messages, events.messages);
+  append(log.admissions, events.admissions);
+  append(log.calls, events.calls);
+  append(log.receipts, events.receipts);
   log.changes = events.changes;
   log.diplomacy_changed = events.diplomacy_changed;
 }

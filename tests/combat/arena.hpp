@@ -110,6 +110,7 @@ class Arena {
   GridTerrain terrain;
   BruteSpace space;
   FakeHooks hooks;
+  Logic* logic = nullptr;
   /// Every event so far, but only the last step's changes.
   Events log;
 

@@ -26,7 +26,7 @@ constexpr auto kModules = std::to_array<Module>({
     {"aoi", "aoi", ""},
     {"combat", "combat", ""},
     {"proto/mapcodec", "mapcodec", "combat proto zlib"},
-    {"proto", "proto", "protobuf"},
+    {"proto", "proto", "combat protobuf"},
     {"net", "net", "boost boost-json posix"},
     {"lua_ext", "lua_ext", "combat lua"},
     {"anim", "anim", "combat proto fmt posix"},

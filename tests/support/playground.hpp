@@ -64,7 +64,7 @@ struct Player {
   client::Events heard;
 };
 
-class Playground final : private Host::Handler {
+class Playground : private Host::Handler {
  public:
   /// A client's own clock has nothing to do with the scene's.
   static constexpr Millis kLocalOffset{7'654'321};
@@ -156,7 +156,8 @@ class Playground final : private Host::Handler {
     };
     using Events = client::Events;
     [&](auto... arrays) { (keep(arrays), ...); }(&Events::left, &Events::entered, &Events::strikes, &Events::hits,
-                                                 &Events::interruptions, &Events::answers, &Events::corrections);
+                                                 &Events::interruptions, &Events::answers, &Events::properties,
+                                                 &Events::messages, &Events::corrections);
 
     if (player.act) player.act();
     player.next_update = now_ + player.update_every();

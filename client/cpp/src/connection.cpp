@@ -128,8 +128,9 @@ const Events& Client::update(Millis local) {
   }
 
   std::swap(s.events, s.published);
-  auto& [left, entered, strikes, hits, interruptions, answers, corrections] = s.events;
-  [](auto&... arrays) { (arrays.clear(), ...); }(left, entered, strikes, hits, interruptions, answers, corrections);
+  auto& [left, entered, strikes, hits, interruptions, answers, properties, messages, corrections] = s.events;
+  [](auto&... arrays) { (arrays.clear(), ...); }(left, entered, strikes, hits, interruptions, answers, properties,
+                                                 messages, corrections);
   return s.published;
 }
 

@@ -162,6 +162,7 @@ std::shared_ptr<const Catalog> decode_catalog(const std::string& bytes) {
   for (const std::string& key : in.attributes()) rules.attributes.add({.key = key});
   for (const std::string& key : in.resources()) rules.resources.add({.key = key});
   for (const std::string& key : in.gear()) rules.gear.add({.key = key});
+  for (const std::string& key : in.properties()) rules.properties.add({.key = key});
   for (const auto& school : in.schools()) rules.schools.add({.key = school.key(), .tag = tag_of(school.tag())});
   for (const auto& effect : in.effects()) rules.effects.add(read_effect(effect));
 

@@ -1,5 +1,7 @@
 #include "mirror.hpp"
 
+#include <fray/proto/values.hpp>
+
 #include "bad_frame.hpp"
 #include "decode_assets.hpp"
 
@@ -70,6 +72,9 @@ void Mirror::apply(const wire::ServerFrame& frame, Events& events, Traffic& traf
   if (moves.cut_short()) throw BadFrame("a movement record is cut short");
   traffic.move_bytes += frame.moves().size();
 
+  for (const wire::Message& message : frame.messages()) {
+    events.messages.push_back({{message.entity()}, message.name(), proto::read(message.body())});
+  }
   if (frame.has_diplomacy()) diplomacy_ = diplomacy_of(frame.diplomacy());
 }
 
@@ -134,7 +139,14 @@ void Mirror::read_state(const wire::Update& update, Entity& entity) const {
   if (update.has_health()) entity.health = update.health();
   if (update.has_max_health()) entity.max_health = update.max_health();
   if (update.has_phase()) entity.phase = update.phase();
+  if (update.has_level()) entity.level = update.level();
   if (update.has_parts()) read_parts(update.parts(), entity);
+
+  for (const wire::Property& in : update.properties()) {
+    const PropertyId property = row_of(rules_.properties, in.property());
+    entity.properties[property] = proto::read(in.value());
+    if (entity.properties[property].nothing()) entity.properties.erase(property);
+  }
 
   if (update.has_zone()) {
     const wire::Zone& zone = update.zone();
@@ -169,6 +181,7 @@ void Mirror::read_parts(const wire::Parts& in, Entity& entity) const {
 void Mirror::read_events(const wire::Update& update, Time time, Events& events) const {
   const EntityId entity{update.entity()};
 
+  for (const wire::Property& in : update.properties()) events.properties.push_back({entity, PropertyId{in.property()}});
   for (const wire::Strike& strike : update.strikes()) {
     if (wire::Strike::Kind_IsValid(strike.kind())) events.strikes.push_back(read(strike, entity, time));
   }

@@ -1,12 +1,16 @@
 #include "outbox.hpp"
 
+#include <utility>
+
 #include <fray/proto/encoding.hpp>
+#include <fray/proto/values.hpp>
 
 namespace fray::client {
 namespace {
 
-/// A shard takes frames of 16 KiB. This leaves room for the longest command.
+/// A shard takes frames of 16 KiB. This leaves room for the tag and length of the last command.
 constexpr std::size_t kFullFrame = std::size_t{15} * 1024;
+constexpr std::size_t kLongestMessage = std::size_t{12} * 1024;
 
 template <class Message>
 void write(Vec3 point, std::optional<Time> stamp, Message& out) {
@@ -59,6 +63,17 @@ void Outbox::add(const Fit& fit) {
   if (fit.part) out.set_part(static_cast<std::uint32_t>(*fit.part));
 }
 
+bool Outbox::add(const Message& message) {
+  wire::Message out;
+  out.set_name(message.name);
+  out.set_request(message.request);
+  if (!message.body.nothing()) proto::write(message.body, *out.mutable_body());
+  if (out.ByteSizeLong() > kLongestMessage) return false;
+
+  *frame().add_commands()->mutable_message() = std::move(out);
+  return true;
+}
+
 std::string_view Outbox::take() {
   if (!used_) return {};
 
@@ -75,7 +90,8 @@ std::string_view Outbox::take() {
 void Outbox::take_commands() {
   bytes_.clear();
   int taken = 0;
-  for (; taken < frame_.commands_size() && bytes_.size() < kFullFrame; ++taken) {
+  for (; taken < frame_.commands_size(); ++taken) {
+    if (taken > 0 && bytes_.size() + frame_.commands(taken).ByteSizeLong() > kFullFrame) break;
     proto::append_message(bytes_, wire::ClientFrame::kCommandsFieldNumber, frame_.commands(taken));
   }
 

@@ -22,6 +22,8 @@ class Outbox {
   void add(const Leave& leave);
   void add(const Aim& aim);
   void add(const Fit& fit);
+  /// Returns false, and adds nothing, if it is too long for a frame.
+  bool add(const Message& message);
 
   /// Empty if nothing has been added. Commands that would make it too long for the shard wait for the next.
   std::string_view take();

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <numbers>
 #include <stdexcept>
+#include <string>
+#include <utility>
 
 #include "aiming.hpp"
 #include "state.hpp"
@@ -49,6 +51,15 @@ Pose Client::pose(const Entity& entity) const {
 
   const double aim = entity.id == self().id ? play.aim.value_or(entity.motion.aim) : entity.motion.aim;
   return seat_pose(on_foot(*find(entity.motion.vehicle)), seat->offset, aim);
+}
+
+const Value& Client::property(const Entity& entity, std::string_view key) const {
+  static const Value kNothing;
+  const auto id = rules().properties.find(key);
+  if (!id || key.empty()) throw std::invalid_argument("clients are shown no property \"" + std::string{key} + '"');
+
+  const auto found = entity.properties.find(*id);
+  return found == entity.properties.end() ? kNothing : found->second;
 }
 
 const Diplomacy& Client::diplomacy() const {
@@ -119,6 +130,17 @@ std::uint32_t Client::fit(std::uint32_t slot, std::optional<GearId> part) {
   state_->play();
   state_->outbox.add(Fit{slot, part, ++state_->requests});
   return state_->requests;
+}
+
+std::uint32_t Client::send(std::string_view name, Value body) {
+  // The logic may ask where the player stands.
+  state_->play().walker.flush();
+
+  const Message message{std::string{name}, std::move(body), ++state_->requests};
+  if (!fault_of(Value{name}).empty() || !fault_of(message.body).empty() || !state_->outbox.add(message)) {
+    state_->events.answers.push_back({.request = message.request, .refusal = Refusal::bad_value, .unsent = true});
+  }
+  return message.request;
 }
 
 void Client::set_target(EntityId entity) {

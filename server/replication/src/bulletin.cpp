@@ -11,6 +11,9 @@ void Bulletin::post(const Events& events) {
   for (const Change& change : events.changes) {
     if (seen(change.entity)) post_change(change);
   }
+  for (const PropertyChange& change : events.properties) {
+    if (seen(change.entity)) post_property(change);
+  }
   unveil();
   post_blows(events);
   for (const Interruption& cut : events.interruptions) {
@@ -29,6 +32,14 @@ void Bulletin::post_change(Change change) {
   }
   if (describer_.is_public(change)) describer_.state(change, draft(entity));
   if (change.has(Change::kSide) && describer_.veiled(entity)) veiled_.insert(entity);
+}
+
+void Bulletin::post_property(PropertyChange change) {
+  if (scene_.rules().properties[change.property].visible != Audience::all) return;
+
+  wire::Update& update = draft(change.entity);
+  const auto same = [&](const wire::Property& told) { return PropertyId{told.property()} == change.property; };
+  if (std::ranges::none_of(update.properties(), same)) describer_.property(change.entity, change.property, update);
 }
 
 void Bulletin::post_blows(const Events& events) {

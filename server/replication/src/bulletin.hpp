@@ -73,6 +73,7 @@ class Bulletin {
   };
 
   void post_change(Change change);
+  void post_property(PropertyChange change);
   void post_blows(const Events& events);
   /// Whether the hit is the first to stand for a plain strike.
   bool claim_strike(const Hit& hit);

@@ -169,6 +169,7 @@ void write(const Rules& rules, assets::Catalog& out) {
   for (const std::string& tag : rules.tags) out.add_tags(tag);
   for (const std::string& faction : rules.factions) out.add_factions(faction);
   for (const Kit& gear : rules.gear) out.add_gear(gear.key);
+  for (const Property& row : rules.properties) out.add_properties(row.visible == Audience::none ? "" : row.key);
   for (const School& school : rules.schools) {
     auto& entry = *out.add_schools();
     entry.set_key(school.key);

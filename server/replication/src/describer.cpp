@@ -1,6 +1,7 @@
 #include "describer.hpp"
 
 #include <fray/proto/encoding.hpp>
+#include <fray/proto/values.hpp>
 
 #include "catalog.hpp"
 
@@ -15,7 +16,7 @@ static_assert(static_cast<int>(Strike::Kind::jump) == wire::Strike::JUMP);
 static_assert(static_cast<int>(Stance::hostile) == wire::Diplomacy::HOSTILE);
 
 constexpr unsigned kPublicParts = Change::kMotion | Change::kAction | Change::kHealth | Change::kMaxHealth |
-                                  Change::kEffects | Change::kSide | Change::kPhase;
+                                  Change::kEffects | Change::kSide | Change::kPhase | Change::kLevel;
 
 std::int64_t millis(Time time) {
   return time.time_since_epoch().count();
@@ -97,6 +98,7 @@ void Describer::state(Change change, wire::Update& out, EntityId reader) const {
   if (change.has(Change::kEffects)) effects(entity, *out.mutable_effects());
   if (change.has(Change::kSide)) side(entity, reader, *out.mutable_side());
   if (change.has(Change::kPhase)) out.set_phase(world_.phase(entity));
+  if (change.has(Change::kLevel)) out.set_level(world_.level(entity));
   if (change.has(Change::kBuild) && !archetype(entity).slots.empty()) parts(entity, *out.mutable_parts());
 }
 
@@ -109,6 +111,19 @@ void Describer::whole_state(EntityId entity, wire::Update& out) const {
   if (out.effects().active().empty()) out.clear_effects();
   if (out.side().ByteSizeLong() == 0) out.clear_side();
   if (out.phase() == 1) out.clear_phase();
+  if (out.level() == 1) out.clear_level();
+
+  for (std::size_t row = 0; row < rules_.properties.size(); ++row) {
+    const auto id = static_cast<PropertyId>(row);
+    if (rules_.properties[id].visible == Audience::all && !world_.property(entity, id).nothing())
+      property(entity, id, out);
+  }
+}
+
+void Describer::property(EntityId entity, PropertyId id, wire::Update& out) const {
+  auto& entry = *out.add_properties();
+  entry.set_property(position(id));
+  if (const Value& value = world_.property(entity, id); !value.nothing()) proto::write(value, *entry.mutable_value());
 }
 
 bool Describer::veiled(EntityId entity) const {

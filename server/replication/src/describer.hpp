@@ -26,6 +26,7 @@ class Describer {
   void state(Change change, wire::Update& out, EntityId reader = {}) const;
   /// For one who knows nothing of the entity.
   void whole_state(EntityId entity, wire::Update& out) const;
+  void property(EntityId entity, PropertyId id, wire::Update& out) const;
   /// Whether its Side leaves out its master or its owner, who is hidden.
   bool veiled(EntityId entity) const;
 

@@ -3,6 +3,8 @@
 
 #include <fray/replication/replicator.hpp>
 
+#include "confidences.hpp"
+#include "mail.hpp"
 #include "view_writer.hpp"
 
 namespace fray {
@@ -11,8 +13,8 @@ namespace {
 /// A client with nothing to be told still hears the time this often.
 constexpr Millis kHeartbeat{1000};
 /// Changes to a player that do not wait for its next frame. Its own walking it knows of already.
-constexpr unsigned kUrgentParts =
-    Change::kAction | Change::kHealth | Change::kMaxHealth | Change::kEffects | Change::kSide | Describer::kOwnParts;
+constexpr unsigned kUrgentParts = Change::kAction | Change::kHealth | Change::kMaxHealth | Change::kEffects |
+                                  Change::kSide | Change::kLevel | Describer::kOwnParts;
 
 /// The nearest whole number of `unit`s, and at least one.
 Tick count_of(Millis period, Millis unit) {
@@ -22,6 +24,9 @@ Tick count_of(Millis period, Millis unit) {
 struct Observer {
   EntityId entity;
   KnownView known;
+  Confided confided;
+  /// The game's own messages that wait for its next frame.
+  std::string messages;
   bool introduced = false;
   Time last_frame;
   /// The edition of the diplomacy that it has been sent.
@@ -46,6 +51,7 @@ struct Replicator::State {
   void note_diplomacy();
   wire::Own* own(EntityId entity);
   void collect_own(const Events& events);
+  void collect_messages(const Events& events);
   Tiers due_tiers(Tick phase) const;
   void write_self(Observer& observer);
   bool write_frame(Observer& observer);
@@ -58,6 +64,8 @@ struct Replicator::State {
   Describer describer{scene};
   Bulletin bulletin{scene, describer, frame_ticks};
   ViewWriter views{scene, bulletin};
+  Confidences confidences{scene, describer};
+  Mail mail{scene};
   /// By index.
   std::vector<Observer> observers;
   proto::Scratch scratch;
@@ -97,6 +105,16 @@ void Replicator::State::collect_own(const Events& events) {
     if (out != nullptr && observers[change.entity.index()].introduced) describer.own_state(change, *out);
   }
   for (const Hit& hit : events.hits) own(hit.target);
+  for (const auto& [entity, property] : events.properties) {
+    if (scene.rules().properties[property].visible != Audience::none) own(entity);
+  }
+}
+
+void Replicator::State::collect_messages(const Events& events) {
+  mail.sort(events.messages);
+  for (Observer& observer : observers) {
+    if (scene.world().exists(observer.entity) && mail.deliver(observer.entity, observer.messages)) own(observer.entity);
+  }
 }
 
 /// Those whose turn has come since the last regular frame, so a period need not be a whole number of frames.
@@ -133,6 +151,8 @@ bool Replicator::State::write_frame(Observer& observer) {
   write_self(observer);
   if (std::exchange(observer.diplomacy, diplomacy_edition) != diplomacy_edition) frame += diplomacy;
   views.write(observer.entity, observer.known, regular ? due_tiers(phase) : Tiers{}, frame);
+  confidences.write(observer.entity, observer.confided, frame);
+  if (!observer.messages.empty()) frame += std::exchange(observer.messages, {});
 
   const Time now = scene.world().now();
   if (frame.empty() && now - observer.last_frame < kHeartbeat) return false;
@@ -157,7 +177,9 @@ void Replicator::add(EntityId player) {
 void Replicator::publish(const Events& events, const Send& send) {
   State& s = *state_;
   s.bulletin.post(events);
+  s.confidences.post(events);
   s.collect_own(events);
+  if (!events.messages.empty()) s.collect_messages(events);
   if (events.diplomacy_changed) s.note_diplomacy();
 
   for (Observer& observer : s.observers) {

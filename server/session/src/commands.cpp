@@ -1,5 +1,7 @@
 #include "commands.hpp"
 
+#include <fray/proto/values.hpp>
+
 namespace fray {
 namespace {
 
@@ -30,6 +32,10 @@ Fit read(const wire::Fit& in) {
   return {in.slot(), in.has_part() ? std::optional{static_cast<GearId>(in.part())} : std::nullopt, in.request()};
 }
 
+Message read(const wire::Message& in) {
+  return {in.name(), proto::read(in.body()), in.request()};
+}
+
 }  // namespace
 
 void submit(Scene& scene, EntityId player, const wire::Command& command) {
@@ -40,6 +46,7 @@ void submit(Scene& scene, EntityId player, const wire::Command& command) {
     case wire::Command::kLeave: scene.submit(player, Leave{command.leave().request()}); break;
     case wire::Command::kAim: scene.submit(player, Aim{command.aim().yaw()}); break;
     case wire::Command::kFit: scene.submit(player, read(command.fit())); break;
+    case wire::Command::kMessage: scene.submit(player, read(command.message())); break;
     case wire::Command::kTarget: scene.set_target(player, {command.target().entity()}); break;
     case wire::Command::KIND_NOT_SET: break;
   }

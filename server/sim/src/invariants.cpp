@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numbers>
 
 #include <fmt/core.h>
@@ -64,6 +65,21 @@ bool same_yaw(const World& world, const client::Client& client, const client::En
   return std::abs(std::remainder(world.pose(mirrored.id).yaw - client.pose(mirrored).yaw, kTurn)) <= kTurn / 65536;
 }
 
+bool same_properties(const Scene& scene, EntityId reader, const client::Entity& mirrored) {
+  const World& world = scene.world();
+  const std::uint32_t party = world.side(reader).party;
+  Audience needed = party != 0 && party == world.side(mirrored.id).party ? Audience::party : Audience::all;
+  if (reader == mirrored.id) needed = Audience::owner;
+
+  std::map<PropertyId, Value> shown;
+  for (std::size_t row = 0; row < scene.rules().properties.size(); ++row) {
+    const auto id = static_cast<PropertyId>(row);
+    const Value& value = world.property(mirrored.id, id);
+    if (scene.rules().properties[id].visible >= needed && !value.nothing()) shown[id] = value;
+  }
+  return shown == mirrored.properties;
+}
+
 /// The first part that differs; empty if none does.
 std::string_view difference(const Scene& scene, const client::Client& client, const client::Entity& mirrored) {
   const World& world = scene.world();
@@ -80,6 +96,8 @@ std::string_view difference(const Scene& scene, const client::Client& client, co
   if (!same_effects(world, mirrored)) return "effects";
   if (!same_side(world.side(id), mirrored.side)) return "side";
   if (mirrored.phase != world.phase(id)) return "phase";
+  if (mirrored.level != world.level(id)) return "level";
+  if (!same_properties(scene, client.self().id, mirrored)) return "properties";
   if ((mirrored.zone == nullptr) != (world.zone(id) == nullptr)) return "zone";
   if (!same_place(scene, client, mirrored)) return "position";
   return same_yaw(world, client, mirrored) ? "" : "yaw";

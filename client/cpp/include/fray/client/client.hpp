@@ -81,6 +81,9 @@ class Client {
   /// Null if it is neither in view nor the client's own.
   const Entity* find(EntityId entity) const;
   Pose pose(const Entity& entity) const;
+  /// Nothing, if it holds nothing or the client may not know. Throws std::invalid_argument for a key that no client
+  /// sees.
+  const Value& property(const Entity& entity, std::string_view key) const;
   const Diplomacy& diplomacy() const;
   /// Toward the client's own entity.
   Stance stance(const Entity& entity) const { return diplomacy().stance(self().side, entity.side); }
@@ -133,6 +136,9 @@ class Client {
   std::uint32_t leave();
   /// Fills one of the slots of the vehicle that it rides, or empties it.
   std::uint32_t fit(std::uint32_t slot, std::optional<GearId> part);
+  /// Sends one of the game's own messages, and returns the request that its Answer will name. One with a fault, or of
+  /// over 12 KiB, is answered as `bad_value` without being sent.
+  std::uint32_t send(std::string_view name, Value body = {});
   /// Keeps an entity in view ahead of nearer ones.
   void set_target(EntityId entity);
 

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include <fray/combat/world.hpp>
@@ -36,6 +38,9 @@ struct Entity {
   /// Who summoned it, or nobody.
   EntityId owner;
   std::uint32_t phase = 1;
+  std::uint32_t level = 1;
+  /// Those that hold something and that this client may know. Client::property() finds one by its key.
+  std::map<PropertyId, Value> properties;
   std::vector<Effect> effects;
   /// Null unless it is a ground area.
   std::shared_ptr<const Zone> zone;
@@ -43,15 +48,23 @@ struct Entity {
   std::vector<std::optional<GearId>> parts;
 };
 
-/// What became of a cast, a boarding, a leaving or a fitting.
+/// What became of a cast, a boarding, a leaving, a fitting or a message.
 struct Answer {
   std::uint32_t request = 0;
   /// None if it was accepted.
   std::optional<Refusal> refusal;
   /// For a cast that was sent: how long the shard's answer took.
   std::optional<Millis> delay;
-  /// The client held the cast and then gave it up. One that was replaced or walked out of is `interrupted`.
+  /// The client gave it up without sending it. A held cast that was replaced or walked out of is `interrupted`.
   bool unsent = false;
+};
+
+/// One of the game's own messages.
+struct Received {
+  /// Whom it is about, who may be out of view; nobody for one to the whole scene.
+  EntityId entity;
+  std::string name;
+  Value body;
 };
 
 /// Times in these are those of the frames that brought them.
@@ -62,6 +75,9 @@ struct Events {
   std::vector<Hit> hits;
   std::vector<Interruption> interruptions;
   std::vector<Answer> answers;
+  /// After the entity has entered. It may have left since.
+  std::vector<PropertyChange> properties;
+  std::vector<Received> messages;
   /// Why, for each time that the shard refused a move and put the client back.
   std::vector<Refusal> corrections;
 };

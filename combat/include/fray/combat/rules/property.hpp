@@ -6,8 +6,8 @@
 
 namespace fray {
 
-/// Which clients are told something about an entity. Each includes the one before, and the last two are of those who
-/// have the entity in view.
+/// Which clients are told something about an entity. Each includes the one before, and `all` adds those who have it
+/// in view. Its party gets its messages anywhere in the scene, but its properties only while it is in view.
 enum class Audience : std::uint8_t { none, owner, party, all };
 
 struct Property {
