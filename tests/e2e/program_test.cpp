@@ -117,6 +117,7 @@ TEST_F(Program, EverySubcommandHasHelpWithAnExample) {
       {{"check"}, "check"},
       {{"sim"}, "sim"},
       {{"map"}, "map"},
+      {{"map", "import"}, "map import"},
       {{"map", "show"}, "map show"},
       {{"map", "path"}, "map path"},
   };
@@ -261,6 +262,28 @@ TEST_F(Program, MapPathMeasuresInMetres) {
   expect_failure(path + Arguments{"--to", "3,0,3"}, 1, "--to: x 3, z 3 is in a wall or off the map");
   folder.write("hook.map", "type octile\nheight 1\nwidth 4\nmap\n.@..\n");
   expect_failure(path + Arguments{"--to", "7,0,1"}, 1, "no path");
+}
+
+TEST_F(Program, ImportedBridgeIsDescribedDrawnAndWalkedByFloor) {
+  // Ground of 20 x 20 m, and over it a deck of 8 x 4 m that nothing leads up to.
+  const std::string level = folder.write("level.obj",
+                                         "v -10 0 -10\nv -10 0 10\nv 10 0 10\nv 10 0 -10\nf 1 2 3 4\n"
+                                         "v -8 3 -4\nv -8 3 0\nv 0 3 0\nv 0 3 -4\nf 5 6 7 8\n");
+  const std::string out = folder.path() / "level.bin";
+  const std::string picture = folder.path() / "level.svg";
+  run_json({"map", "import", level, "--cell", "1", "--out", out});
+
+  const json::object shown = run_json({"map", "show", out, "--svg", picture});
+  EXPECT_EQ(shown.at("free"), 400);
+  EXPECT_EQ(shown.at("floors"), 432);
+  EXPECT_EQ(shown.at("stacked"), 32);
+  EXPECT_THAT((std::ostringstream{} << std::ifstream{picture}.rdbuf()).str(), HasSubstr("floor at 3.0 m"));
+
+  const Arguments path{"map", "path", out, "--from", "-7,3,-2"};
+  EXPECT_NEAR(run_json(path + Arguments{"--to", "-1,3,-2"}).at("length_m").to_number<double>(), 6, 1e-6);
+  expect_failure(path + Arguments{"--to", "-1,0,-2"}, 1, "no path");
+  expect_failure({"map", "import", level, "--out", level}, 1, "would be lost");
+  expect_failure({"map", "show", level}, 1, "fray map import");
 }
 
 TEST_F(Program, BotsPlayOverBothTransportsAndReport) {

@@ -9,6 +9,7 @@
 
 #include <fray/bots/swarm.hpp>
 #include <fray/map/load.hpp>
+#include <fray/map_import/import.hpp>
 #include <fray/workbench/dps.hpp>
 
 namespace fray::cli {
@@ -85,9 +86,19 @@ struct MapOptions {
   /// X, Y and Z.
   std::vector<double> from;
   std::vector<double> to;
+  /// Where to draw it. Empty for no picture.
+  std::string svg;
 };
 int show_map(const MapOptions& options, Format format);
 int find_paths(const MapOptions& options, Format format);
+
+struct MapImportOptions {
+  std::string file;
+  /// Empty for beside the level.
+  std::string out;
+  map_import::Settings settings;
+};
+int import_map(const MapImportOptions& options, Format format);
 
 inline Millis to_millis(double seconds) {
   return std::chrono::round<Millis>(std::chrono::duration<double>{seconds});

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include <fray/content/game.hpp>
+#include <fray/map/limits.hpp>
 
 #include "reader/field.hpp"
 #include "reader/problems.hpp"
@@ -20,7 +21,7 @@ namespace fray::content {
 /// Any attribute's value, and any amount.
 inline constexpr double kLargest = static_cast<double>(kMaxAmount);
 /// In metres. A scene's 65,535 steps of position are then at most 0.1 m each.
-inline constexpr double kLargestScene = 6500;
+inline constexpr double kLargestScene = map::kLargestScene;
 inline constexpr Range kDistance{0, kLargestScene};
 inline constexpr Range kSize{0.001, kLargestScene};
 inline constexpr Range kYaw{-2 * std::numbers::pi, 2 * std::numbers::pi};
@@ -130,6 +131,9 @@ struct Loading {
   std::size_t archetype_clips = 0;
   std::uint64_t map_bytes = 0;
   std::uint64_t cells = 0;
+
+  /// By file and options, so that scenes which name the same map share it.
+  std::map<std::string, std::shared_ptr<const GridTerrain>> maps;
 };
 
 void read_scripts(Loading& loading);

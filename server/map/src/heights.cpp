@@ -6,8 +6,8 @@
 
 #include <fmt/core.h>
 
-#include "limits.hpp"
-#include "text.hpp"
+#include <fray/map/limits.hpp>
+#include <fray/map/text.hpp>
 
 namespace fray::map {
 namespace {

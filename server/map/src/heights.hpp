@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "source.hpp"
+#include <fray/map/source.hpp>
 
 namespace fray::map {
 

@@ -3,13 +3,14 @@
 
 #include <fmt/core.h>
 
+#include <fray/map/limits.hpp>
 #include <fray/map/load.hpp>
+#include <fray/map/source.hpp>
+#include <fray/map/text.hpp>
 
 #include "heights.hpp"
-#include "limits.hpp"
 #include "moving_ai.hpp"
-#include "source.hpp"
-#include "text.hpp"
+#include "own_format.hpp"
 #include "tiled/cells.hpp"
 #include "tiled/document.hpp"
 
@@ -42,11 +43,41 @@ void check_place(const Source& source, const GridMap& map) {
   }
 }
 
+/// An imported map has its own cells, step and heights. It can only be moved.
+GridMap load_imported(const Source& source, const Options& options) {
+  GridMap map = read_own_format(source);
+
+  const Options usual;
+  const auto refuse = [&](bool given, std::string_view option) {
+    if (given) source.fail(fmt::format("an imported map takes no {}: leave it out, or import the level again", option));
+  };
+  refuse(options.cell != usual.cell && options.cell != map.cell, "`map.cell` (--cell)");
+  refuse(options.max_step != usual.max_step, "`map.max_step` (--max-step)");
+  refuse(options.collision_layer.has_value(), "`map.collision_layer` (--collision-layer)");
+  refuse(options.collision_property.has_value(), "`map.collision_property` (--collision-property)");
+  refuse(options.heights.has_value(), "`map.heights` (--heights)");
+
+  map.origin = map.origin + options.origin;
+  check_place(source, map);
+  return map;
+}
+
+/// Refuses a level that has yet to be imported, saying so.
+void check_not_a_level(const Source& source) {
+  for (const std::string_view extension : {".obj", ".gltf", ".glb", ".raw", ".r16"}) {
+    if (!same_name(source.file().extension().native(), extension)) continue;
+    source.fail("this is a level, not a map: make a map of it with `fray map import`");
+  }
+}
+
 }  // namespace
 
 GridMap load(const std::filesystem::path& file, const Options& options) {
   const Source source(file);
   check_options(source, options);
+  if (is_own_format(source)) return load_imported(source, options);
+  check_not_a_level(source);
+
   GridMap map{.cell = options.cell, .origin = options.origin, .max_step = options.max_step};
 
   // The text tells the format more surely than the file's name does.
@@ -57,7 +88,9 @@ GridMap load(const std::filesystem::path& file, const Options& options) {
   } else if (text.starts_with('{')) {
     tiled::fill_cells(source, tiled::read_json_map(source), options, map);
   } else if (!same_name(text.substr(0, 4), "type")) {
-    source.fail("this is neither a Tiled map (TMX or JSON) nor a MovingAI map, which starts with `type octile`");
+    source.fail(
+        "this is neither a Tiled map (TMX or JSON) nor a MovingAI map, which starts with `type octile`, nor one from "
+        "`fray map import`");
   } else if (options.collision_layer || options.collision_property) {
     source.fail(
         "a MovingAI map has no layers or properties: leave out `map.collision_layer` (--collision-layer) and "

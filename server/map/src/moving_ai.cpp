@@ -7,8 +7,7 @@
 #include <fmt/core.h>
 
 #include <fray/map/load.hpp>
-
-#include "text.hpp"
+#include <fray/map/text.hpp>
 
 namespace fray::map {
 namespace {

@@ -2,8 +2,7 @@
 #pragma once
 
 #include <fray/combat/grid_terrain.hpp>
-
-#include "source.hpp"
+#include <fray/map/source.hpp>
 
 namespace fray::map {
 

@@ -1,4 +1,3 @@
-#include "source.hpp"
 
 #include <algorithm>
 #include <fstream>
@@ -6,27 +5,32 @@
 
 #include <fmt/core.h>
 
+#include <fray/map/limits.hpp>
 #include <fray/map/load.hpp>
-
-#include "limits.hpp"
-#include "text.hpp"
+#include <fray/map/source.hpp>
+#include <fray/map/text.hpp>
 
 namespace fray::map {
 
-Source::Source(std::filesystem::path file) : file_(std::move(file)) {
+std::string read_bytes(const std::filesystem::path& file, std::uintmax_t max_mebibytes) {
   std::error_code error;
-  const std::uintmax_t size = std::filesystem::file_size(file_, error);
-  if (error) fail("cannot read the file: " + error.message());
-  if (size > kMaxFileMebibytes * 1024 * 1024) {
-    fail(fmt::format("the file is over the limit of {} MiB", kMaxFileMebibytes));
+  const std::uintmax_t size = std::filesystem::file_size(file, error);
+  if (error) throw Error(file, 0, "cannot read the file: " + error.message());
+  if (size > max_mebibytes * 1024 * 1024) {
+    throw Error(file, 0, fmt::format("the file is over the limit of {} MiB", max_mebibytes));
   }
 
-  text_.resize(size);
-  std::ifstream stream(file_, std::ios::binary);
-  if (!stream.read(text_.data(), static_cast<std::streamsize>(size))) {
-    fail("cannot read the file: check its permissions");
+  std::string bytes(size, '\0');
+  std::ifstream stream(file, std::ios::binary);
+  if (!stream.read(bytes.data(), static_cast<std::streamsize>(size))) {
+    throw Error(file, 0, "cannot read the file: check its permissions");
   }
+  return bytes;
+}
 
+Source::Source(const std::filesystem::path& file) : Source(file, read_bytes(file, kMaxFileMebibytes)) {}
+
+Source::Source(std::filesystem::path file, std::string bytes) : file_(std::move(file)), text_(std::move(bytes)) {
   if (text_.starts_with("\xff\xfe") || text_.starts_with("\xfe\xff")) fail("the file is UTF-16: save it as UTF-8");
   if (text_.starts_with("\xef\xbb\xbf")) text_.erase(0, 3);
 }

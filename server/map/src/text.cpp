@@ -1,10 +1,10 @@
-#include "text.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
 
-#include "limits.hpp"
+#include <fray/map/limits.hpp>
+#include <fray/map/text.hpp>
 
 namespace fray::map {
 

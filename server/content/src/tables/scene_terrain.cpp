@@ -1,6 +1,7 @@
 // A scene's ground: a level field of some size, or a map.
 #include <algorithm>
 #include <numeric>
+#include <stdexcept>
 
 #include <fmt/core.h>
 
@@ -73,6 +74,27 @@ std::optional<fs::path> read_path(const Field& field, const Loading& loading) {
   return std::nullopt;
 }
 
+std::shared_ptr<const GridTerrain> checked(GridMap map, const Field& field, Loading& loading) {
+  // A slab takes the memory of some four cells.
+  loading.cells += map.blocked.size() + 4 * map.slabs.size();
+  if (over_budget(loading)) return nullptr;
+
+  if (std::ranges::find(map.blocked, GridMap::kFloor) == map.blocked.end() &&
+      std::ranges::none_of(map.slabs, &Slab::floor)) {
+    field.error("has no free cell to stand on");
+    return nullptr;
+  }
+
+  try {
+    auto terrain = std::make_shared<const GridTerrain>(std::move(map));
+    const Vec3 size = terrain->bounds().max - terrain->bounds().min;
+    return fits(std::max({size.x, size.y, size.z}), field) ? terrain : nullptr;
+  } catch (const std::invalid_argument& error) {
+    field.error(error.what());
+    return nullptr;
+  }
+}
+
 std::optional<GridMap> load_map(const fs::path& file, const map::Options& options, Loading& loading) {
   for (const auto& each : {file, options.heights.value_or("")}) {
     std::error_code error;
@@ -90,10 +112,34 @@ std::optional<GridMap> load_map(const fs::path& file, const map::Options& option
   }
 }
 
-std::optional<GridMap> read_map(const Field& field, Loading& loading) {
+/// The same for one file under any of its names, read in one way.
+std::string identity_of(const fs::path& file, const map::Options& options) {
+  const auto real = [](const fs::path& path) {
+    std::error_code error;
+    const fs::path found = fs::canonical(path, error);
+    return (error ? path : found).string();
+  };
+  const auto text = [](const std::optional<std::string>& given) {
+    return given ? fmt::format("{}:{}", given->size(), *given) : "";
+  };
+  return fmt::format("{} {} {} {} {} {} {} {} {}", text(real(file)), options.cell, options.origin.x, options.origin.y,
+                     options.origin.z, options.max_step, text(options.collision_layer),
+                     text(options.collision_property), real(options.heights.value_or("")));
+}
+
+std::shared_ptr<const GridTerrain> shared_map(const fs::path& file, const map::Options& options, const Field& field,
+                                              Loading& loading) {
+  auto& terrain = loading.maps[identity_of(file, options)];
+  if (terrain) return terrain;
+
+  if (auto map = load_map(file, options, loading)) terrain = checked(std::move(*map), field, loading);
+  return terrain;
+}
+
+std::shared_ptr<const GridTerrain> read_map(const Field& field, Loading& loading) {
   if (!field.is(Value::Kind::table)) {
     const auto file = read_path(field, loading);
-    return file ? load_map(*file, {}, loading) : std::nullopt;
+    return file ? shared_map(*file, {}, field, loading) : nullptr;
   }
 
   const std::size_t problems = loading.problems.count();
@@ -109,19 +155,8 @@ std::optional<GridMap> read_map(const Field& field, Loading& loading) {
   options.heights = read_path(row["heights"], loading);
 
   // Read with other options than were meant, a map would have its walls elsewhere, and blame the scene's places.
-  if (!file || loading.problems.count() > problems) return std::nullopt;
-  return load_map(*file, options, loading);
-}
-
-std::shared_ptr<const GridTerrain> checked(GridMap map, const Field& field) {
-  if (std::ranges::find(map.blocked, 0) == map.blocked.end()) {
-    field.error("has no free cell to stand on");
-    return nullptr;
-  }
-
-  auto terrain = std::make_shared<const GridTerrain>(std::move(map));
-  const Vec3 size = terrain->bounds().max - terrain->bounds().min;
-  return fits(std::max({size.x, size.y, size.z}), field) ? terrain : nullptr;
+  if (!file || loading.problems.count() > problems) return nullptr;
+  return shared_map(*file, options, field, loading);
 }
 
 }  // namespace
@@ -143,15 +178,14 @@ std::shared_ptr<const GridTerrain> read_terrain(const Record& row, Loading& load
 
   const std::size_t problems = loading.problems.count();
   const Field& field = row[mapped ? "map" : "size"];
-  auto map = mapped ? read_map(field, loading) : read_level(row);
-  if (map) loading.cells += map->blocked.size();
+  auto terrain = mapped ? read_map(field, loading) : nullptr;
+  if (auto level = mapped ? std::nullopt : read_level(row)) terrain = checked(std::move(*level), field, loading);
   if (over_budget(loading)) {
     field.error(fmt::format("takes the game's ground past the limit of {} cells, or {} MiB of map files, in all",
                             kMaxGroundCells, kMaxMapBytes >> 20));
   }
 
-  if (!map || row["origin"].spoilt() || loading.problems.count() > problems) return nullptr;
-  return checked(std::move(*map), field);
+  return row["origin"].spoilt() || loading.problems.count() > problems ? nullptr : terrain;
 }
 
 }  // namespace fray::content

@@ -6,8 +6,9 @@
 
 #include <fmt/core.h>
 
-#include "limits.hpp"
-#include "text.hpp"
+#include <fray/map/limits.hpp>
+#include <fray/map/text.hpp>
+
 #include "tiled/tile_property.hpp"
 #include "tiled/unpack.hpp"
 

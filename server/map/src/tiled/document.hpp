@@ -8,7 +8,7 @@
 #include <variant>
 #include <vector>
 
-#include "source.hpp"
+#include <fray/map/source.hpp>
 
 namespace fray::map::tiled {
 

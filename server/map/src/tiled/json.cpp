@@ -8,8 +8,9 @@
 #include <boost/json/value.hpp>
 #include <fmt/core.h>
 
-#include "limits.hpp"
-#include "text.hpp"
+#include <fray/map/limits.hpp>
+#include <fray/map/text.hpp>
+
 #include "tiled/document.hpp"
 
 namespace fray::map::tiled {

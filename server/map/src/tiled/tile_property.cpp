@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "text.hpp"
+#include <fray/map/text.hpp>
 
 namespace fray::map::tiled {
 namespace {

@@ -10,7 +10,7 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
-#include "text.hpp"
+#include <fray/map/text.hpp>
 
 namespace fray::map::tiled {
 namespace {

@@ -5,8 +5,9 @@
 #include <fmt/core.h>
 #include <pugixml.hpp>
 
-#include "limits.hpp"
-#include "text.hpp"
+#include <fray/map/limits.hpp>
+#include <fray/map/text.hpp>
+
 #include "tiled/document.hpp"
 
 namespace fray::map::tiled {

@@ -1,4 +1,4 @@
-// Reads map files: Tiled (.tmx, .json, .tmj) and MovingAI (.map). docs/maps.md gives the rules.
+// Reads map files: fray's own, Tiled (.tmx, .json, .tmj) and MovingAI (.map). docs/maps.md gives the rules.
 #pragma once
 
 #include <filesystem>
@@ -22,6 +22,7 @@ struct Error : std::runtime_error {
   int line = 0;
 };
 
+/// A file of fray's own takes only `origin`, which moves it.
 struct Options {
   /// Metres for one cell or tile.
   double cell = 1;

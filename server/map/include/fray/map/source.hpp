@@ -1,4 +1,5 @@
-// A file's text. Readers keep offsets into it, and a line is counted only when an error needs one.
+// A file's text, for this module's readers and the importer's. They keep offsets into it, and a line is
+// counted only when an error needs one.
 #pragma once
 
 #include <cstddef>
@@ -13,10 +14,15 @@ namespace fray::map {
 /// Where something is in a Source, if its reader can tell.
 using Offset = std::optional<std::size_t>;
 
+/// All of a file. Throws Error, also if it is over the limit.
+std::string read_bytes(const std::filesystem::path& file, std::uintmax_t max_mebibytes);
+
 class Source {
  public:
   /// Throws Error.
-  explicit Source(std::filesystem::path file);
+  explicit Source(const std::filesystem::path& file);
+  /// Of a file that has been read.
+  Source(std::filesystem::path file, std::string bytes);
 
   const std::filesystem::path& file() const { return file_; }
   /// With no byte order mark.

@@ -1,0 +1,1 @@
+fray_test(map_import fray::map_import fray::content)
