@@ -57,6 +57,43 @@
 ---@field die? fun(self: fray.Entity, killer: fray.Entity?) An NPC has died.
 ---@field derive? fun(primary: fray.Primary): number? What to add to a secondary attribute.
 
+---Plain data. A table is a list from 1 with no gap, or a map with string keys.
+---@alias fray.Value boolean|number|string|table|nil
+
+---Someone who asks to play. The archetype and the credential are whatever the client said, and may be empty.
+---@class fray.Applicant
+---@field character string
+---@field archetype string
+---@field credential string
+
+---What came of `fray.call`.
+---@class fray.Answer
+---@field service string
+---@field entity? fray.Entity Whom the call was about. It may be gone.
+---@field character? string Its character, which may be back as another entity.
+---@field context any As the call gave it.
+---@field body any
+---@field error? string Why there is no body, such as "timeout".
+
+---@alias fray.Named table<string, fun(entity: fray.Entity, body: any): boolean?>
+
+---What the game's logic script returns. docs/logic.md says when each runs.
+---@class fray.Logic
+---@field admit? fun(applicant: fray.Applicant, answer: fray.Answer?): (table|boolean)?, string? A pass, or false, why.
+---@field create? fun(player: fray.Entity, pass: table?) For a new character.
+---@field load? fun(player: fray.Entity, data: table<string, any>, version: integer): table? Edits saved properties.
+---@field enter? fun(player: fray.Entity, pass: table?) After `create` or `load`.
+---@field leave? fun(player: fray.Entity) Before its last save.
+---@field kill? fun(killer: fray.Entity, victim: fray.Entity) The victim still has its effects and its foes.
+---@field die? fun(victim: fray.Entity, killer: fray.Entity?) After `kill`. The killer may be gone.
+---@field cross? fun(entity: fray.Entity, region: string, entered: boolean) It entered or left a region.
+---@field suspect? fun(player: fray.Entity, reason: string, score: number) Its client sent what no honest one does.
+---@field grant? fun(player: fray.Entity, key: string, body: any): boolean? Once for each key. False declines it.
+---@field timer? fray.Named|fun(entity: fray.Entity?, name: string, body: any) For `fray.after`.
+---@field message? fray.Named|fun(player: fray.Entity, name: string, body: table): boolean? False refuses it.
+---@field reply? table<string, fun(answer: fray.Answer)>|fun(answer: fray.Answer) For `fray.call`, by service.
+---@field notice? fray.Named|fun(player: fray.Entity?, name: string, body: any) From one of the host's services.
+
 ---The scene, for every hook but `derive`.
 fray = {}
 
@@ -165,6 +202,47 @@ function fray.phase(entity) end
 ---@return number?
 ---@nodiscard
 function fray.recall(entity, key) end
+
+---Like `rank`, `gear` and `property`, it counts the hook's own orders.
+---@param entity fray.Entity
+---@return integer
+---@nodiscard
+function fray.level(entity) end
+
+---0 for a skill that it does not have.
+---@param entity fray.Entity
+---@param skill fray.Key
+---@return integer
+---@nodiscard
+function fray.rank(entity, skill) end
+
+---@param entity fray.Entity
+---@param slot fray.Key
+---@return string? key Nil for an empty slot.
+---@nodiscard
+function fray.gear(entity, slot) end
+
+---A copy: to change a table, give it to `set_property`.
+---@param entity fray.Entity
+---@param property fray.Key
+---@return any
+---@nodiscard
+function fray.property(entity, property) end
+
+---@param entity fray.Entity
+---@return string? character Nil unless it is a player's.
+---@nodiscard
+function fray.character(entity) end
+
+---@param character string
+---@return fray.Entity? player Nil unless it is in the scene.
+---@nodiscard
+function fray.player(character) end
+
+---Those in the scene, in the order of their characters.
+---@return fray.Entity[]
+---@nodiscard
+function fray.players() end
 
 ---Milliseconds on the scene's clock.
 ---@return integer
@@ -338,6 +416,11 @@ function fray.set_talent(entity, talent, taken) end
 ---@param rank? integer 1 by default, and 0 to forget it.
 function fray.learn(entity, skill, rank) end
 
+---Each level above the first adds its archetype's `growth` once more.
+---@param entity fray.Entity
+---@param level integer
+function fray.set_level(entity, level) end
+
 ---What is not given stays as it is, and `false` leaves.
 ---@param entity fray.Entity
 ---@param options { faction?: fray.Key|false, party?: integer|false, guild?: integer|false }
@@ -358,3 +441,45 @@ function fray.set_war(guild, other, at_war) end
 ---@param other fray.Key|false
 ---@param stance fray.Stance
 function fray.set_stance(faction, other, stance) end
+
+---@param entity fray.Entity
+---@param property fray.Key
+---@param value fray.Value Nil to put back its initial value.
+function fray.set_property(entity, property, value) end
+
+---A message about the entity: for its own client, or also for its party or all who have it in view.
+---@param entity fray.Entity
+---@param name string
+---@param body? fray.Value
+---@param options? { to?: "owner"|"party"|"all" }
+function fray.send(entity, name, body, options) end
+
+---A message for every client in the scene.
+---@param name string
+---@param body? fray.Value
+function fray.broadcast(name, body) end
+
+---Asks one of the host's services. The logic's `reply` runs once, with the answer or an error: by default within 10 s.
+---@param entity fray.Entity? Whom it is about, or nil.
+---@param service string
+---@param body? fray.Value
+---@param options? { context?: fray.Value, timeout?: fray.Time }
+function fray.call(entity, service, body, options) end
+
+---Runs the logic's `grant`, unless the character has had this key.
+---@param player fray.Entity
+---@param key string
+---@param body? fray.Value
+function fray.grant(player, key, body) end
+
+---Runs the logic's `timer`, unless the entity is gone by then.
+---@param entity fray.Entity? Nil for the scene.
+---@param delay fray.Time
+---@param name string
+---@param body? fray.Value
+function fray.after(entity, delay, name, body) end
+
+---Ends the session of its client.
+---@param player fray.Entity
+---@param reason? string
+function fray.kick(player, reason) end

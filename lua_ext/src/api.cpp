@@ -1,5 +1,6 @@
 #include "api.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <exception>
@@ -126,16 +127,19 @@ int stance(Parameters& in) {
   return answer(in, kStanceNames[static_cast<std::size_t>(in.facts().stance(entity, in.present("other")))]);
 }
 
-int foes(Parameters& in) {
-  const std::vector<EntityId> foes = in.facts().foes(in.present());
-  in.charge(foes.size());
+int answer(Parameters& in, const std::vector<EntityId>& entities) {
+  in.charge(entities.size());
 
-  lua_createtable(in.lua(), static_cast<int>(foes.size()), 0);
-  for (lua_Integer at = 0; const EntityId foe : foes) {
-    push_id(in.lua(), foe.value);
+  lua_createtable(in.lua(), static_cast<int>(entities.size()), 0);
+  for (lua_Integer at = 0; const EntityId entity : entities) {
+    push_id(in.lua(), entity.value);
     lua_rawseti(in.lua(), -2, ++at);
   }
   return 1;
+}
+
+int foes(Parameters& in) {
+  return answer(in, in.facts().foes(in.present()));
 }
 
 int phase(Parameters& in) {
@@ -153,6 +157,60 @@ int recall(Parameters& in) {
   // A count comes back as it was written, so that "wave" .. count is not "wave2.0".
   const bool whole = *value == std::floor(*value) && std::abs(*value) <= static_cast<double>(kMaxAmount);
   return whole ? answer(in, static_cast<std::int64_t>(*value)) : answer(in, *value);
+}
+
+// These four count the hook's own orders.
+
+int level(Parameters& in) {
+  const EntityId entity = in.present();
+  const auto* set = in.ordered<deed::SetLevel>(entity);
+  return answer(in, std::int64_t{set ? set->level : in.facts().level(entity)});
+}
+
+int rank(Parameters& in) {
+  const EntityId entity = in.present();
+  const auto skill = in.next<SkillId>("skill");
+  const auto* learnt = in.ordered<deed::Learn>(entity, skill);
+  if (!learnt) return answer(in, std::int64_t{in.facts().rank(entity, skill)});
+
+  return answer(in, std::min<std::int64_t>(learnt->rank, std::ssize(in.rules().skills[skill].higher_ranks) + 1));
+}
+
+int gear(Parameters& in) {
+  const EntityId entity = in.present();
+  const auto slot = in.next<std::string>("slot");
+  const auto* equipped = in.ordered<deed::Equip>(entity, slot);
+
+  const auto id = equipped ? equipped->gear : in.facts().gear(entity, slot);
+  push_key(in.lua(), id ? &*id : nullptr, in.rules().gear);
+  return 1;
+}
+
+int property(Parameters& in) {
+  const EntityId entity = in.present();
+  const auto id = in.next<PropertyId>("property");
+
+  const Value* value = &in.facts().property(entity, id);
+  if (const auto* set = in.ordered<deed::SetProperty>(entity, id)) {
+    value = set->value.nothing() ? &initial_value(in.rules(), in.facts().archetype(entity), id) : &set->value;
+  }
+  in.push(*value, in.rules().properties[id].key);
+  return 1;
+}
+
+int character(Parameters& in) {
+  const std::string_view id = in.facts().character(in.present());
+  in.push(id.empty() ? Value{} : id, "character");
+  return 1;
+}
+
+int player(Parameters& in) {
+  push_id(in.lua(), in.facts().player(in.next<std::string>("character")).value);
+  return 1;
+}
+
+int players(Parameters& in) {
+  return answer(in, in.facts().players());
 }
 
 int now(Parameters& in) {
@@ -175,7 +233,9 @@ constexpr auto kReaders = std::to_array<Reader>({
     {"distance", distance},   {"stacks", stacks},     {"tagged", tagged},
     {"side", side},           {"stance", stance},     {"foes", foes},
     {"phase", phase},         {"recall", recall},     {"now", now},
-    {"millis", millis},
+    {"millis", millis},       {"level", level},       {"rank", rank},
+    {"gear", gear},           {"property", property}, {"character", character},
+    {"player", player},       {"players", players},
 });
 
 // ---- What Lua calls. The upvalues are the Call, and a position in the list of readers or orders. ----

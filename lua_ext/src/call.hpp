@@ -8,15 +8,17 @@
 
 namespace fray::lua {
 
+class HeldOrders;
 class Sandbox;
 
 struct Call {
   const Rules& rules;
   std::function<void(const Order&)> obey;
-  /// Null in a state that is the host's own.
+  /// Both are null in a state that is the host's own.
   Sandbox* sandbox = nullptr;
+  const HeldOrders* held = nullptr;
 
-  /// Set for the hook of a stage or a moment.
+  /// Set for the hook of a stage, a moment or the logic.
   Facts* facts = nullptr;
   /// Set for the hook of a stage.
   const Blow* blow = nullptr;

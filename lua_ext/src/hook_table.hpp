@@ -3,6 +3,8 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -43,5 +45,44 @@ using HookTable = std::array<Hook, kHookNames.size()>;
 
 /// Reads the value on top of the stack, and adds to `errors` whatever makes it unfit for the script's uses.
 HookTable read_hooks(lua_State* lua, const Script& script, std::vector<ScriptError>& errors);
+
+// ---- The game's logic ----
+
+/// The hooks of fray::Logic. Those from `timer` on may be tables of functions by name.
+enum class Event : std::uint8_t {
+  admit,
+  create,
+  load,
+  enter,
+  leave,
+  kill,
+  die,
+  cross,
+  suspect,
+  grant,
+  timer,
+  message,
+  reply,
+  notice
+};
+
+inline constexpr auto kEventNames =
+    std::to_array<std::string_view>({"admit", "create", "load", "enter", "leave", "kill", "die", "cross", "suspect",
+                                     "grant", "timer", "message", "reply", "notice"});
+
+constexpr std::string_view event_name(Event event) {
+  return kEventNames[static_cast<std::size_t>(event)];
+}
+
+struct Handler {
+  /// Even with no function, it has the script's file.
+  Hook any;
+  std::map<std::string, Hook> named;
+};
+
+using LogicTable = std::array<Handler, kEventNames.size()>;
+
+/// As read_hooks(), for the script that is the game's logic.
+LogicTable read_logic(lua_State* lua, const Script& script, const Rules& rules, std::vector<ScriptError>& errors);
 
 }  // namespace fray::lua

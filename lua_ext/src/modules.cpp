@@ -23,7 +23,8 @@ std::string_view name_of(std::string_view file) {
 
 }  // namespace
 
-Modules::Modules(Sandbox& sandbox, std::span<const Script> scripts) : sandbox_(sandbox) {
+Modules::Modules(Sandbox& sandbox, std::span<const Script> scripts, const Rules& rules)
+    : sandbox_(sandbox), rules_(rules) {
   for (const Script& script : scripts) {
     names_.emplace(name_of(script.file), modules_.size());
     modules_.push_back({.script = &script});
@@ -103,7 +104,11 @@ void Modules::execute(lua_State* lua, Module& module) {
   lua_setupvalue(lua, -2, 1);
   lua_call(lua, 0, 1);
 
-  module.hooks = read_hooks(lua, script, errors_);
+  if (script.logic) {
+    logic_ = read_logic(lua, script, rules_, errors_);
+  } else {
+    module.hooks = read_hooks(lua, script, errors_);
+  }
   if (lua_isnil(lua, -1)) lua_pushboolean(lua, 1);
   module.value = luaL_ref(lua, LUA_REGISTRYINDEX);
 }

@@ -15,8 +15,8 @@ namespace fray::lua {
 
 class Modules {
  public:
-  /// Both must outlive it.
-  Modules(Sandbox& sandbox, std::span<const Script> scripts);
+  /// All three must outlive it.
+  Modules(Sandbox& sandbox, std::span<const Script> scripts, const Rules& rules);
 
   void push_require(lua_State* lua);
 
@@ -24,6 +24,9 @@ class Modules {
   std::vector<ScriptError> load_all();
 
   const HookTable& hooks(ScriptId script) const { return modules_.at(static_cast<std::size_t>(script)).hooks; }
+
+  /// Empty if no script is the game's logic.
+  const LogicTable& logic() const { return logic_; }
 
  private:
   enum class State : std::uint8_t { waiting, loading, loaded, failed };
@@ -43,7 +46,9 @@ class Modules {
   void execute(lua_State* lua, Module& module);
 
   Sandbox& sandbox_;
+  const Rules& rules_;
   std::vector<Module> modules_;
+  LogicTable logic_;
   /// As content names them: "mage/fireball".
   std::map<std::string, std::size_t, std::less<>> names_;
   std::vector<ScriptError> errors_;

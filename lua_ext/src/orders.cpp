@@ -162,6 +162,10 @@ Order learn(Parameters& in) {
   return entity(in)(deed::Learn{in.next<SkillId>("skill"), in.maybe<std::uint32_t>("rank").value_or(1)});
 }
 
+Order set_level(Parameters& in) {
+  return entity(in)(deed::SetLevel{in.next<std::uint32_t>("level")});
+}
+
 // ---- Sides ----
 
 Order join(Parameters& in) {
@@ -181,6 +185,47 @@ Order set_war(Parameters& in) {
 Order set_stance(Parameters& in) {
   return {.deed = deed::SetStance{in.next<Faction>("faction").number, in.next<Faction>("other").number,
                                   in.next<Stance>("stance")}};
+}
+
+// ---- The game's own logic ----
+
+/// `(entity, ...)`, where the entity may be nobody.
+Parties anyone(Parameters& in) {
+  const auto id = in.maybe<EntityId>("entity").value_or(EntityId{});
+  return {id, id};
+}
+
+Order set_property(Parameters& in) {
+  const Parties parties = entity(in);
+  const auto id = in.next<PropertyId>("property");
+  return parties(deed::SetProperty{id, in.next_for(in.rules().properties[id])});
+}
+
+Order send(Parameters& in) {
+  return entity(in)(deed::Send{in.next<std::string>("name"), in.next<Value>("body"),
+                               in.option<Audience>("to").value_or(Audience::owner)});
+}
+
+Order broadcast(Parameters& in) {
+  return {.deed = deed::Send{in.next<std::string>("name"), in.next<Value>("body"), Audience::all}};
+}
+
+Order call_service(Parameters& in) {
+  return anyone(in)(deed::Call{in.next<std::string>("service"), in.next<Value>("body"),
+                               in.option<Value>("context").value_or(Value{}),
+                               in.option<Millis>("timeout").value_or(deed::Call{}.timeout)});
+}
+
+Order grant(Parameters& in) {
+  return entity(in)(deed::Grant{in.next<std::string>("key"), in.next<Value>("body")});
+}
+
+Order after(Parameters& in) {
+  return anyone(in)(deed::After{in.next<Millis>("delay"), in.next<std::string>("name"), in.next<Value>("body")});
+}
+
+Order kick(Parameters& in) {
+  return entity(in)(deed::Kick{in.maybe<std::string>("reason").value_or("")});
 }
 
 constexpr auto kFunctions = std::to_array<OrderFunction>({
@@ -209,10 +254,18 @@ constexpr auto kFunctions = std::to_array<OrderFunction>({
     {"equip", equip},
     {"set_talent", set_talent},
     {"learn", learn},
+    {"set_level", set_level},
     {"join", join},
     {"duel", duel},
     {"set_war", set_war},
     {"set_stance", set_stance},
+    {"set_property", set_property},
+    {"send", send},
+    {"broadcast", broadcast},
+    {"call", call_service},
+    {"grant", grant},
+    {"after", after},
+    {"kick", kick},
 });
 
 }  // namespace

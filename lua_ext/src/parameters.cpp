@@ -7,6 +7,7 @@
 #include <limits>
 #include <utility>
 
+#include "plain_data.hpp"
 #include "sandbox.hpp"
 #include "values.hpp"
 
@@ -63,6 +64,20 @@ EntityId Parameters::present(const char* name) {
   const auto entity = next<EntityId>(name);
   if (!facts().exists(entity)) refuse_gone(entity);
   return entity;
+}
+
+Value Parameters::next_for(const Property& property) {
+  // By Value::Type.
+  constexpr auto kWanted = std::to_array({"true or false", "a whole number", "a number", "a string", "a table"});
+
+  const Slot slot{++taken_, property.key.c_str()};
+  Value value = as_type(as<Value>(slot), property.type);
+  if (!value.nothing() && !value.is(property.type)) mismatch(slot, kWanted[static_cast<std::size_t>(property.type)]);
+  return value;
+}
+
+void Parameters::push(const Value& value, std::string_view name) const {
+  push_value(lua_, call_, value, name);
 }
 
 void Parameters::finish() const {
@@ -159,6 +174,10 @@ void Parameters::read(Slot slot, Millis& time) const {
   time = Millis{std::llround(*exact)};
 }
 
+void Parameters::read(Slot slot, Value& value) const {
+  value = read_value(lua_, call_, slot.index, slot.name, std::string("fray.") + function_ + ": ");
+}
+
 bool Parameters::is_false(Slot slot) const {
   return lua_isboolean(lua_, slot.index) && lua_toboolean(lua_, slot.index) == 0;
 }
@@ -182,6 +201,15 @@ void Parameters::read(Slot slot, Stance& stance) const {
   const auto* found = std::ranges::find(kStanceNames, text_at(lua_, slot.index));
   if (found == kStanceNames.end()) mismatch(slot, R"("friendly", "neutral" or "hostile")");
   stance = static_cast<Stance>(found - kStanceNames.begin());
+}
+
+void Parameters::read(Slot slot, Audience& audience) const {
+  constexpr auto kNames = std::to_array<std::string_view>({"owner", "party", "all"});
+  constexpr std::array kAudiences{Audience::owner, Audience::party, Audience::all};
+
+  const auto* found = std::ranges::find(kNames, text_at(lua_, slot.index));
+  if (found == kNames.end()) mismatch(slot, R"("owner", "party" or "all")");
+  audience = kAudiences[found - kNames.begin()];
 }
 
 void Parameters::read(Slot slot, TagName& name) const {
@@ -221,6 +249,10 @@ void Parameters::read(Slot slot, EffectId& id) const {
 
 void Parameters::read(Slot slot, GearId& id) const {
   id = row_named(lua_, key(slot), rules().gear, "gear");
+}
+
+void Parameters::read(Slot slot, PropertyId& id) const {
+  id = row_named(lua_, key(slot), rules().properties, "property");
 }
 
 void Parameters::read(Slot slot, ResourceId& id) const {

@@ -12,6 +12,7 @@
 #include <lua.hpp>
 
 #include "call.hpp"
+#include "held_orders.hpp"
 
 namespace fray::lua {
 
@@ -63,6 +64,18 @@ class Parameters {
   /// The next argument, an entity that must exist.
   EntityId present(const char* name = "entity");
 
+  /// The next argument, as a value for this property.
+  Value next_for(const Property& property);
+
+  /// The hook's own last order that sets this, or null.
+  template <class Kind>
+  const Kind* ordered(EntityId entity, const HeldOrders::Subject& subject = {}) const {
+    return call_.held ? call_.held->last<Kind>(entity, subject) : nullptr;
+  }
+
+  /// Pushes a result.
+  void push(const Value& value, std::string_view name) const;
+
   /// Refuses whatever has not been read.
   void finish() const;
 
@@ -96,6 +109,8 @@ class Parameters {
   void read(Slot slot, std::string& text) const;
   void read(Slot slot, Millis& time) const;
   void read(Slot slot, EntityId& entity) const;
+  void read(Slot slot, Value& value) const;
+  void read(Slot slot, Audience& audience) const;
   void read(Slot slot, Stance& stance) const;
   void read(Slot slot, TagName& name) const;
   void read(Slot slot, Tags& tags) const;
@@ -105,6 +120,7 @@ class Parameters {
   void read(Slot slot, AttributeId& id) const;
   void read(Slot slot, EffectId& id) const;
   void read(Slot slot, GearId& id) const;
+  void read(Slot slot, PropertyId& id) const;
   void read(Slot slot, ResourceId& id) const;
   void read(Slot slot, SchoolId& id) const;
   void read(Slot slot, SkillId& id) const;

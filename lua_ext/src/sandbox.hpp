@@ -20,7 +20,8 @@ namespace fray::lua {
 class Sandbox {
  public:
   /// One instruction can copy or compare a whole string, so only a limit on their size bounds its time.
-  static constexpr std::size_t kMaxString = 1024;
+  /// This one holds any login token that fits a usual HTTP header.
+  static constexpr std::size_t kMaxString = 8192;
 
   explicit Sandbox(const Budget& budget);
   Sandbox(const Sandbox&) = delete;

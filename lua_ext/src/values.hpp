@@ -37,15 +37,19 @@ void push_key(lua_State* lua, const Id* id, const Table<Id, Row>& table) {
   }
 }
 
+template <class Id, class Row>
+std::vector<std::string_view> keys_of(const Table<Id, Row>& table) {
+  std::vector<std::string_view> keys;
+  keys.reserve(table.size());
+  for (const Row& row : table) keys.emplace_back(row.key);
+  return keys;
+}
+
 /// Raises an error if there is none.
 template <class Id, class Row>
 Id row_named(lua_State* lua, std::string_view key, const Table<Id, Row>& table, std::string_view noun) {
   if (const auto id = table.find(key)) return *id;
-
-  std::vector<std::string_view> keys;
-  keys.reserve(table.size());
-  for (const Row& row : table) keys.emplace_back(row.key);
-  fail(lua, no_such(noun, key, keys));
+  fail(lua, no_such(noun, key, keys_of(table)));
 }
 
 }  // namespace fray::lua

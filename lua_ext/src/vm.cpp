@@ -1,7 +1,6 @@
 #include "vm.hpp"
 
 #include <cmath>
-#include <stdexcept>
 #include <string>
 #include <utility>
 
@@ -13,8 +12,6 @@
 
 namespace fray::lua {
 namespace {
-
-constexpr std::size_t kMaxOrders = 64;
 
 [[noreturn]] void refuse_result(lua_State* lua, std::size_t hook, const char* wanted, const std::string& got) {
   fail(lua, "the hook \"" + std::string(kHookNames[hook]) + "\" must return " + wanted + ", not " + got);
@@ -61,8 +58,9 @@ auto registered(int place) {
 }  // namespace
 
 Vm::Vm(std::span<const Script> scripts, const Rules& rules, const Budget& budget)
-    : scripts_(scripts), call_{.rules = rules}, sandbox_(budget), modules_(sandbox_, scripts) {
-  call_.obey = [this](const Order& order) { hold(order); };
+    : scripts_(scripts), call_{.rules = rules}, sandbox_(budget), modules_(sandbox_, scripts, rules) {
+  call_.obey = [this](const Order& order) { held_.add(order); };
+  call_.held = &held_;
   call_.sandbox = &sandbox_;
 
   if (auto error = sandbox_.run([this](lua_State* lua) { open(lua); })) {
@@ -95,20 +93,12 @@ void Vm::open(lua_State* lua) {
   primary_ = luaL_ref(lua, LUA_REGISTRYINDEX);
 }
 
-void Vm::hold(const Order& order) {
-  if (held_.size() == kMaxOrders) {
-    throw std::length_error("a hook may give at most " + std::to_string(kMaxOrders) + " orders");
-  }
-  held_.push_back(order);
-}
-
-template <class Push, class Read>
-std::optional<ScriptError> Vm::call(const Hook& hook, Push push_arguments, Read read_result) {
-  held_.clear();
+template <class Body>
+std::optional<ScriptError> Vm::enter(const Hook& hook, Body body) {
+  held_.drop();
   auto error = sandbox_.run([&](lua_State* lua) {
     lua_rawgeti(lua, LUA_REGISTRYINDEX, hook.function);
-    lua_call(lua, push_arguments(lua), 1);
-    if (!lua_isnil(lua, -1)) read_result(lua);
+    body(lua);
   });
 
   call_.blow = nullptr;
@@ -121,6 +111,14 @@ std::optional<ScriptError> Vm::call(const Hook& hook, Push push_arguments, Read 
   return error;
 }
 
+template <class Push, class Read>
+std::optional<ScriptError> Vm::call(const Hook& hook, Push push_arguments, Read read_result) {
+  return enter(hook, [&](lua_State* lua) {
+    lua_call(lua, push_arguments(lua), 1);
+    if (!lua_isnil(lua, -1)) read_result(lua);
+  });
+}
+
 std::optional<ScriptError> Vm::run(ScriptId script, Stage stage, Blow& blow, Facts& facts, std::vector<Order>& orders) {
   const Hook& hook = modules_.hooks(script)[hook_of(stage)];
   if (!hook) return std::nullopt;
@@ -129,7 +127,7 @@ std::optional<ScriptError> Vm::run(ScriptId script, Stage stage, Blow& blow, Fac
   call_.facts = &facts;
   auto error = call(hook, registered(blow_), [&](lua_State* lua) { set_result(lua, stage, blow); });
 
-  if (!error) orders.insert(orders.end(), held_.begin(), held_.end());
+  if (!error) held_.release(orders);
   return error;
 }
 
@@ -148,7 +146,7 @@ std::optional<ScriptError> Vm::tell(ScriptId script, Moment moment, EntityId ent
   call_.facts = &facts;
   auto error = call(hook, push_both, refuse_any);
 
-  if (!error) orders.insert(orders.end(), held_.begin(), held_.end());
+  if (!error) held_.release(orders);
   return error;
 }
 
@@ -162,6 +160,12 @@ std::variant<double, ScriptError> Vm::derive(ScriptId script, std::span<const do
 
   if (error) return std::move(*error);
   return result;
+}
+
+void Vm::play(const Hook& hook, Turn& turn, const std::function<void(lua_State*, const Call&)>& body) {
+  call_.facts = &turn.facts;
+  turn.error = enter(hook, [&](lua_State* lua) { body(lua, call_); });
+  if (!turn.error) held_.release(turn.orders);
 }
 
 bool Vm::clogged() {

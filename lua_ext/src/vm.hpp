@@ -2,12 +2,14 @@
 // any two calls.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <variant>
 #include <vector>
 
 #include "call.hpp"
+#include "held_orders.hpp"
 #include "modules.hpp"
 #include "sandbox.hpp"
 
@@ -27,13 +29,19 @@ class Vm {
                                   std::vector<Order>& orders);
   std::variant<double, ScriptError> derive(ScriptId script, std::span<const double> values);
 
+  const Handler& handler(Event event) const { return modules_.logic()[static_cast<std::size_t>(event)]; }
+  /// Runs `body` with the hook's function alone on the stack, and gives the turn its orders or its error.
+  void play(const Hook& hook, Turn& turn, const std::function<void(lua_State*, const Call&)>& body);
+
   /// Whether it has just run out of memory, with much of that held by what hooks have kept since loading.
   bool clogged();
 
  private:
   void open(lua_State* lua);
 
-  void hold(const Order& order);
+  /// Runs `body` with the hook's function alone on the stack.
+  template <class Body>
+  std::optional<ScriptError> enter(const Hook& hook, Body body);
 
   /// `push_arguments` returns their count. `read_result` is not called for nil.
   template <class Push, class Read>
@@ -41,8 +49,7 @@ class Vm {
 
   std::span<const Script> scripts_;
   Call call_;
-  /// Those of the running hook, held back until it has succeeded.
-  std::vector<Order> held_;
+  HeldOrders held_;
   Sandbox sandbox_;
   Modules modules_;
   std::vector<ScriptError> errors_;

@@ -240,14 +240,15 @@ TEST_F(Hook, OrdersJoinThoseAlreadyGivenInTurn) {
   EXPECT_EQ(std::get<deed::Apply>(orders_[3].deed).effect, kBurn);
 }
 
-TEST_F(Hook, MayGiveSixtyFourOrdersEachCall) {
+TEST_F(Hook, MayGiveThousandsOfOrdersEachCall) {
+  budget_.instructions = 1'000'000;
   load({formula("for _ = 1, blow.amount do fray.damage(7, 7, 1) end")});
 
-  blow_.amount = 65;
-  EXPECT_EQ(run(), "scripts/a.lua:2: fray.damage: a hook may give at most 64 orders");
-  blow_.amount = 64;
+  blow_.amount = 16'385;
+  EXPECT_EQ(run(), "scripts/a.lua:2: fray.damage: a hook may give at most 16,384 orders");
+  blow_.amount = 16'384;
   EXPECT_EQ(run() + run(), "");
-  EXPECT_EQ(orders_.size(), 128);
+  EXPECT_EQ(orders_.size(), 32'768);
 }
 
 TEST_F(Hook, MistakeNamesItsLineAndLeavesNothingHalfDone) {
@@ -341,7 +342,7 @@ TEST_F(Loading, ReportsEveryMistakeAtOnce) {
                           R"(b.lua:0: the hook "hit" must be a function, not a number)",
                           StartsWith(R"(b.lua:2: there is no hook "valeu" (did you mean "value"?))"),
                           StartsWith(R"(b.lua:3: there is no hook "Crit" (did you mean "crit"?))"),
-                          StartsWith("c.lua:0: must return a table of hooks"),
+                          StartsWith("c.lua:1: must return a table of hooks"),
                           "d.lua:0: an attribute uses this script, so it must return `derive`",
                           StartsWith("e.lua:0: a skill, an effect or the damage rules use this script"),
                           StartsWith("f.lua:1: a hook needs a name"), StartsWith("g.lua:3: there is no scene to use"),

@@ -115,6 +115,22 @@ class Bound : public Scripted {
     expect<deed::SetStance>("set_stance('horde', 'alliance', 'neutral')", kNobody, kNobody, 1U, 2U, Stance::neutral);
   }
 
+  void expect_logic() {
+    const Value none;
+    expect<deed::SetLevel>("set_level(mage, 12)", kMage, kMage, 12U);
+    expect<deed::SetProperty>("set_property(mage, 'gold', 6 / 2)", kMage, kMage, PropertyId{1}, Value{3});
+    expect<deed::SetProperty>("set_property(mage, 'gold', nil)", kMage, kMage, PropertyId{1}, none);
+    expect<deed::Send>("send(mage, 'hi')", kMage, kMage, "hi", none, Audience::owner);
+    expect<deed::Send>("send(mage, 'hi', 1.5, { to = 'party' })", kMage, kMage, "hi", Value{1.5}, Audience::party);
+    expect<deed::Send>("broadcast('hi', { true })", kNobody, kNobody, "hi", Value{Value::List{true}}, Audience::all);
+    expect<deed::Call>("call(nil, 'shop')", kNobody, kNobody, "shop", none, none, 10s);
+    expect<deed::Call>("call(mage, 'shop', 'a', { context = 2, timeout = '1s' })", kMage, kMage, "shop", Value{"a"},
+                       Value{2}, 1s);
+    expect<deed::Grant>("grant(mage, 'gift', 4)", kMage, kMage, "gift", Value{4});
+    expect<deed::After>("after(nil, '2s', 'dawn', false)", kNobody, kNobody, 2s, "dawn", Value{false});
+    expect<deed::Kick>("kick(mage, 'bye')", kMage, kMage, "bye");
+  }
+
   std::unique_ptr<lua_State, void (*)(lua_State*)> lua_{luaL_newstate(), lua_close};
   std::set<std::size_t> kinds_;
 };
@@ -124,6 +140,7 @@ TEST_F(Bound, EveryDeedCanBeOrdered) {
   expect_casting_and_movement();
   expect_npcs();
   expect_builds_and_sides();
+  expect_logic();
   EXPECT_EQ(kinds_.size(), std::variant_size_v<Deed>);
 }
 

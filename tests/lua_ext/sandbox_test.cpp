@@ -85,19 +85,19 @@ TEST_F(Sandbox, EndlessRecursionEndsUnderAnyBudget) {
 }
 
 TEST_F(Sandbox, StringsHaveALimit) {
-  EXPECT_EQ(value_of("return #('x'):rep(1024)"), 1024);
+  EXPECT_EQ(value_of("return #('x'):rep(8192)"), 8192);
 
   for (const auto* body : {
-           "local s = ('x'):rep(1025)",
+           "local s = ('x'):rep(8193)",
            "local s = 'x' while true do s = s .. s end",
            "pcall(function() local s = 'x' while true do s = s .. s end end)",
-           "local s = ('x'):rep(1000) s = table.concat({s, s})",
-           "local s = ('x'):rep(1000) s = ('%s%s'):format(s, s)",
+           "local s = ('x'):rep(8000) s = table.concat({s, s})",
+           "local s = ('x'):rep(8000) s = ('%s%s'):format(s, s)",
        }) {
-    expect_stopped(body, ":2: a string is longer than the limit of 1024 bytes");
+    expect_stopped(body, ":2: a string is longer than the limit of 8192 bytes");
   }
-  EXPECT_THAT(check({formula("return '" + std::string(1025, 'x') + "'")}),
-              ElementsAre("scripts/a.lua:0: a string is longer than the limit of 1024 bytes"));
+  EXPECT_THAT(check({formula("return '" + std::string(8193, 'x') + "'")}),
+              ElementsAre("scripts/a.lua:0: a string is longer than the limit of 8192 bytes"));
 }
 
 TEST_F(Sandbox, MemoryLimitCannotBeCaught) {

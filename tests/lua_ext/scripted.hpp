@@ -122,6 +122,10 @@ class Scripted : public ::testing::Test {
     for (const char* key : {"mage", "wolf"}) rules_.archetypes.add({.key = key});
     for (const char* key : {"staff", "sword"}) rules_.gear.add({.key = key});
     for (const char* key : {"calm", "fury"}) rules_.talents.add({.key = key});
+    rules_.properties.add({.key = "bag", .type = Value::Type::table});
+    rules_.properties.add({.key = "gold", .type = Value::Type::integer, .initial = 5});
+    rules_.messages.add({.key = "drink", .formerly = {"quaff"}});
+    rules_.messages.add({.key = "say"});
   }
 
   void load(const std::vector<lua::Script>& scripts) { hooks_ = lua::load(scripts, rules_, budget_); }
@@ -165,7 +169,7 @@ class Scripted : public ::testing::Test {
   FakeFacts facts_;
   Blow blow_{.source = kMage, .target = kWolf, .cause = SkillId{0}, .amount = 30};
   std::vector<Order> orders_;
-  std::unique_ptr<Hooks> hooks_;
+  std::unique_ptr<lua::Runtime> hooks_;
 };
 
 }  // namespace fray::testing
