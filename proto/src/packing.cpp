@@ -75,11 +75,12 @@ void MoveWriter::add(std::uint32_t alias, const PackedPose& known, const PackedP
   const int dz = pose.z - known.z;
   const bool absolute = !fits_byte(dx) || !fits_byte(dz);
   const bool turned = pose.yaw != known.yaw;
+  const bool climbed = pose.y != known.y;
   const std::uint32_t gap = alias - next_alias_;
   next_alias_ = alias + 1;
 
   put_byte(bytes_,
-           std::min(gap, kGapMask) | (absolute ? kAbsolute : 0) | (turned ? kHasYaw : 0) | (pose.y ? kHasHeight : 0));
+           std::min(gap, kGapMask) | (absolute ? kAbsolute : 0) | (turned ? kHasYaw : 0) | (climbed ? kHasHeight : 0));
   if (gap >= kGapMask) put_word(bytes_, static_cast<std::uint16_t>(gap));
 
   if (absolute) {
@@ -90,7 +91,7 @@ void MoveWriter::add(std::uint32_t alias, const PackedPose& known, const PackedP
     put_byte(bytes_, static_cast<unsigned>(dz));
   }
   if (turned) put_word(bytes_, pose.yaw);
-  if (pose.y) put_word(bytes_, *pose.y);
+  if (climbed) put_word(bytes_, pose.y.value_or(kOnTheGround));
 }
 
 void MoveWriter::clear() {
@@ -116,7 +117,8 @@ void MoveReader::apply(PackedPose& pose) {
     pose.z = static_cast<std::uint16_t>(pose.z + static_cast<std::int8_t>(byte()));
   }
   if ((header_ & kHasYaw) != 0) pose.yaw = word();
-  pose.y = (header_ & kHasHeight) != 0 ? std::optional{word()} : std::nullopt;
+  if ((header_ & kHasHeight) != 0) pose.y = word();
+  if (pose.y == kOnTheGround) pose.y.reset();
 }
 
 std::uint8_t MoveReader::byte() {

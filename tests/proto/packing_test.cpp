@@ -88,6 +88,14 @@ TEST(Packing, MovementRecordsAreTheBytesThatTheManualGives) {
                                 bytes({0xbf, 0x24, 0x00, 0x70, 0x17, 0x87, 0x0f, 0x4b, 0x00}));
 }
 
+TEST(Packing, AHeightIsSentOnlyWhenItChanges) {
+  const PackedPose on_a_bridge{.x = 100, .z = 100, .y = 200};
+  MoveWriter writer;
+  writer.add(0, on_a_bridge, {.x = 101, .z = 100, .y = 200});
+  writer.add(1, on_a_bridge, {.x = 101, .z = 100});
+  EXPECT_EQ(writer.bytes(), bytes({0x00, 0x01, 0x00}) + bytes({0x80, 0x01, 0x00, 0xff, 0xff}));
+}
+
 TEST(Packing, TheFirstFrameIsTheBytesThatTheManualGives) {
   wire::ClientFrame frame;
   frame.mutable_hello()->add_versions(kVersion);
@@ -124,7 +132,7 @@ PackedPose pose_after(const PackedPose& known, std::mt19937_64& random) {
     return static_cast<std::uint16_t>(random() % 4 == 0 ? random() : value + random() % 201 - 100);
   };
   PackedPose pose{next(known.x), next(known.z), random() % 2 == 0 ? known.yaw : next(known.yaw)};
-  if (random() % 3 == 0) pose.y = next(0);
+  if (random() % 3 == 0) pose.y = std::min<std::uint16_t>(next(0), kOnTheGround - 1);
   return pose;
 }
 

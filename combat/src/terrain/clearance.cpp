@@ -1,11 +1,17 @@
 // How near a line comes to the sides of cells that cannot be stepped over.
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
+#include <optional>
 #include <utility>
+#include <vector>
 
 #include <fray/combat/grid_terrain.hpp>
 
+#include "terrain/cost_table.hpp"
 #include "terrain/grid.hpp"
+#include "terrain/line_walk.hpp"
+#include "terrain/storeys.hpp"
 
 namespace fray {
 namespace {
@@ -48,33 +54,84 @@ std::pair<double, double> extent(Line line, double low, double high) {
   return std::minmax({x_at(low), x_at(high)});
 }
 
-}  // namespace
-
-double GridTerrain::clearance(Vec3 from, Vec3 to, double limit) const {
-  if (!ground(from) || !ground(to)) return 0;
-
-  const Line line{from, to};
-  const auto row_at = [&](double z) { return grid::cell_along(z - map_->origin.z, map_->cell, map_->height); };
-  const auto column_at = [&](double x) { return grid::cell_along(x - map_->origin.x, map_->cell, map_->width); };
-  const int last_row = row_at(std::max(from.z, to.z) + limit);
+double plain_clearance(const GridMap& map, Line line, double limit) {
+  const auto row_at = [&](double z) { return grid::cell_along(z - map.origin.z, map.cell, map.height); };
+  const auto column_at = [&](double x) { return grid::cell_along(x - map.origin.x, map.cell, map.width); };
+  const int last_row = row_at(std::max(line.from.z, line.to.z) + limit);
   double least = limit;
 
   // Each cell answers for its two sides of least x and z.
-  for (int row = row_at(std::min(from.z, to.z) - limit); row <= last_row; ++row) {
-    const double z = grid::corner(*map_, {0, row}).z;
-    const auto [left, right] = extent(line, z - least, z + map_->cell + least);
+  for (int row = row_at(std::min(line.from.z, line.to.z) - limit); row <= last_row; ++row) {
+    const double z = grid::corner(map, {0, row}).z;
+    const auto [left, right] = extent(line, z - least, z + map.cell + least);
     const int last_column = column_at(right + least);
 
     for (Cell cell{column_at(left - least), row}; cell.column <= last_column; ++cell.column) {
       for (const Cell step : {Cell{1, 0}, Cell{0, 1}}) {
-        if (!parted(*map_, cell, {cell.column - step.column, row - step.row})) continue;
+        if (!parted(map, cell, {cell.column - step.column, row - step.row})) continue;
 
-        const Line side{grid::corner(*map_, cell), grid::corner(*map_, {cell.column + step.row, row + step.column})};
+        const Line side{grid::corner(map, cell), grid::corner(map, {cell.column + step.row, row + step.column})};
         least = std::min(least, distance_between(line, side));
       }
     }
   }
   return least;
+}
+
+/// The floors that a walk along a line passes; none if it is barred.
+std::vector<grid::Storey> floors_along(const grid::Storeys& floors, Line line) {
+  grid::LineWalk walk(floors.map(), line.from, line.to);
+  std::vector<grid::Storey> passed;
+  for (auto spot = floors.spot(walk.cell(), line.from.y); spot; spot = floors.move(*spot, walk.advance().to)) {
+    passed.push_back(*spot);
+    if (walk.done()) return passed;
+  }
+  return {};
+}
+
+Line side_between(const GridMap& map, Cell a, Cell b) {
+  const Cell first{std::max(a.column, b.column), std::max(a.row, b.row)};
+  const Cell last = a.row == b.row ? Cell{first.column, first.row + 1} : Cell{first.column + 1, first.row};
+  return {grid::corner(map, first), grid::corner(map, last)};
+}
+
+/// Spreads out from the line's own floors, so that what stands on another floor does not count.
+double storeyed_clearance(const grid::Storeys& floors, Line line, double limit) {
+  std::vector<grid::Storey> reached = floors_along(floors, line);
+  if (reached.empty()) return 0;
+
+  grid::CostTable& marks = grid::fresh_costs(floors.map());
+  for (const grid::Storey storey : reached) marks[storey] = 0;
+
+  double least = limit;
+  for (std::size_t at = 0; at < reached.size(); ++at) {
+    const grid::Storey here = reached[at];
+    for (const Cell step : {Cell{1, 0}, Cell{-1, 0}, Cell{0, 1}, Cell{0, -1}}) {
+      const Cell next{here.column + step.column, here.row + step.row};
+      const std::optional<grid::Storey> there = floors.beside(here, next);
+      if (there && marks[*there] == 0) continue;
+
+      const double distance = distance_between(line, side_between(floors.map(), here, next));
+      if (distance >= least) continue;
+
+      // A blocker that the line starts in is no obstacle, or a wide body could never leave it.
+      if (!there || floors.shut_out(reached.front(), *there)) {
+        least = distance;
+      } else {
+        marks[*there] = 0;
+        reached.push_back(*there);
+      }
+    }
+  }
+  marks.clear();
+  return least;
+}
+
+}  // namespace
+
+double GridTerrain::clearance(Vec3 from, Vec3 to, double limit) const {
+  if (!ground(from) || !ground(to)) return 0;
+  return plain() ? plain_clearance(*map_, {from, to}, limit) : storeyed_clearance(storeys(), {from, to}, limit);
 }
 
 }  // namespace fray

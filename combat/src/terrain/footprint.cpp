@@ -63,6 +63,10 @@ class WideSearch {
     double length = std::numeric_limits<double>::infinity();
     std::size_t previous = 0;
     bool closed = false;
+    /// There are several floors at its x and z.
+    bool stacked = false;
+    /// The next place made there; 0 for none.
+    std::size_t sibling = 0;
   };
   using Candidate = std::pair<double, std::size_t>;
 
@@ -91,15 +95,31 @@ class WideSearch {
     for (std::int64_t x = column - 1; x <= column + 1; ++x) {
       for (std::int64_t z = row - 1; z <= row + 1; ++z) {
         const auto [known, is_new] = indexes_.try_emplace(x * (std::int64_t{1} << 32) + z, places_.size());
-        if (is_new) {
-          Vec3 point = origin + Vec3{.x = static_cast<double>(x), .z = static_cast<double>(z)} * kSpacing;
-          point.y = at.y;
-          point.y = terrain_.ground(point).value_or(at.y);
-          places_.push_back({.at = point, .room = room_at(point)});
-        }
-        neighbours_.push_back(known->second);
+        if (is_new) add_lowest(origin + Vec3{.x = static_cast<double>(x), .z = static_cast<double>(z)} * kSpacing);
+        neighbours_.push_back(places_[known->second].stacked ? walked_to(at, known->second) : known->second);
       }
     }
+  }
+
+  void add_lowest(Vec3 point) {
+    constexpr double kFar = std::numeric_limits<double>::infinity();
+    const auto lowest = terrain_.ground({point.x, -kFar, point.z});
+    const bool stacked = lowest != terrain_.ground({point.x, kFar, point.z});
+    point.y = lowest.value_or(point.y);
+    places_.push_back({.at = point, .room = room_at(point), .stacked = stacked});
+  }
+
+  /// The place at or over `index` that a walk from `at` comes to. If it is barred, any will do: relax() refuses it.
+  std::size_t walked_to(Vec3 at, std::size_t index) {
+    const Sweep walk = terrain_.sweep(at, places_[index].at);
+    if (walk.barred()) return index;
+
+    for (; places_[index].at.y != walk.end.y; index = places_[index].sibling) {
+      if (places_[index].sibling != 0) continue;
+      places_[index].sibling = places_.size();
+      places_.push_back({.at = walk.end, .room = room_at(walk.end), .stacked = true});
+    }
+    return index;
   }
 
   void relax(std::size_t from_index, std::size_t to_index) {
@@ -108,9 +128,13 @@ class WideSearch {
     const double length = from.length + flat_distance(from.at, to.at);
     const double estimate = length + flat_distance(to.at, goal_);
     const double room = std::min(radius_ + kMargin, from.room);
-    if (to.closed || length >= to.length || estimate > max_length_ || to.room < room - kLastBits) return;
+    if (to.closed || length >= to.length || estimate > max_length_) return;
 
-    const bool in_the_open = from_index != 0 && std::min(from.room, to.room) >= room + kSpacing;
+    // The way out of a closed blocker leads through places that are right beside it.
+    if (to.room < room - kLastBits && !terrain_.blocker_at(from.at)) return;
+
+    const bool in_the_open =
+        from_index != 0 && std::min(from.room, to.room) >= room + kSpacing && from.room > flat_distance(from.at, to.at);
     if (!in_the_open && !passes(terrain_, from.at, to.at, room)) return;
 
     to.length = length;
@@ -148,7 +172,8 @@ Sweep Footprint::sweep(Vec3 from, Vec3 to) const {
   Vec3 reached = from;
   Vec3 barred = middle.end;
   for (int halving = 0; halving < kHalvings; ++halving) {
-    const Vec3 half = (reached + barred) * 0.5;
+    Vec3 half = (reached + barred) * 0.5;
+    half.y = terrain_->sweep(reached, half).end.y;
     (terrain_->clearance(reached, half, held) >= held - kLastBits / kHalvings ? reached : barred) = half;
   }
 

@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
-#include <numbers>
+#include <optional>
 #include <tuple>
 #include <vector>
 
 #include "terrain/cost_table.hpp"
 #include "terrain/grid.hpp"
+#include "terrain/plain.hpp"
+#include "terrain/storeys.hpp"
 
 namespace fray::grid {
 namespace {
@@ -41,13 +43,23 @@ Cost least_cost(Cell from, Cell to) {
   return std::max(columns, rows) * kStraight + std::min(columns, rows) * (kDiagonal - kStraight);
 }
 
+template <typename Spot>
 struct Candidate {
   /// The cost so far, plus the least that remains.
   Cost estimate = 0;
-  Cell cell;
+  Spot spot;
 };
 
-/// The cells waiting to be looked at, least estimate first.
+auto rank_of(const Candidate<Cell>& candidate) {
+  return std::tie(candidate.estimate, candidate.spot.row, candidate.spot.column);
+}
+
+auto rank_of(const Candidate<Storey>& candidate) {
+  return std::tie(candidate.estimate, candidate.spot.row, candidate.spot.column, candidate.spot.slab);
+}
+
+/// The floors waiting to be looked at, least estimate first.
+template <typename Spot>
 class Frontier {
  public:
   bool empty() const { return ties_.empty() && heap_.empty(); }
@@ -58,23 +70,23 @@ class Frontier {
     least_ = 0;
   }
 
-  void push(Candidate candidate) {
+  void push(Candidate<Spot> candidate) {
     if (candidate.estimate == least_) {
-      ties_.push_back(candidate.cell);
+      ties_.push_back(candidate.spot);
       return;
     }
     heap_.push_back(candidate);
     std::ranges::push_heap(heap_, kLater);
   }
 
-  Candidate pop() {
+  Candidate<Spot> pop() {
     if (!ties_.empty()) {
-      const Cell cell = ties_.back();
+      const Spot spot = ties_.back();
       ties_.pop_back();
-      return {.estimate = least_, .cell = cell};
+      return {.estimate = least_, .spot = spot};
     }
     std::ranges::pop_heap(heap_, kLater);
-    const Candidate best = heap_.back();
+    const Candidate<Spot> best = heap_.back();
     heap_.pop_back();
     least_ = best.estimate;
     return best;
@@ -82,28 +94,53 @@ class Frontier {
 
  private:
   // No two candidates are equal, so the order does not depend on how a standard library builds its heap.
-  static constexpr auto kLater = [](const Candidate& a, const Candidate& b) {
-    return std::tie(a.estimate, a.cell.row, a.cell.column) > std::tie(b.estimate, b.cell.row, b.cell.column);
+  static constexpr auto kLater = [](const Candidate<Spot>& a, const Candidate<Spot>& b) {
+    return rank_of(a) > rank_of(b);
   };
 
   Cost least_ = 0;
   /// As good as the last one taken. Newest first, they run straight at the goal over open ground, and skip the heap.
-  std::vector<Cell> ties_;
-  std::vector<Candidate> heap_;
+  std::vector<Spot> ties_;
+  std::vector<Candidate<Spot>> heap_;
 };
 
-/// Leaves in `costs` the true cost of every cell of some shortest path.
-bool explore(const GridMap& map, Cell from, Cell to, Cost limit, CostTable& costs, Frontier& frontier, Effort& effort) {
+/// Calls `reach(next)` if a move leads to a floor whose known cost is over `cost`, having lowered that.
+template <typename Reach>
+void try_move(const Plain& floors, Cell from, Cell to, Cost cost, CostTable& costs, Reach reach) {
+  if (!is_floor(floors.map(), to)) return;
+
+  // Most moves improve nothing, and a cost is quicker to look up than a diagonal is to check.
+  Cost& known = costs[to];
+  if (known <= cost || !can_move(floors.map(), from, to)) return;
+  known = cost;
+  reach(to);
+}
+
+template <typename Reach>
+void try_move(const Storeys& floors, Storey from, Cell to, Cost cost, CostTable& costs, Reach reach) {
+  const std::optional<Storey> next = floors.move(from, to);
+  if (!next || costs[*next] <= cost) return;
+  costs[*next] = cost;
+  reach(*next);
+}
+
+/// Leaves in `costs` the true cost of every floor of some shortest path.
+template <typename Floors, typename Spot>
+bool explore(const Floors& floors, Spot from, Spot to, Cost limit, CostTable& costs, Effort& effort) {
+  thread_local Frontier<Spot> scratch;
+  Frontier<Spot>& frontier = scratch;
+  frontier.clear();
+
   costs[from] = 0;
-  frontier.push({.estimate = least_cost(from, to), .cell = from});
+  frontier.push({.estimate = least_cost(from, to), .spot = from});
 
   while (!frontier.empty()) {
-    const auto [estimate, cell] = frontier.pop();
+    const auto [estimate, spot] = frontier.pop();
     if (estimate > limit) return false;
-    if (cell == to) return true;
+    if (spot == to) return true;
 
-    const Cost cost = costs[cell];
-    const bool superseded = cost + least_cost(cell, to) < estimate;
+    const Cost cost = costs[spot];
+    const bool superseded = cost + least_cost(spot, to) < estimate;
     if (superseded) continue;
 
     effort.cut_short = effort.spent == effort.limit;
@@ -111,52 +148,47 @@ bool explore(const GridMap& map, Cell from, Cell to, Cost limit, CostTable& cost
     ++effort.spent;
 
     for (const Move& move : kMoves) {
-      const Cell next = move.from(cell);
-      if (!is_floor(map, next)) continue;
-
-      Cost& known = costs[next];
-      if (known <= cost + move.cost || !can_move(map, cell, next)) continue;
-      known = cost + move.cost;
-      frontier.push({.estimate = known + least_cost(next, to), .cell = next});
+      try_move(floors, spot, move.from(spot), cost + move.cost, costs,
+               [&](Spot next) { frontier.push({.estimate = cost + move.cost + least_cost(next, to), .spot = next}); });
     }
   }
   return false;
 }
 
-/// Every move can be made both ways, so the costs alone lead back to the start.
-CellPath trace_back(const GridMap& map, Cell end, CostTable& costs) {
-  CellPath path{.cells = {end}};
-  for (Cell cell = end; costs[cell] != 0;) {
-    const Move& back = *std::ranges::find_if(kMoves, [&](const Move& move) {
-      return can_move(map, cell, move.from(cell)) && costs[move.from(cell)] == costs[cell] - move.cost;
-    });
-    cell = back.from(cell);
-    path.cells.push_back(cell);
-    path.length += back.cost == kStraight ? 1 : std::numbers::sqrt2;
+/// The costs alone lead back to the start.
+template <typename Floors, typename Spot>
+std::vector<Spot> trace_back(const Floors& floors, Spot end, CostTable& costs) {
+  std::vector<Spot> path{end};
+  while (costs[path.back()] != 0) {
+    const Spot spot = path.back();
+    for (const Move& move : kMoves) {
+      const std::optional<Spot> before = floors.source(move.from(spot), spot);
+      if (!before || costs[*before] != costs[spot] - move.cost) continue;
+      path.push_back(*before);
+      break;
+    }
   }
-  std::ranges::reverse(path.cells);
+  std::ranges::reverse(path);
   return path;
 }
 
 }  // namespace
 
-std::optional<CellPath> shortest_path(const GridMap& map, Cell from, Cell to, double max_length, Effort& effort) {
-  if (!is_floor(map, from) || !is_floor(map, to)) return std::nullopt;
-
-  // Scratch belongs to the thread, since a terrain is shared and immutable.
-  thread_local CostTable costs;
-  thread_local Frontier frontier;
-  frontier.clear();
-  costs.clear();
-  costs.fit(map);
+template <typename Floors, typename Spot>
+std::vector<Spot> shortest_path(const Floors& floors, Spot from, Spot to, double max_length, Effort& effort) {
+  if (floors.shut_out(from, to)) return {};
 
   constexpr double kLongest = 1e12;
   const auto limit = static_cast<Cost>(std::min(kLongest, max_length) * kStraight);
 
-  std::optional<CellPath> path;
-  if (explore(map, from, to, limit, costs, frontier, effort)) path = trace_back(map, to, costs);
+  CostTable& costs = fresh_costs(floors.map());
+  std::vector<Spot> path;
+  if (explore(floors, from, to, limit, costs, effort)) path = trace_back(floors, to, costs);
   costs.clear();
   return path;
 }
+
+template std::vector<Cell> shortest_path(const Plain&, Cell, Cell, double, Effort&);
+template std::vector<Storey> shortest_path(const Storeys&, Storey, Storey, double, Effort&);
 
 }  // namespace fray::grid

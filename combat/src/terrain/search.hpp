@@ -1,7 +1,8 @@
-// A* over a grid's cells. The same question always gets the same path, on any thread and any platform.
+// A* over a grid's floors. The same question always gets the same path, on any thread and any platform.
 #pragma once
 
-#include <optional>
+#include <cstdint>
+#include <vector>
 
 #include <fray/combat/grid_terrain.hpp>
 
@@ -14,8 +15,10 @@ struct Effort {
   bool cut_short = false;
 };
 
-/// None if the effort runs out, or there is no path of at most `max_length` cells. No cell is visited that such a path
+/// Both ends are included, and `Floors` is Plain or Storeys.
+/// Empty if the effort runs out, or there is no path of at most `max_length` cells. No cell is visited that such a path
 /// could not pass.
-std::optional<CellPath> shortest_path(const GridMap& map, Cell from, Cell to, double max_length, Effort& effort);
+template <typename Floors, typename Spot = typename Floors::Spot>
+std::vector<Spot> shortest_path(const Floors& floors, Spot from, Spot to, double max_length, Effort& effort);
 
 }  // namespace fray::grid

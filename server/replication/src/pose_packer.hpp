@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 
 #include <fray/combat/terrain.hpp>
 #include <fray/proto/packing.hpp>
@@ -19,19 +18,14 @@ class PosePacker {
   Vec3 origin() const { return origin_; }
   double step() const { return step_; }
 
-  proto::PackedPose pack(Pose pose) const {
-    const proto::Axis x{origin_.x, step_};
-    const proto::Axis y{origin_.y, step_};
-    const proto::Axis z{origin_.z, step_};
-    proto::PackedPose packed{x.pack(pose.position.x), z.pack(pose.position.z), proto::pack_yaw(pose.yaw)};
-
-    // This is the question that a client will ask. Rounding may have moved the point into a wall, or off a ledge.
-    const auto ground = terrain_.ground({x.unpack(packed.x), origin_.y, z.unpack(packed.z)});
-    if (!ground || std::abs(*ground - pose.position.y) > step_ / 2) packed.y = y.pack(pose.position.y);
-    return packed;
-  }
+  /// A client that asks for the ground at what it unpacks gets the floor that the pose is on.
+  proto::PackedPose pack(Pose pose) const;
 
  private:
+  Vec3 unpack(const proto::PackedPose& packed) const;
+  bool stacked(Vec3 point) const;
+  proto::PackedPose kept_on_its_floor(Vec3 point, proto::PackedPose nearest) const;
+
   const Terrain& terrain_;
   Vec3 origin_;
   double step_ = 0;

@@ -30,11 +30,14 @@ std::uint16_t pack_yaw(double yaw);
 /// In [-pi, pi).
 double unpack_yaw(std::uint16_t value);
 
+/// In a movement record, the height that means that there is none. No pose has it.
+inline constexpr std::uint16_t kOnTheGround = 65535;
+
 struct PackedPose {
   std::uint16_t x = 0;
   std::uint16_t z = 0;
   std::uint16_t yaw = 0;
-  /// None where the ground at x and z gives it.
+  /// None where the lowest floor at x and z gives it.
   std::optional<std::uint16_t> y;
 
   friend bool operator==(const PackedPose&, const PackedPose&) = default;
