@@ -32,6 +32,8 @@ const std::map<std::string, Strings> kPages{
     {"diminishing.toml", {"effects"}},
     {"gear.toml", {"gear", "attributes"}},
     {"talents.toml", {"gear", "attributes"}},
+    {"properties.toml", {"properties"}},
+    {"messages.toml", {"properties"}},
     {"animations.toml", {"animations"}},
     {"archetypes.toml", {"archetypes", "attributes"}},
     {"scenes.toml", {"scenes"}},
@@ -217,6 +219,7 @@ TEST_F(Patch, RenameBreaksSavesOnlyWithoutFormerly) {
                                                   {"skills.toml", ""},
                                                   {"gear.toml", ""},
                                                   {"talents.toml", ""},
+                                                  {"properties.toml", "type = 'text'\nsaved = true"},
                                                   {"archetypes.toml", "player = true"},
                                                   {"scenes.toml", "size = [9, 9]"}};
 
@@ -241,6 +244,43 @@ TEST_F(Patch, OnlyAPlayersArchetypeIsInSaves) {
 
   EXPECT_THAT(saves, ElementsAre(StartsWith("archetypes.toml:3: elf: no longer has `player = true`")));
   EXPECT_THAT(clients, ElementsAre(HasSubstr("wolf: is gone"), HasSubstr(R"(faction "wild": is gone)")));
+}
+
+TEST_F(Patch, SavedPropertyMayOnlyWiden) {
+  const auto [saves, clients] =
+      between("properties.toml",
+              "bag = { type = 'integer', saved = true, visible = 'owner' }\ngold = { type = 'integer', saved = true }\n"
+              "mood.type = 'text'\ntitle = { type = 'text', saved = true }",
+              "bag = { type = 'table', saved = true }\ngold = { type = 'number', saved = true }\ntitle.type = 'text'");
+
+  EXPECT_THAT(saves, ElementsAre(StartsWith("properties.toml:1: bag: was of the type integer and is now table, so"),
+                                 StartsWith("properties.toml:3: title: no longer has `saved = true`")));
+  EXPECT_THAT(clients, ElementsAre(HasSubstr("mood: is gone"), HasSubstr("bag: was of the type integer")));
+}
+
+TEST_F(Patch, HigherDataVersionAnswersForPropertiesAndALowerOneShutsCharactersOut) {
+  write("properties.toml", "bag = { type = 'integer', saved = true }\nold = { type = 'text', saved = true }");
+  const Game first = load();
+  write("properties.toml", "bag = { type = 'table', saved = true }");
+  EXPECT_EQ(breakage(first, load()).saves.size(), 2);
+
+  write("game.toml", "name = 'a'\ndata_version = 2");
+  EXPECT_THAT(breakage(first, load()).saves, IsEmpty());
+  EXPECT_THAT(between("game.toml", "name = 'a'\ndata_version = 2", "name = 'a'").saves,
+              ElementsAre(StartsWith("game.toml:0: data_version: was 2 and is 1")));
+}
+
+TEST_F(Patch, MessageBreaksClientsOnlyIfItRefusesWhatItTook) {
+  const std::string before = "say.fields = { text = 'text', loud = 'boolean?' }";
+  const auto after = [&](const std::string& fields) {
+    return between("messages.toml", before, "say.fields = { " + fields + " }").clients;
+  };
+
+  EXPECT_THAT(after("text = 'text?', loud = 'boolean?', to = 'text?'"), IsEmpty());
+  EXPECT_THAT(after("text = 'text'"), ElementsAre(HasSubstr("say: has changed its field `loud`")));
+  EXPECT_THAT(after("text = 'text', loud = 'boolean'"), ElementsAre(HasSubstr("`loud`")));
+  EXPECT_THAT(after("text = 'table', loud = 'boolean?'"), ElementsAre(HasSubstr("`text`")));
+  EXPECT_THAT(after("text = 'text', loud = 'boolean?', to = 'text'"), ElementsAre(HasSubstr("`to`")));
 }
 
 TEST_F(Patch, LostRanksAndGroupsBreakSavesAndNewTimingBreaksClients) {

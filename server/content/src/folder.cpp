@@ -19,9 +19,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr auto kTables =
-    std::to_array<std::string_view>({"game", "archetypes", "scenes", "attributes", "resources", "schools",
-                                     "diminishing", "effects", "skills", "gear", "talents", "animations"});
+constexpr auto kTables = std::to_array<std::string_view>({"game", "archetypes", "scenes", "attributes", "resources",
+                                                          "schools", "diminishing", "effects", "skills", "gear",
+                                                          "talents", "animations", "properties", "messages"});
 constexpr auto kRequired = std::to_array<std::string_view>({"game", "archetypes", "scenes"});
 constexpr std::size_t kMaxWorkbooks = 64;
 

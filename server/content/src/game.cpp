@@ -60,6 +60,8 @@ Game load_game(const std::filesystem::path& folder) {
   read_schools(files["schools"], loading);
   read_resources(files["resources"], loading);
   read_diminishing(files["diminishing"], loading);
+  read_properties(files["properties"], loading);
+  read_messages(files["messages"], loading);
 
   // These three name one another's rows.
   const auto effects = declare(files["effects"], loading.effects);

@@ -84,6 +84,8 @@ struct Loading {
   Names<SkillId> skills{"skill"};
   Names<GearId> gear{"gear"};
   Names<TalentId> talents{"talent"};
+  Names<PropertyId> properties{"property"};
+  Names<std::size_t> messages{"message"};
   /// Positions among the archive's descriptors.
   Names<std::size_t> animations{"animation"};
   /// By raw id, for each one whose actions could be read.
@@ -108,6 +110,7 @@ struct Loading {
   std::set<SkillId> flawed_skills;
   std::set<EffectId> applied_effects;
   std::set<EffectId> passive_effects;
+  std::set<PropertyId> untyped_properties;
   bool passives_spoilt = false;
   std::map<EffectId, Needs> effect_needs;
   std::map<SkillId, Needs> skill_needs;
@@ -141,6 +144,8 @@ void read_attributes(const Field& file, Loading& loading);
 void read_settings(const Field& file, Loading& loading);
 void read_schools(const Field& file, Loading& loading);
 void read_resources(const Field& file, Loading& loading);
+void read_properties(const Field& file, Loading& loading);
+void read_messages(const Field& file, Loading& loading);
 void read_diminishing(const Field& file, Loading& loading);
 /// Enters a table's keys and former keys, so that rows which are read before it can name its rows.
 std::vector<Declared> declare(const Field& file, Keys& keys);

@@ -63,6 +63,24 @@ std::string_view changed_timing(const Skill& a, const Skill& b) {
   return std::ranges::equal(a.steps, b.steps, {}, beat, beat) ? "" : "steps";
 }
 
+/// Whether every value of the old type is of the new.
+bool widens(Value::Type old, Value::Type now) {
+  return old == now || (old == Value::Type::integer && now == Value::Type::number);
+}
+
+/// The first field for which a message that did fit may not; empty if there is none.
+std::string_view stricter_field(const MessageKind& old, const MessageKind& now) {
+  for (const auto& [key, had] : old.fields) {
+    const auto has = now.fields.find(key);
+    if (has == now.fields.end() || !widens(had.type, has->second.type)) return key;
+    if (had.optional && !has->second.optional) return key;
+  }
+  for (const auto& [key, has] : now.fields) {
+    if (!has.optional && !old.fields.contains(key)) return key;
+  }
+  return {};
+}
+
 std::set<std::string> cooldown_groups(const Rules& rules) {
   std::set<std::string> groups;
   for (const Skill& skill : rules.skills) {
@@ -97,9 +115,12 @@ class Comparison {
     rows({"skills", "characters lose it and its cooldown"}, old.skills, now.skills);
     rows({"gear", "characters that wear it lose it"}, old.gear, now.gear);
     rows({"talents", "characters that took it lose it"}, old.talents, now.talents);
+    rows({"properties", "characters go without what they had in it"}, old.properties, now.properties);
+    rows({"messages"}, old.messages, now.messages);
     rows({"archetypes", "its characters cannot log in"}, old.archetypes, now.archetypes);
     rows({"scenes", "characters saved there lose their place"}, before_.scenes, after_.scenes);
     names(old, now);
+    data_version(old, now);
     animations();
 
     for (auto* list : {&result_.saves, &result_.clients}) {
@@ -142,7 +163,7 @@ class Comparison {
             about(stake.table, now.key, fmt::format(R"(was "{}", which clients may know it by)", old.key)));
       }
       for (const auto& key : old.formerly) {
-        if (by_key.contains(key) || !is_saved(old)) continue;
+        if (by_key.contains(key) || !is_saved(old) || migrated(stake.table)) continue;
         result_.saves.push_back(
             about(stake.table, now.key,
                   fmt::format(R"(no longer has "{}" in `formerly`, which older saves name: {})", key, stake.loss)));
@@ -153,11 +174,16 @@ class Comparison {
 
   void gone(const Stake& stake, const std::string& key, bool saved) {
     result_.clients.push_back(about(stake.table, key, "is gone, and clients may know it by that key"));
-    if (!saved) return;
+    if (!saved || migrated(stake.table)) return;
 
     const auto message =
         fmt::format("is gone, so {}: keep it, or list it in the `formerly` of the row that replaces it", stake.loss);
     result_.saves.push_back(about(stake.table, key, message));
+  }
+
+  /// Raising `data_version` is the game's word that its logic's `load` converts the older properties.
+  bool migrated(const std::string& table) const {
+    return table == "properties" && after_.rules->data_version > before_.rules->data_version;
   }
 
   template <class Row>
@@ -168,6 +194,8 @@ class Comparison {
   }
 
   static bool is_saved(const Archetype& archetype) { return archetype.player; }
+  static bool is_saved(const Property& property) { return property.saved; }
+  static bool is_saved(const MessageKind& /*message*/) { return false; }
   static bool is_saved(const auto& /*row*/) { return true; }
 
   // Each compares a row with the one that its key names now.
@@ -177,6 +205,30 @@ class Comparison {
   void compare(const std::string& table, const Archetype& old, const Archetype& now) {
     if (old.player && !now.player) {
       result_.saves.push_back(about(table, now.key, "no longer has `player = true`, so its characters cannot log in"));
+    }
+  }
+
+  void compare(const std::string& table, const Property& old, const Property& now) {
+    const std::string retyped = fmt::format("was of the type {} and is now {}", name(old.type), name(now.type));
+    if (!widens(old.type, now.type) && old.visible != Audience::none) {
+      result_.clients.push_back(about(table, now.key, retyped + ", which clients may not expect"));
+    }
+    if (!old.saved || migrated(table)) return;
+
+    if (!now.saved) {
+      result_.saves.push_back(
+          about(table, now.key, "no longer has `saved = true`, so characters go without what they had in it"));
+    } else if (!widens(old.type, now.type)) {
+      constexpr const char* kLoss =
+          ", so characters that have it cannot log in: raise `data_version`, and convert it in the logic's `load`";
+      result_.saves.push_back(about(table, now.key, retyped + kLoss));
+    }
+  }
+
+  void compare(const std::string& table, const MessageKind& old, const MessageKind& now) {
+    if (const auto field = stricter_field(old, now); !field.empty()) {
+      const auto message = fmt::format("has changed its field `{}`, so what clients send may be refused", field);
+      result_.clients.push_back(about(table, now.key, message));
     }
   }
 
@@ -220,6 +272,14 @@ class Comparison {
 
     const auto message = fmt::format("had {} ranks and has {}, so characters with a higher one lose it", had, has);
     result_.saves.push_back(about(table, now.key, message));
+  }
+
+  void data_version(const Rules& old, const Rules& now) {
+    if (now.data_version >= old.data_version) return;
+
+    const auto message = fmt::format("was {} and is {}, so characters saved under the higher one cannot log in",
+                                     old.data_version, now.data_version);
+    result_.saves.push_back(about("game", "data_version", message));
   }
 
   /// The names that have no row.

@@ -88,6 +88,11 @@ void read_scripts(Loading& loading) {
 }
 
 void check_scripts(Loading& loading) {
+  // The logic's functions for messages that could not be read would each seem a mistake.
+  if (!loading.messages.complete()) {
+    for (lua::Script& script : loading.game.scripts) script.logic = false;
+  }
+
   for (const auto& error : lua::check(loading.game.scripts, loading.rules, loading.game.script_budget)) {
     loading.problems.add(error.file, error.line, error.message);
   }

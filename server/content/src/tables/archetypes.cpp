@@ -12,6 +12,7 @@ namespace fray::content {
 namespace {
 
 constexpr Millis kRespawn{5000};
+constexpr std::uint32_t kHighestLevel = 1'000'000;
 constexpr Range kBody{0.001, 1000};
 constexpr std::string_view kAreaKey = "(area)";
 /// Each archetype holds a copy of its animation's list of actions.
@@ -104,10 +105,11 @@ void read_animation(const Field& field, const Needs& needs, Loading& loading, Ar
 }
 
 void read_archetype(const Declared& declared, Loading& loading) {
-  const Record row{declared.field,
-                   {"formerly",  "player", "boss",  "faction",  "party",    "radius",      "height", "attributes",
-                    "modifiers", "skills", "ranks", "passives", "gear",     "talents",     "immune", "animation",
-                    "respawn",   "mind",   "seats", "slots",    "handling", "needs_driver"}};
+  const Record row{
+      declared.field,
+      {"formerly", "player", "boss",     "faction",      "party",   "radius", "height",    "attributes", "modifiers",
+       "skills",   "ranks",  "passives", "gear",         "talents", "immune", "animation", "respawn",    "mind",
+       "seats",    "slots",  "handling", "needs_driver", "level",   "growth", "properties"}};
   Archetype archetype{.key = declared.field.key(), .formerly = declared.formerly};
   if (archetype.key == kAreaKey || std::ranges::count(archetype.formerly, kAreaKey) > 0) {
     row.error(fmt::format(R"(cannot have the key "{}", which is that of ground areas)", kAreaKey));
@@ -124,6 +126,9 @@ void read_archetype(const Declared& declared, Loading& loading) {
     archetype.attributes[attribute] = base.fraction(attribute_range(attribute)).value_or(0);
   }
   archetype.modifiers = read_modifiers(row["modifiers"], loading);
+  archetype.level = row["level"].whole(1, kHighestLevel).value_or(archetype.level);
+  archetype.growth = read_modifiers(row["growth"], loading);
+  archetype.properties = read_initial_values(row["properties"], loading);
   archetype.immune = read_picked_tags(row["immune"], loading);
   const bool sound = read_build(row, loading, archetype);
   read_vehicle(row, loading, archetype);

@@ -14,4 +14,7 @@ Mind read_mind(const Field& field, const std::vector<SkillId>& skills, bool comp
 /// Numbers the factions and parties that the archetypes and game.toml name, by name, and reads the stances.
 void read_sides(const std::vector<Declared>& archetypes, Loading& loading);
 
+/// An archetype's `properties`.
+std::map<PropertyId, fray::Value> read_initial_values(const Field& field, const Loading& loading);
+
 }  // namespace fray::content
