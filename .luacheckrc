@@ -12,6 +12,7 @@ stds.fray = {
         "set_phase", "remember", "equip", "set_talent", "learn", "join", "duel", "set_war", "set_stance",
         "level", "rank", "gear", "property", "character", "player", "players",
         "set_level", "set_property", "send", "broadcast", "call", "grant", "after", "kick",
+        "closed", "keeper", "inside", "open", "close",
       },
     },
     math = {
@@ -32,7 +33,7 @@ stds.scenario = {
     "test", "expect", "spawn", "find", "find_all", "despawn", "place", "set_health", "boost", "cast", "board", "leave",
     "fit", "aim", "move", "stop", "walk", "wait", "wait_until", "lag", "stall", "hits", "total", "strikes", "casts",
     "refusals", "interruptions", "deaths", "suspicions", "each", "forget", "motion", "action", "distance", "cooldown",
-    "remaining", "victim", "threat", "vehicle", "sees", "time_error", "explain", "print",
+    "remaining", "victim", "threat", "vehicle", "sees", "time_error", "explain", "print", "crossings", "switches",
   },
 }
 

@@ -81,6 +81,8 @@ struct Faults {
     return unless(std::isfinite(x + y + z) && within(teleport.to.yaw, -1e6, 1e6), "a place and a yaw must be finite");
   }
 
+  Fault operator()(const deed::SetBlocker& set) const { return name(set.key); }
+
   Fault operator()(const deed::Summon& summon) const {
     if (!rules.archetypes.contains(summon.archetype) || summon.archetype == rules.area)
       return "there is no such archetype";

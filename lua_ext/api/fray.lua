@@ -244,6 +244,23 @@ function fray.player(character) end
 ---@nodiscard
 function fray.players() end
 
+---@param blocker fray.Key One of this scene's.
+---@return boolean
+---@nodiscard
+function fray.closed(blocker) end
+
+---The entity that stands in a blocker, or nil.
+---@param blocker fray.Key
+---@return fray.Entity?
+---@nodiscard
+function fray.keeper(blocker) end
+
+---@param entity fray.Entity
+---@param region fray.Key One of this scene's.
+---@return boolean
+---@nodiscard
+function fray.inside(entity, region) end
+
 ---Milliseconds on the scene's clock.
 ---@return integer
 ---@nodiscard
@@ -369,6 +386,13 @@ function fray.blink(entity, metres, options) end
 ---@param z number
 ---@param options? { yaw?: number }
 function fray.teleport(entity, x, y, z, options) end
+
+---@param blocker fray.Key One of this scene's.
+function fray.open(blocker) end
+
+---Whoever is inside it is set down beside it.
+---@param blocker fray.Key
+function fray.close(blocker) end
 
 ---By default one, around the entity, for as long as it lives. Past `limit`, which is `count` by default, the entity's
 ---oldest of this archetype make way.

@@ -213,6 +213,20 @@ int players(Parameters& in) {
   return answer(in, in.facts().players());
 }
 
+int closed(Parameters& in) {
+  return answer(in, in.facts().terrain().closed(in.next<BlockerId>("blocker")));
+}
+
+int keeper(Parameters& in) {
+  push_id(in.lua(), in.facts().keeper(in.next<BlockerId>("blocker")).value);
+  return 1;
+}
+
+int inside(Parameters& in) {
+  const auto regions = in.facts().regions_of(in.present());
+  return answer(in, std::ranges::binary_search(regions, in.next<RegionId>("region")));
+}
+
 int now(Parameters& in) {
   return answer(in, in.facts().now().time_since_epoch().count());
 }
@@ -235,7 +249,8 @@ constexpr auto kReaders = std::to_array<Reader>({
     {"phase", phase},         {"recall", recall},     {"now", now},
     {"millis", millis},       {"level", level},       {"rank", rank},
     {"gear", gear},           {"property", property}, {"character", character},
-    {"player", player},       {"players", players},
+    {"player", player},       {"players", players},   {"closed", closed},
+    {"keeper", keeper},       {"inside", inside},
 });
 
 // ---- What Lua calls. The upvalues are the Call, and a position in the list of readers or orders. ----

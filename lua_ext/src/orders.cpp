@@ -120,6 +120,14 @@ Order teleport(Parameters& in) {
   return parties(deed::Teleport{{to, in.option<double>("yaw").value_or(yaw)}});
 }
 
+// ---- The level ----
+
+template <bool closed>
+Order set_blocker(Parameters& in) {
+  const auto blocker = static_cast<std::size_t>(in.next<BlockerId>("blocker"));
+  return {.deed = deed::SetBlocker{in.facts().terrain().blockers()[blocker].key, closed}};
+}
+
 // ---- NPCs ----
 
 Order summon(Parameters& in) {
@@ -246,6 +254,8 @@ constexpr auto kFunctions = std::to_array<OrderFunction>({
     {"rush", rush},
     {"blink", blink},
     {"teleport", teleport},
+    {"open", set_blocker<false>},
+    {"close", set_blocker<true>},
     {"summon", summon},
     {"threaten", threaten},
     {"taunt", taunt},

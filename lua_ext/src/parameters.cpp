@@ -22,6 +22,18 @@ std::size_t position_of(lua_State* lua, std::string_view name, const Names& name
   return static_cast<std::size_t>(found - names.begin());
 }
 
+/// The same, among a scene's own rows.
+template <class Id, class Row>
+Id scene_row(lua_State* lua, std::string_view key, std::span<const Row> rows, std::string_view noun) {
+  const auto found = std::ranges::find(rows, key, &Row::key);
+  if (found != rows.end()) return static_cast<Id>(found - rows.begin());
+
+  std::vector<std::string_view> keys;
+  keys.reserve(rows.size());
+  for (const Row& row : rows) keys.emplace_back(row.key);
+  fail(lua, no_such(noun, key, keys));
+}
+
 /// The milliseconds in a text such as "1.5s", with the units of the game's tables.
 std::optional<double> parse_time(std::string_view text) {
   constexpr auto kUnits = std::to_array<std::pair<std::string_view, double>>(
@@ -241,6 +253,14 @@ void Parameters::read(Slot slot, ArchetypeId& id) const {
 
 void Parameters::read(Slot slot, AttributeId& id) const {
   id = row_named(lua_, key(slot), rules().attributes, "attribute");
+}
+
+void Parameters::read(Slot slot, BlockerId& id) const {
+  id = scene_row<BlockerId>(lua_, key(slot), facts().terrain().blockers(), "blocker");
+}
+
+void Parameters::read(Slot slot, RegionId& id) const {
+  id = scene_row<RegionId>(lua_, key(slot), facts().regions(), "region");
 }
 
 void Parameters::read(Slot slot, EffectId& id) const {

@@ -118,9 +118,11 @@ class Parameters {
   void read(Slot slot, Band& band) const;
   void read(Slot slot, ArchetypeId& id) const;
   void read(Slot slot, AttributeId& id) const;
+  void read(Slot slot, BlockerId& id) const;
   void read(Slot slot, EffectId& id) const;
   void read(Slot slot, GearId& id) const;
   void read(Slot slot, PropertyId& id) const;
+  void read(Slot slot, RegionId& id) const;
   void read(Slot slot, ResourceId& id) const;
   void read(Slot slot, SchoolId& id) const;
   void read(Slot slot, SkillId& id) const;

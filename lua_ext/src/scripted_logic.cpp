@@ -147,7 +147,7 @@ class ScriptedLogic final : public Logic {
   }
 
   void cross(Turn& turn, const Crossing& crossing) override {
-    const Value region = static_cast<std::uint32_t>(crossing.region);
+    const Value region = turn.facts.regions()[static_cast<std::size_t>(crossing.region)].key;
     play(turn, Event::cross,
          [&](Invocation& lua) { lua.entity(crossing.entity).value(region).value(crossing.entered).tell(); });
   }

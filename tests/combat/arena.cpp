@@ -100,7 +100,7 @@ SkillId Arena::add_heal(double amount) {
 }
 
 World& Arena::world() {
-  if (!world_) world_.emplace(World::Definition{rules, terrain, space, &hooks, lag, 7, 20'000, logic});
+  if (!world_) world_.emplace(World::Definition{rules, terrain, space, &hooks, lag, 7, 20'000, logic, regions});
   return *world_;
 }
 
@@ -118,6 +118,7 @@ void Arena::run_to(Time time) {
   append(log.strikes, events.strikes);
   append(log.hits, events.hits);
   append(log.interruptions, events.interruptions);
+  append(log.crossings, events.crossings);
   append(log.deaths, events.deaths);
   append(log.suspicions, events.suspicions);
   append(log.script_failures, events.script_failures);

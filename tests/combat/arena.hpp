@@ -108,6 +108,7 @@ class Arena {
   Rules rules;
   LagRules lag;
   GridTerrain terrain;
+  std::vector<Region> regions;
   BruteSpace space;
   FakeHooks hooks;
   Logic* logic = nullptr;

@@ -131,6 +131,14 @@ TEST_F(Hook, ReadsWhatAnNpcKeeps) {
   EXPECT_TRUE(holds("fray.recall(blow.target, 'share') == 0.5 and fray.recall(blow.target, 'huge') == 1e300"));
 }
 
+TEST_F(Hook, ReadsBlockersAndRegions) {
+  EXPECT_TRUE(holds("fray.closed('gate') and not fray.closed('door')"));
+  EXPECT_TRUE(holds("fray.keeper('gate') == blow.target and fray.keeper('door') == nil"));
+  EXPECT_TRUE(holds("fray.inside(blow.source, 'yard') and not fray.inside(blow.source, 'moat')"));
+  EXPECT_THAT(error_of("fray.open('gaet')"), HasSubstr(R"(no blocker "gaet")"));
+  EXPECT_THAT(error_of("return fray.inside(blow.source, 'yad')"), HasSubstr(R"(no region "yad")"));
+}
+
 TEST_F(Hook, LongThreatListCountsTowardTheBudget) {
   facts_.threats.assign(1000, kMage);
   EXPECT_EQ(error_of("for _ = 1, 90 do fray.foes(blow.target) end"), "");

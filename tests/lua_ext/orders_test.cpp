@@ -84,6 +84,8 @@ class Bound : public Scripted {
     expect<deed::Blink>("blink(mage, -6)", kMage, kMage, -6);
     expect<deed::Blink>("blink(mage, 6, { toward = wolf })", kWolf, kMage, 6);
     expect<deed::Teleport>("teleport(mage, fray.position(wolf))", kMage, kMage, Pose{{4, 20, 1}, 1.5});
+    expect<deed::SetBlocker>("open('gate')", kNobody, kNobody, std::string{"gate"}, false);
+    expect<deed::SetBlocker>("close('door')", kNobody, kNobody, std::string{"door"}, true);
     expect<deed::Teleport>("teleport(mage, 1, 2, 3, { yaw = -1 })", kMage, kMage, Pose{{1, 2, 3}, -1});
   }
 

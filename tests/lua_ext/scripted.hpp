@@ -11,6 +11,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <fray/combat/grid_terrain.hpp>
 #include <fray/lua_ext/scripts.hpp>
 
 namespace fray::testing {
@@ -75,8 +76,20 @@ class FakeFacts : public Facts {
   std::string_view character(EntityId entity) const override { return entity == kMage ? "merlin" : ""; }
   EntityId player(std::string_view character) const override { return character == "merlin" ? kMage : EntityId{}; }
   std::vector<EntityId> players() const override { return {kMage}; }
+  const Terrain& terrain() const override { return ground; }
+  EntityId keeper(BlockerId blocker) const override { return blocker == BlockerId{0} ? kWolf : EntityId{}; }
+  std::span<const Region> regions() const override { return parts; }
+  std::span<const RegionId> regions_of(EntityId entity) const override {
+    return entity == kMage ? std::span{mage_is_in} : std::span<const RegionId>{};
+  }
   Time now() const override { return Time{Millis{5'000'000'000}}; }
   double random() override { return roll; }
+
+  GridTerrain ground{GridTerrain{{.width = 1, .height = 1, .cell = 9, .blocked = {0}}},
+                     {{.key = "gate", .at = {4, 0, 4}, .size = {1, 3, 1}},
+                      {.key = "door", .at = {6, 0, 6}, .size = {1, 3, 1}, .closed = false}}};
+  std::vector<Region> parts{{.key = "moat"}, {.key = "yard"}};
+  std::vector<RegionId> mage_is_in{RegionId{1}};
 
   std::map<EntityId, Entity> entities{
       {kMage, {.power = 45, .health = 80, .position = {1, 2, -3}}},

@@ -155,9 +155,9 @@ class Playground : private Host::Handler {
       kept.insert(kept.end(), (events.*array).begin(), (events.*array).end());
     };
     using Events = client::Events;
-    [&](auto... arrays) { (keep(arrays), ...); }(&Events::left, &Events::entered, &Events::strikes, &Events::hits,
-                                                 &Events::interruptions, &Events::answers, &Events::properties,
-                                                 &Events::messages, &Events::corrections);
+    [&](auto... arrays) { (keep(arrays), ...); }(
+        &Events::left, &Events::entered, &Events::strikes, &Events::hits, &Events::interruptions, &Events::answers,
+        &Events::switches, &Events::crossings, &Events::properties, &Events::messages, &Events::corrections);
 
     if (player.act) player.act();
     player.next_update = now_ + player.update_every();

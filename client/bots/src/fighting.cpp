@@ -1,7 +1,10 @@
 #include "fighting.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
+
+#include <fray/combat/floors.hpp>
 
 #include "roaming.hpp"
 
@@ -13,6 +16,7 @@ constexpr Millis kCastEvery{1000};
 constexpr Millis kBeatSlack{100};
 constexpr Millis kChaseEvery{700};
 constexpr double kLongestChase = 30;
+constexpr double kBeforeAGate = 2.5;
 
 struct Mark {
   const client::Entity* entity = nullptr;
@@ -20,9 +24,28 @@ struct Mark {
   double distance = std::numeric_limits<double>::infinity();
 };
 
-/// A vehicle is left alone, since it is its riders who fight, unless it shelters one.
+/// Null unless the entity is a keeper.
+const Blocker* kept_by(const client::Client& client, EntityId entity) {
+  const auto blockers = client.scene().terrain->blockers();
+  for (std::uint32_t id = 0; id < blockers.size(); ++id) {
+    if (client.keeper(BlockerId{id}) == entity) return &blockers[id];
+  }
+  return nullptr;
+}
+
+/// Where to walk to. No path leads into a gate, so for its keeper that is before it, on the near side.
+Vec3 approach(const client::Client& client, const Mark& foe) {
+  const Blocker* gate = kept_by(client, foe.entity->id);
+  if (gate == nullptr) return foe.place;
+
+  const double side = rotate(place_of(client) - foe.place, -gate->yaw).z;
+  return foe.place + rotate({.z = std::copysign(gate->size.z / 2 + kBeforeAGate, side)}, gate->yaw);
+}
+
+/// Gates are left to those who ride. A vehicle is left alone, since it is its riders who fight, unless it shelters one.
 const client::Entity* foe_in(const client::Client& client, const client::Entity& other) {
   if (!client.rules().archetypes[other.archetype].seats.empty()) return nullptr;
+  if (!client.self().motion.vehicle && kept_by(client, other.id) != nullptr) return nullptr;
   if (client.affects(Step::Affects::enemies, other)) return &other;
 
   const client::Entity* vehicle = other.motion.vehicle ? client.find(other.motion.vehicle) : nullptr;
@@ -152,11 +175,14 @@ bool Fighter::chase(client::Client& client) {
   const Mark foe = nearest(client, foe_in);
   const Vec3 chest{.y = kChestHeight};
   if (foe.distance > kLongestChase) return chasing_ = false;
-  if (foe.distance < wanted * 0.8 && client.scene().terrain->sight(place_of(client) + chest, foe.place + chest)) {
+
+  const Terrain& terrain = *client.scene().terrain;
+  const Vec3 from = place_of(client);
+  if (spans(terrain, from, foe.place, foe.distance, wanted * 0.8) && terrain.sight(from + chest, foe.place + chest)) {
     client.stop();
     return chasing_ = true;
   }
-  return chasing_ = head_for(client, foe.place);
+  return chasing_ = head_for(client, approach(client, foe));
 }
 
 }  // namespace fray::bots

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fray/combat/floors.hpp>
+
 #include "roaming.hpp"
 
 namespace fray::bots {
@@ -89,7 +91,8 @@ bool Rider::seek(client::Client& client, Random& random) {
   if (vehicle == visible.end()) return seeking_ = false;
 
   const Vec3 door = client.pose(*vehicle).position;
-  if (flat_distance(from, door) > client.rules().archetypes[vehicle->archetype].radius + kBoardWithin) {
+  if (flat_distance(from, door) > client.rules().archetypes[vehicle->archetype].radius + kBoardWithin ||
+      !joined(*client.scene().terrain, from, door)) {
     return seeking_ = head_for(client, door);
   }
   client.board(vehicle->id);

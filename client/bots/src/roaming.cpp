@@ -63,7 +63,10 @@ void roam(client::Client& client, Random& random) {
   const bool draw_from_area = far_from_area || (area && area->radius < kLongestLeg);
 
   for (int tries = 0; tries < kTries; ++tries) {
-    const Vec3 goal = somewhere_in(draw_from_area ? *area : Area{from, kLongestLeg}, random);
+    Vec3 goal = somewhere_in(draw_from_area ? *area : Area{from, kLongestLeg}, random);
+    if (const GridTerrain& terrain = *client.scene().terrain; !terrain.map().slabs.empty()) {
+      goal.y = random.between(terrain.bounds().min.y, terrain.bounds().max.y);
+    }
     if (area && flat_distance(goal, area->centre) > area->radius) continue;
 
     const bool fits =

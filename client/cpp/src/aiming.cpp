@@ -5,12 +5,19 @@
 #include <numbers>
 #include <utility>
 
+#include <fray/combat/floors.hpp>
+
 namespace fray::client {
 namespace {
 
 Step::Affects kind_for(Skill::Aim aim) {
   if (aim == Skill::Aim::corpse) return Step::Affects::corpses;
   return aim == Skill::Aim::enemy ? Step::Affects::enemies : Step::Affects::allies;
+}
+
+/// The ground under a body that may be in a seat or in the air.
+Vec3 foot_of(const Terrain& terrain, Vec3 place) {
+  return {place.x, terrain.ground(place).value_or(place.y), place.z};
 }
 
 /// Rounding, or a seat, can put an entity a little way into a wall. Sight is then left to the shard.
@@ -83,7 +90,8 @@ std::optional<Refusal> check_aim(const Client& client, const Cast& cast, const S
   if (skill.aim != Skill::Aim::self) {
     const Vec3 from = client.pose(client.self()).position;
     const double gap = flat_distance(from, place) - radius;
-    if (!(gap <= skill.range)) return Refusal::out_of_range;
+    if (!spans(terrain, foot_of(terrain, from), foot_of(terrain, place), gap, skill.range))
+      return Refusal::out_of_range;
     if (skill.min_range > 0 && gap < skill.min_range) return Refusal::too_close;
     if (!skill.targeted() && !terrain.ground(place)) return Refusal::out_of_sight;
     if (skill.needs_sight && !in_sight(terrain, from, place)) return Refusal::out_of_sight;
@@ -101,7 +109,9 @@ Pose placement(const Client& client, const Cast& cast, const Skill& skill) {
 }
 
 std::vector<EntityId> hit_list(const Client& client, const Step& step, Pose aim) {
-  const Pose at{step.on == Step::On::self ? client.pose(client.self()).position : aim.position, aim.yaw};
+  const Terrain& terrain = *client.scene().terrain;
+  const Pose at{foot_of(terrain, step.on == Step::On::self ? client.pose(client.self()).position : aim.position),
+                aim.yaw};
 
   std::vector<std::pair<double, EntityId>> touched;
   const auto consider = [&](const Entity& entity) {
@@ -110,7 +120,8 @@ std::vector<EntityId> hit_list(const Client& client, const Step& step, Pose aim)
     const Archetype& archetype = client.rules().archetypes[entity.archetype];
     const Vec3 base = client.pose(entity).position;
     if (touches(*step.shape, at, {base, archetype.radius, archetype.height}) &&
-        in_sight(*client.scene().terrain, at.position, base)) {
+        on_its_floor(terrain, *step.shape, at.position, foot_of(terrain, base)) &&
+        in_sight(terrain, at.position, base)) {
       touched.emplace_back(flat_distance(at.position, base), entity.id);
     }
   };

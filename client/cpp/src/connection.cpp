@@ -69,11 +69,13 @@ void Client::receive(std::string_view frame, Millis local) {
 void Client::State::read(const wire::ServerFrame& frame) {
   if (frame.has_self()) {
     if (playing || !handshake.scene()) throw BadFrame("it brings the client's entity out of turn");
+    surroundings.adopt(*handshake.scene());
     playing.emplace(*handshake.scene(), handshake.origin(), frame.self(), outbox);
   }
   if (playing) {
     clock.hear(time_of(frame.time()), local);
     const Motion before = playing->mirror.self().motion;
+    surroundings.apply(frame, playing->mirror.self().id, events);
     playing->mirror.apply(frame, events, traffic);
     if (playing->aim && aim_is_settled(*playing->aim, before, playing->mirror.self())) playing->aim.reset();
     if (frame.has_own()) read(frame.own());
@@ -128,9 +130,10 @@ const Events& Client::update(Millis local) {
   }
 
   std::swap(s.events, s.published);
-  auto& [left, entered, strikes, hits, interruptions, answers, properties, messages, corrections] = s.events;
+  auto& [left, entered, strikes, hits, interruptions, answers, properties, messages, switches, crossings, corrections] =
+      s.events;
   [](auto&... arrays) { (arrays.clear(), ...); }(left, entered, strikes, hits, interruptions, answers, properties,
-                                                 messages, corrections);
+                                                 messages, switches, crossings, corrections);
   return s.published;
 }
 

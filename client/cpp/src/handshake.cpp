@@ -81,6 +81,7 @@ void Handshake::go_on() {
   }
   if (!scene.terrain) return;
 
+  scene.regions.assign(welcome.regions().begin(), welcome.regions().end());
   scene.bots_chase = welcome.bots().chase();
   if (welcome.bots().has_centre()) {
     scene.bot_area = Area{point_of(welcome.bots().centre()), measure_of(welcome.bots().radius())};

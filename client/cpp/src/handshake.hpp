@@ -19,6 +19,7 @@ class Handshake {
 
   /// Set once the client has asked to join.
   const std::optional<SceneInfo>& scene() const { return scene_; }
+  std::optional<SceneInfo>& scene() { return scene_; }
   /// Of packed coordinates.
   Vec3 origin() const;
 

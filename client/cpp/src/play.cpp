@@ -62,6 +62,16 @@ const Value& Client::property(const Entity& entity, std::string_view key) const 
   return found == entity.properties.end() ? kNothing : found->second;
 }
 
+EntityId Client::keeper(BlockerId blocker) const {
+  state_->play();
+  return state_->surroundings.keeper(blocker);
+}
+
+std::span<const RegionId> Client::regions() const {
+  state_->play();
+  return state_->surroundings.regions();
+}
+
 const Diplomacy& Client::diplomacy() const {
   return state_->play().mirror.diplomacy();
 }

@@ -7,6 +7,7 @@
 #include "clock.hpp"
 #include "handshake.hpp"
 #include "mirror.hpp"
+#include "surroundings.hpp"
 #include "walker.hpp"
 
 namespace fray::client {
@@ -56,6 +57,7 @@ struct Client::State {
 
   Outbox outbox;
   Handshake handshake;
+  Surroundings surroundings;
   std::optional<Play> playing;
   std::optional<std::string> close_reason;
 

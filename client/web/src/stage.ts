@@ -2,11 +2,12 @@
 import { drawBadges, drawName } from "./draw/badges";
 import { drawDot, drawFighter } from "./draw/fighter";
 import { DETAIL_FROM, type Figure, figureAt, layOut, opacity } from "./draw/figure";
-import { drawGround } from "./draw/ground";
+import { drawDecks, drawGround } from "./draw/ground";
 import { drawNineGrid } from "./draw/nine_grid";
 import { drawNumbers } from "./draw/numbers";
 import { fitToPage, type Pen } from "./draw/pen";
-import { paintRelief } from "./draw/relief";
+import { drawBlockers, drawRegions } from "./draw/places";
+import { paintDecks, paintRelief } from "./draw/relief";
 import { drawRuler } from "./draw/ruler";
 import { drawAreas, drawStrikes } from "./draw/strikes";
 import { drawVehicle } from "./draw/vehicle";
@@ -23,6 +24,7 @@ export class Stage {
   readonly playback = new Playback();
   private readonly terrain: Terrain;
   private readonly relief: HTMLCanvasElement;
+  private readonly decks: HTMLCanvasElement | undefined;
   private figures: Figure[] = [];
 
   constructor(
@@ -32,6 +34,7 @@ export class Stage {
   ) {
     this.terrain = new Terrain(map);
     this.relief = paintRelief(this.terrain);
+    this.decks = paintDecks(this.terrain);
     camera.setMap(this.terrain.area);
   }
 
@@ -54,20 +57,24 @@ export class Stage {
 
     fitToPage(pen);
     drawGround(pen, camera, terrain, this.relief);
+    drawRegions(pen, camera, this.map.regions);
     if (moment.watch && watched) drawNineGrid(pen, camera, this.map.interest, moment.watch, watched);
 
     const crowded = this.figures.length > CROWD;
     const strikes = playback.strikes.filter(({ caster }) => !(crowded && isDimmed(moment, caster)));
     drawAreas(pen, camera, moment);
     drawStrikes(pen, camera, moment, strikes);
-    this.drawFigures(moment.time, crowded);
+    this.drawFigures(this.figures.filter(({ body }) => terrain.covers(body)), moment.time, crowded);
+    if (this.decks) drawDecks(pen, camera, terrain, this.decks);
+    drawBlockers(pen, camera, moment);
+    this.drawFigures(this.figures.filter(({ body }) => !terrain.covers(body)), moment.time, crowded);
     if (camera.scale >= DETAIL_FROM) drawNumbers(pen, this.figures, playback.hits, moment.time);
     this.drawNames(pointer);
     drawRuler(pen, camera);
   }
 
-  private drawFigures(time: number, crowded: boolean): void {
-    const { pen, figures } = this;
+  private drawFigures(figures: Figure[], time: number, crowded: boolean): void {
+    const { pen } = this;
     const { scale } = this.camera;
     const detailed = ({ dimmed }: Figure): boolean => scale >= DETAIL_FROM && !(crowded && dimmed);
 

@@ -7,6 +7,8 @@
 #include <fray/combat/world.hpp>
 
 #include "world/agenda.hpp"
+#include "world/blockers.hpp"
+#include "world/borders.hpp"
 #include "world/journal.hpp"
 #include "world/roster.hpp"
 #include "world/timers.hpp"
@@ -32,6 +34,12 @@ struct Context : World::Definition {
   Timers timers;
   Journal journal;
   Agenda agenda;
+  Blockers blockers{Definition::terrain};
+  Borders borders{*this, roster, journal};
+
+  /// These stand in for the definition's: the first has this World's blockers, and the second watches its regions.
+  const Terrain& terrain = blockers.terrain();
+  Space& space = regions.empty() ? Definition::space : borders;
 };
 
 }  // namespace fray

@@ -102,10 +102,16 @@ struct Performer {
   }
   void operator()(const deed::Teleport& teleport) const {
     const Vec3 to = teleport.to.position;
-    if (!sane(to, s.context.terrain) || !s.context.terrain.ground(to)) return;
+    if (!sane(to, s.context.terrain) || !s.context.terrain.ground(to) || fixed()) return;
 
     if (s.bodies[target].riding()) s.vehicles.separate(target);
-    s.bodies.teleport(target, {s.grounded(to), teleport.to.yaw});
+    s.bodies.teleport(target, {s.context.blockers.beside(s.grounded(to)), teleport.to.yaw});
+  }
+
+  // ---- The level ----
+
+  void operator()(const deed::SetBlocker& set) const {
+    if (const auto blocker = s.context.blockers.find(set.key)) s.switch_blocker(*blocker, set.closed);
   }
 
   // ---- NPCs ----
@@ -152,15 +158,18 @@ struct Performer {
  private:
   Vec3 place() const { return s.bodies.footing(target).position; }
   bool on_the_place() const { return flat_distance(place(), errand.at.position) < 1e-6; }
+  bool fixed() const { return s.context.blockers.kept_by(target).has_value(); }
   bool free_to_move() const {
-    return s.stats.alive(target) && s.bodies[target].on_foot() && s.bodies[target].able() && !s.bodies[target].rooted;
+    return !fixed() && s.stats.alive(target) && s.bodies[target].on_foot() && s.bodies[target].able() &&
+           !s.bodies[target].rooted;
   }
 
   /// What does an NPC no damage still draws it into the fight.
   void provoke() const { s.threats.threaten(target, source, 0); }
 
   void force(const Motion& curve) const {
-    if (s.stats.alive(target) && !s.influence.immune(target, tags_of({kKnock}))) s.bodies.enter(target, curve);
+    if (s.stats.alive(target) && !fixed() && !s.influence.immune(target, tags_of({kKnock})))
+      s.bodies.enter(target, curve);
     provoke();
   }
 };
@@ -168,7 +177,7 @@ struct Performer {
 }  // namespace
 
 void Systems::perform(const Errand& errand) {
-  const bool for_the_scene = one_of<deed::SetWar, deed::SetStance>(errand.deed) ||
+  const bool for_the_scene = one_of<deed::SetBlocker, deed::SetWar, deed::SetStance>(errand.deed) ||
                              (!errand.target && one_of<deed::Send, deed::Call, deed::After>(errand.deed));
   const bool has_target = context.roster.exists(errand.target) && areas.zone(errand.target) == nullptr;
   if (has_target || for_the_scene) std::visit(Performer{*this, errand}, errand.deed);

@@ -1,6 +1,9 @@
 #include "world/footwork.hpp"
 
 #include <algorithm>
+#include <cmath>
+
+#include "world/places.hpp"
 
 namespace fray {
 namespace {
@@ -28,7 +31,7 @@ std::optional<Time> Footwork::stroll(EntityId npc) {
   Walker& self = walkers_[npc];
   if (self.rounds.patrol.empty() && !self.rounds.wanders) return std::nullopt;
 
-  const auto arrived = [&] { return flat_distance(place(npc), *self.goal) <= kThere; };
+  const auto arrived = [&] { return stands_at(npc, *self.goal); };
   if (self.goal && (arrived() || paths_.lost_for(npc))) {
     paths_.stop(npc);
     self.goal.reset();
@@ -42,10 +45,15 @@ std::optional<Time> Footwork::stroll(EntityId npc) {
   return context_.now + kStrollCheck;
 }
 
+bool Footwork::stands_at(EntityId npc, Vec3 spot) const {
+  const Vec3 own = place(npc);
+  return flat_distance(own, spot) <= kThere && std::abs(own.y - spot.y) <= kChestHeight;
+}
+
 Vec3 Footwork::next_goal(EntityId npc) {
   Walker& self = walkers_[npc];
   const auto& patrol = self.rounds.patrol;
-  return patrol.empty() ? lives_.place_in(lives_.home(npc).area) : patrol[self.next_stop++ % patrol.size()];
+  return patrol.empty() ? any_place_in(context_, lives_.home(npc).area) : patrol[self.next_stop++ % patrol.size()];
 }
 
 void Footwork::chase(EntityId npc, EntityId victim) {
@@ -57,12 +65,16 @@ void Footwork::chase(EntityId npc, EntityId victim) {
   // Aiming at where a runner was would leave even a faster chaser just out of reach for ever.
   const Motion& motion = bodies_[bodies_.carrier(victim)].motion;
   const double lead = motion.state == MotionState::move ? motion.speed * kLeadSeconds : 0;
-  const bool near = distance <= edge + std::max(0.0, mind.reach - lead) + 1e-6;
+  const bool near = distance <= edge + std::max(0.0, mind.reach - lead) + 1e-6 &&
+                    targeting_.within(place(npc), victim, mind.reach + 1e-6, edge);
 
   if (!near || !targeting_.in_sight(place(npc), victim)) {
     self.sidestepping = false;
     const double short_by = near ? 0 : edge + std::max(0.0, mind.reach * kWellWithin - lead);
-    paths_.go(npc, {.goal = place(victim), .short_by = short_by, .max_length = distance + 2 * mind.leash});
+    paths_.go(npc, {.goal = place(victim),
+                    .short_by = short_by,
+                    .edge = near ? 0 : edge,
+                    .max_length = distance + 2 * mind.leash});
   } else if (!self.sidestepping || !legs_.walking(npc)) {
     self.sidestepping = false;
     paths_.stop(npc);
@@ -96,7 +108,8 @@ void Footwork::sidestep(EntityId npc, EntityId victim) {
     const int spots = number % 2 == 0 ? -number / 2 : (number + 1) / 2;
     const double yaw = yaw_toward(centre, from) + spots * width / ring;
     const Sweep sweep = context_.terrain_for(npc).sweep(from, centre + rotate({.z = ring}, yaw));
-    if (sweep.stop != Sweep::Stop::none || taken(npc, sweep.end) || !targeting_.in_sight(sweep.end, victim)) continue;
+    if (sweep.barred() || taken(npc, sweep.end) || !targeting_.in_sight(sweep.end, victim)) continue;
+    if (!targeting_.within(sweep.end, victim, archetype.mind->reach, context_.archetype(victim).radius)) continue;
 
     self.sidestepping = true;
     return paths_.go(npc, {.goal = sweep.end});
@@ -105,15 +118,18 @@ void Footwork::sidestep(EntityId npc, EntityId victim) {
 
 bool Footwork::taken(EntityId npc, Vec3 spot) const {
   const double width = 2 * context_.archetype(npc).radius;
-  return std::ranges::any_of(nearby_,
-                             [&](EntityId other) { return flat_distance(spot, legs_.destination(other)) < width; });
+  return std::ranges::any_of(nearby_, [&](EntityId other) {
+    const Vec3 theirs = legs_.destination(other);
+    return flat_distance(spot, theirs) < width && std::abs(spot.y - theirs.y) < context_.archetype(other).height;
+  });
 }
 
 bool Footwork::heel(EntityId summon, EntityId owner) {
   const Archetype& archetype = context_.archetype(summon);
   const double touching = archetype.radius + context_.archetype(owner).radius;
   const double distance = flat_distance(place(summon), place(owner));
-  const bool there = distance <= touching + 2 * kHeel && targeting_.in_sight(place(summon), owner);
+  const bool there =
+      targeting_.within(place(summon), owner, touching + 2 * kHeel) && targeting_.in_sight(place(summon), owner);
   if (there || !legs_.can_walk(summon)) return there;
 
   // Where a fight's leash ends it can still run back from.
@@ -130,18 +146,22 @@ bool Footwork::go_back(EntityId npc, Pose home) {
   const Body& body = bodies_[npc];
   if (body.riding()) return true;
 
-  if (flat_distance(place(npc), home.position) <= kThere) {
+  if (stands_at(npc, home.position)) {
     paths_.stop(npc);
     bodies_.turn(npc, home.yaw);
     return true;
   }
   if (paths_.lost_for(npc) || body.rooted || stats_.attribute(npc, kSpeed) <= 0) {
     paths_.stop(npc);
-    bodies_.teleport(npc, home);
+    put(npc, home);
     return true;
   }
   if (!legs_.walking(npc)) paths_.go(npc, {.goal = home.position});
   return false;
+}
+
+void Footwork::put(EntityId npc, Pose to) {
+  if (!context_.blockers.kept_by(npc)) bodies_.teleport(npc, {context_.blockers.beside(to.position), to.yaw});
 }
 
 void Footwork::face(EntityId npc, EntityId other) {

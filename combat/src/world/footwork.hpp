@@ -41,6 +41,8 @@ class Footwork {
   bool heel(EntityId summon, EntityId owner);
   bool go_back(EntityId npc, Pose home);
 
+  /// At once, or beside any blocker that has closed on the place.
+  void put(EntityId npc, Pose to);
   void face(EntityId npc, EntityId other);
 
  private:
@@ -55,6 +57,7 @@ class Footwork {
   };
 
   Vec3 place(EntityId entity) const { return bodies_.footing(entity).position; }
+  bool stands_at(EntityId npc, Vec3 spot) const;
   Vec3 next_goal(EntityId npc);
   /// If it stands on a fellow, walks round its victim to the nearest free spot.
   void sidestep(EntityId npc, EntityId victim);

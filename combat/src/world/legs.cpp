@@ -39,7 +39,7 @@ void Legs::on_stride(const Timer& timer) {
     pose = {sweep.end, distance > 0 ? yaw_toward(pose.position, goal) : pose.yaw};
     left -= distance;
     if (arrives) walk.route.pop_back();
-    if (sweep.stop != Sweep::Stop::none) walk.route.clear();
+    if (sweep.barred()) walk.route.clear();
   }
 
   bodies_.carry(entity, pose);
@@ -51,7 +51,18 @@ void Legs::on_stride(const Timer& timer) {
   }
 }
 
+bool Legs::barred(EntityId entity) const {
+  const std::vector<Vec3>& route = walks_[entity].route;
+  Sweep sweep{bodies_[entity].pose.position};
+  for (auto goal = route.rbegin(); goal != route.rend() && !sweep.barred(); ++goal) {
+    sweep = context_.terrain_for(entity).sweep(sweep.end, *goal);
+  }
+  return sweep.barred();
+}
+
 bool Legs::can_walk(EntityId entity) const {
+  if (context_.blockers.kept_by(entity)) return false;
+
   const Body& body = bodies_[entity];
   if (body.action.casting() && context_.rules.skills[body.action.skill].moving_ends) return false;
   return body.on_foot() && !body.rooted && body.action.state != ActionState::stun &&

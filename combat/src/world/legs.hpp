@@ -20,6 +20,8 @@ class Legs {
   bool walking(EntityId entity) const { return !walks_[entity].route.empty(); }
   /// Not while it is stunned, rooted, carried, without speed, or casting what moving would end.
   bool can_walk(EntityId entity) const;
+  /// Whether something now stands in the way of the rest of its walk.
+  bool barred(EntityId entity) const;
   /// Where its walk ends, or else where it is.
   Vec3 destination(EntityId entity) const {
     return walking(entity) ? walks_[entity].route.front() : bodies_.pose(entity).position;

@@ -2,22 +2,9 @@
 
 #include <algorithm>
 
+#include "world/places.hpp"
+
 namespace fray {
-
-Vec3 Lives::place_in(Area area) {
-  constexpr int kTries = 1000;
-  const auto [min, max] = context_.terrain.bounds();
-  const auto near = [&](double centre, double low, double high) {
-    return context_.random.between(std::max(low, centre - area.radius), std::min(high, centre + area.radius));
-  };
-
-  for (int tries = 0; tries < kTries && area.radius > 0; ++tries) {
-    const Vec3 place{near(area.centre.x, min.x, max.x), area.centre.y, near(area.centre.z, min.z, max.z)};
-    const auto ground = context_.terrain.ground(place);
-    if (ground && flat_distance(place, area.centre) <= area.radius) return {place.x, *ground, place.z};
-  }
-  return area.centre;
-}
 
 std::optional<Death> Lives::next_death() {
   const auto& deaths = context_.journal.events().deaths;
@@ -58,6 +45,11 @@ void Lives::revive(EntityId entity, double part) {
   }
   stats_.refill(entity, part);
   context_.rouse(entity);
+
+  if (const auto kept = context_.blockers.kept_by(entity)) {
+    context_.agenda.post(
+        Errand{.deed = deed::SetBlocker{context_.terrain.blockers()[static_cast<std::size_t>(*kept)].key, true}});
+  }
 }
 
 void Lives::on_respawn(const Timer& timer) {
@@ -66,7 +58,9 @@ void Lives::on_respawn(const Timer& timer) {
 
   revive(timer.entity, 1);
   notes_.clear(timer.entity);
-  bodies_.teleport(timer.entity, {place_in(life.home.area), life.home.yaw});
+  if (context_.blockers.kept_by(timer.entity)) return;
+
+  bodies_.teleport(timer.entity, {open_place_in(context_, life.home.area), life.home.yaw});
 }
 
 }  // namespace fray

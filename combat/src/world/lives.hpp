@@ -32,9 +32,6 @@ class Lives {
   void add(EntityId entity, const Home& home) { lives_.add(entity, {home}); }
   Home& home(EntityId entity) { return lives_[entity].home; }
 
-  /// A random place with ground. If the area has very little, it may be the centre.
-  Vec3 place_in(Area area);
-
   /// The next death of this step whose entity has not been laid down, or revived meanwhile.
   std::optional<Death> next_death();
   void end_step() { settled_ = 0; }

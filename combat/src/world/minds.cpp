@@ -57,7 +57,7 @@ EntityId Minds::leader(EntityId npc) const {
 }
 
 Vec3 Minds::tether(EntityId npc) const {
-  return leader(npc) ? s_.bodies.pose(leader(npc)).position : entries_[npc].anchor.position;
+  return leader(npc) ? s_.bodies.footing(leader(npc)).position : entries_[npc].anchor.position;
 }
 
 void Minds::set_timer(EntityId npc, Time at, Timer::Kind kind) {
@@ -128,7 +128,8 @@ bool Minds::gives_up(EntityId npc) {
 
   // One that cannot walk never reaches the end of its leash, so it goes by where its victim is.
   const auto strayed = [&](EntityId who) {
-    return flat_distance(s_.bodies.pose(who).position, tether(npc)) > mind(npc).leash;
+    const double gap = flat_distance(s_.bodies.pose(who).position, tether(npc));
+    return !spans(context_.terrain, tether(npc), s_.bodies.footing(who).position, gap, mind(npc).leash);
   };
   const EntityId victim = s_.threats.victim(npc);
   const bool fixed = body.rooted || body.riding() || s_.stats.attribute(npc, kSpeed) <= 0;
@@ -183,7 +184,7 @@ void Minds::retreat(EntityId npc) {
   Entry& entry = entries_[npc];
   const EntityId owner = s_.summons.owner(npc);
   const bool overdue = context_.now - entry.retreated_at >= kLongestRetreat;
-  if (overdue && !owner && !s_.bodies[npc].riding()) s_.bodies.teleport(npc, entry.anchor);
+  if (overdue && !owner && !s_.bodies[npc].riding()) s_.footwork.put(npc, entry.anchor);
 
   bool back = overdue || (owner && !leader(npc));
   if (!back && s_.bodies[npc].able())

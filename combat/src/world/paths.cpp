@@ -1,6 +1,9 @@
 #include "world/paths.hpp"
 
 #include <algorithm>
+#include <cmath>
+
+#include <fray/combat/floors.hpp>
 
 namespace fray {
 namespace {
@@ -42,13 +45,32 @@ void Paths::halt(EntityId npc) {
 bool Paths::go_straight(EntityId npc, const Trip& trip) {
   constexpr Vec3 kChest{.y = kChestHeight};
   const Vec3 from = bodies_[npc].pose.position;
-  const Sweep sweep = context_.terrain_for(npc).sweep(from, short_of(from, trip.goal, trip.short_by));
-  if (sweep.stop != Sweep::Stop::none || !context_.terrain.sight(sweep.end + kChest, trip.goal + kChest)) return false;
+  const auto walk = [&](double gap) { return context_.terrain_for(npc).sweep(from, short_of(from, trip.goal, gap)); };
+  Sweep sweep = walk(trip.short_by);
+
+  // A drop between the two uses up some of the distance that it may keep, or all of it.
+  const double reach = trip.short_by - trip.edge;
+  if (!sweep.barred() && !spans(context_.terrain, sweep.end, trip.goal, reach, reach)) {
+    const double drop = std::abs(trip.goal.y - sweep.end.y);
+    if (drop >= reach) return false;
+    sweep = walk(trip.edge + std::sqrt(reach * reach - drop * drop));
+  }
+  if (sweep.barred() || !context_.terrain.sight(sweep.end + kChest, trip.goal + kChest)) return false;
 
   travellers_[npc] = {.queued = travellers_[npc].queued};
   straight_.front() = sweep.end;
   legs_.walk(npc, straight_, trip.pace);
   return true;
+}
+
+void Paths::reconsider(EntityId npc, bool opened) {
+  Traveller& self = travellers_[npc];
+  const bool stale = opened ? self.lost_for || (self.bound_for && legs_.walking(npc)) : legs_.barred(npc);
+  if (!stale || bodies_[npc].action.state == ActionState::fear) return;
+
+  halt(npc);
+  forget_failures(npc);
+  context_.rouse(npc);
 }
 
 void Paths::on_timer() {

@@ -22,6 +22,8 @@ class Paths {
     double pace = 1;
     /// It may stop this far from the goal, with the goal in sight.
     double short_by = 0;
+    /// The part of that which is the width of whoever stands there, and so counts only over the ground.
+    double edge = 0;
     double max_length = std::numeric_limits<double>::infinity();
   };
 
@@ -42,6 +44,10 @@ class Paths {
   /// The time from the first to the latest of the searches that have failed in a row; none if the latest did not.
   std::optional<Millis> lost_for(EntityId npc) const { return travellers_[npc].lost_for; }
   void forget_failures(EntityId npc) { travellers_[npc].lost_for.reset(); }
+
+  /// After a blocker has switched: has it think again if its way is now barred, or if there may be a new or shorter
+  /// one.
+  void reconsider(EntityId npc, bool opened);
 
   void on_timer();
 

@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "world/places.hpp"
 #include "world/systems.hpp"
 
 namespace fray {
@@ -12,6 +13,12 @@ namespace {
 /// Summons appear this far from their place, and their corpses lie this long.
 constexpr double kSummonSpread = 2;
 constexpr Millis kSummonCorpse{2000};
+
+Vec3 first_place(Systems& s, const World::Spawn& spawn, Area home) {
+  // A ground area may lie across a gate.
+  if (spawn.keeps || spawn.archetype == s.context.rules.area) return home.centre;
+  return spawn.at ? s.context.blockers.beside(s.grounded(*spawn.at)) : open_place_in(s.context, home);
+}
 
 }  // namespace
 
@@ -36,7 +43,7 @@ Footwork::Rounds Systems::rounds_of(const World::Spawn& spawn) const {
 EntityId Systems::spawn(const World::Spawn& spawn) {
   Footwork::Rounds rounds = rounds_of(spawn);
   const Area home{grounded(spawn.home.centre), spawn.home.radius};
-  const Vec3 place = spawn.at ? grounded(*spawn.at) : lives.place_in(home);
+  const Vec3 place = first_place(*this, spawn, home);
   const auto respawn = spawn.respawn ? spawn.respawn : context.rules.archetypes[spawn.archetype].respawn;
 
   const EntityId entity = context.roster.add(spawn.archetype);
@@ -66,6 +73,11 @@ EntityId Systems::spawn(const World::Spawn& spawn) {
 
   // Gear and passives may have raised its limits.
   stats.refill(entity);
+
+  if (spawn.keeps) {
+    context.blockers.set_keeper(*spawn.keeps, entity);
+    switch_blocker(*spawn.keeps, true);
+  }
   return entity;
 }
 
@@ -73,6 +85,12 @@ void Systems::despawn(EntityId entity) {
   while (!summons.of(entity).empty()) despawn(summons.of(entity).back());
 
   players.remove(entity);
+  if (const auto kept = context.blockers.kept_by(entity)) {
+    switch_blocker(*kept, false);
+    context.blockers.set_keeper(*kept, {});
+  }
+
+  context.blockers.forget(entity);
   vehicles.separate(entity);
   senses.unwatch(entity);
   threats.forget(entity);
@@ -87,8 +105,8 @@ void Systems::summon(const Errand& errand, const deed::Summon& summon) {
   const EntityId owner = errand.target;
   if (!stats.alive(owner) || summons.owner(owner)) return;
 
-  const Vec3 middle =
-      context.terrain.ground(errand.at.position) ? grounded(errand.at.position) : bodies.footing(owner).position;
+  const bool standable = context.terrain.ground(errand.at.position) && !context.blockers.shut_in(errand.at.position);
+  const Vec3 middle = standable ? grounded(errand.at.position) : bodies.footing(owner).position;
   const auto alike = [&](EntityId other) {
     return context.roster.archetype(other) == summon.archetype && stats.alive(other);
   };
@@ -125,6 +143,7 @@ void Systems::bury(const Death& death) {
   dispatch.on_death(death);
   minds.on_death(death);
   lives.lay_down(entity);
+  if (const auto kept = context.blockers.kept_by(entity)) switch_blocker(*kept, false);
   if (summons.owner(entity)) context.timers.set({context.now + kSummonCorpse, Timer::Kind::dismissal, entity});
 }
 

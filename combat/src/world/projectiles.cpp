@@ -1,6 +1,8 @@
 #include "world/projectiles.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 namespace fray {
 namespace {
@@ -11,6 +13,10 @@ constexpr Millis kStretch{25};
 constexpr Millis kLongestChase{10'000};
 /// For one entity and its summons together.
 constexpr std::size_t kMostInTheAir = 1024;
+
+/// Halvings in the search for where a line through the air meets something.
+constexpr int kHalvings = 12;
+constexpr Vec3 kShotHeight{.y = kChestHeight};
 
 Millis flight_time(double metres, const Projectile& projectile) {
   return std::chrono::ceil<Millis>(std::chrono::duration<double>{metres / projectile.speed});
@@ -26,10 +32,9 @@ void Projectiles::launch(Release release) {
   const Projectile& projectile = *release.step->projectile;
   release.silent = release.silent || release.triggered;
 
-  Flight flight{.master = master, .place = bodies_.footing(release.self).position};
+  Flight flight{.master = master, .place = bodies_.footing(release.self).position, .since = context_.now};
   if (!projectile.homing) {
-    flight.left = clear_distance({flight.place, release.at.yaw}, projectile.range);
-    release.at.position = flight.place + rotate({.z = flight.left}, release.at.yaw);
+    aim_straight(flight, release);
     release.target = {};
     flight.pierced = {release.self};
   } else if (release.target) {
@@ -56,6 +61,45 @@ void Projectiles::launch(Release release) {
   free_.pop_back();
 }
 
+void Projectiles::aim_straight(Flight& flight, Release& release) const {
+  const Terrain& terrain = context_.terrain;
+  const Vec3 aim = release.at.position;
+  const double across = flat_distance(flight.place, aim);
+  const double rise = aim.y - flight.place.y;
+  if (across > 0 && std::abs(rise) > kChestHeight && !joined(terrain, flight.place, aim) &&
+      terrain.sight(flight.place + kShotHeight, aim + kShotHeight)) {
+    flight.climb = rise / across;
+  }
+
+  flight.left = clear_distance(flight, release.at.yaw, release.step->projectile->range);
+  const Vec3 end = flight.place + rotate({.y = flight.climb.value_or(0), .z = 1}, release.at.yaw) * flight.left;
+  release.at.position = flight.climb ? end : terrain.sweep(flight.place, end).end;
+}
+
+void Projectiles::stop_at_blockers() {
+  for (Flight& flight : flights_) {
+    const Release& release = flight.release;
+    if (!release.step) continue;
+
+    const Projectile& projectile = *release.step->projectile;
+    if (!projectile.homing) {
+      flight.left = clear_distance(flight, release.at.yaw, flight.left);
+      continue;
+    }
+
+    // What needs no sight is lobbed, over gates as over walls.
+    const auto* skill = std::get_if<SkillId>(&release.cause);
+    if (skill != nullptr && !context_.rules.skills[*skill].needs_sight) continue;
+
+    const Vec3 goal = release.at.position;
+    const double flown = projectile.speed * std::chrono::duration<double>{context_.now - flight.since}.count();
+    const double whole = flat_distance(flight.place, goal);
+    const Vec3 here = flown < whole ? flight.place + (goal - flight.place) * (flown / whole) : goal;
+    const Vec3 target = context_.roster.exists(release.target) ? bodies_.footing(release.target).position : goal;
+    flight.stopped = flight.stopped || context_.blockers.hide(here + kShotHeight, target + kShotHeight);
+  }
+}
+
 void Projectiles::on_timer(const Timer& timer) {
   Flight& flight = flights_[timer.token];
   sides_.refresh(flight.release.source, false);
@@ -71,13 +115,16 @@ void Projectiles::on_timer(const Timer& timer) {
 
 /// It has reached where its target last was.
 std::optional<Millis> Projectiles::home(Flight& flight) {
+  if (flight.stopped) return std::nullopt;
+
   Release& release = flight.release;
   if (!follows(flight)) release.target = {};
 
   if (release.target) {
     const Vec3 place = bodies_.footing(release.target).position;
     const double gap = flat_distance(release.at.position, place);
-    release.at.position = place;
+    flight.place = std::exchange(release.at.position, place);
+    flight.since = context_.now;
 
     if (gap > context_.archetype(release.target).radius) {
       const Millis wait = flight_time(gap, *release.step->projectile);
@@ -113,21 +160,37 @@ std::optional<Millis> Projectiles::fly_straight(Flight& flight) {
   }
   if (spent()) return std::nullopt;
 
-  flight.place = flight.place + rotate({.z = length}, release.at.yaw);
-  flight.place.y = context_.terrain.ground(flight.place).value_or(flight.place.y);
+  const Vec3 next = flight.place + rotate({.y = flight.climb.value_or(0), .z = 1}, release.at.yaw) * length;
+  flight.place = flight.climb ? next : context_.terrain.sweep(flight.place, next).end;
   flight.left -= length;
   if (flight.left > 0) return std::min(kStretch, flight_time(flight.left, projectile));
 
   release.target = {};
   release.at.position = flight.place;
+  if (flight.climb)
+    release.at.position.y = context_.terrain.ground(flight.place + kShotHeight).value_or(flight.place.y);
   if (release.step->shape) strikes_.arrive(release);
   return std::nullopt;
 }
 
-/// It follows the ground, so whatever would stop a walker stops it.
-double Projectiles::clear_distance(Pose from, double range) const {
-  return flat_distance(from.position,
-                       context_.terrain.sweep(from.position, from.position + rotate({.z = range}, from.yaw)).end);
+/// Along the ground, whatever would stop a walker stops it. Through the air, whatever stops sight does.
+double Projectiles::clear_distance(const Flight& flight, double yaw, double range) const {
+  const Vec3 way = rotate({.y = flight.climb.value_or(0), .z = 1}, yaw);
+  if (!flight.climb)
+    return flat_distance(flight.place, context_.terrain.sweep(flight.place, flight.place + way * range).end);
+
+  const Vec3 from = flight.place + kShotHeight;
+  const auto open_to = [&](double metres) {
+    return context_.terrain.sight(from, from + way * metres) && context_.terrain.gap(from + way * metres);
+  };
+  if (open_to(range)) return range;
+
+  double clear = 0;
+  for (int halving = 1; halving <= kHalvings; ++halving) {
+    const double further = clear + std::ldexp(range, -halving);
+    if (open_to(further)) clear = further;
+  }
+  return clear;
 }
 
 }  // namespace fray

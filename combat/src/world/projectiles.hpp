@@ -16,27 +16,35 @@ class Projectiles {
   /// From where `release.self` is. It does nothing if the source already has too many in the air.
   void launch(Release release);
   void on_timer(const Timer& timer);
+  /// After a blocker has closed: ends each flight that it lies across.
+  void stop_at_blockers();
 
  private:
   struct Flight {
     Release release;
     /// Whose allowance it counts against.
     EntityId master;
-    /// Straight: where it has got to, and how much further it can go.
+    /// Where it was at `since`, and when straight, how much further it can go.
     Vec3 place;
+    Time since;
     double left = 0;
+    /// Straight, at another floor: the metres that it rises in each. With none it follows the ground.
+    std::optional<double> climb;
     /// Whom it left, and then each that it has met.
     std::vector<EntityId> pierced;
     /// Homing: what its target was to the source at the launch, and when it gives up.
     Step::Affects kind = Step::Affects::enemies;
     Time deadline;
+    bool stopped = false;
   };
 
   /// Each returns how long until it must be looked at again; none when it is over.
   std::optional<Millis> home(Flight& flight);
   std::optional<Millis> fly_straight(Flight& flight);
   bool follows(const Flight& flight) const;
-  double clear_distance(Pose from, double range) const;
+  void aim_straight(Flight& flight, Release& release) const;
+  /// How much of `range` it can fly from where it is.
+  double clear_distance(const Flight& flight, double yaw, double range) const;
 
   Context& context_;
   const Bodies& bodies_;

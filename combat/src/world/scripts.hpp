@@ -62,6 +62,10 @@ class Scripts final : public Facts {
   std::string_view character(EntityId entity) const override { return players_.character(entity); }
   EntityId player(std::string_view character) const override { return players_.named(character); }
   std::vector<EntityId> players() const override { return players_.all(); }
+  const Terrain& terrain() const override { return context_.terrain; }
+  EntityId keeper(BlockerId blocker) const override { return context_.blockers.keeper(blocker); }
+  std::span<const Region> regions() const override { return context_.regions; }
+  std::span<const RegionId> regions_of(EntityId entity) const override { return context_.borders.of(entity); }
   Time now() const override { return context_.now; }
   double random() override { return context_.random.unit(); }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace fray {
 namespace {
@@ -52,7 +53,7 @@ void Senses::look(EntityId npc) {
 
     const std::pair candidate{flat_distance(place, bodies_.pose(other).position), other};
     if (candidate.first > aggro || (nearest && *nearest < candidate)) continue;
-    if (targeting_.in_sight(place, other)) nearest = candidate;
+    if (targeting_.within(place, other, aggro) && targeting_.in_sight(place, other)) nearest = candidate;
   }
   if (nearest) threats_.notice(npc, nearest->second);
 }
@@ -65,8 +66,8 @@ std::span<const EntityId> Senses::helpers(EntityId npc) {
 
   std::erase_if(nearby_, [&](EntityId other) {
     return !context_.archetype(other).mind || !threats_.list(other).empty() ||
-           sides_.stance(npc, other) != Stance::friendly ||
-           flat_distance(place, bodies_.pose(other).position) > assist || !targeting_.in_sight(place, other);
+           sides_.stance(npc, other) != Stance::friendly || !targeting_.within(place, other, assist) ||
+           !targeting_.in_sight(place, other);
   });
   std::ranges::sort(nearby_);
   return nearby_;
@@ -74,7 +75,7 @@ std::span<const EntityId> Senses::helpers(EntityId npc) {
 
 void Senses::on_timer() {
   alerted_.clear();
-  if (diplomacy_seen_ != sides_.revision()) alerted_ = context_.roster.all();
+  if (std::exchange(view_cleared_, false) || diplomacy_seen_ != sides_.revision()) alerted_ = context_.roster.all();
   diplomacy_seen_ = sides_.revision();
 
   while (const auto index = context_.journal.take_stirred()) {

@@ -26,6 +26,9 @@ class Senses {
   /// Its friends in sight and within `assist` who have minds and are in no fight, by id. They last until the next call.
   std::span<const EntityId> helpers(EntityId npc);
 
+  /// Something that stopped sight has gone, so every watcher looks again.
+  void clear_view() { view_cleared_ = true; }
+
   void on_timer();
 
  private:
@@ -58,6 +61,7 @@ class Senses {
   std::unordered_map<std::int64_t, std::vector<EntityId>> watchers_;
   std::size_t watcher_count_ = 0;
   std::uint32_t diplomacy_seen_ = 0;
+  bool view_cleared_ = false;
   bool timer_set_ = false;
   std::vector<EntityId> alerted_;
   std::vector<EntityId> nearby_;

@@ -38,6 +38,8 @@ const Events& World::step(Time now) {
 
   fire_timers();
   s.set_time(now);
+  // Curves may have crossed borders.
+  s.settle();
 
   for (const Input& input : s.inputs) {
     std::visit([&](const auto& each) { s.dispatch.take(each); }, input);
@@ -115,6 +117,8 @@ void Systems::carry_out(EntityId entity, Command& command) {
   };
 
   if (const auto* move = std::get_if<Move>(&command)) {
+    if (context.blockers.kept_by(entity) || turn_back(entity, *move)) return;
+
     const auto set_out = steering.move(entity, *move);
     if (set_out) casts.moved(entity, *set_out, move->stamp.value_or(context.now));
   } else if (auto* cast = std::get_if<Cast>(&command)) {

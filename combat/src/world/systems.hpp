@@ -35,6 +35,10 @@ struct Systems {
   void open_area(Release release);
   void bury(const Death& death);
 
+  void switch_blocker(BlockerId blocker, bool closed);
+  /// If a move runs into a blocker that its client cannot have known to be closed, begins a new epoch with no blame.
+  bool turn_back(EntityId entity, const Move& move);
+
   void set_time(Time time);
   void fire(const Timer& timer);
   void carry_out(EntityId entity, Command& command);

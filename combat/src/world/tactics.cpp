@@ -71,8 +71,8 @@ bool Tactics::suits(EntityId npc, const Mind::Tactic& tactic, const Skill& skill
   // The rules let a skill with no aim be cast anywhere, but a cleave is wasted on someone far off.
   if (skill.aim == Skill::Aim::self && target != npc) {
     const Vec3 place = bodies_.footing(npc).position;
-    const double gap = flat_distance(place, bodies_.pose(target).position) - context_.archetype(target).radius;
-    if (gap > std::max(skill.range, context_.archetype(npc).mind->reach) + 1e-6) return false;
+    const double range = std::max(skill.range, context_.archetype(npc).mind->reach) + 1e-6;
+    if (!targeting_.within(place, target, range, context_.archetype(target).radius)) return false;
     if (!targeting_.in_sight(place, target)) return false;
   }
 

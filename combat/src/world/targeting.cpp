@@ -50,13 +50,14 @@ std::optional<Refusal> Targeting::check_aim(EntityId caster, const Cast& cast, c
   }
 
   const double gap = flat_distance(bodies_.pose(caster).position, place) - radius;
-  if (gap > skill.range + allowance + (under_way ? kRangeSlack : 0)) return Refusal::out_of_range;
+  const double least_gap = gap - allowance - (under_way ? kRangeSlack : 0);
+  const Vec3 from = bodies_.footing(caster).position;
+  const Vec3 to = aim(caster, cast, skill).position;
+  if (!spans(context_.terrain, from, to, least_gap, skill.range)) return Refusal::out_of_range;
   if (!under_way && skill.min_range > 0 && gap < skill.min_range - allowance) return Refusal::too_close;
   if (!skill.targeted() && !context_.terrain.ground(place)) return Refusal::out_of_sight;
 
-  const Vec3 from = bodies_.footing(caster).position;
-  const bool seen =
-      !skill.needs_sight || context_.terrain.sight(from + kChest, aim(caster, cast, skill).position + kChest);
+  const bool seen = !skill.needs_sight || context_.terrain.sight(from + kChest, to + kChest);
   return seen ? std::nullopt : std::optional{Refusal::out_of_sight};
 }
 
@@ -116,6 +117,11 @@ bool Targeting::in_sight(Vec3 from, EntityId target) const {
   return context_.terrain.sight(from + kChest, bodies_.footing(target).position + kChest);
 }
 
+bool Targeting::within(Vec3 from, EntityId target, double range, double edge) const {
+  const double gap = flat_distance(from, bodies_.pose(target).position) - edge;
+  return gap <= range && spans(context_.terrain, from, bodies_.footing(target).position, gap, range);
+}
+
 std::span<const EntityId> Targeting::search(const Query& query) {
   nearby_.clear();
   context_.space.near(query.at.position, reach(query.shape) + overhang_, nearby_);
@@ -133,7 +139,7 @@ std::span<const EntityId> Targeting::search(const Query& query) {
   std::ranges::sort(touched_);
   for (const auto& [distance, target] : touched_) {
     if (selected_.size() == query.limit) break;
-    if (in_sight(query.at.position, target)) selected_.push_back(target);
+    if (exposed_to(query, target)) selected_.push_back(target);
   }
   return selected_;
 }
@@ -154,7 +160,7 @@ std::span<const EntityId> Targeting::verify(const Query& query, const Cast& cast
 
     Cylinder body = cylinder(target);
     body.radius += leeway(target, cast.stamp);
-    if (touches(query.shape, query.at, body) && in_sight(query.at.position, target)) selected_.push_back(target);
+    if (touches(query.shape, query.at, body) && exposed_to(query, target)) selected_.push_back(target);
   }
   return selected_;
 }
@@ -169,6 +175,13 @@ bool Targeting::selects(const Query& query, EntityId target) const {
   return context_.rules.friendly_fire > 0 && query.indiscriminate && query.affects == Step::Affects::enemies &&
          affects(Step::Affects::allies, query.source, target) && !bodies_.sheltered(target) &&
          sides_[target].master != side.master && (!side.crew || sides_[target].crew != side.crew);
+}
+
+/// Whether no floor or wall keeps the shape from a target that it touches.
+bool Targeting::exposed_to(const Query& query, EntityId target) const {
+  const Vec3 at = query.at.position;
+  const Vec3 foot = bodies_.footing(target).position;
+  return on_its_floor(context_.terrain, query.shape, at, foot) && context_.terrain.sight(at + kChest, foot + kChest);
 }
 
 bool Targeting::shown(EntityId caster, EntityId target) const {

@@ -5,6 +5,8 @@
 #include <span>
 #include <vector>
 
+#include <fray/combat/floors.hpp>
+
 #include "world/influence.hpp"
 #include "world/sides.hpp"
 
@@ -39,6 +41,8 @@ class Targeting {
   static Step::Affects kind_for(Skill::Aim aim);
   bool hidden(EntityId entity) const { return influence_.hidden(bodies_.carrier(entity)); }
   bool in_sight(Vec3 from, EntityId target) const;
+  /// Whether the target is within `range` of a place on the ground, counting any drop. `edge` is taken off the gap.
+  bool within(Vec3 from, EntityId target, double range, double edge = 0) const;
 
   /// The nearest that are in sight of the shape's place, nearest first. The results last until the next call.
   std::span<const EntityId> search(const Query& query);
@@ -47,6 +51,7 @@ class Targeting {
 
  private:
   bool selects(const Query& query, EntityId target) const;
+  bool exposed_to(const Query& query, EntityId target) const;
   bool shown(EntityId caster, EntityId target) const;
   Cylinder cylinder(EntityId entity) const;
   /// How far the target may be from where a client saw it when it stamped a cast.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fray/combat/floors.hpp>
+
 namespace fray {
 
 void Threats::threaten(EntityId npc, EntityId foe, double flat, double percent) {
@@ -110,7 +112,8 @@ void Threats::choose_victim(EntityId npc) {
   const double held = holds ? std::ranges::find(entry.list, entry.victim, &Threat::foe)->amount : 0;
   const auto takes_over = [&](const Threat& threat) {
     const double gap = flat_distance(bodies_.pose(npc).position, bodies_.pose(threat.foe).position);
-    const bool in_melee = gap - context_.archetype(npc).radius <= rules.melee_range;
+    const bool in_melee = spans(context_.terrain, bodies_.footing(npc).position, bodies_.footing(threat.foe).position,
+                                gap - context_.archetype(npc).radius, rules.melee_range);
 
     // Exactly 130% must not pass 130% by how the product was rounded.
     return !holds || threat.amount > held * (in_melee ? rules.melee : rules.ranged) * (1 + 1e-12);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fray/combat/floors.hpp>
+
 namespace fray {
 namespace {
 
@@ -23,7 +25,7 @@ std::optional<Refusal> Vehicles::board(EntityId rider, const Board& board) {
   const Body& body = bodies_[rider];
 
   if (!body.able() || body.rooted || !may_enter(body.motion.state, MotionState::ride)) return Refusal::unable;
-  if (!riders(rider).empty()) return Refusal::unable;
+  if (!riders(rider).empty() || context_.blockers.kept_by(rider)) return Refusal::unable;
   if (context_.now < entries_[rider].may_board_at) return Refusal::cooldown;
   if (!stats_.alive(vehicle) || riders(vehicle).empty() || !welcomes(vehicle, rider)) return Refusal::no_target;
 
@@ -31,7 +33,7 @@ std::optional<Refusal> Vehicles::board(EntityId rider, const Board& board) {
   if (flat_distance(body.pose.position, door) > context_.archetype(vehicle).radius + kBoardingRange) {
     return Refusal::out_of_range;
   }
-  if (context_.terrain.sweep(body.pose.position, door).stop != Sweep::Stop::none) return Refusal::out_of_sight;
+  if (!joined(context_.terrain, body.pose.position, door)) return Refusal::out_of_sight;
 
   const auto seat = free_seat(vehicle, board.seat);
   if (!seat) return Refusal::no_seat;

@@ -36,6 +36,12 @@ EntityId World::spawn(const Spawn& spawn) {
   s.context.space.check_spawn(s.context.rules.archetypes[spawn.archetype]);
 
   if (spawn.respawn.value_or(Millis{0}) < Millis{0}) throw std::invalid_argument("a respawn time cannot be negative");
+  if (spawn.keeps) {
+    const bool free = static_cast<std::size_t>(*spawn.keeps) < terrain().blockers().size() && !keeper(*spawn.keeps);
+    if (!free) throw std::invalid_argument("there is no such blocker, or it has a keeper already");
+    if (!s.context.rules.archetypes[spawn.archetype].seats.empty())
+      throw std::invalid_argument("a vehicle cannot keep a blocker");
+  }
 
   const EntityId entity = s.spawn(spawn);
   s.settle();
@@ -57,6 +63,10 @@ void World::perform(const Order& order) {
     throw std::invalid_argument(std::string{fault});
   }
   if (order.target) s.checked(order.target);
+  if (const auto* set = std::get_if<deed::SetBlocker>(&order.deed);
+      set != nullptr && !s.context.blockers.find(set->key)) {
+    throw std::invalid_argument("there is no blocker \"" + set->key + '"');
+  }
 
   s.scripts.post(order);
   s.settle();
@@ -75,6 +85,18 @@ void World::set_modifiers(EntityId entity, std::uint32_t source, std::span<const
 
 Time World::now() const {
   return systems_->context.now;
+}
+
+const Terrain& World::terrain() const {
+  return systems_->context.terrain;
+}
+
+EntityId World::keeper(BlockerId blocker) const {
+  return systems_->context.blockers.keeper(blocker);
+}
+
+std::span<const RegionId> World::regions_of(EntityId entity) const {
+  return systems_->context.borders.of(systems_->checked(entity));
 }
 
 bool World::exists(EntityId entity) const {

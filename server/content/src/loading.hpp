@@ -92,6 +92,9 @@ struct Loading {
   std::map<std::string, Actions> actions;
   Names<ArchetypeId> archetypes{"archetype"};
 
+  /// Those of every scene.
+  Names<std::size_t> blockers{"blocker"};
+
   /// game.toml's defaults for other tables.
   Millis global_cooldown{1000};
   Schooling no_school;

@@ -253,6 +253,9 @@ class Comparison {
         old.lag.window != now.lag.window) {
       result_.clients.push_back(about(table, now.key, "has other timing, which clients learn only as they log in"));
     }
+    if (!std::ranges::equal(old.terrain->blockers(), now.terrain->blockers())) {
+      result_.clients.push_back(about(table, now.key, "has other blockers, so clients must fetch them again"));
+    }
     if (same_ground(old.terrain->map(), now.terrain->map())) return;
 
     result_.clients.push_back(about(table, now.key, "has other ground, so clients must fetch its terrain again"));

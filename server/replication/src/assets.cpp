@@ -56,6 +56,8 @@ wire::Welcome describe(const SceneDefinition& scene) {
   write(packer.origin(), *out.mutable_origin());
   out.set_step(packer.step());
 
+  for (const Region& region : scene.regions) out.add_regions(region.key);
+
   auto& bots = *out.mutable_bots();
   bots.set_chase(scene.bots.chase);
   if (scene.bots.area) {
@@ -66,16 +68,6 @@ wire::Welcome describe(const SceneDefinition& scene) {
 }
 
 }  // namespace
-
-std::vector<std::uint32_t> wall_runs(const GridMap& map) {
-  std::vector<std::uint32_t> runs{0};
-  for (const std::uint8_t blocked : map.blocked) {
-    const bool in_wall = runs.size() % 2 == 0;
-    if ((blocked != 0) != in_wall) runs.push_back(0);
-    ++runs.back();
-  }
-  return runs;
-}
 
 Assets::Assets(const Game& game) {
   const auto keep = [&](std::string bytes) {

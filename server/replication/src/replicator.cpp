@@ -3,6 +3,7 @@
 
 #include <fray/replication/replicator.hpp>
 
+#include "blocker_news.hpp"
 #include "confidences.hpp"
 #include "mail.hpp"
 #include "view_writer.hpp"
@@ -35,6 +36,12 @@ struct Observer {
   wire::Own* own = nullptr;
 };
 
+void add_crossing(RegionId region, bool entered, wire::Own& out) {
+  wire::Crossing& crossing = *out.add_crossings();
+  crossing.set_region(static_cast<std::uint32_t>(region));
+  crossing.set_entered(entered);
+}
+
 }  // namespace
 
 struct Replicator::State {
@@ -66,6 +73,7 @@ struct Replicator::State {
   ViewWriter views{scene, bulletin};
   Confidences confidences{scene, describer};
   Mail mail{scene};
+  BlockerNews blockers{scene.world()};
   /// By index.
   std::vector<Observer> observers;
   proto::Scratch scratch;
@@ -105,6 +113,10 @@ void Replicator::State::collect_own(const Events& events) {
     if (out != nullptr && observers[change.entity.index()].introduced) describer.own_state(change, *out);
   }
   for (const Hit& hit : events.hits) own(hit.target);
+  for (const auto& [entity, region, entered] : events.crossings) {
+    auto* out = own(entity);
+    if (out != nullptr && observers[entity.index()].introduced) add_crossing(region, entered, *out);
+  }
   for (const auto& [entity, property] : events.properties) {
     if (scene.rules().properties[property].visible != Audience::none) own(entity);
   }
@@ -128,9 +140,12 @@ void Replicator::State::write_self(Observer& observer) {
   const EntityId entity = observer.entity;
   if (observer.introduced) {
     frame += bulletin.news_after(entity.index(), observer.known.tick);
+    frame += blockers.changes();
   } else {
     proto::append_bytes(frame, wire::ServerFrame::kSelfFieldNumber, bulletin.introduction(entity));
     describer.own_state({entity, Describer::kOwnParts}, *own(entity));
+    for (const RegionId region : scene.world().regions_of(entity)) add_crossing(region, true, *own(entity));
+    blockers.write_all(frame);
     observer.introduced = true;
   }
 
@@ -145,7 +160,7 @@ bool Replicator::State::write_frame(Observer& observer) {
   // Adding the index spreads the players' frames over the ticks.
   const Tick phase = scene.interest().updates() + observer.entity.index();
   const bool regular = phase % frame_ticks == 0;
-  if (!regular && observer.own == nullptr && observer.introduced) return false;
+  if (!regular && observer.own == nullptr && observer.introduced && blockers.changes().empty()) return false;
 
   frame.clear();
   write_self(observer);
@@ -178,6 +193,7 @@ void Replicator::publish(const Events& events, const Send& send) {
   State& s = *state_;
   s.bulletin.post(events);
   s.confidences.post(events);
+  s.blockers.update();
   s.collect_own(events);
   if (!events.messages.empty()) s.collect_messages(events);
   if (events.diplomacy_changed) s.note_diplomacy();

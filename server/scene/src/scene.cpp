@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cstdlib>
+#include <limits>
 #include <map>
 #include <utility>
 
@@ -11,14 +12,55 @@
 namespace fray {
 namespace {
 
-/// The whole map, as an area whose centre has ground.
-Area anywhere(const GridTerrain& terrain) {
+/// Places with ground, spread evenly over the map's floors.
+std::vector<Vec3> sample_floors(const GridTerrain& terrain) {
+  constexpr std::size_t kSamples = 32;
   const GridMap& map = terrain.map();
-  const auto free_cell = std::ranges::find(map.blocked, 0) - map.blocked.begin();
-  const auto [row, column] = std::div(static_cast<int>(free_cell), map.width);
+  const std::size_t floors =
+      std::ranges::count(map.blocked, GridMap::kFloor) + std::ranges::count(map.slabs, true, &Slab::floor);
+
+  std::vector<Vec3> samples;
+  auto offer = [&, seen = std::size_t{0}](std::size_t cell, double height) mutable {
+    if (seen++ < floors * samples.size() / kSamples) return;
+
+    const auto [row, column] = std::div(static_cast<int>(cell), map.width);
+    const Vec3 place = map.origin + Vec3{(column + 0.5) * map.cell, height, (row + 0.5) * map.cell};
+    if (const auto ground = terrain.ground(place)) samples.push_back({place.x, *ground, place.z});
+  };
+  for (std::size_t cell = 0; cell < map.blocked.size(); ++cell) {
+    if (map.blocked[cell] == GridMap::kFloor) offer(cell, map.heights.empty() ? 0 : map.heights[cell]);
+  }
+  for (const Slab& slab : map.slabs) {
+    if (slab.floor) offer(slab.cell, slab.top);
+  }
+  return samples;
+}
+
+/// The whole map, as an area whose centre is in its largest part, and so not on a roof or in a walled yard.
+Area anywhere(const GridTerrain& terrain) {
+  constexpr std::uint64_t kSearchedCells = 4096;
+  struct Part {
+    Vec3 place;
+    int samples = 1;
+  };
+
+  std::vector<Part> parts;
+  for (const Vec3 sample : sample_floors(terrain)) {
+    const auto reaches = [&](Vec3 from, Vec3 to) {
+      const Route route = terrain.route(from, to, std::numeric_limits<double>::infinity(), kSearchedCells);
+      return route.cut_short || !route.corners.empty();
+    };
+    const auto part = std::ranges::find_if(
+        parts, [&](const Part& each) { return reaches(sample, each.place) && reaches(each.place, sample); });
+    if (part == parts.end()) {
+      parts.push_back({sample});
+    } else {
+      ++part->samples;
+    }
+  }
 
   const auto [min, max] = terrain.bounds();
-  return {map.origin + Vec3{.x = column + 0.5, .z = row + 0.5} * map.cell, flat_distance(min, max)};
+  return {parts.empty() ? min : std::ranges::max(parts, {}, &Part::samples).place, flat_distance(min, max)};
 }
 
 }  // namespace
@@ -30,8 +72,7 @@ struct Scene::State {
         hooks(lua::load(game.scripts, *game.rules, game.script_budget)),
         space(definition.interest, definition.terrain->bounds()),
         world({*game.rules, *definition.terrain, space, hooks.get(), definition.lag, options.seed,
-               definition.path_budget}),
-        whole_map(anywhere(*definition.terrain)) {}
+               definition.path_budget, nullptr, definition.regions}) {}
 
   /// The players that several starts suit take them in turn.
   Area start_for(ArchetypeId archetype) {
@@ -39,7 +80,8 @@ struct Scene::State {
     for (const auto& start : definition.starts) {
       if (start.archetype.value_or(archetype) == archetype) areas.push_back(start.area);
     }
-    return areas.empty() ? whole_map : areas[started[archetype]++ % areas.size()];
+    if (areas.empty() && !whole_map) whole_map = anywhere(*definition.terrain);
+    return areas.empty() ? *whole_map : areas[started[archetype]++ % areas.size()];
   }
 
   Game game;
@@ -47,11 +89,16 @@ struct Scene::State {
   std::unique_ptr<Hooks> hooks;
   InterestSpace space;
   World world;
-  Area whole_map;
+  std::optional<Area> whole_map;
   std::map<ArchetypeId, std::size_t> started;
 };
 
 Scene::Scene(const Game& game, const Options& options) : state_(std::make_unique<State>(game, options)) {
+  for (const auto& [blocker, archetype, respawn] : definition().keepers) {
+    const Blocker& box = definition().terrain->blockers()[static_cast<std::size_t>(blocker)];
+    world().spawn(
+        {.archetype = archetype, .home = {.centre = box.at}, .yaw = box.yaw, .respawn = respawn, .keeps = blocker});
+  }
   for (const auto& spawn : definition().spawns) {
     for (std::uint32_t count = 0; count < spawn.count; ++count) {
       world().spawn({.archetype = spawn.archetype,

@@ -126,6 +126,9 @@ Violations check_step(const Scene& scene, const Events& events) {
     const std::int64_t health = world.health(entity);
 
     require(scene.definition().terrain->ground(world.footing(entity).position).has_value(), "has no ground");
+    const auto blocker = world.terrain().blocker_at(world.footing(entity).position);
+    require(!blocker || world.keeper(*blocker) == entity || world.zone(entity) != nullptr,
+            "is inside a closed blocker");
     require(may_pair(motion, world.action(entity).state), "is in two states that cannot go together");
     require(health >= 0 && health <= world.max_health(entity), "has health outside its limits");
     require((health == 0) == (motion == MotionState::dead), "is dead with health, or alive without");
@@ -168,6 +171,14 @@ Violations check_mirror(const Scene& scene, const client::Client& client) {
   if (client.visible().size() != known.size()) {
     found.push_back(
         fmt::format("client {} mirrors {} entities, not {}", self.value, client.visible().size(), known.size()));
+  }
+
+  for (std::uint32_t id = 0; id < scene.world().terrain().blockers().size(); ++id) {
+    if (client.scene().terrain->closed(BlockerId{id}) == scene.world().terrain().closed(BlockerId{id})) continue;
+    found.push_back(fmt::format("client {} has the wrong state for blocker {}", self.value, id));
+  }
+  if (!std::ranges::equal(client.regions(), scene.world().regions_of(self))) {
+    found.push_back(fmt::format("client {} is in the wrong regions", self.value));
   }
 
   known.push_back(self);

@@ -2,7 +2,7 @@
 -- What `fray test` offers a game's scenarios, for the Lua language server. It is never run. docs/testing.md is the
 -- manual, and the `fray` table of a game's scripts is here too.
 
----`{ x, z }` in metres, or an entity, for where it stands.
+---`{ x, z }` or `{ x, y, z }` in metres, or an entity, for where it stands.
 ---@alias scenario.Place number[]|fray.Entity
 
 ---Such as "1.5s", "250ms" or "2min", or a number of milliseconds.
@@ -75,6 +75,17 @@
 ---@field source? fray.Entity Who interrupted.
 ---@field killer? fray.Entity
 ---@field score? number Of suspicion.
+
+---@class scenario.Crossing
+---@field time? integer
+---@field entity? fray.Entity
+---@field region? string
+---@field entered? boolean
+
+---@class scenario.Switch
+---@field time? integer
+---@field blocker? string
+---@field closed? boolean
 
 ---@class scenario.Expectation
 ---@field is fun(expected: any) Tables are compared by content, and numbers to nine digits.
@@ -224,6 +235,14 @@ function deaths(filter) end
 ---@param filter? scenario.Event
 ---@return scenario.Event[]
 function suspicions(filter) end
+
+---@param filter? scenario.Crossing
+---@return scenario.Crossing[]
+function crossings(filter) end
+
+---@param filter? scenario.Switch
+---@return scenario.Switch[]
+function switches(filter) end
 
 ---One field of each record.
 ---@param records table[]

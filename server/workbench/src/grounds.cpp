@@ -34,6 +34,8 @@ SceneDefinition open_ground(const Game& game, std::span<const Wall> walls) {
   ground.terrain = std::make_shared<const GridTerrain>(std::move(map));
   ground.starts.assign(1, {});
   ground.spawns.clear();
+  ground.keepers.clear();
+  ground.regions.clear();
   return ground;
 }
 

@@ -20,7 +20,7 @@ function clearance({ body, radius, watched }: Figure, scale: number): number {
   return (isVehicle(body) ? hullOf(body, scale).end : radius * 1.15) + (watched ? 8 : 5);
 }
 
-function drawBar(pen: Pen, { x, y }: Pixel, width: number, share: number, colour: string): void {
+export function drawBar(pen: Pen, { x, y }: Pixel, width: number, share: number, colour: string): void {
   pen.fillStyle = COLOUR.ink;
   pen.fillRect(x - width / 2 - 1, y - 1, width + 2, 5);
   pen.fillStyle = colour;

@@ -51,10 +51,11 @@ function layer({ body, watched, dimmed }: Figure): number {
   return dimmed ? 2 : 3;
 }
 
-/** The figures on the screen, back to front. */
+/** The figures on the screen, back to front. A keeper is drawn as its blocker. */
 export function layOut(moment: Moment, camera: Camera, terrain: Terrain): Figure[] {
+  const keepers = new Set(moment.blockers.map(({ keeper }) => keeper));
   return Array.from(moment.bodies.values(), (body) => figureOf(body, moment, camera, terrain))
-    .filter(({ at, radius }) => camera.shows(at, 2 * radius + 60))
+    .filter(({ body, at, radius }) => !keepers.has(body.id) && camera.shows(at, 2 * radius + 60))
     .sort((a, b) => layer(a) - layer(b));
 }
 

@@ -41,3 +41,12 @@ export function drawGround(pen: Pen, camera: Camera, terrain: Terrain, relief: H
 
   if (terrain.map.cell * camera.scale >= OUTLINE_FROM) outlineWalls(pen, camera, terrain);
 }
+
+/** Thin enough to show who is beneath. */
+export function drawDecks(pen: Pen, camera: Camera, terrain: Terrain, decks: HTMLCanvasElement): void {
+  const corner = camera.toScreen(terrain.area);
+
+  pen.globalAlpha = 0.45;
+  pen.drawImage(decks, corner.x, corner.y, terrain.area.width * camera.scale, terrain.area.depth * camera.scale);
+  pen.globalAlpha = 1;
+}

@@ -5,6 +5,8 @@ export const COLOUR = {
   floor: "#1c2a33",
   wall: "#46566a",
   wallEdge: "#788ca3",
+  deck: "#86a892",
+  gate: "#c98f4a",
   ink: "#070a0e",
   text: "#e3ebf3",
   quiet: "#92a3b6",

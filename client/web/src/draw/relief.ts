@@ -17,10 +17,14 @@ function rgb(hex: string): Rgb {
 }
 
 const LOW = rgb(COLOUR.floor);
-const HIGH = rgb("#3c5548");
+const HIGH = rgb("#5a7d68");
 const WALL = rgb(COLOUR.wall);
+const DECK = rgb(COLOUR.deck);
 
-function groundColours(terrain: Terrain): (column: number, row: number) => Rgb {
+/** Undefined leaves a cell clear. */
+type Colours = (column: number, row: number) => Rgb | undefined;
+
+function groundColours(terrain: Terrain): Colours {
   const { heights, cell } = terrain.map;
   if (heights.length === 0) return () => LOW;
 
@@ -28,29 +32,29 @@ function groundColours(terrain: Terrain): (column: number, row: number) => Rgb {
   const range = Math.max(heights.reduce((a, b) => Math.max(a, b)) - lowest, LEAST_RANGE);
 
   return (column, row) => {
-    const level = (terrain.height(column, row) - lowest) / range;
-    const slope = (terrain.height(column + 1, row + 1) - terrain.height(column - 1, row - 1)) / (2 * cell);
-    const light = 1 + clamp(slope * 0.5, -0.3, 0.3);
-    const channel = (index: 0 | 1 | 2): number => mix(LOW[index], HIGH[index], level) * light;
+    const own = terrain.height(column, row);
+    const beside = (step: number): number =>
+      terrain.blocked(column + step, row + step) ? own : terrain.height(column + step, row + step);
+    const light = 1 + clamp(((beside(1) - beside(-1)) / (2 * cell)) * 0.5, -0.3, 0.3);
+    const channel = (index: 0 | 1 | 2): number => mix(LOW[index], HIGH[index], (own - lowest) / range) * light;
     return [channel(0), channel(1), channel(2)];
   };
 }
 
-export function paintRelief(terrain: Terrain): HTMLCanvasElement {
-  const { width, height } = terrain.map;
+function paint({ map: { width, height } }: Terrain, colours: Colours): HTMLCanvasElement {
   const image = new ImageData(Math.min(width, LONGEST_SIDE), Math.min(height, LONGEST_SIDE));
-  const ground = groundColours(terrain);
 
-  image.data.fill(255);
   for (let y = 0; y < image.height; ++y) {
     const row = Math.floor((y * height) / image.height);
     for (let x = 0; x < image.width; ++x) {
-      const column = Math.floor((x * width) / image.width);
-      const colour = terrain.blocked(column, row) ? WALL : ground(column, row);
+      const colour = colours(Math.floor((x * width) / image.width), row);
+      if (!colour) continue;
+
       const start = (y * image.width + x) * 4;
       image.data[start] = colour[0];
       image.data[start + 1] = colour[1];
       image.data[start + 2] = colour[2];
+      image.data[start + 3] = 255;
     }
   }
 
@@ -59,4 +63,15 @@ export function paintRelief(terrain: Terrain): HTMLCanvasElement {
   canvas.height = image.height;
   penOf(canvas).putImageData(image, 0, 0);
   return canvas;
+}
+
+export function paintRelief(terrain: Terrain): HTMLCanvasElement {
+  const ground = groundColours(terrain);
+  return paint(terrain, (column, row) => (terrain.blocked(column, row) ? WALL : ground(column, row)));
+}
+
+/** The bridges and roofs alone, if there are any. */
+export function paintDecks(terrain: Terrain): HTMLCanvasElement | undefined {
+  if (terrain.map.slabs.length === 0) return undefined;
+  return paint(terrain, (column, row) => (terrain.deck(column, row) === undefined ? undefined : DECK));
 }

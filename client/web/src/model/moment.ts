@@ -1,5 +1,5 @@
 // The scene at one instant between two snapshots. Places are blended; states are those of the earlier snapshot.
-import type { Area, Entity, Snapshot, Watch } from "../shard/messages";
+import type { Area, Blocker, Entity, Snapshot, Watch } from "../shard/messages";
 import { distance, mix, mixYaw } from "./geometry";
 
 /** In metres a millisecond. Anything faster is a teleport, and is not drawn on its way. */
@@ -15,6 +15,7 @@ export interface Moment {
   time: number;
   bodies: Map<number, Body>;
   areas: Area[];
+  blockers: Blocker[];
   watch: Watch | null;
   /** The tier of each entity in the watched player's view. */
   tiers: Map<number, number>;
@@ -66,6 +67,6 @@ export function momentBetween(from: Keyframe, to: Keyframe, time: number): Momen
   const bodies = new Map<number, Body>();
   for (const entity of from.snapshot.entities) bodies.set(entity.id, blend(entity, to.byId.get(entity.id), part, span));
 
-  const { areas, watch } = from.snapshot;
-  return { time, bodies, areas, watch, tiers: new Map(watch?.view) };
+  const { areas, blockers, watch } = from.snapshot;
+  return { time, bodies, areas, blockers, watch, tiers: new Map(watch?.view) };
 }

@@ -2,13 +2,20 @@
 import type { Point, SceneMap } from "../shard/messages";
 import { type Area, clamp } from "./geometry";
 
+/** A body this little below a slab's top is on it. */
+const STEP = 0.5;
+
 export class Terrain {
   readonly area: Area;
   private readonly walls: Uint8Array;
+  /** The tops of each cell's slabs, upward. */
+  private readonly slabs = new Map<number, number[]>();
 
   constructor(readonly map: SceneMap) {
     this.area = { x: map.origin[0], z: map.origin[2], width: map.width * map.cell, depth: map.height * map.cell };
     this.walls = new Uint8Array(map.width * map.height);
+
+    for (const [cell, top] of map.slabs) this.slabs.set(cell, [...(this.slabs.get(cell) ?? []), top]);
 
     let start = 0;
     map.runs.forEach((length, index) => {
@@ -26,10 +33,28 @@ export class Terrain {
     return this.map.heights[this.index(column, row)] ?? 0;
   }
 
-  /** The y of the ground at a point. */
-  ground({ x, z }: Point): number {
+  /** The top of a cell's highest slab, above the map's origin. */
+  deck(column: number, row: number): number | undefined {
+    return this.slabs.get(this.index(column, row))?.at(-1);
+  }
+
+  /** The y of the floor that a body is on, or over. */
+  ground(body: Point & { y: number }): number {
+    const cell = this.cellAt(body);
+    const base = this.map.origin[1];
+    const beneath = this.slabs.get(cell)?.filter((top) => base + top <= body.y + STEP);
+    return base + (beneath?.at(-1) ?? this.map.heights[cell] ?? 0);
+  }
+
+  /** Whether a bridge or a roof is over a body. */
+  covers(body: Point & { y: number }): boolean {
+    const top = this.slabs.get(this.cellAt(body))?.at(-1);
+    return top !== undefined && this.map.origin[1] + top > body.y + STEP;
+  }
+
+  private cellAt({ x, z }: Point): number {
     const { cell, origin } = this.map;
-    return origin[1] + this.height(Math.floor((x - origin[0]) / cell), Math.floor((z - origin[2]) / cell));
+    return this.index(Math.floor((x - origin[0]) / cell), Math.floor((z - origin[2]) / cell));
   }
 
   /** A cell off the map is like the nearest one on it. */

@@ -23,12 +23,34 @@ export interface SceneMap {
   runs: number[];
   /** One a cell, counted from the origin's y; empty for a level map. */
   heights: number[];
+  /** Bridges and roofs, by cell and then upward. A top counts from the origin's y. */
+  slabs: [cell: number, top: number][];
+  regions: Region[];
   interest: Interest;
 }
 
 export interface Point {
   x: number;
   z: number;
+}
+
+/** From above, around its middle. */
+export interface Box extends Point {
+  key: string;
+  yaw: number;
+  width: number;
+  depth: number;
+}
+
+export interface Region extends Box {
+  /** With one it is a disc. */
+  radius: number | null;
+}
+
+export interface Blocker extends Box {
+  closed: boolean;
+  /** The entity that stands in it. */
+  keeper: number;
 }
 
 export interface Entity extends Point {
@@ -111,6 +133,7 @@ export interface Snapshot {
   tick_ms: number;
   entities: Entity[];
   areas: Area[];
+  blockers: Blocker[];
   /** The names, by number. */
   factions: string[];
   watch: Watch | null;

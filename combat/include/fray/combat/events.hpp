@@ -103,7 +103,13 @@ struct Suspicion {
   double score = 0;
 };
 
-/// An entity entered or left a region.
+/// A blocker opened or closed. One step may switch it more than once.
+struct Switch {
+  BlockerId blocker{};
+  bool closed = false;
+};
+
+/// An entity entered or left a region. One that left by despawning no longer exists.
 struct Crossing {
   EntityId entity;
   RegionId region{};
@@ -166,6 +172,7 @@ struct Events {
   /// At most one for each entity.
   std::vector<Change> changes;
   std::vector<Crossing> crossings;
+  std::vector<Switch> switches;
 
   // The game's own logic.
   std::vector<PropertyChange> properties;

@@ -11,7 +11,9 @@
 #include <variant>
 #include <vector>
 
+#include <fray/combat/region.hpp>
 #include <fray/combat/rules.hpp>
+#include <fray/combat/terrain.hpp>
 
 namespace fray {
 
@@ -97,6 +99,13 @@ class Facts {
   virtual EntityId player(std::string_view character) const = 0;
   /// By character.
   virtual std::vector<EntityId> players() const = 0;
+  /// With the scene's blockers as they are now.
+  virtual const Terrain& terrain() const = 0;
+  /// Nobody, for a blocker without one.
+  virtual EntityId keeper(BlockerId blocker) const = 0;
+  /// The scene's, by RegionId, and those that an entity is in.
+  virtual std::span<const Region> regions() const = 0;
+  virtual std::span<const RegionId> regions_of(EntityId entity) const = 0;
   virtual Time now() const = 0;
   /// In [0, 1), from the scene's seed.
   virtual double random() = 0;

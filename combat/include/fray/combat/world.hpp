@@ -173,6 +173,7 @@ class World {
   /// All that it refers to must outlive the World. `hooks` may be null if no row has a script.
   struct Definition {
     const Rules& rules;
+    /// If it has blockers, the World switches those of an instance of its own.
     const Terrain& terrain;
     Space& space;
     Hooks* hooks = nullptr;
@@ -181,6 +182,8 @@ class World {
     /// The cells that NPCs may search for paths in each 50 ms, between them.
     std::uint32_t path_budget = 20'000;
     Logic* logic = nullptr;
+    /// By RegionId.
+    std::span<const Region> regions;
   };
 
   struct Arrival {
@@ -205,6 +208,9 @@ class World {
     Millis pause{2000};
     /// In place of its archetype's.
     std::optional<Millis> respawn;
+    /// A blocker with no keeper, which closes as this one comes to life and opens as it dies or goes. A keeper stands
+    /// at the centre of its home and cannot be moved, and is no vehicle.
+    std::optional<BlockerId> keeps;
   };
 
   explicit World(const Definition& definition);
@@ -221,7 +227,7 @@ class World {
   Time now() const;
 
   /// Spawning and teleporting throw std::invalid_argument for a place with no ground, and spawning for what the Space
-  /// refuses. Nothing has then changed.
+  /// refuses. Nothing has then changed. A place inside a closed blocker gives way to the nearest beside it.
   EntityId spawn(const Spawn& spawn);
   void despawn(EntityId entity);
   void teleport(EntityId entity, Pose to);
@@ -243,6 +249,13 @@ class World {
 
   /// What hooks are shown, for a caller that runs scripts of its own. It checks no id.
   Facts& facts();
+
+  /// With this World's blockers as they are now.
+  const Terrain& terrain() const;
+  /// Nobody, for a blocker without one. Throws std::out_of_range for one that the terrain lacks.
+  EntityId keeper(BlockerId blocker) const;
+  /// Those that it is in, by id.
+  std::span<const RegionId> regions_of(EntityId entity) const;
 
   bool exists(EntityId entity) const;
   /// The entity that has an index, or nobody.

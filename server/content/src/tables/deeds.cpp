@@ -172,6 +172,21 @@ void summon(const Field& field, Loading& loading, Deeds& deeds) {
   if (archetype) deeds.emplace_back(deed::Summon{*archetype, count, duration, limit});
 }
 
+template <bool closed>
+void set_blockers(const Field& field, Loading& loading, Deeds& deeds) {
+  for (const Field& item : field.is(Value::Kind::list) ? field.list(kMaxItems) : std::vector{field}) {
+    const auto key = item.name();
+    if (!key) continue;
+
+    deeds.emplace_back(deed::SetBlocker{*key, closed});
+    loading.last_checks.emplace_back([key = *key, place = item.holding(nullptr), &loading] {
+      if (loading.blockers.find(key) || !loading.blockers.complete()) return;
+      place.error(fmt::format(R"(no scene has a blocker "{}"{})", key,
+                              loading.problems.suggest(key, loading.blockers.current())));
+    });
+  }
+}
+
 constexpr auto kDeedFields = std::to_array<DeedField>({
     {"revive", revive},
     {"remove", remove_effects},
@@ -191,6 +206,8 @@ constexpr auto kDeedFields = std::to_array<DeedField>({
     {"rush", rush, &Step::own_deeds},
     {"blink", blink, &Step::own_deeds},
     {"summon", summon, &Step::own_deeds},
+    {"open", set_blockers<false>, &Step::own_deeds},
+    {"close", set_blockers<true>, &Step::own_deeds},
 });
 
 }  // namespace

@@ -14,26 +14,14 @@ constexpr std::size_t kMaxSpawns = 65'535;
 constexpr std::uint32_t kMaxSpawned = 100'000;
 constexpr Millis kLongestLag{60'000};
 
-Vec3 read_place(const Field& field, const GridTerrain* terrain) {
-  const auto at = field.point();
-  if (!at || terrain == nullptr) return {};
-  if (const auto ground = terrain->ground(*at)) return {at->x, *ground, at->z};
-
-  const auto [min, max] = terrain->bounds();
-  const bool inside = at->x >= min.x && at->x < max.x && at->z >= min.z && at->z < max.z;
-  const auto extent =
-      fmt::format("outside the scene, which runs from [{}, {}] to [{}, {}]", min.x, min.z, max.x, max.z);
-  field.error(fmt::format("[{}, {}] has no ground: it is {}", at->x, at->z, inside ? "in a wall" : extent));
-  return {};
-}
-
 Area read_area(const Record& row, const GridTerrain* terrain) {
-  return {.centre = read_place(row["at"].require(), terrain),
+  return {.centre = read_place(row["at"].require(), terrain).value_or(Vec3{}),
           .radius = row["radius"].number({0, 2 * kLargestScene}).value_or(0)};
 }
 
 void read_walk(const Record& row, bool mindless, const GridTerrain* terrain, SceneDefinition::Spawn& spawn) {
-  for (const Field& item : row["patrol"].list(kMaxItems)) spawn.patrol.push_back(read_place(item, terrain));
+  for (const Field& item : row["patrol"].list(kMaxItems))
+    spawn.patrol.push_back(read_place(item, terrain).value_or(Vec3{}));
   spawn.wanders = row["wanders"].flag().value_or(spawn.wanders);
   spawn.pause = row["pause"].time().value_or(spawn.pause);
 
@@ -114,10 +102,12 @@ void read_lag(const Field& field, Millis tick, LagRules& lag) {
 SceneDefinition read_scene(const Field& field, Keys& keys, Loading& loading) {
   const Record row{field,
                    {"formerly", "size", "origin", "map", "tick", "frame", "path_budget", "interest", "lag", "starts",
-                    "spawns", "bots"}};
+                    "spawns", "blockers", "regions", "bots"}};
 
   SceneDefinition scene{.key = field.key(), .formerly = read_formerly(row["formerly"], field.key(), keys)};
   scene.terrain = read_terrain(row, loading);
+  read_blockers(row["blockers"], loading, scene);
+  read_regions(row["regions"], scene);
   read_timing(row, scene);
   scene.path_budget = row["path_budget"].whole(100, 10'000'000).value_or(scene.path_budget);
   read_lag(row["lag"], scene.tick, scene.lag);
@@ -166,6 +156,7 @@ void read_scenes(const Field& file, Loading& loading) {
   for (const Field& field : declare_rows(file, keys, kMaxCostlyRows)) {
     loading.game.scenes.push_back(read_scene(field, keys, loading));
   }
+  if (!keys.complete()) loading.blockers.mark_incomplete();
   if (keys.complete() && loading.game.scenes.empty()) file.error("a game needs at least one scene");
   put_default_first(file, keys, loading);
 }

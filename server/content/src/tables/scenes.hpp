@@ -10,6 +10,13 @@ namespace fray::content {
 /// From the row's `size` and `origin`, or its `map`. Null after a problem.
 std::shared_ptr<const GridTerrain> read_terrain(const Record& row, Loading& loading);
 
+/// A point with ground, put on it. `terrain` is null after a problem.
+std::optional<Vec3> read_place(const Field& field, const GridTerrain* terrain);
+
+/// Both need the scene's terrain, to which the first adds.
+void read_blockers(const Field& field, Loading& loading, SceneDefinition& scene);
+void read_regions(const Field& field, SceneDefinition& scene);
+
 /// A time of whole ticks, or 0.
 std::optional<Millis> read_ticks(const Field& field, Millis tick, Millis max);
 

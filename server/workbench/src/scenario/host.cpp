@@ -49,7 +49,7 @@ class Call {
   std::int64_t whole() { return luaL_checkinteger(lua(), ++taken_); }
   Millis time() { return Millis{whole()}; }
   EntityId entity() { return {static_cast<std::uint64_t>(whole())}; }
-  Vec3 place() { return {.x = number(), .z = number()}; }
+  Vec3 place() { return {number(), number(), number()}; }
   std::string text() { return luaL_checkstring(lua(), ++taken_); }
   Puppet& puppet() { return rehearsal().puppet(entity()); }
 
@@ -339,13 +339,26 @@ int explain(Call& in) {
   return 0;
 }
 
-/// The present key of a skill, an effect or a school.
+int answer_key(Call& in, const std::string& noun, const auto& rows) {
+  const std::string key = in.text();
+  std::vector<std::string_view> known;
+  known.reserve(rows.size());
+  for (const auto& row : rows) known.emplace_back(row.key);
+
+  if (std::ranges::find(known, key) != known.end()) return in.answer(std::string_view{key});
+  throw std::invalid_argument(fmt::format(R"(there is no {} "{}"{})", noun, key, suggestion(key, known)));
+}
+
+/// The present key of a skill, an effect, a school, a region or a blocker.
 int key_of(Call& in) {
   const std::string noun = in.text();
   const auto answer = [&](const auto& table) {
     return in.answer(std::string_view{table[find_row(table, noun, in.text())].key});
   };
 
+  const SceneDefinition& scene = in.rehearsal().scene().definition();
+  if (noun == "region") return answer_key(in, noun, scene.regions);
+  if (noun == "blocker") return answer_key(in, noun, scene.terrain->blockers());
   if (noun == "skill") return answer(in.rules().skills);
   return noun == "effect" ? answer(in.rules().effects) : answer(in.rules().schools);
 }
@@ -443,7 +456,7 @@ void hand_over(Performance& performance, const Events& events) {
   lua_State* lua = performance.interpreter.lua();
   lua_getfield(lua, LUA_REGISTRYINDEX, kHostKey);
   lua_getfield(lua, -1, "note");
-  note_events(lua, performance.rehearsal.rules(), performance.rehearsal.world().now(), events);
+  note_events(lua, performance.rehearsal.scene(), events);
   lua_pop(lua, 2);
 }
 

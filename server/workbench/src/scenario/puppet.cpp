@@ -116,7 +116,7 @@ const Handling& Puppet::handling() const {
 }
 
 bool Puppet::plan(Vec3 goal) {
-  const Footprint terrain{*scene_.definition().terrain, handling().footprint};
+  const Footprint terrain{scene_.world().terrain(), handling().footprint};
   const auto corners = terrain.path(pose_.position, goal, kLongestPath);
   corners_.assign(corners.begin(), corners.end());
   goal_ = corners.empty() ? std::nullopt : std::optional{goal};

@@ -111,7 +111,9 @@ void push(lua_State* lua, const std::vector<EntityId>& entities) {
   }
 }
 
-void note_events(lua_State* lua, const Rules& rules, Time now, const Events& events) {
+void note_events(lua_State* lua, const Scene& scene, const Events& events) {
+  const Rules& rules = scene.rules();
+  const Time now = scene.world().now();
   luaL_checkstack(lua, 4, nullptr);
   const auto record = [&](const char* list, Time time) { return Record{lua, rules, list, time}; };
 
@@ -123,6 +125,14 @@ void note_events(lua_State* lua, const Rules& rules, Time now, const Events& eve
   }
   for (const auto& [time, entity, killer] : events.deaths) {
     record("deaths", time).set("entity", entity).set("killer", killer).send();
+  }
+  for (const auto& [entity, region, entered] : events.crossings) {
+    const std::string& key = scene.definition().regions[static_cast<std::size_t>(region)].key;
+    record("crossings", now).set("entity", entity).key("region", key).set("entered", entered).send();
+  }
+  for (const auto& [blocker, closed] : events.switches) {
+    const std::string& key = scene.world().terrain().blockers()[static_cast<std::size_t>(blocker)].key;
+    record("switches", now).key("blocker", key).set("closed", closed).send();
   }
   for (const auto& [entity, reason, score] : events.suspicions) {
     record("suspicions", now).set("entity", entity).set("reason", name(reason)).set("score", score).send();

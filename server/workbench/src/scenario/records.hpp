@@ -7,7 +7,7 @@
 
 #include <lua.hpp>
 
-#include <fray/combat/events.hpp>
+#include <fray/scene/scene.hpp>
 
 namespace fray::workbench {
 
@@ -20,8 +20,8 @@ void push(lua_State* lua, Millis time);
 void push(lua_State* lua, EntityId entity);
 void push(lua_State* lua, const std::vector<EntityId>& entities);
 
-/// Calls the function on top of the stack for each event of a step that ended at `now`, with the name of its list and
+/// Calls the function on top of the stack for each event of the scene's last step, with the name of its list and
 /// its record.
-void note_events(lua_State* lua, const Rules& rules, Time now, const Events& events);
+void note_events(lua_State* lua, const Scene& scene, const Events& events);
 
 }  // namespace fray::workbench

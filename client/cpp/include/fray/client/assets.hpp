@@ -62,8 +62,12 @@ struct SceneInfo {
   double step = 0;
 
   std::shared_ptr<const Catalog> catalog;
+  /// If it has blockers it is this client's own instance, and follows the shard's.
   std::shared_ptr<const GridTerrain> terrain;
   std::shared_ptr<const Animations> animations;
+
+  /// Their keys, by RegionId.
+  std::vector<std::string> regions;
 
   /// Where load-test bots should roam (none for everywhere), and whether they should close in on enemies.
   std::optional<Area> bot_area;

@@ -84,6 +84,10 @@ class Client {
   /// Nothing, if it holds nothing or the client may not know. Throws std::invalid_argument for a key that no client
   /// sees.
   const Value& property(const Entity& entity, std::string_view key) const;
+  /// Who stands in one of the terrain's blockers, in view or not. Throws std::out_of_range for one that it lacks.
+  EntityId keeper(BlockerId blocker) const;
+  /// Those that the client's own entity is in, by id.
+  std::span<const RegionId> regions() const;
   const Diplomacy& diplomacy() const;
   /// Toward the client's own entity.
   Stance stance(const Entity& entity) const { return diplomacy().stance(self().side, entity.side); }

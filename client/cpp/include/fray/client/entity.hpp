@@ -78,6 +78,10 @@ struct Events {
   /// After the entity has entered. It may have left since.
   std::vector<PropertyChange> properties;
   std::vector<Received> messages;
+  /// How blockers stand on joining is not among these.
+  std::vector<Switch> switches;
+  /// Of the client's own entity.
+  std::vector<Crossing> crossings;
   /// Why, for each time that the shard refused a move and put the client back.
   std::vector<Refusal> corrections;
 };

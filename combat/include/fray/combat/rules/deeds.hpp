@@ -114,6 +114,14 @@ struct Teleport {
   Pose to;
 };
 
+// ---- The level ----
+
+/// It needs no target, and does nothing in a scene that has no such blocker.
+struct SetBlocker {
+  std::string key;
+  bool closed = true;
+};
+
 // ---- NPCs ----
 
 /// Around the place. They take the target's side, go when it dies or leaves, and cannot summon in turn.
@@ -244,12 +252,12 @@ struct Kick {
 
 }  // namespace deed
 
-using Deed =
-    std::variant<deed::Deal, deed::Revive, deed::Restore, deed::Apply, deed::Remove, deed::Dispel, deed::Interrupt,
-                 deed::Recharge, deed::Use, deed::Knockback, deed::KnockUp, deed::Pull, deed::Dash, deed::Rush,
-                 deed::Blink, deed::Teleport, deed::Summon, deed::Threaten, deed::Taunt, deed::SetPhase, deed::Remember,
-                 deed::Equip, deed::SetTalent, deed::Learn, deed::SetLevel, deed::Join, deed::Duel, deed::SetWar,
-                 deed::SetStance, deed::SetProperty, deed::Send, deed::Call, deed::Grant, deed::After, deed::Kick>;
+using Deed = std::variant<deed::Deal, deed::Revive, deed::Restore, deed::Apply, deed::Remove, deed::Dispel,
+                          deed::Interrupt, deed::Recharge, deed::Use, deed::Knockback, deed::KnockUp, deed::Pull,
+                          deed::Dash, deed::Rush, deed::Blink, deed::Teleport, deed::SetBlocker, deed::Summon,
+                          deed::Threaten, deed::Taunt, deed::SetPhase, deed::Remember, deed::Equip, deed::SetTalent,
+                          deed::Learn, deed::SetLevel, deed::Join, deed::Duel, deed::SetWar, deed::SetStance,
+                          deed::SetProperty, deed::Send, deed::Call, deed::Grant, deed::After, deed::Kick>;
 
 /// A deed that a script or the host asks for.
 struct Order {

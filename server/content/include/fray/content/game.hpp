@@ -14,6 +14,7 @@
 #include <fray/anim/archive.hpp>
 #include <fray/aoi/interest.hpp>
 #include <fray/combat/grid_terrain.hpp>
+#include <fray/combat/region.hpp>
 #include <fray/combat/rules.hpp>
 #include <fray/lua_ext/scripts.hpp>
 
@@ -38,6 +39,12 @@ struct SceneDefinition {
     Millis pause{2000};
     std::optional<Millis> respawn;
   };
+  /// An entity that stands in a blocker, as in World::Spawn.
+  struct Keeper {
+    BlockerId blocker{};
+    ArchetypeId archetype{};
+    std::optional<Millis> respawn;
+  };
   /// How `fray bots` play here.
   struct Bots {
     /// Where they roam; none for everywhere.
@@ -48,6 +55,7 @@ struct SceneDefinition {
 
   std::string key;
   std::vector<std::string> formerly;
+  /// With its blockers as they are at first. World::terrain() has them as they are in a running scene.
   std::shared_ptr<const GridTerrain> terrain;
   Millis tick{50};
   /// How long news of others may wait, so as to share a frame. A whole number of ticks, and at least one.
@@ -62,6 +70,9 @@ struct SceneDefinition {
   /// A player that none of these suits starts anywhere.
   std::vector<Start> starts;
   std::vector<Spawn> spawns;
+  std::vector<Keeper> keepers;
+  /// By RegionId.
+  std::vector<Region> regions;
   Bots bots;
 };
 

@@ -11,9 +11,6 @@
 
 namespace fray {
 
-/// A map's walls as the live page gets them: the lengths of runs of free and of blocked cells in turn, free first.
-std::vector<std::uint32_t> wall_runs(const GridMap& map);
-
 /// Encodes everything once, when it is made.
 class Assets {
  public:

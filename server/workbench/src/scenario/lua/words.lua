@@ -60,14 +60,15 @@ local function time(value)
   return result
 end
 
---- Returns x and z.
+--- Returns x, y and z.
 local function place(value)
   if math.type(value) == "integer" then
-    local x, _, z = position(entity(value))
-    return x, z
+    return position(entity(value))
   end
-  need(type(value) == "table" and #value == 2 and finite(value[1]) and finite(value[2]), "{ x, z } or an entity", value)
-  return value[1], value[2]
+  local count = type(value) == "table" and #value or 0
+  need((count == 2 or count == 3) and finite(value[1]) and finite(value[2]) and finite(value[count]),
+    "{ x, z }, { x, y, z } or an entity", value)
+  return value[1], count == 3 and value[2] or 0, value[count]
 end
 
 --- The number that `text` holds before `unit`, or nil.
@@ -76,10 +77,10 @@ local function quantity(text, unit)
 end
 
 --- An angle, or the way from x and z to a place.
-local function direction(value, x, z)
+local function direction(value, x, _, z)
   if type(value) == "table" or (may_be_entity(value) and (exists(value) or host.name_of(value))) then
-    local to_x, to_z = place(value)
-    return math.atan(to_x - x, to_z - z)
+    local to = { place(value) }
+    return math.atan(to[1] - x, to[3] - z)
   elseif may_be_entity(value) or (finite(value) and value % 1 == 0 and math.abs(value) > 2 * math.pi) then
     fail('an angle or a place is needed here, not %s (did you mean "%sdeg"?)', show(value), show(value))
   end
@@ -168,10 +169,12 @@ local RECORDS = {
   refusals = set_of("time entity skill reason"),
   interruptions = set_of("time source entity skill"),
   deaths = set_of("time entity killer"),
+  crossings = set_of("time entity region entered"),
+  switches = set_of("time blocker closed"),
   suspicions = set_of("time entity reason score"),
 }
 local KINDS = { hits = set_of("damage heal"), strikes = set_of("land launch jump") }
-local KEYED = { "skill", "effect", "school" }
+local KEYED = { "skill", "effect", "school", "region", "blocker" }
 local history, verdicts = {}, {}
 
 function globals.forget()
@@ -259,7 +262,7 @@ function globals.spawn(archetype, options)
   local places = options.at and { place(options.at) } or {}
   local yaw = options.at and direction(options.facing or 0, place(options.at)) or 0
   for _, stop in ipairs(list(options.patrol)) do
-    table.move({ place(stop) }, 1, 2, #places + 1, places)
+    table.move({ place(stop) }, 1, 3, #places + 1, places)
   end
 
   local radius = number(options.radius or 0)
@@ -370,8 +373,8 @@ function globals.wait_until(condition, limit)
 end
 
 local function distance(from, to)
-  local from_x, from_z = place(from)
-  local to_x, to_z = place(to)
+  local from_x, _, from_z = place(from)
+  local to_x, _, to_z = place(to)
   return math.sqrt((to_x - from_x) ^ 2 + (to_z - from_z) ^ 2)
 end
 globals.distance = distance
@@ -391,7 +394,8 @@ function globals.walk(who, to)
   until pass_time(done, MINUTE) or distance(before, body()) < 0.01
 
   if distance(body(), goal) > 0.01 then
-    fail("%s got no further than %s on its way to %s", host.name_of(who), show({ place(body()) }), show(goal))
+    local x, _, z = place(body())
+    fail("%s got no further than %s on its way to %s", host.name_of(who), show({ x, z }), show({ goal[1], goal[3] }))
   end
 end
 
