@@ -1,6 +1,7 @@
 // The `fray` program, run as a user runs it. Every address that it is given is one of the test's own.
 #include <csignal>
 #include <deque>
+#include <fstream>
 #include <numbers>
 #include <sstream>
 

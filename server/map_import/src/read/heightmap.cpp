@@ -81,6 +81,9 @@ class Surface {
 
   /// Whether neighbouring samples would be far closer together with their bytes the other way round.
   bool seems_swapped() const {
+    // Samples made from 8 bits are also closer when swapped, so only a rough surface counts.
+    constexpr std::int64_t kRough = 2048;
+    std::int64_t pairs = 0;
     std::int64_t as_read = 0;
     std::int64_t swapped = 0;
     const auto swap = [](int value) { return value % 256 * 256 + value / 256; };
@@ -88,11 +91,12 @@ class Surface {
       for (std::size_t column = 1; column < columns_; ++column) {
         const int here = sample(column, row);
         const int before = sample(column - 1, row - 1);
+        ++pairs;
         as_read += std::abs(here - before);
         swapped += std::abs(swap(here) - swap(before));
       }
     }
-    return as_read > 4 * swapped;
+    return as_read > 4 * swapped && as_read > kRough * pairs;
   }
 
  private:
