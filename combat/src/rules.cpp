@@ -2,6 +2,13 @@
 
 namespace fray {
 
+Deed::Deed() = default;
+Deed::Deed(const Deed& other) = default;
+Deed::Deed(Deed&& other) noexcept = default;
+Deed& Deed::operator=(const Deed& other) = default;
+Deed& Deed::operator=(Deed&& other) noexcept = default;
+Deed::~Deed() = default;
+
 Rules::Rules()
     : tags{"stun", "root", "silence", "fear", "slow", "knock", "interrupt", "taunt", "damage"}, factions{""} {
   attributes.add({.key = "max_health", .base = 100, .min = 1, .max = static_cast<double>(kMaxAmount)});

@@ -143,7 +143,7 @@ TEST_F(Bound, EveryDeedCanBeOrdered) {
   expect_npcs();
   expect_builds_and_sides();
   expect_logic();
-  EXPECT_EQ(kinds_.size(), std::variant_size_v<Deed>);
+  EXPECT_EQ(kinds_.size(), std::variant_size_v<AnyDeed>);
 }
 
 TEST_F(Bound, TimesAreWrittenAsInTheTables) {
@@ -235,7 +235,7 @@ TEST_F(Bound, EveryFunctionIsInTheAnnotationsTheManualAndLuacheck) {
     EXPECT_NE(manual.find('`' + name + '('), std::string::npos) << name;
     EXPECT_NE(luacheck.find('"' + name + '"'), std::string::npos) << name;
   }
-  EXPECT_GT(count, std::variant_size_v<Deed>);
+  EXPECT_GT(count, std::variant_size_v<AnyDeed>);
 }
 
 }  // namespace

@@ -209,7 +209,7 @@ TEST_F(Sandbox, EveryAnnotatedFunctionAndFieldExists) {
     EXPECT_TRUE(holds("type(" + word_after("function ") + ") == 'function'"));
     ++checked;
   }
-  EXPECT_GT(checked, std::variant_size_v<Deed>);
+  EXPECT_GT(checked, std::variant_size_v<AnyDeed>);
 }
 
 }  // namespace

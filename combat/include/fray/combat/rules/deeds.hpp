@@ -252,12 +252,26 @@ struct Kick {
 
 }  // namespace deed
 
-using Deed = std::variant<deed::Deal, deed::Revive, deed::Restore, deed::Apply, deed::Remove, deed::Dispel,
-                          deed::Interrupt, deed::Recharge, deed::Use, deed::Knockback, deed::KnockUp, deed::Pull,
-                          deed::Dash, deed::Rush, deed::Blink, deed::Teleport, deed::SetBlocker, deed::Summon,
-                          deed::Threaten, deed::Taunt, deed::SetPhase, deed::Remember, deed::Equip, deed::SetTalent,
-                          deed::Learn, deed::SetLevel, deed::Join, deed::Duel, deed::SetWar, deed::SetStance,
-                          deed::SetProperty, deed::Send, deed::Call, deed::Grant, deed::After, deed::Kick>;
+using AnyDeed = std::variant<deed::Deal, deed::Revive, deed::Restore, deed::Apply, deed::Remove, deed::Dispel,
+                             deed::Interrupt, deed::Recharge, deed::Use, deed::Knockback, deed::KnockUp, deed::Pull,
+                             deed::Dash, deed::Rush, deed::Blink, deed::Teleport, deed::SetBlocker, deed::Summon,
+                             deed::Threaten, deed::Taunt, deed::SetPhase, deed::Remember, deed::Equip, deed::SetTalent,
+                             deed::Learn, deed::SetLevel, deed::Join, deed::Duel, deed::SetWar, deed::SetStance,
+                             deed::SetProperty, deed::Send, deed::Call, deed::Grant, deed::After, deed::Kick>;
+
+/// A std::variant like any other. Its copies and moves are compiled once, which spares a second in each file.
+struct Deed : AnyDeed {
+  using AnyDeed::AnyDeed;
+
+  Deed();
+  Deed(const Deed& other);
+  Deed(Deed&& other) noexcept;
+  Deed& operator=(const Deed& other);
+  Deed& operator=(Deed&& other) noexcept;
+  ~Deed();
+
+  void visit_state(auto& visit) { visit(static_cast<AnyDeed&>(*this)); }
+};
 
 /// A deed that a script or the host asks for.
 struct Order {
