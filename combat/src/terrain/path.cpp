@@ -39,17 +39,16 @@ bool near_a_corner(const Floors& floors, typename Floors::Spot spot, Vec3 point)
   if (flat_distance(point, grid::corner(map, after)) >= std::min(kClearance, map.cell / 4)) return false;
 
   const Cell opposite{2 * after.column - 1 - spot.column, 2 * after.row - 1 - spot.row};
-  return !floors.move(spot, opposite);
+  return !floors.advance(spot, opposite);
 }
 
 template <typename Floors>
-bool is_clear(const Floors& floors, const Waypoint<Floors>& from, const Waypoint<Floors>& to) {
+[[gnu::flatten]] bool is_clear(const Floors& floors, const Waypoint<Floors>& from, const Waypoint<Floors>& to) {
   auto spot = from.spot;
   for (grid::LineWalk walk(floors.map(), from.point, to.point); !walk.done();) {
     const grid::Crossing crossing = walk.advance();
-    const auto next = floors.move(spot, crossing.to);
-    if (!next || near_a_corner(floors, spot, walk.point(crossing.share))) return false;
-    spot = *next;
+    const auto left = spot;
+    if (!floors.advance(spot, crossing.to) || near_a_corner(floors, left, walk.point(crossing.share))) return false;
   }
   return spot == to.spot;
 }

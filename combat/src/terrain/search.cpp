@@ -126,7 +126,7 @@ void try_move(const Storeys& floors, Storey from, Cell to, Cost cost, CostTable&
 
 /// Leaves in `costs` the true cost of every floor of some shortest path.
 template <typename Floors, typename Spot>
-bool explore(const Floors& floors, Spot from, Spot to, Cost limit, CostTable& costs, Effort& effort) {
+[[gnu::flatten]] bool explore(const Floors& floors, Spot from, Spot to, Cost limit, CostTable& costs, Effort& effort) {
   thread_local Frontier<Spot> scratch;
   Frontier<Spot>& frontier = scratch;
   frontier.clear();

@@ -14,7 +14,7 @@ namespace {
 
 /// Asks `open(cell, y, other_y)` about the heights between which the line runs in each cell that it touches.
 template <typename Open>
-bool sees_along(const GridMap& map, Vec3 from, Vec3 to, Open open) {
+[[gnu::flatten]] bool sees_along(const GridMap& map, Vec3 from, Vec3 to, Open open) {
   if (!open(grid::cell_at(map, from), from.y, from.y) || !open(grid::cell_at(map, to), to.y, to.y)) return false;
 
   grid::LineWalk walk(map, from, to);

@@ -38,6 +38,7 @@ class Storeys {
 
   /// The floor that a body at height `y` belongs to.
   std::optional<Storey> spot(Cell cell, double y) const;
+  bool owns(Storey storey, double y) const { return spot(storey, y) == storey; }
   /// The floor that is level enough with `from`, over a side of its cell, whatever blockers are there.
   std::optional<Storey> beside(Storey from, Cell to) const;
   /// Whether `to` is in a closed blocker that `from` is not in.
@@ -47,6 +48,12 @@ class Storeys {
   std::optional<Storey> step(Storey from, Cell to) const;
   /// As step, for any of the eight neighbours. A diagonal needs both ways round to be open, and to meet.
   std::optional<Storey> move(Storey from, Cell to) const;
+  /// Makes that move, if it can be made.
+  bool advance(Storey& storey, Cell to) const {
+    const auto next = move(storey, to);
+    storey = next.value_or(storey);
+    return next.has_value();
+  }
   /// The floor of `from` from which a body can move to `to`.
   std::optional<Storey> source(Cell from, Storey to) const;
 

@@ -51,8 +51,9 @@ Sweep stop_short(const Floors& floors, Vec3 start, Vec3 contact, typename Floors
   return {.end = secure ? end : inset, .stop = stop};
 }
 
+/// Flattened, since g++ otherwise leaves calls in the loop, which double its cost.
 template <typename Floors>
-Sweep sweep_over(const Floors& floors, Vec3 from, Vec3 to) {
+[[gnu::flatten]] Sweep sweep_over(const Floors& floors, Vec3 from, Vec3 to) {
   grid::LineWalk walk(floors.map(), from, to);
   const auto start = floors.spot(walk.cell(), from.y);
   if (!start || !std::isfinite(to.x) || !std::isfinite(to.z)) return {.end = from, .stop = Sweep::Stop::x};
@@ -60,18 +61,18 @@ Sweep sweep_over(const Floors& floors, Vec3 from, Vec3 to) {
   auto spot = *start;
   while (!walk.done()) {
     const grid::Crossing crossing = walk.advance();
-    const auto next = floors.move(spot, crossing.to);
-    if (!next) return stop_short(floors, from, walk.point(crossing.share), spot, crossing.to);
-    spot = *next;
+    if (!floors.advance(spot, crossing.to))
+      return stop_short(floors, from, walk.point(crossing.share), spot, crossing.to);
   }
 
   // A goal so close to a wall that it would be reported inside it, or on another floor, has met that wall.
   const Vec3 end{to.x, floors.height(spot), to.z};
   if (const Cell reported = reported_cell(floors.map(), to); reported != walk.cell()) {
-    const auto next = floors.move(spot, reported);
-    if (!next || next != floors.spot(reported, end.y)) return stop_short(floors, from, to, spot, reported);
+    auto next = spot;
+    if (!floors.advance(next, reported) || !floors.owns(next, end.y))
+      return stop_short(floors, from, to, spot, reported);
   }
-  return {.end = end, .stop = floors.spot(walk.cell(), to.y) == spot ? Sweep::Stop::none : Sweep::Stop::floor};
+  return {.end = end, .stop = floors.owns(spot, to.y) ? Sweep::Stop::none : Sweep::Stop::floor};
 }
 
 }  // namespace
