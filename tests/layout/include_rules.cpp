@@ -32,6 +32,7 @@ constexpr auto kModules = std::to_array<Module>({
     {"anim", "anim", "combat proto fmt posix"},
     {"server/map", "map", "combat mapcodec boost-json fmt posix pugixml zlib zstd"},
     {"server/gltf", "gltf", "fmt tinygltf"},
+    {"server/anim_import", "anim_import", "combat lua_ext anim content gltf assimp boost-json fmt glm posix pugixml"},
     {"server/map_import", "map_import", "combat gltf map fmt glm recast"},
     {"server/content", "content", "aoi combat lua_ext anim map toml++ fmt posix pugixml libzip"},
     {"server/scene", "scene", "aoi combat lua_ext content fmt"},
@@ -55,6 +56,7 @@ struct Library {
 
 /// The first match counts.
 constexpr auto kLibraries = std::to_array<Library>({
+    {"assimp/", "assimp"},
     {"boost/json", "boost-json"},
     {"boost/", "boost"},
     {"fmt/", "fmt"},

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include <fray/anim_import/import.hpp>
 #include <fray/bots/swarm.hpp>
 #include <fray/map/load.hpp>
 #include <fray/map_import/import.hpp>
@@ -99,6 +100,18 @@ struct MapImportOptions {
   map_import::Settings settings;
 };
 int import_map(const MapImportOptions& options, Format format);
+
+struct AnimOptions {
+  /// To show: a source, or an archive's folder.
+  std::string file;
+  /// Empty for all.
+  std::string clip;
+  std::string svg;
+  anim_import::Import import;
+  std::string out;
+};
+int show_animations(const AnimOptions& options, Format format);
+int import_animations(const AnimOptions& options, Format format);
 
 inline Millis to_millis(double seconds) {
   return std::chrono::round<Millis>(std::chrono::duration<double>{seconds});

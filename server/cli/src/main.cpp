@@ -161,6 +161,20 @@ void add_import_options(CLI::App& command, MapImportOptions& options) {
   add_heightmap_options(command, settings.heightmap);
 }
 
+void add_source_options(CLI::App& command, anim_import::ReadOptions& options) {
+  command.add_option("--root", options.root, "The node whose motion is the body's, if the one found is not")
+      ->type_name("NODE");
+  command.add_option("--unit", options.unit, "Metres for one of the file's units; for BVH, 0.01 unless given")
+      ->type_name("METRES")
+      ->check(between(1e-6, 1e6));
+
+  const auto set_up = [&options](const std::string& axis) {
+    options.up = axis == "z" ? anim_import::Up::z : anim_import::Up::y;
+  };
+  command.add_option_function<std::string>("--up", set_up, "The file's vertical axis, if it does not say")
+      ->check(CLI::IsMember({"y", "z"}));
+}
+
 /// What to say if a word stands where a subcommand should, and is none. CLI11 would only call it unexpected.
 std::string unknown_subcommand(const CLI::App& app, std::span<char*> words) {
   const CLI::App* parent = &app;
@@ -196,6 +210,7 @@ class Program {
     add_dps();
     add_sim();
     add_map();
+    add_anim();
   }
 
   int run(int argc, char** argv) {
@@ -365,6 +380,32 @@ class Program {
         ->excludes("--svg");
   }
 
+  void add_anim() {
+    CLI::App& anim = *app_.add_subcommand("anim", "Describe animations, or import them into an archive");
+    anim.footer("Example:\n  fray anim show examples/arena/art/roll.bvh");
+
+    CLI::App& show =
+        add(anim, "show", "Describe the clips of a source or an archive, or draw them",
+            "anim show hero.glb --clip Roll --svg roll.svg", [this] { return show_animations(anim_, format_); });
+    show.add_option("FILE", anim_.file, "A .gltf, .glb, .fbx, .bvh, Aseprite .json or cocos2d .plist, or an archive")
+        ->required();
+    show.add_option("--clip", anim_.clip, "Only the clip of this name")->type_name("NAME");
+    show.add_option("--svg", anim_.svg, "Also draw each clip's path and events in this file")->type_name("FILE");
+    add_source_options(show, anim_.import.read);
+
+    CLI::App& write = add(anim, "import", "Add files' clips to an archive, or make one",
+                          "anim import hero.glb dodge.fbx --id hero --table clips.csv --out my-game/animations",
+                          [this] { return import_animations(anim_, format_); });
+    write.add_option("FILE", anim_.import.files, "Sources, as for `show`")->required()->default_str("");
+    write.add_option("--out", anim_.out, "The archive's folder")->type_name("DIR")->required();
+    write.add_option("--id", anim_.import.id, "The animation id of the clips; by default each file's name");
+    write.add_option("--table", anim_.import.table, "A CSV file that names clips, and sets events and delays")
+        ->type_name("FILE")
+        ->default_str("");
+    write.add_flag("--prune", anim_.import.prune, "Remove the actions of these ids that the files no longer have");
+    add_source_options(write, anim_.import.read);
+  }
+
   CLI::App app_{"fray: an authoritative MMO combat server", "fray"};
   Format format_ = Format::text;
   std::function<int()> chosen_;
@@ -379,6 +420,7 @@ class Program {
   DpsOptions dps_;
   SimOptions sim_;
   MapOptions map_;
+  AnimOptions anim_;
   MapImportOptions map_import_;
 };
 
