@@ -8,7 +8,7 @@ BUILD_PACKAGES=(
   libboost1.81-dev libboost-json1.81-dev libprotobuf-dev protobuf-compiler liblua5.4-dev librocksdb-dev
   libtomlplusplus-dev libpugixml-dev zlib1g-dev libzstd-dev libzip-dev
   librecast-dev libassimp-dev libtinygltf-dev libglm-dev libpng-dev
-  libcli11-dev libspdlog-dev libfmt-dev prometheus-cpp-dev
+  libcli11-dev libspdlog-dev libfmt-dev prometheus-cpp-dev libcurl4-openssl-dev
 )
 TEST_PACKAGES=(libgtest-dev libgmock-dev)
 

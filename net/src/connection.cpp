@@ -110,6 +110,12 @@ void Connection::open() {
   if (live()) tell_handler([&] { handler_.opened(id_); });
 }
 
+Address Connection::peer() const {
+  Error error;
+  const Endpoint remote = socket_.remote_endpoint(error);
+  return error ? Address{.host = ""} : Address{remote.address().to_string(), remote.port()};
+}
+
 // Reading
 
 void Connection::take_turn() {

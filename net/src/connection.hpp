@@ -68,6 +68,7 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
   void report_closed();
 
   const Limits& limits() const override { return hub_.limits; }
+  Address peer() const override;
   asio::io_context& context() override { return hub_.context; }
   std::pmr::memory_resource& pool() override { return hub_.pool; }
 

@@ -1,11 +1,14 @@
-// Answers GET and HEAD, one request at a time, with keep-alive, and spots a request to become a WebSocket.
+// Answers GET, HEAD and POST, one request at a time, with keep-alive, and spots a request to become a WebSocket.
 #include <algorithm>
+#include <cctype>
 #include <limits>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 
 #include <boost/beast/http/parser.hpp>
+#include <boost/beast/http/string_body.hpp>
 #include <boost/beast/websocket/rfc6455.hpp>
 
 #include "http_target.hpp"
@@ -23,6 +26,14 @@ struct Manner {
   bool keep_alive = false;
 };
 
+using HeadParser = http::request_parser<http::empty_body>;
+
+std::string lower_case(std::string_view text) {
+  std::string lower{text};
+  for (char& letter : lower) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return lower;
+}
+
 class HttpServer final : public Protocol {
  public:
   HttpServer(Link& link, const HttpRoutes& routes) : link_(link), routes_(routes) {}
@@ -38,12 +49,15 @@ class HttpServer final : public Protocol {
   }
 
   /// A peer that asks faster than it reads is made to wait.
-  bool busy() const override { return !link_.drained() || (backlog_ && !input_.empty()); }
+  bool busy() const override { return !link_.drained() || later_ || (backlog_ && !input_.empty()); }
 
  private:
   /// False if there is no whole request to answer.
   bool serve_next() {
-    http::request_parser<http::empty_body> parser;
+    if (later_) return answer_if_ready();
+    if (body_) return read_body();
+
+    HeadParser parser;
     parser.header_limit(kLongestHead);
     parser.body_limit(std::numeric_limits<std::uint64_t>::max());
 
@@ -58,34 +72,93 @@ class HttpServer final : public Protocol {
       refuse(400, "not an HTTP request: " + error.message());
     } else {
       input_.erase(0, used);
-      const bool has_body = !parser.is_done();
-      return serve(parser.release(), has_body);
+      return serve(parser);
     }
     return false;
   }
 
-  bool serve(Request request, bool has_body) {
-    const bool head = request.method() == http::verb::head;
-    if (!head && request.method() != http::verb::get) {
-      refuse(405, "only GET and HEAD are answered");
+  bool serve(HeadParser& parser) {
+    const Request& request = parser.get();
+    const bool post = request.method() == http::verb::post;
+    manner_ = {.head = request.method() == http::verb::head, .keep_alive = request.keep_alive()};
+    if (!manner_.head && !post && request.method() != http::verb::get) {
+      respond({.status = 405, .body = "only GET, HEAD and POST are answered\n", .allow = "GET, HEAD, POST"}, {});
       return false;
     }
 
     auto asked = read_target(request.target());
-    if (!asked || has_body) {
-      respond({.status = 400, .body = asked ? "a request may have no body\n" : "the path or query is malformed\n"},
-              {.head = head});
+    if (!asked || (!post && !parser.is_done())) {
+      respond({.status = 400, .body = asked ? "only a POST may have a body\n" : "the path or query is malformed\n"},
+              {.head = manner_.head});
       return false;
     }
 
-    if (asked->path == kWebSocketPath && beast::websocket::is_upgrade(request)) {
-      link_.switch_to(make_websocket_server(link_, std::move(request), input_));
+    if (!post && asked->path == kWebSocketPath && beast::websocket::is_upgrade(request)) {
+      link_.switch_to(make_websocket_server(link_, parser.release(), input_));
       return false;
     }
 
     asked->host = request[http::field::host];
-    respond(route(*asked), {.head = head, .keep_alive = request.keep_alive()});
+    for (const auto& field : request) asked->headers.emplace(lower_case(field.name_string()), field.value());
+    asked->post = post;
+    asked->peer = link_.peer();
+    asked_ = std::move(*asked);
+    return parser.is_done() ? answer() : begin_body(parser);
+  }
+
+  bool begin_body(HeadParser& parser) {
+    if (parser.content_length().value_or(0) > link_.limits().max_body) return refuse_size();
+
+    if (beast::iequals(parser.get()[http::field::expect], "100-continue")) {
+      link_.stage("HTTP/1.1 100 Continue\r\n\r\n");
+      link_.flush();
+    }
+    body_.emplace(std::move(parser));
+    body_->body_limit(link_.limits().max_body);
+    body_->eager(true);
+    return read_body();
+  }
+
+  bool read_body() {
+    if (input_.empty()) return false;
+
+    beast::error_code error;
+    input_.erase(0, body_->put(boost::asio::buffer(input_), error));
+    if (error == http::error::body_limit) return refuse_size();
+    if (error && (error != http::error::need_more || input_.size() > kLongestHead)) {
+      refuse(400, "the request's body is malformed");
+      return false;
+    }
+    if (!body_->is_done()) return false;
+
+    asked_.body = std::move(body_->get().body());
+    body_.reset();
+    return answer();
+  }
+
+  bool answer() {
+    HttpResponse response = route(std::exchange(asked_, {}));
+    if (!response.later) {
+      respond(response, manner_);
+      return true;
+    }
+    later_ = std::move(response.later);
+    link_.set_deadline();
+    return false;
+  }
+
+  bool answer_if_ready() {
+    const std::optional<HttpResponse> response = later_();
+    if (!response) return false;
+
+    later_ = nullptr;
+    respond(*response, manner_);
     return true;
+  }
+
+  bool refuse_size() {
+    refuse(413, "a request's body may take " + std::to_string(link_.limits().max_body) + " bytes");
+    return false;
   }
 
   HttpResponse route(const HttpRequest& request) const {
@@ -93,7 +166,7 @@ class HttpServer final : public Protocol {
     const auto failure = [] { return HttpResponse{.status = 500, .body = "the server could not answer\n"}; };
     try {
       auto response = routes_(request);
-      const bool breaks_header = response.content_type.find_first_of("\r\n") != std::string::npos;
+      const bool breaks_header = (response.content_type + response.allow).find_first_of("\r\n") != std::string::npos;
       if (breaks_header || response.status < 200 || response.status > 599) return failure();
       return response;
     } catch (...) {
@@ -111,7 +184,7 @@ class HttpServer final : public Protocol {
                 "\r\n");
     stage_header("Content-Type", response.content_type);
     if (has_body) stage_header("Content-Length", std::to_string(response.body.size()));
-    if (status == http::status::method_not_allowed) stage_header("Allow", "GET, HEAD");
+    if (status == http::status::method_not_allowed) stage_header("Allow", response.allow);
     for (const auto& [name, value] : kStandingHeaders) stage_header(name, value);
     stage_header("Connection", manner.keep_alive ? "keep-alive" : "close");
     link_.stage("\r\n");
@@ -135,6 +208,12 @@ class HttpServer final : public Protocol {
   std::string input_;
   /// Whether `input_` may hold a whole request.
   bool backlog_ = false;
+
+  // The request in hand, while its body or its answer is awaited.
+  HttpRequest asked_;
+  Manner manner_;
+  std::optional<http::request_parser<http::string_body>> body_;
+  std::function<std::optional<HttpResponse>()> later_;
 };
 
 }  // namespace

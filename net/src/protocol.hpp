@@ -41,6 +41,8 @@ class Link {
   virtual ~Link() = default;
 
   virtual const Limits& limits() const = 0;
+  /// With no host, if the peer has gone.
+  virtual Address peer() const = 0;
   virtual boost::asio::io_context& context() = 0;
   /// For pending operations, so that a steady tick stays off the heap.
   virtual std::pmr::memory_resource& pool() = 0;

@@ -1,7 +1,8 @@
 find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS json)
+find_package(CURL REQUIRED)
 find_package(spdlog REQUIRED)
 # Its CMake package also asks for the libraries of its own HTTP server and client, which the shard does not use.
 find_library(FRAY_PROMETHEUS_CORE prometheus-cpp-core REQUIRED)
 
 fray_module(shard PUBLIC fray::content fray::net fray::session
-                  PRIVATE Boost::json spdlog::spdlog ${FRAY_PROMETHEUS_CORE})
+                  PRIVATE Boost::json CURL::libcurl spdlog::spdlog ${FRAY_PROMETHEUS_CORE})

@@ -46,12 +46,13 @@ void wait_until(const std::function<bool()>& done, const Turn& turn) {
   }
 }
 
-Reply http_get(std::uint16_t port, const std::string& target, const std::string& host, const Turn& turn) {
+namespace {
+
+Response exchange(std::uint16_t port, const std::string& request, const Turn& turn) {
   const int descriptor = open_socket();
   const std::unique_ptr<const int, void (*)(const int*)> closer{&descriptor, [](const int* open) { close(*open); }};
 
   const sockaddr_in to = loopback(port);
-  const std::string request = "GET " + target + " HTTP/1.1\r\nHost: " + host + "\r\nConnection: close\r\n\r\n";
   require(connect(descriptor, reinterpret_cast<const sockaddr*>(&to), sizeof to) == 0, "connect");
   require(send(descriptor, request.data(), request.size(), MSG_NOSIGNAL) == std::ssize(request), "send");
 
@@ -67,6 +68,20 @@ Reply http_get(std::uint16_t port, const std::string& target, const std::string&
 
   const std::size_t gap = response.find("\r\n\r\n");
   return {std::stoi(response.substr(response.find(' '))), response.substr(0, gap), response.substr(gap + 4)};
+}
+
+}  // namespace
+
+Response http_get(std::uint16_t port, const std::string& target, const std::string& host, const Turn& turn) {
+  return exchange(port, "GET " + target + " HTTP/1.1\r\nHost: " + host + "\r\nConnection: close\r\n\r\n", turn);
+}
+
+Response http_post(std::uint16_t port, const std::string& target, const std::string& body, const std::string& headers,
+                   const Turn& turn) {
+  return exchange(port,
+                  "POST " + target + " HTTP/1.1\r\n" + headers + "Content-Length: " + std::to_string(body.size()) +
+                      "\r\nConnection: close\r\n\r\n" + body,
+                  turn);
 }
 
 DeadPort::DeadPort() : socket_(open_socket()) {

@@ -21,12 +21,16 @@ void nap();
 /// Takes turns until `done`. Throws if that plainly will never be.
 void wait_until(const std::function<bool()>& done, const Turn& turn = nap);
 
-struct Reply {
+struct Response {
   int status = 0;
   std::string head;
   std::string body;
 };
-Reply http_get(std::uint16_t port, const std::string& target, const std::string& host, const Turn& turn = nap);
+Response http_get(std::uint16_t port, const std::string& target, const std::string& host, const Turn& turn = nap);
+/// Each of the `headers` ends its own line.
+Response http_post(std::uint16_t port, const std::string& target, const std::string& body,
+                   const std::string& headers = "Host: localhost\r\nContent-Type: application/json\r\n",
+                   const Turn& turn = nap);
 
 /// A port on loopback where nobody listens. It stays bound, so that no other test can be given it meanwhile.
 class DeadPort {

@@ -65,7 +65,7 @@ struct Server {
     http = ready.at("http").as_string();
   }
 
-  Reply get(const std::string& target) const { return http_get(net::Address::parse(http).port, target, http); }
+  Response get(const std::string& target) const { return http_get(net::Address::parse(http).port, target, http); }
   Outcome stop(int signal = SIGTERM) {
     process.signal(signal);
     return process.wait();

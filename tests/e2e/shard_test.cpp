@@ -136,7 +136,7 @@ class Served : public ::testing::Test {
     return found;
   }
 
-  Reply get(const std::string& target, const std::string& host = "localhost") {
+  Response get(const std::string& target, const std::string& host = "localhost") {
     return http_get(shard->http_address().port, target, host, [this] { turn(); });
   }
 

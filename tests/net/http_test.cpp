@@ -107,13 +107,41 @@ TEST_F(Http, ABadRequestIsRefusedWithItsStatusAndReachesNoRoute) {
     return HttpResponse{};
   };
 
-  EXPECT_THAT(exchange(request("POST /")), AllOf(StartsWith("HTTP/1.1 405"), HasSubstr("Allow: GET, HEAD")));
+  EXPECT_THAT(exchange(request("PUT /")), AllOf(StartsWith("HTTP/1.1 405"), HasSubstr("Allow: GET, HEAD")));
   EXPECT_THAT(exchange(request("GET /", "X: " + std::string(20'000, 'x') + "\r\n")), StartsWith("HTTP/1.1 431"));
   for (const auto& bad : {request("GET /%zz"), request("GET /%4"), request("GET /%00"), request("GET /?a=%"),
                           request("GET nowhere"), request("GET /", "Content-Length: 2\r\n") + "hi",
                           request("GET /", "Transfer-Encoding: chunked\r\n"), std::string("hello\r\n\r\n")}) {
     EXPECT_THAT(exchange(bad), StartsWith("HTTP/1.1 400")) << bad;
   }
+}
+
+TEST_F(Http, APostsBodyComesWholeByItsLengthOrInChunksWithWhoSentIt) {
+  server.routes = [](const HttpRequest& asked) {
+    return HttpResponse{.body = asked.peer.host + " " + asked.headers.at("x-kind") + " " + asked.body};
+  };
+  const std::string last = "X-KIND: tea\r\nConnection: close\r\n";
+  const std::string body(200'000, 'x');
+
+  EXPECT_THAT(exchange(request("POST /", last + "Content-Length: 200000\r\n") + body),
+              EndsWith("127.0.0.1 tea " + body));
+  EXPECT_THAT(exchange(request("POST /", last + "Transfer-Encoding: chunked\r\n") + "2\r\nhi\r\n1\r\n!\r\n0\r\n\r\n"),
+              EndsWith("127.0.0.1 tea hi!"));
+  EXPECT_THAT(exchange(request("POST /", "Content-Length: 524289\r\n")), StartsWith("HTTP/1.1 413"));
+  EXPECT_THAT(exchange(request("POST /", "Transfer-Encoding: chunked\r\n") + "80001\r\n"), StartsWith("HTTP/1.1 413"));
+  EXPECT_THAT(exchange(request("POST /", "Transfer-Encoding: chunked\r\n") + "zz\r\n"), StartsWith("HTTP/1.1 400"));
+}
+
+TEST_F(Http, AnAnswerThatComesLaterKeepsItsPlaceBeforeTheNext) {
+  server.routes = [](const HttpRequest& asked) -> HttpResponse {
+    if (!asked.post) return {.body = "second"};
+    return {.later = [polls = 0]() mutable {
+      return ++polls < 5 ? std::nullopt : std::optional{HttpResponse{.body = "first"}};
+    }};
+  };
+
+  EXPECT_THAT(exchange(request("POST /", "") + request("GET /")),
+              AllOf(HasSubstr("firstHTTP/1.1 200"), EndsWith("second")));
 }
 
 TEST_F(Http, AGameClientAtTheHttpPortIsRefusedWithoutWaitingForAnEndOfHeaders) {

@@ -202,7 +202,7 @@ TEST(Driving, DriverWhoDisconnectsLeavesTheVehicleStandingAndItsSeatFree) {
   ASSERT_EQ(drive.ground.world().motion(drive.tank).state, MotionState::move);
 
   drive.player.client.close("gone");
-  drive.ground.host.closed(drive.ground.peer(drive.player));
+  drive.player.client.close("logged out");
   drive.ground.run(200ms);
   EXPECT_EQ(drive.ground.world().motion(drive.tank).state, MotionState::idle);
   EXPECT_FALSE(drive.ground.world().riders(drive.tank)[0]);

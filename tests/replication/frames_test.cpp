@@ -367,7 +367,7 @@ TEST(Secrets, NoBadValueInAMoveReachesAnObserver) {
     move.set_x(10);
     move.set_z(10);
     (move.*set)(value);
-    ground.host.received(ground.peer(cheat), frame.SerializeAsString());
+    ground.host.received(cheat.peer, frame.SerializeAsString());
     ground.run(150ms);
   };
 
@@ -464,7 +464,7 @@ TEST(Reuse, APlayerWhoTakesAnothersIndexStartsWithAViewOfItsOwn) {
   const EntityId ogre = ground.scene().spawn("ogre", {.x = 102, .z = 100});
   Player& first = ground.join({.x = 10, .z = 10});
   ground.cast(wolf, "ignite", first.id());
-  ground.host.closed(ground.peer(first));
+  first.client.close("logged out");
 
   Player& second = ground.connect();
   ground.await(second);

@@ -149,7 +149,7 @@ TEST_F(OwnDataTest, AMessageThatNoShardCouldReadIsNotSent) {
   ann.client.send("undeclared", std::string(12'000, 'a'));
   for (auto frame = ann.client.take_frame(); !frame.empty(); frame = ann.client.take_frame()) {
     EXPECT_LE(frame.size(), 16 * 1024);
-    host.received(peer(ann), frame);
+    host.received(ann.peer, frame);
   }
   run(100ms);
 

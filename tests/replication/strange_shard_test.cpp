@@ -149,6 +149,12 @@ TEST_F(StrangeShard, AMalformedFrameClosesTheClientWithItsReason) {
     const auto client = joined_and_sent(write);
     EXPECT_EQ(client->status(), Status::closed) << reason;
     EXPECT_THAT(std::string{client->close_reason()}, HasSubstr(reason));
+
+    // All that it has left to say is what it had not sent yet, and that it logs out.
+    if (!client->take_frame().empty()) {
+      wire::ClientFrame last;
+      EXPECT_TRUE(last.ParseFromString(std::string{client->take_frame()}) && last.logout()) << reason;
+    }
     EXPECT_EQ(client->take_frame(), "");
   }
 }

@@ -11,6 +11,7 @@ std::map<std::string, std::string> trial_game() {
       {"attributes.toml", "[satchel]\nbase = 5\n"},
       {"resources.toml", "[potions]\nmax = 'satchel'\n"},
       {"effects.toml", "[poison]\nduration = '9s'\nperiod = '3s'\ndamage = 10\n"},
+      {"properties.toml", "[gold]\ntype = 'integer'\nsaved = true\n[title]\ntype = 'text'\nsaved = true\n"},
       {"schools.toml", "[fire]\n"},
       {"gear.toml", "[amulet]\nskills = ['wish']\nmodifiers = [{ attribute = 'max_health', flat = 50 }]\n"},
       {"talents.toml", "[homesick]\nchanges = [{ skill = 'recall', cooldown = '-50%' }]\n"},
@@ -80,6 +81,11 @@ void Disk::set_loads(Loads loads) {
   changed_.notify_all();
 }
 
+void Disk::set_full(bool full) {
+  const std::scoped_lock lock{mutex_};
+  full_ = full;
+}
+
 std::optional<std::string> Disk::load(const std::string& id) {
   std::unique_lock lock{mutex_};
   changed_.wait(lock, [&] { return loads_ != Loads::hang; });
@@ -89,6 +95,7 @@ std::optional<std::string> Disk::load(const std::string& id) {
 
 void Disk::write(const std::string& id, const std::string& bytes) {
   const std::scoped_lock lock{mutex_};
+  if (full_) throw StoreError("the disk is full");
   records_[id] = bytes;
 }
 
@@ -151,6 +158,7 @@ void Hosted::restart(Millis away) {
 
   for (const auto& [file, text] : files_) folder_.write(file, text);
   game = load_game(folder_.path());
+  game.logic = logic;
   now = {};
   date += away;
   host.emplace(game, static_cast<Host::Handler&>(*this), settings, date);
@@ -204,6 +212,9 @@ Guest& Hosted::log_in(const std::string& character, const std::string& archetype
 }
 
 void Hosted::log_out(const Guest& guest) {
+  wire::ClientFrame frame;
+  frame.set_logout(true);
+  say(guest, frame);
   host->closed(guest.peer);
   tick();
 }
@@ -259,6 +270,19 @@ void Hosted::dismiss(PeerId peer, std::string_view reason) {
   Guest& guest = guests_.at(peer);
   EXPECT_FALSE(guest.dismissed) << "dismissed twice";
   guest.dismissed = reason;
+}
+
+void Hosted::hang_up(PeerId peer) {
+  guests_.at(peer).hung_up = true;
+}
+
+bool Hosted::call(const ServiceCall& call) {
+  if (call.service != "nobody") calls.push_back(call);
+  return call.service != "nobody";
+}
+
+void Hosted::receipt(std::uint64_t ticket, const Receipt& receipt) {
+  EXPECT_TRUE(receipts.emplace(ticket, receipt.outcome).second) << "a second receipt";
 }
 
 void Hosted::stepped(std::size_t /*scene*/, const Events& events) {

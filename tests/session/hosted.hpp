@@ -27,6 +27,7 @@ class Disk {
   enum class Loads : std::uint8_t { work, fail, hang };
 
   void set_loads(Loads loads);
+  void set_full(bool full);
   std::optional<std::string> load(const std::string& id);
   void write(const std::string& id, const std::string& bytes);
   std::map<std::string, std::string> records();
@@ -35,6 +36,7 @@ class Disk {
   std::mutex mutex_;
   std::condition_variable changed_;
   Loads loads_ = Loads::work;
+  bool full_ = false;
   std::map<std::string, std::string> records_;
 };
 
@@ -49,6 +51,7 @@ struct Guest {
   std::optional<wire::Goodbye> goodbye;
   /// What the Host's handler was told.
   std::optional<std::string> dismissed;
+  bool hung_up = false;
 
   ::testing::AssertionResult told(wire::Goodbye::Reason reason, std::string_view part) const;
 };
@@ -100,16 +103,25 @@ class Hosted : public ::testing::Test, private Host::Handler {
   Disk disk;
   std::unique_ptr<StoreQueue> store;
   Host::Settings settings;
+  /// It counts from the next restart.
+  decltype(Game::logic) logic;
   Game game;
   std::optional<Host> host;
   Time now;
   Date date = kFirstDate;
   std::vector<Suspicion> suspicions;
+  /// To any service but "nobody".
+  std::vector<ServiceCall> calls;
+  /// By ticket.
+  std::map<std::uint64_t, Receipt::Outcome> receipts;
 
  private:
   void send(PeerId peer, std::string_view bytes) override;
   void dismiss(PeerId peer, std::string_view reason) override;
   void stepped(std::size_t scene, const Events& events) override;
+  void hang_up(PeerId peer) override;
+  bool call(const ServiceCall& call) override;
+  void receipt(std::uint64_t ticket, const Receipt& receipt) override;
 
   TempFolder folder_;
   std::map<std::string, std::string> files_;

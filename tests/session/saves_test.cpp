@@ -1,3 +1,5 @@
+#include <fstream>
+#include <iterator>
 #include <limits>
 
 #include "hosted.hpp"
@@ -84,6 +86,7 @@ TEST_F(Saves, P2NewerLoginWinsAndTheOlderCanNeitherSpendNorLogItOut) {
 
   const Guest& second = connect();
   say(second, hello("ann"));
+  tick();
   EXPECT_TRUE(first.told(Goodbye::REASON_REPLACED, "logged in again"));
   cast(first, "drink");
   tick();
@@ -98,7 +101,7 @@ TEST_F(Saves, P2NewerLoginWinsAndTheOlderCanNeitherSpendNorLogItOut) {
   EXPECT_EQ(world().entities(), std::vector{second.entity});
   EXPECT_EQ(potions(second), 3);
 
-  log_in("ann");
+  log_out(log_in("ann"));
   EXPECT_TRUE(second.told(Goodbye::REASON_REPLACED, "logged in again"));
   EXPECT_EQ(saved("ann").resources(0).value(), 3);
 }
@@ -106,9 +109,12 @@ TEST_F(Saves, P2NewerLoginWinsAndTheOlderCanNeitherSpendNorLogItOut) {
 TEST_F(Saves, NewerLoginWaitsUntilASlowerSceneHasLetGoOfTheCharacter) {
   edit("scenes.toml", "[cellar]", "[cellar]\ntick = '1s'");
   restart();
-  const Guest& first = greet(hello("ann", "", "cellar"));
+  const Guest& first = connect();
+  say(first, hello("ann", "", "cellar"));
+  pass(1s);
+  await_answer(first);
   say(first, join());
-  pass(950ms);
+  pass(1s);
   cast(first, "drink");
 
   const Guest& second = connect();
@@ -245,6 +251,7 @@ TEST_F(Saves, RiderIsSavedOnTheGroundBelowItsSeatAndFreesIt) {
   tick();
   ASSERT_EQ(world().pose(before.entity).position, (Vec3{13, 2, 10}));
 
+  log_out(before);
   const Guest& ann = log_in("ann");
 
   EXPECT_EQ(position(saved("ann")), (Vec3{13, 0, 10}));
@@ -258,6 +265,7 @@ TEST_F(Saves, CharacterSavedInMidAirComesBackOnTheGround) {
   pass(500ms);
   ASSERT_NEAR(world().pose(before.entity).position.y, 3, 1e-9);
 
+  log_out(before);
   const Guest& ann = log_in("ann");
 
   EXPECT_EQ(position(saved("ann")), kStart);
@@ -460,11 +468,36 @@ TEST_F(Saves, TwoSkillsMadeOneKeepTheLongerCooldown) {
   EXPECT_EQ(left_of(log_in("ann"), "recall"), 60s - 100ms);
 }
 
+// The file was encoded by the schema of format 1.
+TEST_F(Saves, RecordOfTheFirstFormatOpensWhole) {
+  std::ifstream file{FRAY_SOURCE_DIR "/tests/session/format_1.character", std::ios::binary};
+  disk.write("ann", {std::istreambuf_iterator<char>{file}, {}});
+
+  const Guest& ann = log_in("ann");
+  const World& cellar = host->scene(1).world();
+  EXPECT_EQ(cellar.pose(ann.entity), (Pose{{20, 0, 30}, 1.5}));
+  EXPECT_EQ(cellar.health(ann.entity), 130);
+  EXPECT_EQ(cellar.pools(ann.entity)[0].value, 2);
+  EXPECT_EQ(cellar.level(ann.entity), 1U);
+  log_out(ann);
+
+  const stored::Character record = saved("ann");
+  EXPECT_EQ(record.version(), 2U);
+  EXPECT_EQ(record.effects().at(0).key(), "poison");
+  EXPECT_EQ(record.effects().at(0).ends_in(), 6900);
+  EXPECT_EQ(record.cooldowns().at(0).ready_date(), 1'700'000'100'000);
+  EXPECT_EQ(record.groups().at(0).ready_date(), 1'700'000'040'000);
+  EXPECT_EQ(record.lockouts().at(0).ready_date(), 1'700'000'004'000);
+  EXPECT_EQ(record.gear().at(0).key(), "amulet");
+  EXPECT_EQ(record.talents().at(0).key(), "homesick");
+  EXPECT_EQ(record.skills().at(0).key(), "sting");
+}
+
 TEST_F(Saves, RecordOfALaterFormatIsRefusedAndLeftUntouched) {
   stored::Character record = veteran();
-  record.set_version(2);
+  record.set_version(3);
 
-  expect_refused_and_untouched(record.SerializeAsString(), "format 2, by a later fray");
+  expect_refused_and_untouched(record.SerializeAsString(), "format 3, by a later fray");
 }
 
 TEST_F(Saves, DamagedRecordIsRefusedAndLeftUntouched) {
@@ -520,7 +553,9 @@ TEST_F(Saves, OperatorAloneLearnsWhyALoadFailed) {
 TEST_F(Saves, HostWithNoStoreMakesACharacterAnewEachTime) {
   settings.store = nullptr;
   restart();
-  cast(log_in("ann"), "drink");
+  const Guest& before = log_in("ann");
+  cast(before, "drink");
+  log_out(before);
 
   EXPECT_EQ(potions(log_in("ann")), 5);
 }

@@ -27,6 +27,8 @@ class Link {
     for (; !frames_.empty() && frames_.front().first <= now; frames_.pop_front()) receive(frames_.front().second);
   }
 
+  void lose_all() { frames_.clear(); }
+
   std::function<Millis()> delay = [] { return 0ms; };
 
  private:
@@ -52,6 +54,8 @@ struct Player {
   }
 
   client::Client client;
+  /// Of its latest connection.
+  PeerId peer{};
   Link up;
   Link down;
   /// The game's loop: the time to its next update, and what it does after each.
@@ -69,20 +73,30 @@ class Playground : private Host::Handler {
   /// A client's own clock has nothing to do with the scene's.
   static constexpr Millis kLocalOffset{7'654'321};
 
-  explicit Playground(Game loaded = small_game()) : game(std::move(loaded)), host(game, *this, {}, Date{}) {}
+  explicit Playground(Game loaded = small_game(), const Host::Settings& settings = {})
+      : game(std::move(loaded)), host(game, *this, settings, Date{}) {}
 
   Scene& scene() { return host.scene(0); }
   World& world() { return scene().world(); }
-  PeerId peer(const Player& player) const {
-    const auto found = std::ranges::find(players_, &player, [](const Player& each) { return &each; });
-    return static_cast<PeerId>(found - players_.begin());
-  }
+  Millis local() const { return now_ + kLocalOffset; }
 
   Player& connect(const std::string& archetype = "hero",
                   std::shared_ptr<client::AssetCache> cache = std::make_shared<client::AssetCache>()) {
-    const client::Login login{.character = "player" + std::to_string(players_.size()), .archetype = archetype};
-    host.opened(PeerId{players_.size()});
-    return players_.emplace_back(login, std::move(cache));
+    return log_in({.character = "player" + std::to_string(players_.size()), .archetype = archetype}, std::move(cache));
+  }
+  Player& log_in(const client::Login& login,
+                 std::shared_ptr<client::AssetCache> cache = std::make_shared<client::AssetCache>()) {
+    Player& player = players_.emplace_back(login, std::move(cache));
+    open(player);
+    return player;
+  }
+
+  /// The client finds its connection gone, with whatever was on its way. The host is not told.
+  void drop(Player& player) {
+    player.up.lose_all();
+    player.down.lose_all();
+    connections_[static_cast<std::size_t>(player.peer)] = nullptr;
+    player.client.dropped("the link broke", local());
   }
 
   void await(const Player& player) {
@@ -126,17 +140,23 @@ class Playground : private Host::Handler {
   std::vector<Suspicion> suspicions;
 
  private:
+  void open(Player& player) {
+    player.peer = PeerId{connections_.size()};
+    connections_.push_back(&player);
+    host.opened(player.peer);
+  }
+
   void pass_millisecond() {
     ++now_;
-    for (std::size_t peer = 0; peer < players_.size(); ++peer) {
-      Player& player = players_[peer];
+    for (Player& player : players_) {
+      if (player.client.redial(local())) open(player);
       receive(player);
       if (now_ >= player.next_update) update(player);
 
       for (auto frame = player.client.take_frame(); !frame.empty(); frame = player.client.take_frame()) {
         player.up.put(frame, now_);
       }
-      player.up.deliver(now_, [&](const std::string& frame) { host.received(PeerId{peer}, frame); });
+      player.up.deliver(now_, [&](const std::string& frame) { host.received(player.peer, frame); });
     }
     if (Time{now_} < host.next_step()) return;
 
@@ -164,7 +184,9 @@ class Playground : private Host::Handler {
   }
 
   void send(PeerId peer, std::string_view frame) override {
-    Player& player = players_[static_cast<std::size_t>(peer)];
+    if (connections_[static_cast<std::size_t>(peer)] == nullptr) return;
+
+    Player& player = *connections_[static_cast<std::size_t>(peer)];
     player.frames.emplace_back().ParseFromArray(frame.data(), static_cast<int>(frame.size()));
     player.down.put(frame, now_);
   }
@@ -174,6 +196,8 @@ class Playground : private Host::Handler {
   }
 
   std::deque<Player> players_;
+  /// By PeerId; null once dropped.
+  std::vector<Player*> connections_;
   Millis now_{};
 };
 

@@ -122,7 +122,7 @@ bool Swarm::gathering() const {
 }
 
 std::size_t Swarm::playing() const {
-  return state_->count(client::Status::playing);
+  return state_->count(client::Status::playing) + state_->count(client::Status::resuming);
 }
 
 void Swarm::start_measuring(Millis local) {
@@ -136,10 +136,13 @@ Report Swarm::report(Millis local) const {
   Report report = s.tally.counts;
   for (const Bot& bot : s.bots) {
     if (bot.joined()) ++report.connected;
-    if (bot.client().status() != client::Status::closed) continue;
+    const client::Status status = bot.client().status();
+    if (status != client::Status::closed && status != client::Status::resuming) continue;
 
     ++(bot.joined() ? report.dropped : report.failed);
-    ++report.close_reasons[std::string{bot.client().close_reason()}];
+    ++report.close_reasons[std::string{status == client::Status::closed
+                                           ? bot.client().close_reason()
+                                           : "the connection was lost, and had not resumed"}];
   }
 
   const client::Traffic now = s.traffic();

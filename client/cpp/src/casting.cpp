@@ -134,6 +134,8 @@ Attempt Client::cast(Cast cast) {
 
 std::optional<Refusal> Client::State::check(const Client& client, const Cast& cast, Time time) {
   const CastBook& casts = play().casts;
+  if (lifeline.resuming()) return Refusal::unable;
+
   const KnownSkill* known = casts.find(cast.skill);
   if (known == nullptr) return Refusal::unknown_skill;
   if (!std::isfinite(cast.yaw.value_or(0))) return Refusal::bad_value;

@@ -42,6 +42,7 @@ Client::Client(const Login& login, std::shared_ptr<AssetCache> cache)
   if (!proto::is_utf8(login.character)) close("the login's character is not UTF-8 text");
   if (!proto::is_utf8(login.archetype)) close("the login's archetype is not UTF-8 text");
   if (!proto::is_utf8(login.scene)) close("the login's scene is not UTF-8 text");
+  if (!proto::is_utf8(login.credential)) close("the login's credential is not UTF-8 text");
 }
 
 Client::~Client() = default;
@@ -53,6 +54,7 @@ void Client::receive(std::string_view frame, Millis local) {
   thread_local proto::Scratch scratch;
   State& s = *state_;
   s.local = std::max(s.local, local);
+  s.lifeline.heard_frame(s.local);
   try {
     const auto* message = scratch.parse<wire::ServerFrame>(frame);
     if (message == nullptr) throw BadFrame("it is not a ServerFrame");
@@ -67,16 +69,16 @@ void Client::receive(std::string_view frame, Millis local) {
 }
 
 void Client::State::read(const wire::ServerFrame& frame) {
-  if (frame.has_self()) {
-    if (playing || !handshake.scene()) throw BadFrame("it brings the client's entity out of turn");
-    surroundings.adopt(*handshake.scene());
-    playing.emplace(*handshake.scene(), handshake.origin(), frame.self(), outbox);
-  }
-  if (playing) {
+  const bool resumes = frame.has_self() && playing;
+  const std::size_t entered_before = events.entered.size();
+  const std::vector<Entity> known = frame.has_self() ? begin(frame) : std::vector<Entity>{};
+
+  if (playing && !lifeline.resuming()) {
     clock.hear(time_of(frame.time()), local);
     const Motion before = playing->mirror.self().motion;
-    surroundings.apply(frame, playing->mirror.self().id, events);
+    surroundings.apply(frame, playing->mirror.self().id, resumes, events);
     playing->mirror.apply(frame, events, traffic);
+    if (resumes) compare_views(known, entered_before);
     if (playing->aim && aim_is_settled(*playing->aim, before, playing->mirror.self())) playing->aim.reset();
     if (frame.has_own()) read(frame.own());
     if (!playing->mirror.self().action.casting()) playing->casts.note_not_casting();
@@ -85,8 +87,36 @@ void Client::State::read(const wire::ServerFrame& frame) {
   if (frame.has_welcome()) handshake.receive(frame.welcome());
   if (frame.has_chunk()) handshake.receive(frame.chunk());
   if (frame.has_goodbye()) {
-    close_reason = frame.goodbye().message().empty() ? "the shard gave no reason" : frame.goodbye().message();
+    end(frame.goodbye().message().empty() ? "the shard gave no reason" : frame.goodbye().message());
   }
+}
+
+std::vector<Entity> Client::State::begin(const wire::ServerFrame& frame) {
+  if (playing ? !lifeline.resuming() : !handshake.scene()) throw BadFrame("it brings the client's entity out of turn");
+
+  std::vector<Entity> known;
+  if (playing) {
+    known = rejoin(frame);
+  } else {
+    SceneInfo& scene = *handshake.scene();
+    surroundings.adopt(scene);
+    playing.emplace(scene, Mirror{scene, handshake.origin(), frame.self()}, CastBook{scene.catalog->rules}, outbox);
+    requests = inherited_requests = frame.session().last_request();
+  }
+
+  lifeline.begin(frame.session(), local);
+  for (const wire::Verdict& verdict : frame.session().missed()) read(verdict);
+  return known;
+}
+
+void Client::State::read(const wire::Verdict& verdict) {
+  lifeline.heard_verdict();
+  if (verdict.request() != 0 && verdict.request() <= inherited_requests) return;
+
+  outbox.answered(verdict.request());
+  Answer answer{verdict.request(), refusal_of(verdict.refusal())};
+  if (const auto sent = playing->casts.settle(verdict)) answer.delay = local - *sent;
+  events.answers.push_back(answer);
 }
 
 void Client::State::read(const wire::Own& own) {
@@ -95,11 +125,7 @@ void Client::State::read(const wire::Own& own) {
     playing->attributes.assign(own.attributes().begin(), own.attributes().end());
   }
 
-  for (const wire::Verdict& verdict : own.verdicts()) {
-    Answer answer{verdict.request(), refusal_of(verdict.refusal())};
-    if (const auto sent = playing->casts.settle(verdict)) answer.delay = local - *sent;
-    events.answers.push_back(answer);
-  }
+  for (const wire::Verdict& verdict : own.verdicts()) read(verdict);
 
   if (own.has_control()) {
     const Control control = control_of(own.control());
@@ -113,11 +139,13 @@ void Client::State::read(const wire::Own& own) {
 }
 
 std::string_view Client::take_frame() {
-  return status() == Status::closed ? std::string_view{} : state_->outbox.take();
-}
+  State& s = *state_;
+  if (s.close_reason && !s.parting) return {};
 
-void Client::close(std::string_view reason) {
-  if (!state_->close_reason) state_->close_reason = reason;
+  const std::string_view frame =
+      s.lifeline.complete(s.lifeline.resuming() ? std::string_view{} : s.outbox.take(), s.local);
+  if (frame.empty()) s.parting = false;
+  return frame;
 }
 
 const Events& Client::update(Millis local) {
@@ -128,6 +156,7 @@ const Events& Client::update(Millis local) {
     s.playing->walker.advance(s.clock.now());
     s.release_held(*this);
   }
+  if (status() == Status::resuming) s.give_up_unsent();
 
   std::swap(s.events, s.published);
   auto& [left, entered, strikes, hits, interruptions, answers, properties, messages, switches, crossings, corrections] =
@@ -139,6 +168,7 @@ const Events& Client::update(Millis local) {
 
 Status Client::status() const {
   if (state_->close_reason) return Status::closed;
+  if (state_->lifeline.resuming()) return Status::resuming;
   return state_->playing ? Status::playing : Status::connecting;
 }
 

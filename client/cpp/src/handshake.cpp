@@ -23,6 +23,7 @@ Handshake::Handshake(const Login& login, std::shared_ptr<AssetCache> cache, Outb
   hello.set_character(login.character);
   hello.set_archetype(login.archetype);
   hello.set_scene(login.scene);
+  hello.set_credential(login.credential);
 }
 
 void Handshake::receive(const wire::Welcome& welcome) {

@@ -1,8 +1,11 @@
 #include "outbox.hpp"
 
+#include <algorithm>
+#include <limits>
 #include <utility>
 
 #include <fray/proto/encoding.hpp>
+#include <fray/proto/requests.hpp>
 #include <fray/proto/values.hpp>
 
 namespace fray::client {
@@ -93,11 +96,57 @@ void Outbox::take_commands() {
   for (; taken < frame_.commands_size(); ++taken) {
     if (taken > 0 && bytes_.size() + frame_.commands(taken).ByteSizeLong() > kFullFrame) break;
     proto::append_message(bytes_, wire::ClientFrame::kCommandsFieldNumber, frame_.commands(taken));
+    note(frame_.commands(taken), ++sent_);
   }
 
   // Clearing keeps the commands' memory for the next ones.
   if (taken == frame_.commands_size()) return frame_.Clear();
   frame_.mutable_commands()->DeleteSubrange(0, taken);
+}
+
+void Outbox::note(const wire::Command& command, std::uint64_t number) {
+  if (const std::uint32_t request = proto::request_of(command)) unanswered_.push_back({number, request});
+  if (!command.has_target()) return;
+
+  target_ = command.target().entity();
+  target_number_ = number;
+}
+
+void Outbox::answered(std::uint32_t request) {
+  const auto found = std::ranges::find(unanswered_, request, &Sent::request);
+  if (found != unanswered_.end()) unanswered_.erase(found);
+}
+
+std::vector<std::uint32_t> Outbox::abandon() {
+  std::vector<std::uint32_t> requests;
+  for (const wire::Command& command : frame_.commands()) {
+    if (command.has_target()) note(command, std::numeric_limits<std::uint64_t>::max());
+    if (const std::uint32_t request = proto::request_of(command)) requests.push_back(request);
+  }
+  frame_.Clear();
+  used_ = false;
+  return requests;
+}
+
+std::vector<std::uint32_t> Outbox::resume(std::uint64_t received) {
+  std::vector<std::uint32_t> requests;
+  for (const Sent& sent : unanswered_) {
+    if (sent.number > received) requests.push_back(sent.request);
+  }
+  std::erase_if(unanswered_, [&](const Sent& sent) { return sent.number > received; });
+
+  sent_ = received;
+  if (target_number_ > received) frame().add_commands()->mutable_target()->set_entity(target_);
+  return requests;
+}
+
+std::vector<std::uint32_t> Outbox::take_unanswered() {
+  std::vector<std::uint32_t> requests;
+  for (const Sent& sent : std::exchange(unanswered_, {})) requests.push_back(sent.request);
+  for (const wire::Command& command : frame_.commands()) {
+    if (const std::uint32_t request = proto::request_of(command)) requests.push_back(request);
+  }
+  return requests;
 }
 
 }  // namespace fray::client

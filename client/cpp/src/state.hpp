@@ -2,10 +2,13 @@
 #pragma once
 
 #include <optional>
+#include <utility>
+#include <vector>
 
 #include "cast_book.hpp"
 #include "clock.hpp"
 #include "handshake.hpp"
+#include "lifeline.hpp"
 #include "mirror.hpp"
 #include "surroundings.hpp"
 #include "walker.hpp"
@@ -17,12 +20,12 @@ inline bool restrained(const Entity& entity) {
 }
 
 struct Client::State {
-  /// What exists from the first frame after the join.
+  /// What exists from the first frame after the join, and is made anew on resuming.
   struct Play {
-    Play(const SceneInfo& scene, Vec3 origin, const wire::Enter& self, Outbox& outbox)
-        : mirror(scene, origin, self),
+    Play(const SceneInfo& scene, Mirror world, CastBook book, Outbox& outbox)
+        : mirror(std::move(world)),
           walker(*scene.terrain, outbox),
-          casts(scene.catalog->rules),
+          casts(std::move(book)),
           attributes(scene.catalog->rules.attributes.size()) {}
 
     Mirror mirror;
@@ -42,6 +45,17 @@ struct Client::State {
   /// Both throw BadFrame.
   void read(const wire::ServerFrame& frame);
   void read(const wire::Own& own);
+  void read(const wire::Verdict& verdict);
+  /// For the first frame of a connection. Returns the entities that were known before it.
+  std::vector<Entity> begin(const wire::ServerFrame& frame);
+  std::vector<Entity> rejoin(const wire::ServerFrame& frame);
+  /// Makes the events of a fresh view say only how it differs from the one that was known.
+  void compare_views(const std::vector<Entity>& known, std::size_t entered_before);
+
+  void end(std::string_view reason);
+  /// Answers a request that the shard never will.
+  void give_up(Answer answer);
+  void give_up_unsent();
 
   /// The client's own entity turns, as the shard will turn it.
   void turn(const Client& client, double yaw);
@@ -58,13 +72,18 @@ struct Client::State {
   Outbox outbox;
   Handshake handshake;
   Surroundings surroundings;
+  Lifeline lifeline{outbox.frame().hello()};
   std::optional<Play> playing;
   std::optional<std::string> close_reason;
+  /// It is closed, and has its last frames to send.
+  bool parting = false;
 
   Clock clock;
   /// The latest that the client was given.
   Millis local{};
   std::uint32_t requests = 0;
+  /// Requests up to this were made by an earlier login of the character.
+  std::uint32_t inherited_requests = 0;
   Events events;
   Events published;
   Traffic traffic;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <fray/client/assets.hpp>
@@ -22,25 +23,29 @@ class Surroundings {
     if (!keepers_.empty()) scene.terrain = terrain_ = std::make_shared<GridTerrain>(*scene.terrain);
   }
 
-  /// Throws BadFrame.
-  void apply(const wire::ServerFrame& frame, EntityId self, Events& events) {
+  /// A frame that `resumes` tells everything again, and only the differences are events. Throws BadFrame.
+  void apply(const wire::ServerFrame& frame, EntityId self, bool resumes, Events& events) {
     for (const wire::BlockerState& state : frame.blockers()) {
       if (state.blocker() >= keepers_.size()) throw BadFrame("it names a blocker that the scene lacks");
 
       const BlockerId blocker{state.blocker()};
-      if (!frame.has_self() && terrain_->closed(blocker) != state.closed())
+      if ((resumes || !frame.has_self()) && terrain_->closed(blocker) != state.closed())
         events.switches.push_back({blocker, state.closed()});
       terrain_->set_closed(blocker, state.closed());
       keepers_[state.blocker()] = {state.keeper()};
     }
 
+    const std::vector<RegionId> before = resumes ? std::exchange(regions_, {}) : std::vector<RegionId>{};
     for (const wire::Crossing& crossing : frame.own().crossings()) {
       if (crossing.region() >= region_count_) throw BadFrame("it names a region that the scene lacks");
 
       const RegionId region{crossing.region()};
       std::erase(regions_, region);
       if (crossing.entered()) regions_.insert(std::ranges::lower_bound(regions_, region), region);
-      events.crossings.push_back({self, region, crossing.entered()});
+      if (!std::ranges::binary_search(before, region)) events.crossings.push_back({self, region, crossing.entered()});
+    }
+    for (const RegionId region : before) {
+      if (!std::ranges::binary_search(regions_, region)) events.crossings.push_back({self, region, false});
     }
   }
 

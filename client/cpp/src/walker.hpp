@@ -24,6 +24,11 @@ class Walker {
   bool obey(const Control& control, const Handling& handling, Time now);
   /// Takes the place to which another has driven the client's entity.
   void carry(Pose pose);
+  /// Stands where it is, with nothing to walk.
+  void freeze() {
+    carry(pose_);
+    control_.body = {};
+  }
   void advance(Time now);
 
   void walk(std::vector<Vec3> route, Time now);

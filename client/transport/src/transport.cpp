@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include <fray/transport/transport.hpp>
 
@@ -7,6 +8,8 @@ namespace {
 
 /// Room for the first frame of the largest view that a scene can have.
 constexpr std::size_t kMaxFrame = std::size_t{16} * 1024 * 1024;
+/// Thousands of bots are polled far more often than their silence needs looking at.
+constexpr Millis kWatchEvery{100};
 
 }  // namespace
 
@@ -16,59 +19,103 @@ Millis local_time() {
 
 Transport::Transport() : network_({.max_frame = kMaxFrame}) {}
 
+Transport::~Transport() {
+  for (const Line& line : down_) line.client->close("disconnected");
+  for (const auto& [connection, line] : lines_) line.client->close("disconnected");
+  flush();
+}
+
 void Transport::connect(Client& client, const net::Address& address, net::Transport kind) {
-  const net::ConnectionId connection = network_.connect(address, kind, *this);
-  clients_.emplace(connection, &client);
-  send(connection, client);
+  dial({&client, address, kind});
 }
 
 void Transport::disconnect(Client& client) {
-  const auto found = std::ranges::find_if(clients_, [&](const auto& entry) { return entry.second == &client; });
-  if (found == clients_.end()) return;
+  const auto found = std::ranges::find_if(lines_, [&](const auto& entry) { return entry.second.client == &client; });
+  const bool was_down = std::erase_if(down_, [&](const Line& line) { return line.client == &client; }) > 0;
 
-  send(found->first, client);
-  end(found->first, "disconnected");
+  if (was_down || found != lines_.end()) client.close("disconnected");
+  if (found != lines_.end()) send(found->first, client);
 }
 
 void Transport::poll() {
+  // Read first, so that a pause of the caller's own is not taken for the shard's silence.
+  const Millis now = local_time();
   network_.poll();
+  tend(now);
 }
 
 void Transport::flush() {
-  for (auto next = clients_.begin(); next != clients_.end();) {
-    const auto [connection, client] = *next++;
-    send(connection, *client);
-    if (client->status() == Status::closed) end(connection, {});
+  std::erase_if(down_, [](const Line& line) { return line.client->status() == Status::closed; });
+  for (auto next = lines_.begin(); next != lines_.end();) {
+    const auto entry = next++;
+    send(entry->first, *entry->second.client);
+  }
+}
+
+void Transport::tend(Millis now) {
+  if (now >= next_watch_) {
+    next_watch_ = now + kWatchEvery;
+    for (auto next = lines_.begin(); next != lines_.end();) {
+      const auto entry = next++;
+      if (entry->second.client->link_dead(now)) drop(entry->first, "the shard has fallen silent");
+    }
+  }
+
+  for (Line& line : std::exchange(down_, {})) {
+    if (line.client->redial(local_time())) {
+      dial(line);
+    } else {
+      down_.push_back(std::move(line));
+    }
   }
 }
 
 void Transport::opened(net::ConnectionId /*connection*/) {}
 
 void Transport::received(net::ConnectionId connection, std::string_view frame) {
-  const auto found = clients_.find(connection);
-  if (found == clients_.end()) return;
+  const auto found = lines_.find(connection);
+  if (found == lines_.end()) return;
 
-  Client& client = *found->second;
+  Client& client = *found->second.client;
   client.receive(frame, local_time());
   send(connection, client);
-  if (client.status() == Status::closed) end(connection, {});
 }
 
 void Transport::violated(net::ConnectionId connection, std::string_view reason) {
-  end(connection, reason);
+  const auto found = lines_.find(connection);
+  if (found == lines_.end()) return;
+
+  Client& client = *found->second.client;
+  client.close(reason);
+  send(connection, client);
 }
 
 void Transport::closed(net::ConnectionId connection, std::string_view reason) {
-  end(connection, reason);
+  drop(connection, reason);
+}
+
+void Transport::dial(const Line& line) {
+  const net::ConnectionId connection = network_.connect(line.address, line.kind, *this);
+  lines_.emplace(connection, line);
+  send(connection, *line.client);
 }
 
 void Transport::send(net::ConnectionId connection, Client& client) {
-  if (const std::string_view frame = client.take_frame(); !frame.empty()) network_.send(connection, frame);
+  for (auto frame = client.take_frame(); !frame.empty(); frame = client.take_frame()) {
+    network_.send(connection, frame);
+    if (client.status() != Status::closed) return;
+  }
+  if (client.status() == Status::closed) drop(connection, {});
 }
 
-void Transport::end(net::ConnectionId connection, std::string_view reason) {
-  if (const auto entry = clients_.extract(connection)) entry.mapped()->close(reason);
+void Transport::drop(net::ConnectionId connection, std::string_view reason) {
   network_.close(connection);
+  auto entry = lines_.extract(connection);
+  if (!entry) return;
+
+  Client& client = *entry.mapped().client;
+  client.dropped(reason, local_time());
+  if (client.status() == Status::resuming) down_.push_back(std::move(entry.mapped()));
 }
 
 }  // namespace fray::client

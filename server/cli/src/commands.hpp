@@ -24,6 +24,9 @@ struct ServeOptions {
   /// Empty to keep no characters.
   std::string data;
   double save_every = 30;
+  double grace = 60;
+  /// Each is NAME=URL.
+  std::vector<std::string> services;
   bool public_page = false;
   std::optional<std::filesystem::path> combat_log;
   /// None for a random one.

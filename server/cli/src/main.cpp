@@ -65,6 +65,12 @@ std::string check_address(const std::string& text) {
   }
 }
 
+std::string check_service(const std::string& text) {
+  const std::size_t gap = text.find('=');
+  const bool named = gap != std::string::npos && gap > 0 && gap < text.find("://");
+  return named ? "" : "write NAME=URL, as in accounts=http://127.0.0.1:9000/login";
+}
+
 void add_address(CLI::App& command, const std::string& flag, std::string& address, const std::string& help) {
   command.add_option(flag, address, help)->type_name("ADDR")->check(check_address);
 }
@@ -87,6 +93,13 @@ void add_shard_options(CLI::App& command, ServeOptions& options) {
   command.add_option("--data", options.data, "The folder that characters are kept in")->type_name("DIR");
   command.add_option("--save-every", options.save_every, "Seconds between saves of a character")
       ->check(between(0.01, kMaxSeconds));
+  command.add_option("--grace", options.grace, "Seconds that a character stays after its connection drops")
+      ->check(between(0, kMaxSeconds));
+  command.add_option("--service", options.services, "Post the logic's calls to NAME to this URL; may be repeated")
+      ->type_name("NAME=URL")
+      ->allow_extra_args(false)
+      ->default_str("")
+      ->check(check_service);
   command.add_option("--combat-log", options.combat_log, "Explain every cast and hit in this file; for a test shard")
       ->type_name("FILE");
   command.add_flag("--public-page", options.public_page,

@@ -21,7 +21,15 @@ Shard::Settings shard_settings(const ServeOptions& options) {
           .pages = shared_file("web"),
           .public_page = options.public_page,
           .seed = options.seed.value_or(std::random_device{}()),
-          .combat_log = options.combat_log};
+          .combat_log = options.combat_log,
+          .grace = to_millis(options.grace)};
+}
+
+void provide_services(const ServeOptions& options, Shard& shard) {
+  for (const std::string& service : options.services) {
+    const std::size_t gap = service.find('=');
+    shard.provide_at(service.substr(0, gap), service.substr(gap + 1));
+  }
 }
 
 void announce(const Game& game, const Shard& shard, Format format) {
@@ -29,7 +37,8 @@ void announce(const Game& game, const Shard& shard, Format format) {
   const std::string http = shard.http_address().text();
   if (!shard.listen_address().loopback() || !shard.http_address().loopback()) {
     fmt::print(stderr,
-               "fray: warning: nobody is authenticated, so whoever reaches this shard can play any character\n");
+               "fray: warning: there is no TLS, and unless the game's logic checks logins, "
+               "whoever reaches this shard can play any character\n");
   }
   if (format == Format::json) return Record{}.add("listen", listen).add("http", http).print(format);
 
@@ -51,6 +60,7 @@ int serve(const ServeOptions& options, Format format) {
   net::raise_descriptor_limit();
 
   Shard shard{game, shard_settings(options)};
+  provide_services(options, shard);
   announce(game, shard, format);
   run(shard, options.seconds);
   shard.shut_down();
@@ -65,6 +75,7 @@ int demo(ServeOptions options, const bots::Swarm::Settings& bots, Format format)
   net::raise_descriptor_limit();
 
   Shard shard{game, shard_settings(options)};
+  provide_services(options, shard);
   const std::jthread players{[&bots, address = shard.listen_address()](const std::stop_token& stop) {
     Crowd crowd{bots, address, net::Transport::tcp};
     while (!stop.stop_requested()) crowd.turn();

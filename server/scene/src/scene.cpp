@@ -2,8 +2,10 @@
 #include <cstdlib>
 #include <limits>
 #include <map>
+#include <stdexcept>
 #include <utility>
 
+#include <fray/combat/logic.hpp>
 #include <fray/lua_ext/scripts.hpp>
 #include <fray/scene/scene.hpp>
 
@@ -70,9 +72,10 @@ struct Scene::State {
       : game(std::move(loaded)),
         definition(game.scene(options.name)),
         hooks(lua::load(game.scripts, *game.rules, game.script_budget)),
+        own_logic(game.logic ? game.logic(definition) : nullptr),
         space(definition.interest, definition.terrain->bounds()),
         world({*game.rules, *definition.terrain, space, hooks.get(), definition.lag, options.seed,
-               definition.path_budget, nullptr, definition.regions}) {}
+               definition.path_budget, own_logic ? own_logic.get() : hooks->logic(), definition.regions}) {}
 
   /// The players that several starts suit take them in turn.
   Area start_for(ArchetypeId archetype) {
@@ -86,7 +89,8 @@ struct Scene::State {
 
   Game game;
   const SceneDefinition& definition;
-  std::unique_ptr<Hooks> hooks;
+  std::unique_ptr<lua::Runtime> hooks;
+  std::unique_ptr<Logic> own_logic;
   InterestSpace space;
   World world;
   std::optional<Area> whole_map;
@@ -128,6 +132,32 @@ EntityId Scene::spawn_player(ArchetypeId archetype, std::optional<Pose> at) {
   const EntityId player = world().spawn(spawn);
   state_->space.interest().observe(player.index());
   return player;
+}
+
+Scene::Joined Scene::join(const Join& join) {
+  const EntityId player = spawn_player(join.archetype, join.at);
+  try {
+    if (auto error = world().enter(player, join.arrival)) return {.error = std::move(error)};
+  } catch (const std::invalid_argument& error) {
+    if (world().exists(player)) world().despawn(player);
+    return {.error = ScriptError{.message = error.what()}};
+  }
+  return {player};
+}
+
+Scene::Likeness Scene::leave(EntityId player) {
+  world().leave(player);
+  Likeness last = likeness(player);
+  world().despawn(player);
+  return last;
+}
+
+Scene::Likeness Scene::likeness(EntityId player) const {
+  return {world().archetype(player), world().footing(player), world().snapshot(player)};
+}
+
+void Scene::post(Input input) {
+  world().post(std::move(input));
 }
 
 void Scene::submit(EntityId entity, Command command) {

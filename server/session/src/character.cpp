@@ -8,7 +8,7 @@
 namespace fray {
 namespace {
 
-constexpr std::uint32_t kFormatVersion = 1;
+constexpr std::uint32_t kFormatVersion = 2;
 
 }  // namespace
 
@@ -22,7 +22,7 @@ Character::Character(std::string id, const std::optional<std::string>& bytes) : 
   if (!parsed || !sound(record_)) throw StoreError("its record is damaged");
 }
 
-EntityId Character::enter(Scene& scene, ArchetypeId archetype, Date date) const {
+Scene::Join Character::join(const Scene& scene, ArchetypeId archetype, Value pass, Date date) const {
   const SceneDefinition& definition = scene.definition();
   const bool returning =
       record_.scene() == definition.key || std::ranges::count(definition.formerly, record_.scene()) > 0;
@@ -33,23 +33,23 @@ EntityId Character::enter(Scene& scene, ArchetypeId archetype, Date date) const 
     at = Pose{{record_.x(), *ground, record_.z()}, record_.yaw()};
   }
 
-  const EntityId entity = scene.spawn_player(archetype, at);
-  if (record_.version() > 0) scene.world().restore(entity, read_record(record_, scene.rules(), date));
-  return entity;
+  Scene::Join join{archetype, at, {.character = id_, .pass = std::move(pass)}};
+  if (record_.version() > 0) join.arrival.saved = read_record(record_, scene.rules(), date);
+  return join;
 }
 
-StoredCharacter Character::save(const Scene& scene, EntityId entity, Date date) {
+StoredCharacter Character::save(const Scene& scene, const Scene::Likeness& likeness, Date date) {
   const Rules& rules = scene.rules();
-  const Pose pose = scene.world().footing(entity);
+  const Pose pose = likeness.footing;
 
   record_.set_version(kFormatVersion);
-  record_.set_archetype(rules.archetypes[scene.world().archetype(entity)].key);
+  record_.set_archetype(rules.archetypes[likeness.archetype].key);
   record_.set_scene(scene.definition().key);
   record_.set_x(pose.position.x);
   record_.set_y(pose.position.y);
   record_.set_z(pose.position.z);
   record_.set_yaw(pose.yaw);
-  write_record(scene.world().snapshot(entity), rules, date, record_);
+  write_record(likeness.snapshot, rules, date, record_);
   return {id_, record_.SerializeAsString()};
 }
 

@@ -20,8 +20,8 @@ class Character {
   const std::string& archetype() const { return record_.archetype(); }
   const std::string& scene() const { return record_.scene(); }
 
-  EntityId enter(Scene& scene, ArchetypeId archetype, Date date) const;
-  StoredCharacter save(const Scene& scene, EntityId entity, Date date);
+  Scene::Join join(const Scene& scene, ArchetypeId archetype, Value pass, Date date) const;
+  StoredCharacter save(const Scene& scene, const Scene::Likeness& likeness, Date date);
 
  private:
   std::string id_;

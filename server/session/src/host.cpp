@@ -1,22 +1,33 @@
 #include <algorithm>
 #include <utility>
 
+#include "services.hpp"
 #include "sessions.hpp"
 
 namespace fray {
 
 struct Host::State {
-  State(Game loaded, Handler& handler, StoreQueue* store)
-      : game(std::move(loaded)), sessions(game, assets, rooms, handler, store) {}
+  State(Game loaded, Handler& handler, const Settings& settings)
+      : game(std::move(loaded)),
+        sessions(game, assets, rooms, handler, settings),
+        services(rooms, handler, settings.store) {}
+
+  void step(Room& room, Time now, Date date) {
+    const Events& events = room.step(now, date);
+    sessions.hear(room, events);
+    services.hear(room, events);
+    room.finish_step();
+  }
 
   Game game;
   Assets assets{game};
   std::deque<Room> rooms;
   Sessions sessions;
+  Services services;
 };
 
 Host::Host(const Game& game, Handler& handler, const Settings& settings, Date date)
-    : state_(std::make_unique<State>(game, handler, settings.store)) {
+    : state_(std::make_unique<State>(game, handler, settings)) {
   for (std::size_t number = 0; number < game.scenes.size(); ++number) {
     state_->rooms.emplace_back(game, number, handler, settings, date);
   }
@@ -37,14 +48,27 @@ void Host::violated(PeerId peer, std::string_view reason) {
 }
 
 void Host::closed(PeerId peer) {
-  state_->sessions.end(peer);
+  state_->sessions.end(peer, Sessions::Ending::stays);
+}
+
+void Host::reply(Reply reply) {
+  state_->services.reply(std::move(reply));
+}
+
+bool Host::notify(const Notice& notice) {
+  return state_->services.notify(notice);
+}
+
+void Host::grant(std::uint64_t ticket, Grant grant) {
+  state_->services.grant(ticket, std::move(grant));
 }
 
 void Host::step(Time now, Date date) {
   for (Room& room : state_->rooms) {
-    if (now >= room.next_step()) room.step(now, date);
+    if (now >= room.next_step()) state_->step(room, now, date);
   }
   state_->sessions.step(now);
+  state_->services.step();
 }
 
 Time Host::next_step() const {
@@ -53,7 +77,11 @@ Time Host::next_step() const {
 
 void Host::shut_down(Time now, Date date) {
   state_->sessions.dismiss_all({wire::Goodbye::REASON_SHUTDOWN, "the shard is shutting down"});
-  for (Room& room : state_->rooms) room.step(now, date);
+  for (Room& room : state_->rooms) {
+    state_->step(room, now, date);
+    // This one brings out the calls that the logic made as they left.
+    state_->step(room, now, date);
+  }
 }
 
 std::size_t Host::scene_count() const {

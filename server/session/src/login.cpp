@@ -12,6 +12,7 @@ namespace {
 constexpr std::chrono::seconds kTimeForHello{10};
 constexpr std::chrono::seconds kTimeForJoin{300};
 constexpr std::size_t kMaxName = 128;
+constexpr std::size_t kMaxCredential = 8192;
 constexpr std::size_t kChunkSize = std::size_t{128} * 1024;
 
 Dismissal bad_frame(const std::string& message) {
@@ -46,6 +47,7 @@ void Login::hello(const wire::Hello& hello) {
   check_name("hello.character", hello.character());
   check_name("hello.archetype", hello.archetype());
   check_name("hello.scene", hello.scene());
+  if (hello.credential().size() > kMaxCredential) throw bad_login("hello.credential is longer than 8192 bytes");
   // Found out now, so that a login that is bound to fail does not log the character out elsewhere.
   try {
     game_.scene(hello.scene());
@@ -54,8 +56,33 @@ void Login::hello(const wire::Hello& hello) {
   }
 
   hello_ = hello;
+  hello_.clear_credential();
   stage_ = Stage::greeted;
   deadline_.reset();
+}
+
+std::optional<std::size_t> Login::wanted_scene() const {
+  if (hello_.scene().empty()) return std::nullopt;
+  return &game_.scene(hello_.scene()) - game_.scenes.data();
+}
+
+void Login::admitted(const Admission& admission) {
+  if (admission.refusal) {
+    throw Dismissal(wire::Goodbye::REASON_REFUSED,
+                    admission.refusal->empty() ? "the game refused the login" : *admission.refusal);
+  }
+  pass_ = admission.pass;
+  stage_ = Stage::admitted;
+}
+
+std::string_view Login::found_in(std::size_t scene) {
+  stage_ = Stage::welcomed;
+  return assets_.welcome(game_.scenes[scene]);
+}
+
+Dismissal Login::failed(const ScriptError& error) const {
+  const std::string place = error.file.empty() ? "" : error.file + ':' + std::to_string(error.line) + ": ";
+  return unloadable("the game could not bring it in", place + error.message);
 }
 
 std::string_view Login::loaded(const Loaded& loaded) {
@@ -65,15 +92,14 @@ std::string_view Login::loaded(const Loaded& loaded) {
     Character found{character(), loaded.bytes};
     const ArchetypeId archetype = pick_archetype(found);
     const std::size_t scene = pick_scene(found);
-    ticket_.emplace(Ticket{std::move(found), archetype, scene});
+    ticket_.emplace(Ticket{std::move(found), archetype, scene, std::move(pass_)});
   } catch (const StoreError& error) {
     throw unloadable(error.what());
   } catch (const std::invalid_argument& unknown_name) {
     throw bad_login(unknown_name.what());
   }
 
-  stage_ = Stage::welcomed;
-  return assets_.welcome(game_.scenes[ticket_->scene]);
+  return found_in(ticket_->scene);
 }
 
 Dismissal Login::unloadable(const std::string& why, const std::string& detail) const {
@@ -84,6 +110,7 @@ Dismissal Login::timed_out() const {
   const auto within = [](std::chrono::seconds time) { return " within " + std::to_string(time.count()) + " s"; };
 
   if (stage_ == Stage::opened) return {wire::Goodbye::REASON_TIMEOUT, "no hello" + within(kTimeForHello)};
+  if (stage_ == Stage::greeted) return {wire::Goodbye::REASON_TIMEOUT, "not admitted" + within(kTimeForJoin)};
   if (stage_ == Stage::welcomed) return {wire::Goodbye::REASON_TIMEOUT, "no join" + within(kTimeForJoin)};
   return unloadable("the store did not answer" + within(kTimeForJoin));
 }
@@ -105,7 +132,7 @@ ArchetypeId Login::pick_archetype(const Character& character) const {
 }
 
 std::size_t Login::pick_scene(const Character& character) const {
-  if (!hello_.scene().empty()) return &game_.scene(hello_.scene()) - game_.scenes.data();
+  if (const auto wanted = wanted_scene()) return *wanted;
 
   const auto saved = std::ranges::find_if(game_.scenes, [&](const SceneDefinition& scene) {
     return scene.key == character.scene() || std::ranges::count(scene.formerly, character.scene()) > 0;
@@ -122,9 +149,9 @@ void Login::fetch(const wire::Fetch& fetch) {
   fetch_ = fetch;
 }
 
-Login::Ticket Login::join() {
+std::optional<Login::Ticket> Login::join() {
   if (stage_ != Stage::welcomed) throw bad_frame("a join before the welcome");
-  return std::move(*ticket_);
+  return std::move(ticket_);
 }
 
 std::string Login::step(Time now) {

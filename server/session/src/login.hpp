@@ -1,4 +1,4 @@
-// One connection's way from opening to joining: Hello, the character's load, Welcome, the assets, Join.
+// One connection's way from opening to joining: Hello, admission, the character's load, Welcome, the assets, Join.
 #pragma once
 
 #include <optional>
@@ -29,17 +29,27 @@ class Login {
     ArchetypeId archetype{};
     /// By its position in the game.
     std::size_t scene = 0;
+    Value pass;
   };
 
   Login(const Game& game, const Assets& assets) : game_(game), assets_(assets) {}
 
   void hello(const wire::Hello& hello);
   void fetch(const wire::Fetch& fetch);
-  Ticket join();
+  /// None for a character that was in its scene already.
+  std::optional<Ticket> join();
+
+  /// The scene that the hello names, by its position in the game.
+  std::optional<std::size_t> wanted_scene() const;
+  void admitted(const Admission& admission);
+  /// In place of a load, for a character that is in a scene. Returns the Welcome's frame.
+  std::string_view found_in(std::size_t scene);
+  /// For a character that its scene would not take.
+  Dismissal failed(const ScriptError& error) const;
 
   /// Empty before the Hello.
   const std::string& character() const { return hello_.character(); }
-  bool wants_load() const { return stage_ == Stage::greeted; }
+  bool wants_load() const { return stage_ == Stage::admitted; }
   void loading() { stage_ = Stage::loading; }
   /// Returns the Welcome's frame.
   std::string_view loaded(const Loaded& loaded);
@@ -48,7 +58,7 @@ class Login {
   std::string step(Time now);
 
  private:
-  enum class Stage : std::uint8_t { opened, greeted, loading, welcomed };
+  enum class Stage : std::uint8_t { opened, greeted, admitted, loading, welcomed };
 
   Dismissal timed_out() const;
   Dismissal unloadable(const std::string& why, const std::string& detail = {}) const;
@@ -61,6 +71,7 @@ class Login {
   /// Set at the next step and not before, so that a stall of the shard's own uses up none of the client's time.
   std::optional<Time> deadline_;
   wire::Hello hello_;
+  Value pass_;
   std::optional<Ticket> ticket_;
   std::optional<wire::Fetch> fetch_;
 };

@@ -2,6 +2,8 @@
 #include <cmath>
 #include <map>
 
+#include <fray/proto/values.hpp>
+
 #include "record.hpp"
 
 namespace fray {
@@ -87,6 +89,7 @@ ActiveEffect read_effect(const Record::Effect& entry, EffectId id, const Rules& 
 
 Build read_build(const Record& record, const Rules& rules) {
   Build build;
+  if (record.level() > 0) build.level = record.level();
   // Gear that the game has no row for leaves its slot empty, and stays in the record.
   for (const auto& entry : record.gear()) build.gear[entry.slot()] = rules.gear.find(entry.key());
   for (const auto& entry : record.talents()) {
@@ -130,6 +133,10 @@ bool sound(const Record& record) {
 Snapshot read_record(const Record& record, const Rules& rules, Date date) {
   Snapshot snapshot{
       .health = record.health(), .cooldowns = read_cooldowns(record, rules, date), .build = read_build(record, rules)};
+
+  snapshot.data = proto::read(record.data());
+  snapshot.data_version = std::max(1U, record.data_version());
+  snapshot.grants = {record.grants().begin(), record.grants().end()};
 
   snapshot.resources.resize(rules.resources.size());
   for (const auto& entry : record.resources()) {

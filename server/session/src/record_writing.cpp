@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include <fray/proto/values.hpp>
+
 #include "record.hpp"
 
 namespace fray {
@@ -69,6 +71,8 @@ void write_effect(const ActiveEffect& effect, const Rules& rules, Record::Effect
 }
 
 void write_build(const Build& build, const Rules& rules, Record& record) {
+  record.set_level(build.level.value_or(0));
+
   auto& gear = *record.mutable_gear();
   drop_if(gear, [&](const Record::Gear& entry) {
     const auto slot = build.gear.find(entry.slot());
@@ -93,6 +97,11 @@ void write_record(const Snapshot& snapshot, const Rules& rules, Date date, Recor
   record.set_health(snapshot.health);
   write_cooldowns(snapshot.cooldowns, rules, date, record);
   write_build(snapshot.build, rules, record);
+
+  record.clear_data();
+  proto::write(snapshot.data, *record.mutable_data());
+  record.set_data_version(snapshot.data_version);
+  record.mutable_grants()->Assign(snapshot.grants.begin(), snapshot.grants.end());
 
   auto& resources = without_known(record.mutable_resources(), rules.resources);
   auto level = snapshot.resources.begin();

@@ -1,6 +1,11 @@
 #include "room.hpp"
 
+#include <algorithm>
 #include <utility>
+
+#include <fray/proto/encoding.hpp>
+
+#include "commands.hpp"
 
 namespace fray {
 
@@ -11,66 +16,177 @@ Room::Room(const Game& game, std::size_t number, Host::Handler& handler, const H
       scene_(game, {.name = game.scenes[number].key, .seed = settings.seed + number}),
       date_(date) {}
 
-EntityId Room::admit(PeerId peer, Character character, ArchetypeId archetype) {
-  const EntityId entity = character.enter(scene_, archetype, date_);
-  replicator_.add(entity);
+Scene::Joined Room::admit(Character character, ArchetypeId archetype, Value pass) {
+  Scene::Joined joined = scene_.join(character.join(scene_, archetype, std::move(pass), date_));
+  if (!joined.player) return joined;
 
-  if (entity.index() >= players_.size()) players_.resize(entity.index() + 1);
-  Player& player = players_[entity.index()];
+  if (joined.player.index() >= players_.size()) players_.resize(joined.player.index() + 1);
+  Player& player = players_[joined.player.index()];
   // The game's own code may have despawned the player who had this index.
-  if (player.character) releasing_.erase(player.character->id());
-  if (!player.character) ++player_count_;
+  if (player.entity) remove(player);
 
-  player = {entity, peer, scene_.world().now() + settings_.save_every,
-            std::make_unique<Character>(std::move(character))};
-  return entity;
+  named_[character.id()] = joined.player;
+  player = {.entity = joined.player,
+            .next_save = scene_.world().now() + settings_.save_every,
+            .character = std::make_unique<Character>(std::move(character))};
+  return joined;
+}
+
+// ---- Connections ----
+
+void Room::attach(EntityId player, PeerId peer) {
+  if (Player* found = find(player)) {
+    found->tether.renew();
+    found->peer = peer;
+    found->unwelcomed = true;
+  }
+}
+
+bool Room::resume(EntityId player, PeerId peer, const wire::Resume& resume) {
+  if (!staying(player) || !find(player)->tether.resume(resume)) return false;
+
+  Player& found = *find(player);
+  if (found.peer) found.halting = true;
+  found.peer = peer;
+  found.unwelcomed = true;
+  return true;
+}
+
+void Room::receive(EntityId player, const wire::ClientFrame& frame) {
+  if (Player* found = find(player)) {
+    found->tether.note(frame);
+    if (!frame.commands().empty()) found->commanded = true;
+    for (const wire::Command& command : frame.commands()) submit(scene_, player, command);
+  }
+}
+
+void Room::detach(EntityId player, PeerId peer) {
+  if (Player* found = find(player); found != nullptr && found->peer == peer) {
+    found->peer.reset();
+    found->halting = true;
+    found->leaves = scene_.world().now() + settings_.grace;
+  }
+}
+
+void Room::hold(EntityId player, bool held) {
+  if (Player* found = find(player)) {
+    found->held = held;
+    if (held) found->tether.cut();
+  }
 }
 
 void Room::release(EntityId player) {
   if (Player* found = find(player)) {
     found->peer.reset();
-    releasing_.insert(found->character->id());
+    found->released = true;
   }
 }
 
-void Room::step(Time now, Date date) {
+void Room::release_all() {
+  for (const auto& [character, player] : named_) release(player);
+}
+
+// ---- Steps ----
+
+const Events& Room::step(Time now, Date date) {
   // Ticks that a stall has swallowed are not made up: timers keep their own times however long a step is.
   const Millis tick = scene_.definition().tick;
   if (now >= next_step_) next_step_ += (now - next_step_) / tick * tick + tick;
   date_ = date;
 
+  for (Player& player : players_) prepare(player);
   const Events& events = scene_.step(now);
-  replicator_.publish(events, [this](EntityId player, std::string_view frame) {
-    if (const auto peer = players_[player.index()].peer) handler_.send(*peer, frame);
-  });
+  replicator_.publish(events,
+                      [this](EntityId player, std::string_view frame) { send(players_[player.index()], frame); });
+  for (const Verdict& verdict : events.verdicts) {
+    if (Player* player = find(verdict.entity)) player->tether.note(verdict);
+  }
   handler_.stepped(number_, events);
-  save_and_remove(now);
+  return events;
 }
+
+void Room::prepare(Player& player) {
+  const World& world = scene_.world();
+  const bool commanded = std::exchange(player.commanded, false);
+  player.save.reset();
+  if (!(player.halting || player.unwelcomed) || player.released || !world.exists(player.entity)) return;
+
+  // Where it stands is known only once its last moves are done. A move of the host's own then begins an epoch there,
+  // for the next client to walk from.
+  if (player.halting && commanded) return;
+  if (const EntityId body = world.control(player.entity).body; std::exchange(player.halting, false) && body) {
+    scene_.submit(player.entity, Move{.to = world.pose(body), .stop = true});
+  }
+  if (player.unwelcomed && player.peer) replicator_.add(player.entity);
+}
+
+void Room::send(Player& player, std::string_view frame) {
+  if (!player.peer || (player.unwelcomed && player.halting)) return;
+  if (!std::exchange(player.unwelcomed, false)) return handler_.send(*player.peer, frame);
+
+  std::string first{frame};
+  proto::append_message(first, wire::ServerFrame::kSessionFieldNumber, player.tether.describe(settings_.grace));
+  handler_.send(*player.peer, first);
+}
+
+void Room::finish_step() {
+  const Time now = scene_.world().now();
+  for (Player& player : players_) {
+    if (!player.entity) continue;
+
+    if (player.released || (!player.peer && !player.held && now >= player.leaves)) {
+      remove(player);
+    } else if (now >= player.next_save) {
+      save(player.entity);
+    }
+  }
+}
+
+void Room::remove(Player& player) {
+  if (scene_.world().exists(player.entity)) store(player, scene_.leave(player.entity));
+  named_.erase(player.character->id());
+  player = {};
+}
+
+// ---- Saves ----
+
+std::uint64_t Room::save(EntityId player) {
+  Player* found = find(player);
+  if (found == nullptr || settings_.store == nullptr || !scene_.world().exists(player)) return 0;
+
+  if (!found->save) found->save = store(*found, scene_.likeness(player));
+  return *found->save;
+}
+
+std::uint64_t Room::store(Player& player, const Scene::Likeness& likeness) {
+  player.next_save = scene_.world().now() + settings_.save_every;
+  return settings_.store != nullptr ? settings_.store->save(player.character->save(scene_, likeness, date_)) : 0;
+}
+
+// ---- Who is here ----
 
 std::string_view Room::character(EntityId entity) const {
   const bool known = entity && entity.index() < players_.size() && players_[entity.index()].entity == entity;
   return known ? players_[entity.index()].character->id() : std::string_view{};
 }
 
+EntityId Room::named(std::string_view character) const {
+  const auto found = named_.find(character);
+  return found == named_.end() ? EntityId{} : found->second;
+}
+
+bool Room::staying(EntityId player) {
+  const Player* found = find(player);
+  return found != nullptr && !found->released && scene_.world().exists(player);
+}
+
 Room::Player* Room::find(EntityId entity) {
   return character(entity).empty() ? nullptr : &players_[entity.index()];
 }
 
-void Room::save_and_remove(Time now) {
-  for (Player& player : players_) {
-    if (!player.entity || (player.peer && now < player.next_save)) continue;
-
-    const bool exists = scene_.world().exists(player.entity);
-    if (exists && settings_.store != nullptr)
-      settings_.store->save(player.character->save(scene_, player.entity, date_));
-    player.next_save = now + settings_.save_every;
-    if (player.peer) continue;
-
-    if (exists) scene_.world().despawn(player.entity);
-    releasing_.erase(player.character->id());
-    player = {};
-    --player_count_;
-  }
+Room* room_of(std::string_view character, std::deque<Room>& rooms) {
+  const auto found = std::ranges::find_if(rooms, [&](const Room& room) { return bool{room.named(character)}; });
+  return found == rooms.end() ? nullptr : &*found;
 }
 
 }  // namespace fray

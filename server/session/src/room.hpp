@@ -1,14 +1,18 @@
 // One scene with the players in it: it steps when due, sends their frames, and saves their characters.
+//
+// A player outlasts its connections. It leaves when it is released, or has had none for the grace period.
 #pragma once
 
+#include <deque>
+#include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
 #include <fray/replication/replicator.hpp>
 
 #include "character.hpp"
+#include "tether.hpp"
 
 namespace fray {
 
@@ -16,31 +20,67 @@ class Room {
  public:
   Room(const Game& game, std::size_t number, Host::Handler& handler, const Host::Settings& settings, Date date);
 
-  EntityId admit(PeerId peer, Character character, ArchetypeId archetype);
-  /// The player gets no more frames. It is saved and removed after the next step, which carries out its last commands.
-  void release(EntityId player);
-  /// Whether a character has been released, and is not yet saved.
-  bool releasing(const std::string& character) const { return releasing_.contains(character); }
+  /// The player has no connection until it is attached.
+  Scene::Joined admit(Character character, ArchetypeId archetype, Value pass);
 
-  void step(Time now, Date date);
+  // ---- These do nothing for an entity that is no player. ----
+
+  /// Begins a session. Its first frame tells the client everything.
+  void attach(EntityId player, PeerId peer);
+  /// Whether the request is good for the player's session, which has then been moved to the peer.
+  bool resume(EntityId player, PeerId peer, const wire::Resume& resume);
+  void receive(EntityId player, const wire::ClientFrame& frame);
+  /// It comes to a stand, and its grace period begins.
+  void detach(EntityId player, PeerId peer);
+  /// While a new login holds a player, it stays however long that takes. Its old session cannot be resumed.
+  void hold(EntityId player, bool held);
+  /// The player gets no more frames. It leaves after the next step, which carries out its last commands.
+  void release(EntityId player);
+  void release_all();
+  /// Returns the store's number for the save; 0 if there is no store. One save serves a whole step.
+  std::uint64_t save(EntityId player);
+
+  /// Each step is followed by finish_step(), which saves those that are due and lets go those that leave.
+  const Events& step(Time now, Date date);
+  void finish_step();
   Time next_step() const { return next_step_; }
 
   Scene& scene() { return scene_; }
-  std::size_t player_count() const { return player_count_; }
+  std::size_t number() const { return number_; }
+  std::size_t player_count() const { return named_.size(); }
   std::string_view character(EntityId entity) const;
+  /// Nobody, unless the character is here, if only until it has been saved.
+  EntityId named(std::string_view character) const;
+  /// Whether the player is here to stay.
+  bool staying(EntityId player);
 
  private:
   struct Player {
     EntityId entity;
-    /// None once released.
     std::optional<PeerId> peer;
     Time next_save;
+    /// The end of its grace period, while it has no peer.
+    Time leaves;
+    bool held = false;
+    bool released = false;
+    /// Commands of its client's wait for the next step.
+    bool commanded = false;
+    /// It has lost a connection, and has yet to be stopped.
+    bool halting = false;
+    /// Its peer has had no frame yet.
+    bool unwelcomed = false;
+    /// Of a save since the latest step.
+    std::optional<std::uint64_t> save;
     std::unique_ptr<Character> character;
+    Tether tether;
   };
 
   /// Null for an entity that is no player.
   Player* find(EntityId entity);
-  void save_and_remove(Time now);
+  void prepare(Player& player);
+  void send(Player& player, std::string_view frame);
+  void remove(Player& player);
+  std::uint64_t store(Player& player, const Scene::Likeness& likeness);
 
   std::size_t number_;
   Host::Handler& handler_;
@@ -53,8 +93,10 @@ class Room {
 
   /// By index.
   std::vector<Player> players_;
-  std::size_t player_count_ = 0;
-  std::set<std::string> releasing_;
+  std::map<std::string, EntityId, std::less<>> named_;
 };
+
+/// Null if the character is in none.
+Room* room_of(std::string_view character, std::deque<Room>& rooms);
 
 }  // namespace fray

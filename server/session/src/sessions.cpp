@@ -2,8 +2,7 @@
 
 #include <algorithm>
 #include <utility>
-
-#include "commands.hpp"
+#include <vector>
 
 namespace fray {
 
@@ -30,9 +29,9 @@ void Sessions::receive(PeerId peer, std::string_view bytes) {
   if (frame->has_hello() || frame->has_fetch() || frame->join()) {
     return dismiss(peer, {wire::Goodbye::REASON_BAD_FRAME, "a hello, fetch or join after joining"});
   }
-  for (const wire::Command& command : frame->commands()) {
-    submit(player->second.room->scene(), player->second.entity, command);
-  }
+  player->second.heard.reset();
+  player->second.room->receive(player->second.entity, *frame);
+  if (frame->logout() && end(peer, Ending::leaves)) handler_.hang_up(peer);
 }
 
 void Sessions::log_in(PeerId peer, Login& login, const wire::ClientFrame& frame) {
@@ -46,36 +45,103 @@ void Sessions::log_in(PeerId peer, Login& login, const wire::ClientFrame& frame)
     if (frame.has_fetch() || frame.join()) {
       throw Dismissal(wire::Goodbye::REASON_BAD_FRAME, "a fetch or join along with the hello");
     }
-    login.hello(frame.hello());
-    if (const auto owner = owners_.find(login.character()); owner != owners_.end()) {
-      dismiss(owner->second, {wire::Goodbye::REASON_REPLACED, "the character has logged in again"});
-    }
-    owners_[login.character()] = peer;
+    return greet(peer, login, frame.hello());
   }
   if (frame.has_fetch()) login.fetch(frame.fetch());
-  if (!frame.join()) return;
+  if (frame.join()) join(peer, login);
+}
 
-  Login::Ticket ticket = login.join();
-  Room& room = rooms_[ticket.scene];
-  players_[peer] = {&room, room.admit(peer, std::move(ticket.character), ticket.archetype), login.character()};
+// ---- Ways in ----
+
+void Sessions::greet(PeerId peer, Login& login, const wire::Hello& hello) {
+  login.hello(hello);
+  if (hello.has_resume()) return resume(peer, hello.character(), hello.resume());
+
+  // The scene that it was saved in is not known before the load.
+  rooms_[login.wanted_scene().value_or(0)].scene().post(
+      Applicant{static_cast<std::uint64_t>(peer), hello.character(), hello.archetype(), hello.credential()});
+}
+
+void Sessions::resume(PeerId peer, const std::string& character, const wire::Resume& resume) {
+  Room* room = room_of(character, rooms_);
+  if (room == nullptr || !room->resume(room->named(character), peer, resume)) {
+    throw Dismissal(wire::Goodbye::REASON_EXPIRED, "the session is over and cannot be resumed: log in again");
+  }
+  if (const auto owner = owners_.find(character); owner != owners_.end()) {
+    dismiss(owner->second, {wire::Goodbye::REASON_REPLACED, "the session has resumed on another connection"},
+            Ending::stays);
+  }
+  seat(peer, *room, room->named(character));
+}
+
+void Sessions::claim(PeerId peer, Login& login) {
+  if (const auto owner = owners_.find(login.character()); owner != owners_.end()) {
+    dismiss(owner->second, {wire::Goodbye::REASON_REPLACED, "the character has logged in again"}, Ending::stays);
+  }
+  owners_[login.character()] = peer;
+
+  Room* room = room_of(login.character(), rooms_);
+  if (room == nullptr) return;
+
+  const EntityId player = room->named(login.character());
+  if (!room->staying(player) || login.wanted_scene().value_or(room->number()) != room->number()) {
+    return room->release(player);
+  }
+  room->hold(player, true);
+  handler_.send(peer, login.found_in(room->number()));
+}
+
+void Sessions::join(PeerId peer, Login& login) {
+  std::optional<Login::Ticket> ticket = login.join();
+  Room* room = ticket ? &rooms_[ticket->scene] : room_of(login.character(), rooms_);
+  if (ticket) {
+    const auto joined = room->admit(std::move(ticket->character), ticket->archetype, std::move(ticket->pass));
+    if (joined.error) throw login.failed(*joined.error);
+  }
+
+  const EntityId player = room != nullptr ? room->named(login.character()) : EntityId{};
+  if (!player || !room->staying(player)) {
+    throw Dismissal(wire::Goodbye::REASON_EXPIRED, "the character has left its scene meanwhile: log in again");
+  }
+  room->hold(player, false);
+  room->attach(player, peer);
+  seat(peer, *room, player);
+}
+
+void Sessions::seat(PeerId peer, Room& room, EntityId entity) {
+  const std::string character{room.character(entity)};
+  players_[peer] = {&room, entity, character};
+  owners_[character] = peer;
   logins_.erase(peer);
 }
 
-bool Sessions::end(PeerId peer) {
+// ---- Ways out ----
+
+bool Sessions::end(PeerId peer, Ending ending) {
   if (const auto login = logins_.extract(peer)) {
-    owners_.erase(login.mapped().character());
+    const auto owner = owners_.find(login.mapped().character());
+    if (owner == owners_.end() || owner->second != peer) return true;
+
+    if (Room* room = room_of(owner->first, rooms_)) room->hold(room->named(owner->first), false);
+    owners_.erase(owner);
     return true;
   }
-  if (const auto player = players_.extract(peer)) {
-    player.mapped().room->release(player.mapped().entity);
-    owners_.erase(player.mapped().character);
-    return true;
+
+  const auto ended = players_.extract(peer);
+  if (!ended) return false;
+
+  const Player& player = ended.mapped();
+  if (ending == Ending::leaves) {
+    player.room->release(player.entity);
+  } else {
+    player.room->detach(player.entity, peer);
   }
-  return false;
+  owners_.erase(player.character);
+  return true;
 }
 
-void Sessions::dismiss(PeerId peer, const Dismissal& dismissal) {
-  if (!end(peer)) return;
+void Sessions::dismiss(PeerId peer, const Dismissal& dismissal, Ending ending) {
+  if (!end(peer, ending)) return;
 
   wire::ServerFrame frame;
   frame.mutable_goodbye()->set_reason(dismissal.reason);
@@ -87,9 +153,47 @@ void Sessions::dismiss(PeerId peer, const Dismissal& dismissal) {
 void Sessions::dismiss_all(const Dismissal& dismissal) {
   while (!logins_.empty()) dismiss(logins_.begin()->first, dismissal);
   while (!players_.empty()) dismiss(players_.begin()->first, dismissal);
+  for (Room& room : rooms_) room.release_all();
+}
+
+void Sessions::drop_silent(Time now) {
+  if (!silence_ || now < next_sweep_) return;
+  next_sweep_ = now + *silence_ / 16;
+
+  std::vector<PeerId> silent;
+  for (auto& [peer, player] : players_) {
+    if (!player.heard) player.heard = now;
+    if (now - *player.heard >= *silence_) silent.push_back(peer);
+  }
+  std::ranges::sort(silent);
+
+  for (const PeerId peer : silent) {
+    end(peer, Ending::stays);
+    handler_.hang_up(peer);
+  }
+}
+
+// ---- Steps ----
+
+void Sessions::hear(Room& room, const Events& events) {
+  for (const auto& [entity, kick] : events.kicks) {
+    room.release(entity);
+    if (const auto owner = owners_.find(room.character(entity)); owner != owners_.end()) {
+      dismiss(owner->second, {wire::Goodbye::REASON_KICKED, kick.reason.empty() ? "kicked by the game" : kick.reason});
+    }
+  }
+
+  for (const Admission& admission : events.admissions) {
+    const PeerId peer{admission.ticket};
+    with_login(peer, [&](Login& login) {
+      login.admitted(admission);
+      claim(peer, login);
+    });
+  }
 }
 
 void Sessions::step(Time now) {
+  drop_silent(now);
   for (const Loaded& loaded : store_ != nullptr ? store_->take_loaded() : std::vector<Loaded>{}) {
     const PeerId peer{loaded.request};
     with_login(peer, [&](Login& login) { handler_.send(peer, login.loaded(loaded)); });
@@ -104,8 +208,8 @@ void Sessions::step(Time now) {
 void Sessions::advance(PeerId peer, Login& login, Time now) {
   if (const std::string chunk = login.step(now); !chunk.empty()) handler_.send(peer, chunk);
 
-  const auto unsaved = [&](const Room& room) { return room.releasing(login.character()); };
-  if (!login.wants_load() || std::ranges::any_of(rooms_, unsaved)) return;
+  // One that is still in a room has yet to make its last save.
+  if (!login.wants_load() || room_of(login.character(), rooms_) != nullptr) return;
 
   if (store_ == nullptr) {
     handler_.send(peer, login.loaded({}));

@@ -1,5 +1,5 @@
 // Every open connection: those on their way in, and those whose characters are in a room.
-// A character has one session. When it logs in again, the newer login wins and starts from the older one's last save.
+// A character has one session. A newer login wins once it is admitted, and takes over the entity if it can.
 #pragma once
 
 #include <deque>
@@ -16,17 +16,28 @@ namespace fray {
 
 class Sessions {
  public:
-  Sessions(const Game& game, const Assets& assets, std::deque<Room>& rooms, Host::Handler& handler, StoreQueue* store)
-      : game_(game), assets_(assets), rooms_(rooms), handler_(handler), store_(store) {}
+  Sessions(const Game& game, const Assets& assets, std::deque<Room>& rooms, Host::Handler& handler,
+           const Host::Settings& settings)
+      : game_(game),
+        assets_(assets),
+        rooms_(rooms),
+        handler_(handler),
+        store_(settings.store),
+        silence_(settings.silence) {}
+
+  /// What becomes of a connection's character.
+  enum class Ending : std::uint8_t { leaves, stays };
 
   void open(PeerId peer);
   void receive(PeerId peer, std::string_view bytes);
   /// Returns whether there was such a session.
-  bool end(PeerId peer);
-  void dismiss(PeerId peer, const Dismissal& dismissal);
+  bool end(PeerId peer, Ending ending);
+  void dismiss(PeerId peer, const Dismissal& dismissal, Ending ending = Ending::leaves);
   void dismiss_all(const Dismissal& dismissal);
 
-  /// Takes each login a step further.
+  /// Acts on the admissions and kicks of a room that has just stepped.
+  void hear(Room& room, const Events& events);
+  /// Takes each login a step further, and lets go of silent connections.
   void step(Time now);
 
  private:
@@ -34,9 +45,18 @@ class Sessions {
     Room* room = nullptr;
     EntityId entity;
     std::string character;
+    /// The first step after its latest frame; none until then, so that a stall of the shard's own is no silence.
+    std::optional<Time> heard;
   };
 
   void log_in(PeerId peer, Login& login, const wire::ClientFrame& frame);
+  void greet(PeerId peer, Login& login, const wire::Hello& hello);
+  void resume(PeerId peer, const std::string& character, const wire::Resume& resume);
+  void claim(PeerId peer, Login& login);
+  void join(PeerId peer, Login& login);
+  /// Makes a login's connection a player's.
+  void seat(PeerId peer, Room& room, EntityId entity);
+  void drop_silent(Time now);
   void advance(PeerId peer, Login& login, Time now);
   /// Runs `act` on the peer's login, if it still has one, and turns a Dismissal into the end of its session.
   template <class Act>
@@ -47,11 +67,13 @@ class Sessions {
   std::deque<Room>& rooms_;
   Host::Handler& handler_;
   StoreQueue* store_;
+  std::optional<Millis> silence_;
+  Time next_sweep_;
 
   std::map<PeerId, Login> logins_;
   std::unordered_map<PeerId, Player> players_;
-  /// By character.
-  std::map<std::string, PeerId> owners_;
+  /// By character, from its admission on.
+  std::map<std::string, PeerId, std::less<>> owners_;
   proto::Scratch scratch_;
 };
 

@@ -11,7 +11,7 @@ constexpr Millis kRenewedEvery{10'000};
 std::string name_of(const Rules& rules, const Cause& cause) {
   if (const auto* skill = std::get_if<SkillId>(&cause)) return "skill " + rules.skills[*skill].key;
   if (const auto* effect = std::get_if<EffectId>(&cause)) return "effect " + rules.effects[*effect].key;
-  return "an attribute or a mind";
+  return "an attribute, a mind or the game's logic";
 }
 
 }  // namespace
@@ -44,6 +44,10 @@ void IncidentLog::stepped(const Host& host, std::size_t scene, const Events& eve
 
 void IncidentLog::dismissed(std::string_view reason) {
   if (dismissals_.take(now_)) spdlog::info("a session was ended: {:?}", reason);
+}
+
+void IncidentLog::call_failed(std::string_view error) {
+  if (failed_calls_.take(now_)) spdlog::warn("a call failed: {:?}", error);
 }
 
 void IncidentLog::watch(const StoreStatus& store) {

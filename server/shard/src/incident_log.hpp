@@ -14,6 +14,7 @@ class IncidentLog {
  public:
   void stepped(const Host& host, std::size_t scene, const Events& events);
   void dismissed(std::string_view reason);
+  void call_failed(std::string_view error);
   /// Logs when the store begins to fail, and when it recovers.
   void watch(const StoreStatus& store);
 
@@ -32,6 +33,7 @@ class IncidentLog {
   Allowance suspicions_;
   Allowance script_failures_;
   Allowance dismissals_;
+  Allowance failed_calls_;
   std::string store_error_;
 };
 

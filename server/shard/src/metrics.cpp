@@ -25,7 +25,8 @@ void raise_to(prometheus::Counter& counter, auto total) {
 
 Metrics::Metrics(const Game& game)
     : ticks_(tick_histogram(registry_)),
-      dismissals_(counter("fray_dismissals_total", "Sessions that the shard ended with a reason")) {
+      dismissals_(counter("fray_dismissals_total", "Sessions that the shard ended with a reason")),
+      failed_calls_(counter("fray_failed_calls_total", "Calls that were answered with an error")) {
   for (const SceneDefinition& scene : game.scenes) {
     const prometheus::Labels labels{{"scene", scene.key}};
     scenes_.push_back({gauge("fray_players", "Players in the scene", labels),
@@ -34,6 +35,15 @@ Metrics::Metrics(const Game& game)
                        counter("fray_suspicions_total", "Commands that no honest client sends", labels),
                        counter("fray_script_failures_total", "Lua calls that failed", labels)});
   }
+}
+
+void Metrics::count_call(const std::string& service) {
+  counter("fray_calls_total", "Calls from the game's logic to a service", {{"service", service}}).Increment();
+}
+
+void Metrics::count_receipt(std::string_view outcome) {
+  counter("fray_receipts_total", "Grants from services, by what came of them", {{"outcome", std::string{outcome}}})
+      .Increment();
 }
 
 void Metrics::count_step(std::size_t scene, const Events& events) {

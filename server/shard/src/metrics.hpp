@@ -4,6 +4,7 @@
 #include <chrono>
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <prometheus/counter.h>
@@ -24,6 +25,10 @@ class Metrics {
     bytes_ += bytes;
   }
   void count_dismissal() { dismissals_.Increment(); }
+  /// `service` is empty for one that nobody provides, since a script may make up any number of names.
+  void count_call(const std::string& service);
+  void count_failed_call() { failed_calls_.Increment(); }
+  void count_receipt(std::string_view outcome);
   void count_step(std::size_t scene, const Events& events);
   void count_tick(std::chrono::duration<double> took);
 
@@ -47,6 +52,7 @@ class Metrics {
   prometheus::Registry registry_;
   prometheus::Histogram& ticks_;
   prometheus::Counter& dismissals_;
+  prometheus::Counter& failed_calls_;
   std::vector<OfScene> scenes_;
   /// Plain numbers, as they rise with every frame.
   std::uint64_t frames_ = 0;

@@ -1,5 +1,9 @@
+#include <algorithm>
 #include <charconv>
+#include <deque>
+#include <stdexcept>
 #include <thread>
+#include <utility>
 
 #include <fray/shard/shard.hpp>
 
@@ -7,7 +11,9 @@
 #include "incident_log.hpp"
 #include "metrics.hpp"
 #include "pages.hpp"
+#include "service_routes.hpp"
 #include "spectator.hpp"
+#include "web_service.hpp"
 
 namespace fray {
 namespace {
@@ -16,22 +22,11 @@ using SteadyClock = std::chrono::steady_clock;
 
 /// How long a shutdown waits for clients to take their goodbyes.
 constexpr Millis kFarewell{500};
+/// And for the calls that are on their way to a URL.
+constexpr Millis kLastCalls{3000};
 
 Date today() {
   return std::chrono::floor<Millis>(std::chrono::system_clock::now());
-}
-
-/// Another site's page can make a browser reach loopback, but not make it send loopback's name as the Host.
-bool names_loopback(const std::string& host_header) {
-  // An address with no host would stand for loopback.
-  if (host_header.empty() || host_header.starts_with(':')) return false;
-
-  try {
-    const bool has_port = host_header.find(':') != std::string::npos && !host_header.ends_with(']');
-    return net::Address::parse(has_port ? host_header : host_header + ":80").loopback();
-  } catch (const std::invalid_argument&) {
-    return false;
-  }
 }
 
 net::HttpResponse serve_asset(const Assets& assets, std::string_view hex) {
@@ -54,7 +49,9 @@ class Shard::State final : private net::Handler, private Host::Handler {
         combat_file_(settings.combat_log),
         spectator_(game),
         pages_(settings.pages),
-        host_(game, *this, {settings.seed, store_.get(), settings.save_every}, today()),
+        exchange_(game.rules),
+        host_(game, *this, {settings.seed, store_.get(), settings.save_every, settings.grace, settings.silence},
+              today()),
         listen_(network_.listen_tcp(settings.listen, *this)),
         http_(network_.listen_http(settings.http, [this](const auto& request) { return route(request); }, *this)) {}
 
@@ -63,6 +60,7 @@ class Shard::State final : private net::Handler, private Host::Handler {
     const auto woke = SteadyClock::now();
 
     network_.poll();
+    deliver();
     host_.step(now(), today());
 
     metrics_.count_tick(SteadyClock::now() - woke);
@@ -73,13 +71,25 @@ class Shard::State final : private net::Handler, private Host::Handler {
     network_.stop_listening();
     network_.poll();
     shutting_down_ = true;
+    deliver(true);
     host_.shut_down(now(), today());
 
-    for (const Time deadline = now() + kFarewell; connections_ > 0 && now() < deadline;) {
-      std::this_thread::sleep_for(Millis{5});
-      network_.poll();
-    }
+    poll_while([&] { return connections_ > 0; }, kFarewell);
     if (store_) store_->flush();
+
+    // The last receipts, and the responses that wait for them.
+    host_.step(now(), today());
+    network_.poll();
+    poll_while([&] { return !std::ranges::all_of(web_services_, &WebService::idle); }, kLastCalls);
+  }
+
+  void provide_at(const std::string& name, const std::string& url) {
+    try {
+      web_services_.emplace_back(url, [this](Reply reply) { exchange_.put(std::move(reply)); });
+    } catch (const std::invalid_argument& error) {
+      throw std::invalid_argument("the service \"" + name + "\": " + error.what());
+    }
+    exchange_.provide(name, [&service = web_services_.back()](const ServiceCall& call) { service.post(call); });
   }
 
  private:
@@ -88,8 +98,26 @@ class Shard::State final : private net::Handler, private Host::Handler {
   Time now() const { return Time{std::chrono::floor<Millis>(SteadyClock::now() - began_)}; }
   StoreStatus store_status() const { return store_ ? store_->status() : StoreStatus{}; }
 
+  void poll_while(const std::function<bool()>& waiting, Millis longest) {
+    for (const Time deadline = now() + longest; waiting() && now() < deadline;) {
+      std::this_thread::sleep_for(Millis{5});
+      network_.poll();
+    }
+  }
+
+  void deliver(bool last = false) {
+    for (const std::string& error : exchange_.deliver(host_, last)) note_failed_call(error);
+  }
+
+  void note_failed_call(std::string_view error) {
+    metrics_.count_failed_call();
+    log_.call_failed(error);
+  }
+
   net::HttpResponse route(const net::HttpRequest& request) {
     const std::string_view path = request.path;
+    if (path.starts_with(kServiceRoutes)) return answer_service(request, host_, exchange_);
+    if (request.post) return {.status = 405, .body = "only GET and HEAD are answered here\n"};
     if (path == "/healthz") return {.body = "ok\n"};
     if (path == "/readyz") {
       if (store_status().error.empty()) return {.body = "ready\n"};
@@ -135,6 +163,17 @@ class Shard::State final : private net::Handler, private Host::Handler {
     if (!shutting_down_) log_.dismissed(reason);
     network_.close(connection(peer));
   }
+  void hang_up(PeerId peer) override { network_.close(connection(peer)); }
+  bool call(const ServiceCall& call) override {
+    const bool provided = exchange_.call(call);
+    metrics_.count_call(provided ? call.service : "");
+    if (!provided) note_failed_call("there is no service " + call.service);
+    return provided;
+  }
+  void receipt(std::uint64_t ticket, const Receipt& receipt) override {
+    metrics_.count_receipt(name(receipt.outcome));
+    exchange_.receipt(ticket, receipt);
+  }
   void stepped(std::size_t scene, const Events& events) override {
     metrics_.count_step(scene, events);
     log_.stepped(host_, scene, events);
@@ -149,6 +188,8 @@ class Shard::State final : private net::Handler, private Host::Handler {
   CombatFile combat_file_;
   Spectator spectator_;
   Pages pages_;
+  Exchange exchange_;
+  std::deque<WebService> web_services_;
   SteadyClock::time_point began_ = SteadyClock::now();
   Host host_;
   net::Network network_;
@@ -172,6 +213,26 @@ net::Address Shard::http_address() const {
 
 Host& Shard::host() {
   return state_->host_;
+}
+
+void Shard::provide(const std::string& name, Service service) {
+  state_->exchange_.provide(name, std::move(service));
+}
+
+void Shard::provide_at(const std::string& name, const std::string& url) {
+  state_->provide_at(name, url);
+}
+
+bool Shard::reply(Reply reply) {
+  return state_->exchange_.put(std::move(reply));
+}
+
+bool Shard::notify(Notice notice) {
+  return state_->exchange_.put(std::move(notice));
+}
+
+bool Shard::grant(Grant grant, OnReceipt on_receipt) {
+  return state_->exchange_.put(Exchange::AwaitedGrant{std::move(grant), std::move(on_receipt)});
 }
 
 void Shard::tick() {

@@ -65,6 +65,7 @@ struct StoreQueue::State {
   void write_waiting(Lock& lock) {
     writing.swap(waiting);
     const auto this_try = ++tries;
+    const auto newest = last_save;
 
     error = attempt(lock, [&] {
       std::vector<StoredCharacter> batch;
@@ -75,6 +76,7 @@ struct StoreQueue::State {
 
     if (error.empty()) {
       saved += writing.size();
+      durable = newest;
       retry_delay = kFirstRetry;
     } else {
       waiting.merge(writing);  // Keeps the newer save, where one came meanwhile.
@@ -119,6 +121,8 @@ struct StoreQueue::State {
   std::deque<Load> loads;
   std::vector<Loaded> loaded;
 
+  std::uint64_t last_save = 0;
+  std::uint64_t durable = 0;
   std::uint64_t saved = 0;
   std::string error;
   std::uint64_t tries = 0;
@@ -154,10 +158,16 @@ bool StoreQueue::load(std::uint64_t request, std::string id) {
   return true;
 }
 
-void StoreQueue::save(StoredCharacter character) {
+std::uint64_t StoreQueue::save(StoredCharacter character) {
   const Lock lock(state_->mutex);
   state_->waiting.insert_or_assign(std::move(character.id), std::move(character.bytes));
   state_->work_came.notify_one();
+  return ++state_->last_save;
+}
+
+std::uint64_t StoreQueue::durable() const {
+  const Lock lock(state_->mutex);
+  return state_->durable;
 }
 
 std::vector<Loaded> StoreQueue::take_loaded() {

@@ -11,6 +11,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -35,6 +36,8 @@ struct Limits {
   std::size_t max_frame = std::size_t{16} * 1024;
   /// Output that the socket has not taken. Past this the peer is dropped, so it should exceed the longest frame sent.
   std::size_t max_queued = std::size_t{1024} * 1024;
+  /// Of an HTTP request.
+  std::size_t max_body = std::size_t{512} * 1024;
   /// For connecting, an HTTP request or a WebSocket handshake to finish, and for a closing connection to take its
   /// last frames. An open connection may be silent for ever: that is for its handler to judge.
   std::chrono::milliseconds patience{5000};
@@ -60,15 +63,25 @@ struct HttpRequest {
   std::map<std::string, std::string, std::less<>> query;
   /// The Host header.
   std::string host;
+  /// By name, in lower case. Of a repeated one, the first.
+  std::map<std::string, std::string, std::less<>> headers;
+  /// Only a POST has a body.
+  bool post = false;
+  std::string body;
+  Address peer;
 };
 
 struct HttpResponse {
   unsigned status = 200;
   std::string content_type = "text/plain; charset=utf-8";
   std::string body;
+  /// For a 405.
+  std::string allow = "GET, HEAD";
+  /// If set, it stands for the response: each poll asks it until it gives one, or for `patience`. It must not throw.
+  std::function<std::optional<HttpResponse>()> later;
 };
 
-/// Answers GET and HEAD. An exception from it becomes a 500 that does not give its message.
+/// Answers GET, HEAD and POST. An exception from it becomes a 500 that does not give its message.
 using HttpRoutes = std::function<HttpResponse(const HttpRequest&)>;
 
 /// Handlers must outlive the Network, and may call anything on it but poll().

@@ -26,9 +26,12 @@ struct Login {
   std::string archetype;
   /// Empty for where the character was saved, or else the game's first.
   std::string scene;
+  /// For the game's own logic to judge, such as a ticket from the studio's account service. UTF-8, at most 8 KiB.
+  std::string credential;
 };
 
-enum class Status : std::uint8_t { connecting, playing, closed };
+/// While it is `resuming`, the world can be read as it last was, and every command is refused.
+enum class Status : std::uint8_t { connecting, playing, resuming, closed };
 
 /// What came of asking for a cast.
 struct Attempt {
@@ -55,8 +58,16 @@ class Client {
   /// Empty if there is nothing to send. It lasts until the next call on the client. What does not fit one frame
   /// comes in the next.
   std::string_view take_frame();
-  /// Does nothing if it is closed already.
+  /// Logs out: take_frame() gives what is left to say, which makes the character leave at once. Does nothing if it is
+  /// closed already.
   void close(std::string_view reason);
+
+  /// Whether the connection has been silent for so long that it should be dropped. Ask after receiving what has come.
+  bool link_dead(Millis local) const;
+  /// The connection has ended, and no more of its frames will be given. The client then resumes if it can, or closes.
+  void dropped(std::string_view reason, Millis local);
+  /// Whether to open a new connection now, for a client that is resuming. take_frame() then has what to say on it.
+  bool redial(Millis local);
 
   // ---- For the game's loop. ----
 

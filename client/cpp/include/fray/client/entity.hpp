@@ -56,7 +56,10 @@ struct Answer {
   /// For a cast that was sent: how long the shard's answer took.
   std::optional<Millis> delay;
   /// The client gave it up without sending it. A held cast that was replaced or walked out of is `interrupted`.
+  /// One that a dropped connection kept from the shard is `stale`.
   bool unsent = false;
+  /// The session ended first. It is given as `stale`, but may have been carried out.
+  bool lost = false;
 };
 
 /// One of the game's own messages.

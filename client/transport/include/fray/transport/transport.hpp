@@ -1,7 +1,9 @@
 // Connects any number of Clients to shards, on the caller's thread. No call blocks.
+// When a connection drops or falls silent, it opens another for the client to resume on.
 #pragma once
 
 #include <unordered_map>
+#include <vector>
 
 #include <fray/client/client.hpp>
 #include <fray/net/network.hpp>
@@ -14,14 +16,18 @@ Millis local_time();
 class Transport final : private net::Handler {
  public:
   Transport();
+  Transport(const Transport&) = delete;
+  Transport& operator=(const Transport&) = delete;
+  /// Disconnects every client.
+  ~Transport() override;
 
-  /// A failure closes the client. It must last until it is disconnected, a flush() has found it closed, or the
-  /// Transport is gone.
+  /// A failure to log in closes the client. It must last until it is disconnected, a flush() has found it closed, or
+  /// the Transport is gone.
   void connect(Client& client, const net::Address& address, net::Transport kind = net::Transport::tcp);
-  /// Sends what the client still has to say, and closes it.
+  /// Sends what the client still has to say, and logs it out.
   void disconnect(Client& client);
 
-  /// Gives each client the frames that have come for it, and sends its replies.
+  /// Gives each client the frames that have come for it, and sends its replies. Reconnects those that are due to.
   void poll();
   /// Sends what each client has to say, and hangs up for those that are closed. Call it after acting.
   void flush();
@@ -32,10 +38,22 @@ class Transport final : private net::Handler {
   void violated(net::ConnectionId connection, std::string_view reason) override;
   void closed(net::ConnectionId connection, std::string_view reason) override;
 
-  void send(net::ConnectionId connection, Client& client);
-  void end(net::ConnectionId connection, std::string_view reason);
+  struct Line {
+    Client* client = nullptr;
+    net::Address address;
+    net::Transport kind = net::Transport::tcp;
+  };
 
-  std::unordered_map<net::ConnectionId, Client*> clients_;
+  void dial(const Line& line);
+  /// Also hangs up, if the client is closed.
+  void send(net::ConnectionId connection, Client& client);
+  void drop(net::ConnectionId connection, std::string_view reason);
+  void tend(Millis now);
+
+  std::unordered_map<net::ConnectionId, Line> lines_;
+  /// Those that wait for their next try.
+  std::vector<Line> down_;
+  Millis next_watch_{};
   net::Network network_;
 };
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -76,6 +77,8 @@ struct SceneDefinition {
   Bots bots;
 };
 
+class Logic;
+
 /// Copies share the rules and the terrain.
 struct Game {
   /// Where a table is written.
@@ -96,6 +99,8 @@ struct Game {
   /// By ScriptId.
   std::vector<lua::Script> scripts;
   lua::Budget script_budget;
+  /// Set it to make each scene's logic in C++. Where it is unset or gives null, the scene runs the game's Lua logic.
+  std::function<std::unique_ptr<Logic>(const SceneDefinition&)> logic;
   /// By the name of the table, such as "skills".
   std::map<std::string, Origin> origins;
 

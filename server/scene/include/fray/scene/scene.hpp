@@ -2,6 +2,8 @@
 //
 // It is a deterministic state machine, with no socket, clock, thread or disk: the same calls and seed give the same
 // events. The shard, the simulator and a studio's own program all drive this class.
+//
+// A Host changes a scene only by join(), leave(), submit(), set_target(), post() and step(), all of plain data.
 #pragma once
 
 #include <cstdint>
@@ -24,6 +26,26 @@ class Scene {
     std::uint64_t seed = 0;
   };
 
+  struct Join {
+    ArchetypeId archetype{};
+    /// As for spawn_player().
+    std::optional<Pose> at;
+    World::Arrival arrival;
+  };
+
+  struct Joined {
+    /// Nobody if there is an error.
+    EntityId player;
+    std::optional<ScriptError> error;
+  };
+
+  /// What is saved of a character.
+  struct Likeness {
+    ArchetypeId archetype{};
+    Pose footing;
+    Snapshot snapshot;
+  };
+
   /// Begins with the scene's own spawns, and needs nothing of `game` afterwards.
   /// Throws std::invalid_argument if there is no such scene.
   Scene(const Game& game, const Options& options);
@@ -38,8 +60,16 @@ class Scene {
   /// An entity with a view, which respawns at its archetype's start. It begins there too, unless `at` has ground.
   EntityId spawn_player(ArchetypeId archetype, std::optional<Pose> at = {});
 
+  /// Spawns a player as a character, by way of the logic's `create` or `load`, and `enter`.
+  Joined join(const Join& join);
+  /// Runs the logic's `leave`, and despawns the player. Returns what it was in between.
+  Likeness leave(EntityId player);
+  Likeness likeness(EntityId player) const;
+
   /// Carried out in the next step, in the order submitted.
   void submit(EntityId entity, Command command);
+  /// Likewise, before the commands. Throws std::invalid_argument for a name or a value with a fault.
+  void post(Input input);
   /// Keeps `target` in a player's view ahead of nearer entities. One that is not in view now counts as nobody.
   void set_target(EntityId player, EntityId target);
 

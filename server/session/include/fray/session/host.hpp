@@ -2,13 +2,15 @@
 //
 // It turns frames into commands, steps the scenes, and turns their events into frames. A character is in the world
 // at most once, and is saved when it leaves, at intervals, and on shutting down. A frame that breaks the protocol
-// ends only its sender's session, with a reason.
+// ends only its sender's session, with a reason. A character whose connection just ends stays for a grace period, in
+// which its client may resume. docs/shard.md has the rules, and docs/services.md those of calls and grants.
 #pragma once
 
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string_view>
 
 #include <fray/replication/assets.hpp>
@@ -35,6 +37,14 @@ class Host {
     virtual void dismiss(PeerId peer, std::string_view reason) = 0;
     /// A scene, by its position in the game, has stepped and its frames have been sent.
     virtual void stepped(std::size_t scene, const Events& events) = 0;
+    /// The peer has logged out or fallen silent, and the Host has done with its connection.
+    virtual void hang_up(PeerId /*peer*/) {}
+
+    /// Returns whether anybody provides the service, who then owes a reply(). If not, the call fails at once.
+    /// No two of a Host's calls have one id.
+    virtual bool call(const ServiceCall& /*call*/) { return false; }
+    /// Comes once for each grant(). For `given` and `repeated`, the store has by then written a save with the key.
+    virtual void receipt(std::uint64_t /*ticket*/, const Receipt& /*receipt*/) {}
   };
 
   struct Settings {
@@ -42,6 +52,10 @@ class Host {
     /// Null to keep nothing. It must outlive the Host.
     StoreQueue* store = nullptr;
     Millis save_every{30'000};
+    /// How long a character stays in its scene once its connection has ended with no logout.
+    Millis grace{60'000};
+    /// A player's connection counts as ended once nothing has come on it for this long; none for never.
+    std::optional<Millis> silence;
   };
 
   /// `date` is that of `Time{}`, when the scenes begin.
@@ -57,15 +71,24 @@ class Host {
   void violated(PeerId peer, std::string_view reason);
   void closed(PeerId peer);
 
+  /// These three reach their scene in its next step. A reply whose body has a fault becomes an error.
+  void reply(Reply reply);
+  /// For its character's scene, or if it names none for every scene. Returns false if that character is in none.
+  /// This and grant() throw std::invalid_argument for a name, key or body with a fault.
+  bool notify(const Notice& notice);
+  /// `ticket` comes back with its receipt, in a later step().
+  void grant(std::uint64_t ticket, Grant grant);
+
   /// Steps the scenes that are due. `now` must have been read after the latest frame was received.
   void step(Time now, Date date);
   Time next_step() const;
-  /// Ends every session, and gives the store every character.
+  /// Ends every session, and gives the store every character. A step() after the store's flush gives the last receipts.
   void shut_down(Time now, Date date);
 
   std::size_t scene_count() const;
   Scene& scene(std::size_t scene);
   const Scene& scene(std::size_t scene) const;
+  /// With those whose connections have dropped.
   std::size_t player_count(std::size_t scene) const;
   /// Empty for an entity that is no player's.
   std::string_view character(std::size_t scene, EntityId entity) const;
@@ -75,5 +98,9 @@ class Host {
   struct State;
   std::unique_ptr<State> state_;
 };
+
+/// Both throw std::invalid_argument, naming the field, for one that a Host would not take.
+void check(const Notice& notice, const Rules& rules);
+void check(const Grant& grant, const Rules& rules);
 
 }  // namespace fray

@@ -1,13 +1,15 @@
 // The shard: a Host with sockets, a clock, a store and HTTP around it. It logs to spdlog's default logger.
 //
-// One thread does everything but the store's work. Each tick reads what has arrived, steps the scenes that are due,
-// and writes to each client at most once.
+// One thread does everything but the work of the store and of services. Each tick reads what has arrived, steps the
+// scenes that are due, and writes to each client at most once.
 #pragma once
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
+#include <string>
 
 #include <fray/net/network.hpp>
 #include <fray/session/host.hpp>
@@ -31,7 +33,16 @@ class Shard {
     std::uint64_t seed = 0;
     /// A file that every cast, hit and refusal is explained in. The tick writes it, so it is for a test shard.
     std::optional<std::filesystem::path> combat_log;
+    /// These are as in Host::Settings.
+    Millis grace{60'000};
+    std::optional<Millis> silence{30'000};
   };
+
+  /// Runs inside a tick, so it must not block. It, or any thread that it hands the call to, answers with reply().
+  /// If it throws a std::exception, the call fails.
+  using Service = std::function<void(const ServiceCall&)>;
+  /// Runs inside a tick or shut_down(), and must neither block nor throw.
+  using OnReceipt = std::function<void(const Receipt&)>;
 
   /// Opens the store and listens. Throws std::runtime_error naming the folder or address that will not do.
   Shard(const Game& game, const Settings& settings);
@@ -43,6 +54,24 @@ class Shard {
   net::Address listen_address() const;
   net::Address http_address() const;
   Host& host();
+
+  // ---- Services. docs/services.md is the guide. ----
+
+  /// Both are for the ticking thread, between ticks, and throw std::invalid_argument if the name is taken.
+  void provide(const std::string& name, Service service);
+  /// Posts each call to the URL as JSON, from a thread of its own. Also throws for a URL that is not http or https.
+  void provide_at(const std::string& name, const std::string& url);
+
+  /// These three may be called from any thread while the Shard exists, and never wait for a tick. Each returns false,
+  /// having done nothing, if 65,536 wait already or the shard has shut down.
+  bool reply(Reply reply);
+  /// This and grant() throw std::invalid_argument for a name, key or body with a fault.
+  bool notify(Notice notice);
+  /// `on_receipt` runs once: for `given` and `repeated`, only when the key is on disk. So it never runs if the shard
+  /// ends before its store could write that.
+  bool grant(Grant grant, OnReceipt on_receipt);
+
+  // ---- Running. ----
 
   /// Waits for the next tick, and runs it.
   void tick();

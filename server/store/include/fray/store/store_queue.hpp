@@ -42,7 +42,10 @@ class StoreQueue {
   /// False if `max_waiting` loads and saves wait already. Saves are never refused: it is by refusing loads, and so
   /// logins, that the queue stays bounded.
   [[nodiscard]] bool load(std::uint64_t request, std::string id);
-  void save(StoredCharacter character);
+  /// Returns its number, which rises from 1.
+  std::uint64_t save(StoredCharacter character);
+  /// Every save up to this number is on disk, or a newer one of its character is.
+  std::uint64_t durable() const;
 
   /// The loads that have finished since the last call.
   std::vector<Loaded> take_loaded();
