@@ -42,15 +42,19 @@ Vec3 approach(const client::Client& client, const Mark& foe) {
   return foe.place + rotate({.z = std::copysign(gate->size.z / 2 + kBeforeAGate, side)}, gate->yaw);
 }
 
-/// Gates are left to those who ride. A vehicle is left alone, since it is its riders who fight, unless it shelters one.
+/// Gates are left to drivers. A vehicle is left alone, since it is its riders who fight, unless it shelters one.
 const client::Entity* foe_in(const client::Client& client, const client::Entity& other) {
   if (!client.rules().archetypes[other.archetype].seats.empty()) return nullptr;
-  if (!client.self().motion.vehicle && kept_by(client, other.id) != nullptr) return nullptr;
+  if (kept_by(client, other.id) != nullptr) return nullptr;
   if (client.affects(Step::Affects::enemies, other)) return &other;
 
   const client::Entity* vehicle = other.motion.vehicle ? client.find(other.motion.vehicle) : nullptr;
   const bool shelters = vehicle != nullptr && client.stance(other) == Stance::hostile;
   return shelters && client.affects(Step::Affects::enemies, *vehicle) ? vehicle : nullptr;
+}
+
+const client::Entity* gate_in(const client::Client& client, const client::Entity& other) {
+  return kept_by(client, other.id) != nullptr && client.affects(Step::Affects::enemies, other) ? &other : nullptr;
 }
 
 const client::Entity* corpse_in(const client::Client& client, const client::Entity& other) {
@@ -71,6 +75,15 @@ Mark nearest(const client::Client& client, Pick pick) {
     if (distance < best.distance) best = {picked, place, distance};
   }
   return best;
+}
+
+/// A driver goes for a gate before anything else.
+Mark chosen_foe(const client::Client& client) {
+  if (client.body() && client.body() != client.self().id) {
+    const Mark gate = nearest(client, gate_in);
+    if (gate.distance <= kLongestChase) return gate;
+  }
+  return nearest(client, foe_in);
 }
 
 /// How near an enemy must be for the skill to touch it; none for a skill that is not for enemies.
@@ -148,7 +161,7 @@ bool Fighter::cast(client::Client& client) {
   if (client.now() < *next_cast_) return false;
 
   const std::vector<SkillId> skills = rotation(client);
-  const Mark foe = nearest(client, foe_in);
+  const Mark foe = chosen_foe(client);
   for (std::size_t tried = 0; tried < skills.size(); ++tried) {
     const std::size_t turn = (next_skill_ + tried) % skills.size();
     const auto refusal = use(client, skills[turn], foe);
@@ -172,7 +185,7 @@ bool Fighter::chase(client::Client& client) {
   double wanted = kLongestChase;
   for (const KnownSkill& known : client.skills()) wanted = std::min(wanted, reach_of(*known.skill).value_or(wanted));
 
-  const Mark foe = nearest(client, foe_in);
+  const Mark foe = chosen_foe(client);
   const Vec3 chest{.y = kChestHeight};
   if (foe.distance > kLongestChase) return chasing_ = false;
 

@@ -357,19 +357,19 @@ class Program {
 
   void add_map() {
     CLI::App& map = *app_.add_subcommand("map", "Import a level, describe a map, or find paths on it");
-    map.footer("Example:\n  fray map show examples/arena/maps/arena.map");
+    map.footer("Example:\n  fray map show examples/arena/maps/arena.fmap");
 
     add_import_options(add(map, "import", "Turn a level's mesh or heightmap into a map",
                            "map import castle.glb --cell 0.5 --out maps/castle.fmap",
                            [this] { return import_map(map_import_, format_); }),
                        map_import_);
 
-    add_map_options(add(map, "show", "Describe a map, or draw it", "map show examples/arena/maps/arena.map",
+    add_map_options(add(map, "show", "Describe a map, or draw it", "map show examples/arena/maps/arena.fmap",
                         [this] { return show_map(map_, format_); }),
                     map_);
 
     CLI::App& path = add(map, "path", "Find one path, or solve a MovingAI scenario file",
-                         "map path examples/arena/maps/arena.map --cell 2 --from 10,0,10 --to 110,0,80", [this] {
+                         "map path examples/arena/maps/arena.fmap --from 10,0,10 --to 110,0,80", [this] {
                            if (!map_.scenarios.empty() || !map_.from.empty()) return find_paths(map_, format_);
                            std::cerr << "give --scen, or --from and --to\nRun with --help for more information.\n";
                            return kWrongUsage;

@@ -25,7 +25,8 @@ const DECK = rgb(COLOUR.deck);
 type Colours = (column: number, row: number) => Rgb | undefined;
 
 function groundColours(terrain: Terrain): Colours {
-  const { heights, cell } = terrain.map;
+  const { heights } = terrain;
+  const { cell } = terrain.map;
   if (heights.length === 0) return () => LOW;
 
   const lowest = heights.reduce((a, b) => Math.min(a, b));

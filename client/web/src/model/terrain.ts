@@ -4,9 +4,13 @@ import { type Area, clamp } from "./geometry";
 
 /** A body this little below a slab's top is on it. */
 const STEP = 0.5;
+/** Nobody is beneath a slab whose top is lower than this, so it is drawn as the ground. */
+const LOWEST_DECK = 2;
 
 export class Terrain {
   readonly area: Area;
+  /** Of the ground, as in the map. */
+  readonly heights: number[];
   private readonly walls: Uint8Array;
   /** The tops of each cell's slabs, upward. */
   private readonly slabs = new Map<number, number[]>();
@@ -15,7 +19,12 @@ export class Terrain {
     this.area = { x: map.origin[0], z: map.origin[2], width: map.width * map.cell, depth: map.height * map.cell };
     this.walls = new Uint8Array(map.width * map.height);
 
-    for (const [cell, top] of map.slabs) this.slabs.set(cell, [...(this.slabs.get(cell) ?? []), top]);
+    const level = map.heights.length === 0 && map.slabs.length > 0;
+    this.heights = level ? new Array<number>(this.walls.length).fill(0) : [...map.heights];
+    for (const [cell, top] of map.slabs) {
+      if (top - (this.heights[cell] ?? 0) < LOWEST_DECK) this.heights[cell] = top;
+      else this.slabs.set(cell, [...(this.slabs.get(cell) ?? []), top]);
+    }
 
     let start = 0;
     map.runs.forEach((length, index) => {
@@ -30,7 +39,7 @@ export class Terrain {
 
   /** Above the map's origin. */
   height(column: number, row: number): number {
-    return this.map.heights[this.index(column, row)] ?? 0;
+    return this.heights[this.index(column, row)] ?? 0;
   }
 
   /** The top of a cell's highest slab, above the map's origin. */
@@ -43,7 +52,7 @@ export class Terrain {
     const cell = this.cellAt(body);
     const base = this.map.origin[1];
     const beneath = this.slabs.get(cell)?.filter((top) => base + top <= body.y + STEP);
-    return base + (beneath?.at(-1) ?? this.map.heights[cell] ?? 0);
+    return base + (beneath?.at(-1) ?? this.heights[cell] ?? 0);
   }
 
   /** Whether a bridge or a roof is over a body. */
