@@ -1,1 +1,1 @@
-fray_module(aoi)
+fray_module(aoi PRIVATE fray::checkpoint)

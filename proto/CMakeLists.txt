@@ -2,7 +2,7 @@ find_package(Protobuf REQUIRED)
 
 # The generated code is a library of its own, so that neither warnings nor linters apply to it.
 set(generated)
-foreach(schema animation assets stored value wire)
+foreach(schema animation assets recording stored value wire)
   set(outputs ${CMAKE_CURRENT_BINARY_DIR}/fray/proto/${schema}.pb.cc ${CMAKE_CURRENT_BINARY_DIR}/fray/proto/${schema}.pb.h)
   add_custom_command(OUTPUT ${outputs}
                      COMMAND protobuf::protoc --cpp_out=${CMAKE_CURRENT_BINARY_DIR} fray/proto/${schema}.proto

@@ -19,6 +19,8 @@ class Arrivals {
   /// Judges each by where it is now, then forgets them all.
   void disturb(Views& views, const Population& population, const Selector& selector);
 
+  void visit_state(auto& visit) { visit(leaders_); }
+
  private:
   std::vector<Id> leaders_;
 };

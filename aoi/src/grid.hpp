@@ -80,6 +80,8 @@ class Grid {
     }
   }
 
+  void visit_state(auto& visit) { visit(cells_, places_); }
+
  private:
   static constexpr std::uint32_t kNowhere = kNobody;
 

@@ -4,6 +4,8 @@
 #include <string>
 
 #include <fray/aoi/interest.hpp>
+#include <fray/checkpoint/reader.hpp>
+#include <fray/checkpoint/writer.hpp>
 
 #include "arrivals.hpp"
 #include "check_settings.hpp"
@@ -63,6 +65,8 @@ struct Interest::State {
                    [&](const Change& leave) { return population.leads(leave.subject); });
     views.seat_newcomers(view, selection, updates, changes);
   }
+
+  void visit_state(auto& visit) { visit(population, turns, views, arrivals, updates); }
 
   Settings settings;
   Population population;
@@ -235,6 +239,16 @@ void Interest::near(Point centre, float radius, std::vector<Id>& found) const {
       }
     }
   });
+}
+
+std::string Interest::checkpoint() const {
+  std::string bytes;
+  checkpoint::Writer{bytes}.write(*state_);
+  return bytes;
+}
+
+void Interest::resume(std::string_view bytes) {
+  checkpoint::Reader{bytes}.read(*state_);
 }
 
 }  // namespace fray::aoi

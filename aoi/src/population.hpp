@@ -81,6 +81,8 @@ class Population {
   void board(Id rider, Id vehicle);
   void leave(Id rider, Point at);
 
+  void visit_state(auto& visit) { visit(members_, grid_); }
+
  private:
   Group describe(Id leader, Point at, bool hidden) const;
   void redescribe(Id leader);

@@ -31,6 +31,8 @@ class Ties {
   /// Forgets those who have not attacked after `time`.
   void forget_attacks_until(std::chrono::milliseconds time);
 
+  void visit_state(auto& visit) { visit(target_, attackers_, undated_); }
+
  private:
   Handle target_;
   std::vector<Attacker> attackers_;

@@ -32,6 +32,8 @@ class Turns {
     return ago < elapsed_ || elapsed_ < 0 || period_ == 0;
   }
 
+  void visit_state(auto& visit) { visit(now_, elapsed_, phase_now_, fraction_); }
+
  private:
   std::int64_t period_;
   std::int64_t now_ = 0;

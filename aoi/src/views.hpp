@@ -64,6 +64,8 @@ class Views {
   void drop_unchosen(View& view, const Selection& selection, std::vector<Change>& changes);
   void seat_newcomers(View& view, const Selection& selection, std::uint32_t update, std::vector<Change>& changes);
 
+  void visit_state(auto& visit) { visit(views_, view_index_, watchers_); }
+
  private:
   static constexpr std::uint32_t kNoView = kNobody;
 

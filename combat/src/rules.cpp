@@ -9,10 +9,11 @@ Deed& Deed::operator=(const Deed& other) = default;
 Deed& Deed::operator=(Deed&& other) noexcept = default;
 Deed::~Deed() = default;
 
-Rules::Rules()
-    : tags{"stun", "root", "silence", "fear", "slow", "knock", "interrupt", "taunt", "damage"}, factions{""} {
+Table<AttributeId, Attribute> built_in_attributes() {
+  Table<AttributeId, Attribute> attributes;
   attributes.add({.key = "max_health", .base = 100, .min = 1, .max = static_cast<double>(kMaxAmount)});
   attributes.add({.key = "speed", .base = 5, .min = 0});
+  return attributes;
 }
 
 }  // namespace fray

@@ -1,3 +1,3 @@
 find_package(fmt REQUIRED)
 
-fray_module(scene PUBLIC fray::aoi fray::combat fray::content PRIVATE fray::lua_ext fmt::fmt)
+fray_module(scene PUBLIC fray::aoi fray::combat fray::content PRIVATE fray::checkpoint fray::lua_ext fmt::fmt)

@@ -5,4 +5,4 @@ find_package(spdlog REQUIRED)
 find_library(FRAY_PROMETHEUS_CORE prometheus-cpp-core REQUIRED)
 
 fray_module(shard PUBLIC fray::content fray::net fray::session
-                  PRIVATE Boost::json CURL::libcurl spdlog::spdlog ${FRAY_PROMETHEUS_CORE})
+                  PRIVATE fray::recording Boost::json CURL::libcurl spdlog::spdlog ${FRAY_PROMETHEUS_CORE})

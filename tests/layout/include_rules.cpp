@@ -23,8 +23,9 @@ constexpr std::string_view kAnything = "*";
 constexpr std::string_view kAnyModule = "fray/*";
 
 constexpr auto kModules = std::to_array<Module>({
-    {"aoi", "aoi", ""},
-    {"combat", "combat", ""},
+    {"checkpoint", "checkpoint", "boost-pfr"},
+    {"aoi", "aoi", "checkpoint"},
+    {"combat", "combat", "checkpoint"},
     {"proto/mapcodec", "mapcodec", "combat proto zlib"},
     {"proto", "proto", "combat protobuf"},
     {"net", "net", "boost boost-json posix"},
@@ -35,12 +36,13 @@ constexpr auto kModules = std::to_array<Module>({
     {"server/anim_import", "anim_import", "combat lua_ext anim content gltf assimp boost-json fmt glm posix pugixml"},
     {"server/map_import", "map_import", "combat gltf map fmt glm recast"},
     {"server/content", "content", "aoi combat lua_ext anim map toml++ fmt posix pugixml libzip"},
-    {"server/scene", "scene", "aoi combat lua_ext content fmt"},
+    {"server/scene", "scene", "checkpoint aoi combat lua_ext content fmt"},
+    {"server/recording", "recording", "checkpoint combat content scene proto mapcodec zstd posix"},
     {"server/replication", "replication", "aoi combat anim content scene proto mapcodec"},
     {"server/store", "store", "rocksdb posix"},
     {"server/session", "session", "aoi combat anim content scene proto replication store posix"},
     {"server/shard", "shard",
-     "aoi combat net content scene replication store session boost-json spdlog prometheus curl"},
+     "recording fmt aoi combat net content scene replication store session boost-json spdlog prometheus curl"},
     {"server/workbench", "workbench", "aoi combat lua_ext content scene fmt lua"},
     {"client/cpp", "client", "proto combat mapcodec"},
     {"client/transport", "transport", "client net"},
@@ -59,6 +61,7 @@ struct Library {
 constexpr auto kLibraries = std::to_array<Library>({
     {"assimp/", "assimp"},
     {"boost/json", "boost-json"},
+    {"boost/pfr", "boost-pfr"},
     {"boost/", "boost"},
     {"curl/", "curl"},
     {"fmt/", "fmt"},

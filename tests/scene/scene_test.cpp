@@ -85,7 +85,7 @@ TEST(Scene, APlayerCannotPullAnUnseenEntityIntoViewByTargetingIt) {
   crowd.view_after(500ms);
 
   for (const EntityId target : {wolf, EntityId{}, EntityId{~std::uint64_t{0}}}) {
-    crowd.scene.set_target(crowd.player, target);
+    crowd.scene.submit(crowd.player, Target{target});
     EXPECT_THAT(crowd.view_after(500ms), UnorderedElementsAre(crowd.first, crowd.second));
   }
 }

@@ -96,6 +96,8 @@ class Agenda {
   /// Tells the chain in hand from every other.
   std::uint64_t chain() const { return chain_number_; }
 
+  void visit_state(auto& visit) { visit(chain_number_); }
+
  private:
   /// First in, first out, and its memory is used again.
   struct Queue {

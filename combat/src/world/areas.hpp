@@ -53,6 +53,8 @@ class Areas {
     context_.timers.set({context_.now + release.step->area->period, timer.kind, timer.entity});
   }
 
+  void visit_state(auto& visit) { visit(areas_, by_master_); }
+
  private:
   /// For one entity and its summons together. The oldest make way.
   static constexpr std::size_t kMostOpen = 256;

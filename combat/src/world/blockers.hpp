@@ -38,6 +38,15 @@ class Blockers {
   bool surprised(EntityId entity, std::uint32_t epoch) const;
   void forget(EntityId entity) { surprised_.erase(entity); }
 
+  void visit_state(auto& visit) {
+    std::vector<bool> closed(keepers_.size());
+    for (std::uint32_t id = 0; id < closed.size(); ++id) closed[id] = own_->closed(BlockerId{id});
+    visit(closed, keepers_, kept_, surprised_);
+    for (std::uint32_t id = 0; id < closed.size(); ++id) {
+      if (closed[id] != own_->closed(BlockerId{id})) set_closed(BlockerId{id}, closed[id]);
+    }
+  }
+
  private:
   const Terrain& shared_;
   std::unique_ptr<Terrain> own_;

@@ -63,6 +63,8 @@ class Bodies {
   void advance_curves();
   void on_curve_end(const Timer& timer);
 
+  void visit_state(auto& visit) { visit(bodies_, on_curves_); }
+
  private:
   void set_pose(EntityId entity, Pose pose);
 

@@ -49,6 +49,8 @@ class Books {
   /// How long a client may go without news. Its clock runs on meanwhile, so what it then casts is not even stale.
   Millis longest_stall() const;
 
+  void visit_state(auto& visit) { visit(books_); }
+
  private:
   struct Book {
     Build build;

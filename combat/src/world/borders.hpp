@@ -32,8 +32,12 @@ class Borders final : public Space {
   void check_spawn(const Archetype& archetype) const override { space_.check_spawn(archetype); }
   void set_hidden(EntityId entity, bool hidden) override { space_.set_hidden(entity, hidden); }
   void set_party(EntityId entity, std::uint32_t party) override { space_.set_party(entity, party); }
+  void observe(EntityId entity) override { space_.observe(entity); }
+  void set_target(EntityId observer, EntityId target) override { space_.set_target(observer, target); }
   void near(Vec3 centre, double radius, std::vector<EntityId>& found) override { space_.near(centre, radius, found); }
   bool sees(EntityId observer, EntityId subject) const override { return space_.sees(observer, subject); }
+
+  void visit_state(auto& visit) { visit(entries_); }
 
  private:
   struct Entry {

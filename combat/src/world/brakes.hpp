@@ -35,6 +35,8 @@ class Brakes {
     return errand == nullptr || !std::holds_alternative<deed::Use>(errand->deed) || allows_use(*errand);
   }
 
+  void visit_state(auto& visit) { visit(counted_at_, spent_, uses_); }
+
  private:
   static constexpr std::uint32_t kMostItems = 65'536;
   static constexpr std::uint32_t kItemsPerSummon = 64;

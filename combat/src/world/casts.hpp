@@ -48,6 +48,8 @@ class Casts {
 
   Millis error(EntityId entity) const { return casters_[entity].time.error(); }
 
+  void visit_state(auto& visit) { visit(casters_, chain_, ordered_); }
+
  private:
   struct Waiting {
     Cast cast;

@@ -31,6 +31,7 @@ std::optional<ScriptError> misfit(const Value::Map& data, const Rules& rules) {
 }  // namespace
 
 std::optional<ScriptError> World::enter(EntityId entity, const Arrival& arrival) {
+  const auto noted = systems_->tape.note<taped::Enter>(entity, arrival);
   Systems& s = *systems_;
   if (arrival.character.empty() || s.players.named(arrival.character) || s.players.find(s.checked(entity)) != nullptr) {
     throw std::invalid_argument("a character needs an id of its own, and an entity that is no other's");
@@ -70,6 +71,7 @@ std::optional<ScriptError> World::enter(EntityId entity, const Arrival& arrival)
 }
 
 void World::leave(EntityId entity) {
+  const auto noted = systems_->tape.note<taped::Leave>(entity);
   Systems& s = *systems_;
   if (s.players.find(s.checked(entity)) != nullptr) {
     s.dispatch.run([&](Logic& logic, Turn& turn) { logic.leave(turn, entity); });

@@ -27,6 +27,8 @@ struct Context : World::Definition {
     if (archetype(entity).mind) timers.set({now, Timer::Kind::think, entity});
   }
 
+  void visit_state(auto& visit) { visit(now, random, roster, timers, journal, agenda, blockers, borders); }
+
   /// While a timer fires, its own time.
   Time now;
   Random random;

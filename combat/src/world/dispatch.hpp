@@ -52,6 +52,8 @@ class Dispatch {
   bool run_next();
   void end_step();
 
+  void visit_state(auto& visit) { visit(awaited_, last_number_, crossings_, suspicions_); }
+
  private:
   struct Application {
     Applicant applicant;

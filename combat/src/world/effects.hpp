@@ -58,6 +58,8 @@ class Effects {
   std::optional<Release> on_tick(const Timer& timer);
   void on_end(const Timer& timer);
 
+  void visit_state(auto& visit) { visit(bearers_); }
+
  private:
   struct Bearer {
     std::vector<ActiveEffect> effects;

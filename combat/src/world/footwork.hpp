@@ -45,6 +45,8 @@ class Footwork {
   void put(EntityId npc, Pose to);
   void face(EntityId npc, EntityId other);
 
+  void visit_state(auto& visit) { visit(walkers_); }
+
  private:
   struct Walker {
     Rounds rounds;

@@ -40,6 +40,8 @@ class Influence {
 
   void on_panic(const Timer& timer);
 
+  void visit_state(auto& visit) { visit(entries_); }
+
  private:
   struct Part {
     const Effect* effect = nullptr;

@@ -25,6 +25,8 @@ class Journal {
 
   const Events& publish();
 
+  void visit_state(auto& visit) { visit(open_, disturbed_, stirred_, is_stirred_, positions_); }
+
  private:
   Events open_;
   Events published_;

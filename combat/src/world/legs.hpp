@@ -30,6 +30,8 @@ class Legs {
   /// Rouses the mind of one that has come to the end of its walk.
   void on_stride(const Timer& timer);
 
+  void visit_state(auto& visit) { visit(walks_); }
+
  private:
   struct Walk {
     /// The next point is last.

@@ -41,6 +41,8 @@ class Lives {
   void revive(EntityId entity, double part);
   void on_respawn(const Timer& timer);
 
+  void visit_state(auto& visit) { visit(lives_, settled_); }
+
  private:
   struct Life {
     Home home;

@@ -41,6 +41,8 @@ class Minds {
   /// The second half of a thought in a fight, once the orders of its script have been carried out.
   void on_act(const Timer& timer);
 
+  void visit_state(auto& visit) { visit(entries_); }
+
  private:
   /// `unborn` is before its first thought, and from its death until its next.
   enum class State : std::uint8_t { unborn, resting, fighting, retreating };

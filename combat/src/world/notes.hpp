@@ -36,6 +36,8 @@ class Notes {
     if (remember.value && numbers.size() < kMaxNumbers) numbers.emplace(remember.key, *remember.value);
   }
 
+  void visit_state(auto& visit) { visit(notes_); }
+
  private:
   static constexpr std::size_t kMaxNumbers = 256;
 

@@ -51,6 +51,8 @@ class Paths {
 
   void on_timer();
 
+  void visit_state(auto& visit) { visit(travellers_, quick_, slow_, timer_set_); }
+
  private:
   struct Traveller {
     /// Set while it waits for a search.

@@ -54,6 +54,8 @@ class Players {
     return all;
   }
 
+  void visit_state(auto& visit) { visit(players_, by_character_); }
+
  private:
   std::map<EntityId, Player> players_;
   std::map<std::string, EntityId, std::less<>> by_character_;

@@ -19,6 +19,8 @@ class Projectiles {
   /// After a blocker has closed: ends each flight that it lies across.
   void stop_at_blockers();
 
+  void visit_state(auto& visit) { visit(flights_, free_, in_the_air_); }
+
  private:
   struct Flight {
     Release release;

@@ -38,6 +38,8 @@ class Properties {
   /// Those that have been set.
   const std::map<PropertyId, Value>& of(EntityId entity) const { return values_[entity]; }
 
+  void visit_state(auto& visit) { visit(values_); }
+
  private:
   Context& context_;
   PerEntity<std::map<PropertyId, Value>> values_;

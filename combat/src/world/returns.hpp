@@ -22,6 +22,8 @@ class Returns {
 
   void ended(DiminishingId id, Time now) { count_of(id).last_ended = now; }
 
+  void visit_state(auto& visit) { visit(counts_); }
+
  private:
   struct Count {
     DiminishingId id{};

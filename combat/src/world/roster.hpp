@@ -19,6 +19,8 @@ class PerEntity {
   Data& operator[](EntityId entity) { return items_[entity.index()]; }
   const Data& operator[](EntityId entity) const { return items_[entity.index()]; }
 
+  void visit_state(auto& visit) { visit(items_); }
+
  private:
   std::vector<Data> items_;
 };
@@ -33,6 +35,8 @@ class Roster {
   EntityId at_index(std::uint32_t index) const { return index < entries_.size() ? entries_[index].id : EntityId{}; }
   ArchetypeId archetype(EntityId entity) const { return entries_[entity.index()].archetype; }
   std::vector<EntityId> all() const;
+
+  void visit_state(auto& visit) { visit(entries_, free_); }
 
  private:
   struct Entry {

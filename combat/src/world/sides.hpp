@@ -36,6 +36,8 @@ class Sides {
   void follow(EntityId entity, EntityId leader);
   void set_crew(EntityId entity, EntityId crew);
 
+  void visit_state(auto& visit) { visit(diplomacy_, entries_, duels_, revision_); }
+
  private:
   struct Entry {
     /// What it would be with no leader.

@@ -33,6 +33,8 @@ class Slows {
     return speed;
   }
 
+  void visit_state(auto& visit) { visit(graces_, believed_); }
+
  private:
   struct Grace {
     double speed = 0;

@@ -88,6 +88,7 @@ Snapshot World::snapshot(EntityId entity) const {
 }
 
 void World::restore(EntityId entity, const Snapshot& snapshot) {
+  const auto noted = systems_->tape.note<taped::Restore>(entity, snapshot);
   Systems& s = *systems_;
   if (!s.stats.alive(s.checked(entity))) throw std::invalid_argument("only a living entity can be restored");
   if (!names_known_rows(snapshot, s.context.rules))

@@ -74,6 +74,8 @@ class Stats {
   /// Sets health and every pool to a part of its maximum.
   void refill(EntityId entity, double part = 1);
 
+  void visit_state(auto& visit) { visit(entries_); }
+
  private:
   struct Entry {
     AttributeSheet sheet;

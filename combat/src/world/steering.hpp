@@ -30,6 +30,8 @@ class Steering {
   const Control& control(EntityId entity) const { return entries_[entity].control; }
   Millis error(EntityId entity) const { return entries_[entity].time.error(); }
 
+  void visit_state(auto& visit) { visit(entries_); }
+
  private:
   using Span = std::chrono::duration<double, std::milli>;
 

@@ -9,10 +9,12 @@
 namespace fray {
 
 void World::submit(EntityId entity, Command command) {
+  const auto noted = systems_->tape.note<taped::Submit>(entity, command);
   systems_->commands.emplace_back(entity, std::move(command));
 }
 
 void World::post(Input input) {
+  const auto noted = systems_->tape.note<Input>(input);
   std::string_view fault;
   if (const auto* reply = std::get_if<Reply>(&input)) fault = fault_of(reply->body);
   if (const auto* notice = std::get_if<Notice>(&input))
@@ -25,6 +27,7 @@ void World::post(Input input) {
 }
 
 const Events& World::step(Time now) {
+  const auto noted = systems_->tape.note<taped::Step>(now);
   Systems& s = *systems_;
   now = std::max(now, s.context.now);
 
@@ -131,6 +134,8 @@ void Systems::carry_out(EntityId entity, Command& command) {
     answer(fit->request, vehicles.fit(entity, *fit));
   } else if (const auto* message = std::get_if<Message>(&command)) {
     answer(message->request, dispatch.take(entity, *message));
+  } else if (const auto* target = std::get_if<Target>(&command)) {
+    context.space.set_target(entity, target->entity);
   } else if (const double yaw = std::get<Aim>(command).yaw; !sane_yaw(yaw)) {
     answer(0, Refusal::bad_value);
     suspects.blame(entity, Refusal::bad_value);

@@ -28,6 +28,8 @@ class Summons {
   /// Oldest first.
   std::span<const EntityId> of(EntityId owner) const { return entries_[owner].summons; }
 
+  void visit_state(auto& visit) { visit(entries_); }
+
  private:
   struct Entry {
     EntityId owner;

@@ -23,6 +23,8 @@ class Suspects {
     return record.score * std::exp2((record.at - context_.now) / kHalfLife);
   }
 
+  void visit_state(auto& visit) { visit(records_); }
+
  private:
   static constexpr std::chrono::duration<double> kHalfLife{60};
 

@@ -13,6 +13,7 @@
 #include "world/minds.hpp"
 #include "world/steering.hpp"
 #include "world/summons.hpp"
+#include "world/tape.hpp"
 #include "world/triggers.hpp"
 
 namespace fray {
@@ -46,6 +47,13 @@ struct Systems {
   /// Works through the agenda and the deaths that the latest timer, command or order has led to.
   void settle();
 
+  /// A checkpoint holds these. A system that keeps anything from one step to the next is added at the end.
+  void visit_state(auto& visit) {
+    visit(context, commands, inputs, brakes, suspects, notes, properties, players, stats, bodies, sides, summons, legs, influence, effects, books,
+          threats, vehicles, steering, lives, dispatch, projectiles, areas, triggers, timelines, casts, senses, paths, footwork, minds);
+  }
+
+  Tape tape;
   Context context;
   Brakes brakes{context};
   Suspects suspects{context};

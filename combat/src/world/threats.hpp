@@ -42,6 +42,8 @@ class Threats {
   /// Neither hidden, nor in a closed seat, nor untouchable.
   bool attackable(EntityId foe) const;
 
+  void visit_state(auto& visit) { visit(entries_); }
+
  private:
   struct Entry {
     std::vector<Threat> list;

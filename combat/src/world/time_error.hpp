@@ -41,6 +41,8 @@ class TimeError {
   Time last_stamp() const { return last_stamp_; }
   Millis error() const { return error_; }
 
+  void visit_state(auto& visit) { visit(last_stamp_, last_arrival_, error_); }
+
  private:
   Millis error_after(const Claim& claim) const {
     if (!last_arrival_) return {};

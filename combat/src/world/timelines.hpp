@@ -34,6 +34,8 @@ class Timelines {
   /// Whether its latest cast was of that skill, and never got past its cast time.
   bool fizzled(EntityId caster, SkillId id) const { return runs_[caster].cast.skill == id && !runs_[caster].released; }
 
+  void visit_state(auto& visit) { visit(runs_); }
+
  private:
   struct Run {
     Cast cast;

@@ -4,8 +4,8 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <optional>
-#include <queue>
 #include <tuple>
 #include <vector>
 
@@ -49,14 +49,18 @@ inline Time next_multiple(Time time, Millis period) {
 
 class Timers {
  public:
-  void set(const Timer& timer) { queue_.push({timer, count_++, timer.at <= latest_ ? origin_ : 0}); }
+  void set(const Timer& timer) {
+ queue_.push_back({timer, count_++, timer.at <= latest_ ? origin_ : 0});
+ std::ranges::push_heap(queue_, std::greater{});
+}
 
   std::optional<Timer> take_due(Time now) {
     origin_ = 0;
-    if (queue_.empty() || queue_.top().timer.at > now) return std::nullopt;
+    if (queue_.empty() || queue_.front().timer.at > now) return std::nullopt;
 
-    const Entry entry = queue_.top();
-    queue_.pop();
+    std::ranges::pop_heap(queue_, std::greater{});
+    const Entry entry = queue_.back();
+    queue_.pop_back();
     if (entry.timer.at > latest_) origins_ = 0;
     latest_ = std::max(latest_, entry.timer.at);
     origin_ = entry.origin != 0 ? entry.origin : ++origins_;
@@ -66,6 +70,8 @@ class Timers {
   /// Numbers the timer in hand among those of its millisecond, from 1; 0 with none in hand. Those that it sets for
   /// that same millisecond get its number, so that Brakes can count their work together.
   std::uint32_t origin() const { return origin_; }
+
+  void visit_state(auto& visit) { visit(queue_, count_, latest_, origins_, origin_); }
 
  private:
   struct Entry {
@@ -78,7 +84,8 @@ class Timers {
     }
   };
 
-  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue_;
+  /// A heap, with the first to fire in front.
+  std::vector<Entry> queue_;
   std::uint64_t count_ = 0;
   Time latest_;
   std::uint32_t origins_ = 0;

@@ -17,6 +17,8 @@ class Triggers {
 
   void handle(const Happening& happening);
 
+  void visit_state(auto& visit) { visit(chain_, happenings_, fired_); }
+
  private:
   void try_triggers(const Happening& happening, const ActiveEffect& active);
   /// If it may, it counts as fired from then on.

@@ -36,6 +36,8 @@ class Vehicles {
   std::span<const EntityId> riders(EntityId vehicle) const { return entries_[vehicle].seats; }
   EntityId driver(EntityId vehicle) const;
 
+  void visit_state(auto& visit) { visit(entries_); }
+
  private:
   struct Entry {
     std::vector<EntityId> seats;

@@ -30,6 +30,7 @@ World::World(const Definition& definition) : systems_(std::make_unique<Systems>(
 World::~World() = default;
 
 EntityId World::spawn(const Spawn& spawn) {
+  const auto noted = systems_->tape.note<Spawn>(spawn);
   Systems& s = *systems_;
   if (!s.context.rules.archetypes.contains(spawn.archetype)) throw std::invalid_argument("there is no such archetype");
   if (!sane_yaw(spawn.yaw)) throw std::invalid_argument("a yaw must be a finite number of radians");
@@ -44,11 +45,13 @@ EntityId World::spawn(const Spawn& spawn) {
   }
 
   const EntityId entity = s.spawn(spawn);
+  if (spawn.observes) s.context.space.observe(entity);
   s.settle();
   return entity;
 }
 
 void World::despawn(EntityId entity) {
+  const auto noted = systems_->tape.note<taped::Despawn>(entity);
   systems_->despawn(systems_->checked(entity));
   systems_->settle();
 }
@@ -58,6 +61,7 @@ void World::teleport(EntityId entity, Pose to) {
 }
 
 void World::perform(const Order& order) {
+  const auto noted = systems_->tape.note<Order>(order);
   Systems& s = *systems_;
   if (const std::string_view fault = fault_of(order.deed, s.context.rules); !fault.empty()) {
     throw std::invalid_argument(std::string{fault});
@@ -73,6 +77,7 @@ void World::perform(const Order& order) {
 }
 
 void World::set_modifiers(EntityId entity, std::uint32_t source, std::span<const Modifier> modifiers) {
+  const auto noted = systems_->tape.note<taped::SetModifiers>(entity, source, std::vector(modifiers.begin(), modifiers.end()));
   for (const Modifier& modifier : modifiers) {
     if (!systems_->context.rules.attributes.contains(modifier.attribute) ||
         !std::isfinite(modifier.flat + modifier.percent)) {

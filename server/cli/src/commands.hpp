@@ -29,6 +29,8 @@ struct ServeOptions {
   std::vector<std::string> services;
   bool public_page = false;
   std::optional<std::filesystem::path> combat_log;
+  std::optional<std::filesystem::path> record;
+  double record_minutes = 5;
   /// None for a random one.
   std::optional<std::uint64_t> seed;
   /// None to run until stopped.
@@ -80,8 +82,19 @@ struct SimOptions {
   std::string game;
   double seconds = 60;
   bots::Swarm::Settings swarm{.count = 50};
+  /// A file; empty for none.
+  std::string record;
 };
 int simulate(const SimOptions& options, Format format);
+
+struct ReplayOptions {
+  std::string file;
+  /// Empty for the folder that the recording names.
+  std::string game;
+  bool any_build = false;
+  bool log = false;
+};
+int replay(const ReplayOptions& options, Format format);
 
 struct MapOptions {
   std::string file;

@@ -102,6 +102,9 @@ void add_shard_options(CLI::App& command, ServeOptions& options) {
       ->check(check_service);
   command.add_option("--combat-log", options.combat_log, "Explain every cast and hit in this file; for a test shard")
       ->type_name("FILE");
+  command.add_option("--record", options.record, "Keep the last minutes, and write them here on SIGUSR1 and at the end")
+      ->type_name("DIR");
+  command.add_option("--record-minutes", options.record_minutes, "How many")->check(between(0.01, 1440));
   command.add_flag("--public-page", options.public_page,
                    "Show the live page beyond loopback. It shows everyone, hidden or not");
   command.add_option("--seed", options.seed, "For the scenes' random numbers; by default a random one")
@@ -222,6 +225,7 @@ class Program {
     add_test();
     add_dps();
     add_sim();
+    add_replay();
     add_map();
     add_anim();
   }
@@ -350,9 +354,19 @@ class Program {
     command.add_option("GAME", sim_.game, "The game's folder")->required();
     add_swarm_options(command, "--bots", sim_.swarm);
     command.add_option("--seconds", sim_.seconds, "Of simulated time, once all are in")->check(between(0, kMaxSeconds));
+    command.add_option("--record", sim_.record, "A file to write a recording to, for `fray replay`");
     command.add_flag("--log", sim_.log, "Explain every cast and hit, on standard error");
     command.add_option("--seed", sim_.swarm.seed, "The same seed gives the same hash")
         ->transform(whole_between(0, kMaxSeed));
+  }
+
+  void add_replay() {
+    CLI::App& command = add(app_, "replay", "Play a recording again, and check that it goes the same way",
+                            "replay fight.frec --log", [this] { return replay(replay_, format_); });
+    command.add_option("FILE", replay_.file, "From `fray sim --record` or `fray serve --record`")->required();
+    command.add_option("--game", replay_.game, "The game's folder, if it is not where it was recorded");
+    command.add_flag("--log", replay_.log, "Explain every cast and hit");
+    command.add_flag("--any-build", replay_.any_build, "Try a recording of another build, whose content cannot be checked");
   }
 
   void add_map() {
@@ -432,6 +446,7 @@ class Program {
   TestOptions test_;
   DpsOptions dps_;
   SimOptions sim_;
+  ReplayOptions replay_;
   MapOptions map_;
   AnimOptions anim_;
   MapImportOptions map_import_;

@@ -11,6 +11,7 @@ namespace fray::cli {
 namespace {
 
 std::atomic<bool> stop_asked = false;
+std::atomic<bool> recording_asked = false;
 
 void on_stop_signal(int signal) {
   stop_asked = true;
@@ -29,12 +30,17 @@ void start_logging() {
 void catch_stop_signals() {
   std::signal(SIGINT, on_stop_signal);
   std::signal(SIGTERM, on_stop_signal);
+  std::signal(SIGUSR1, [](int /*signal*/) { recording_asked = true; });
   // Otherwise, once whatever reads the log has gone, the next line would end the program with nothing saved.
   std::signal(SIGPIPE, SIG_IGN);
 }
 
 bool asked_to_stop() {
   return stop_asked;
+}
+
+bool take_recording_request() {
+  return recording_asked.exchange(false);
 }
 
 std::filesystem::path shared_file(const char* name) {

@@ -11,6 +11,8 @@ void start_logging();
 /// From now on SIGINT and SIGTERM only ask the program to stop. A second of the same kind ends it at once.
 void catch_stop_signals();
 bool asked_to_stop();
+/// Whether SIGUSR1 has come since this was last asked. catch_stop_signals() catches it too.
+bool take_recording_request();
 
 /// A folder or file that is installed with the program, in ../share/fray.
 std::filesystem::path shared_file(const char* name);

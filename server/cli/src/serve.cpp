@@ -22,7 +22,7 @@ Shard::Settings shard_settings(const ServeOptions& options) {
           .public_page = options.public_page,
           .seed = options.seed.value_or(std::random_device{}()),
           .combat_log = options.combat_log,
-          .grace = to_millis(options.grace)};
+          .grace = to_millis(options.grace), .recordings = options.record, .record_for = to_millis(options.record_minutes * 60)};
 }
 
 void provide_services(const ServeOptions& options, Shard& shard) {
@@ -49,7 +49,10 @@ void announce(const Game& game, const Shard& shard, Format format) {
 
 void run(Shard& shard, std::optional<double> seconds) {
   const Millis began = client::local_time();
-  while (!asked_to_stop() && !(seconds && client::local_time() - began >= to_millis(*seconds))) shard.tick();
+  while (!asked_to_stop() && !(seconds && client::local_time() - began >= to_millis(*seconds))) {
+    shard.tick();
+    if (take_recording_request()) shard.write_recordings();
+  }
 }
 
 }  // namespace

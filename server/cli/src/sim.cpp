@@ -12,6 +12,7 @@ int simulate(const SimOptions& options, Format format) {
   const sim::Result result = [&] {
     ProgressBar bar{format};
     sim::Settings settings{options.swarm, to_millis(options.seconds)};
+    settings.record = !options.record.empty();
     if (options.log) {
       settings.log = [](const std::string& line) { fmt::print(stderr, "{}\n", line); };
     } else {
@@ -20,6 +21,7 @@ int simulate(const SimOptions& options, Format format) {
     return sim::simulate(game, settings);
   }();
 
+  if (result.recording) recording::save(*result.recording, options.record);
   for (const std::string& violation : result.examples) fmt::print(stderr, "fray: {}\n", violation);
 
   Record record;

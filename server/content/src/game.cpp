@@ -82,6 +82,7 @@ Game load_game(const std::filesystem::path& folder) {
   check_scripts(loading);
   loading.problems.raise();
 
+  loading.game.folder = std::filesystem::weakly_canonical(std::filesystem::absolute(folder));
   loading.game.origins = files.origins();
   loading.game.rules = std::make_shared<const Rules>(std::move(loading.rules));
   return std::move(loading.game);

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <cmath>
+#include <cstdlib>
 #include <set>
 #include <tuple>
 
@@ -18,11 +20,19 @@ struct Stake {
   std::string_view loss;
 };
 
-bool same_ground(const GridMap& a, const GridMap& b) {
-  const auto parts = [](const GridMap& map) {
-    return std::tie(map.width, map.height, map.cell, map.origin, map.max_step, map.blocked, map.heights);
-  };
-  return parts(a) == parts(b);
+/// A place on a bridge or an upper storey that has no floor near its height now.
+std::optional<Vec3> lost_upper_floor(const GridTerrain& before, const GridTerrain& after) {
+  const GridMap& map = before.map();
+  for (const Slab& slab : map.slabs) {
+    const auto [row, column] = std::div(static_cast<int>(slab.cell), map.width);
+    const Vec3 place = map.origin + Vec3{(column + 0.5) * map.cell, slab.top, (row + 0.5) * map.cell};
+    const auto stands = [&](const GridTerrain& terrain) {
+      const auto ground = terrain.ground(place);
+      return ground && std::abs(*ground - place.y) <= map.max_step;
+    };
+    if (stands(before) && !stands(after)) return place;
+  }
+  return std::nullopt;
 }
 
 /// A place that had ground and has none now. The cells of the two maps need not line up, so it tries two opposite
@@ -38,7 +48,7 @@ std::optional<Vec3> lost_ground(const GridTerrain& before, const GridTerrain& af
       }
     }
   }
-  return std::nullopt;
+  return lost_upper_floor(before, after);
 }
 
 bool same_timing(const anim::Action& a, const anim::Action& b) {
@@ -256,7 +266,7 @@ class Comparison {
     if (!std::ranges::equal(old.terrain->blockers(), now.terrain->blockers())) {
       result_.clients.push_back(about(table, now.key, "has other blockers, so clients must fetch them again"));
     }
-    if (same_ground(old.terrain->map(), now.terrain->map())) return;
+    if (old.terrain->map() == now.terrain->map()) return;
 
     result_.clients.push_back(about(table, now.key, "has other ground, so clients must fetch its terrain again"));
     if (const auto place = lost_ground(*old.terrain, *now.terrain)) {

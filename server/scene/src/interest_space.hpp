@@ -15,7 +15,6 @@ class InterestSpace final : public Space {
 
   aoi::Interest& interest() { return interest_; }
 
-  void set_target(EntityId observer, EntityId target);
   /// Takes targets and attackers from a step's events.
   void note_priorities(const World& world, const Events& events);
 
@@ -28,8 +27,12 @@ class InterestSpace final : public Space {
   void leave(EntityId rider, Vec3 at) override;
   void set_hidden(EntityId entity, bool hidden) override;
   void set_party(EntityId entity, std::uint32_t party) override;
+  void observe(EntityId entity) override { interest_.observe(entity.index()); }
+  void set_target(EntityId observer, EntityId target) override;
   void near(Vec3 centre, double radius, std::vector<EntityId>& found) override;
   bool sees(EntityId observer, EntityId subject) const override;
+
+  void visit_state(auto& visit) { visit(entities_); }
 
  private:
   bool holds(EntityId entity) const;

@@ -6,6 +6,8 @@
 #include <utility>
 
 #include <fray/combat/logic.hpp>
+#include <fray/checkpoint/reader.hpp>
+#include <fray/checkpoint/writer.hpp>
 #include <fray/lua_ext/scripts.hpp>
 #include <fray/scene/scene.hpp>
 
@@ -87,6 +89,20 @@ struct Scene::State {
     return areas.empty() ? *whole_map : areas[started[archetype]++ % areas.size()];
   }
 
+  void conclude_step(const Events& events) {
+    space.note_priorities(world, events);
+    space.interest().update(world.now().time_since_epoch());
+    if (watcher) watcher(events);
+  }
+
+  void resume(std::string_view bytes) {
+    std::string rules;
+    std::string views;
+    checkpoint::Reader{bytes}(rules, views, space, started);
+    world.resume(rules);
+    space.interest().resume(views);
+  }
+
   Game game;
   const SceneDefinition& definition;
   std::unique_ptr<lua::Runtime> hooks;
@@ -95,9 +111,15 @@ struct Scene::State {
   World world;
   std::optional<Area> whole_map;
   std::map<ArchetypeId, std::size_t> started;
+  std::function<void(const Events&)> watcher;
 };
 
 Scene::Scene(const Game& game, const Options& options) : state_(std::make_unique<State>(game, options)) {
+  if (!options.checkpoint.empty()) {
+    state_->resume(options.checkpoint);
+    return;
+  }
+
   for (const auto& [blocker, archetype, respawn] : definition().keepers) {
     const Blocker& box = definition().terrain->blockers()[static_cast<std::size_t>(blocker)];
     world().spawn(
@@ -123,15 +145,13 @@ EntityId Scene::spawn(std::string_view archetype, Vec3 at, double yaw) {
 }
 
 EntityId Scene::spawn_player(ArchetypeId archetype, std::optional<Pose> at) {
-  World::Spawn spawn{.archetype = archetype, .home = state_->start_for(archetype)};
+  World::Spawn spawn{.archetype = archetype, .home = state_->start_for(archetype), .observes = true};
   if (const auto ground = at ? definition().terrain->ground(at->position) : std::nullopt) {
     spawn.at = Vec3{at->position.x, *ground, at->position.z};
     spawn.yaw = at->yaw;
   }
 
-  const EntityId player = world().spawn(spawn);
-  state_->space.interest().observe(player.index());
-  return player;
+  return world().spawn(spawn);
 }
 
 Scene::Joined Scene::join(const Join& join) {
@@ -164,19 +184,30 @@ void Scene::submit(EntityId entity, Command command) {
   world().submit(entity, std::move(command));
 }
 
-void Scene::set_target(EntityId player, EntityId target) {
-  state_->space.set_target(player, target);
-}
-
 const Events& Scene::step() {
   return step(world().now() + definition().tick);
 }
 
 const Events& Scene::step(Time now) {
   const Events& events = world().step(now);
-  state_->space.note_priorities(world(), events);
-  state_->space.interest().update(world().now().time_since_epoch());
+  state_->conclude_step(events);
   return events;
+}
+
+std::string Scene::checkpoint() const {
+  std::string bytes;
+  checkpoint::Writer{bytes}(world().checkpoint(), interest().checkpoint(), state_->space, state_->started);
+  return bytes;
+}
+
+const Events* Scene::play(std::string_view& tape) {
+  const Events* events = world().play(tape);
+  if (events != nullptr) state_->conclude_step(*events);
+  return events;
+}
+
+void Scene::watch(std::function<void(const Events&)> watcher) {
+  state_->watcher = std::move(watcher);
 }
 
 World& Scene::world() {

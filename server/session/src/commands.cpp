@@ -47,7 +47,7 @@ void submit(Scene& scene, EntityId player, const wire::Command& command) {
     case wire::Command::kAim: scene.submit(player, Aim{command.aim().yaw()}); break;
     case wire::Command::kFit: scene.submit(player, read(command.fit())); break;
     case wire::Command::kMessage: scene.submit(player, read(command.message())); break;
-    case wire::Command::kTarget: scene.set_target(player, {command.target().entity()}); break;
+    case wire::Command::kTarget: scene.submit(player, Target{{command.target().entity()}}); break;
     case wire::Command::KIND_NOT_SET: break;
   }
 }

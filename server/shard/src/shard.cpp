@@ -5,12 +5,15 @@
 #include <thread>
 #include <utility>
 
+#include <spdlog/spdlog.h>
+
 #include <fray/shard/shard.hpp>
 
 #include "combat_file.hpp"
 #include "incident_log.hpp"
 #include "metrics.hpp"
 #include "pages.hpp"
+#include "recordings.hpp"
 #include "service_routes.hpp"
 #include "spectator.hpp"
 #include "web_service.hpp"
@@ -53,7 +56,9 @@ class Shard::State final : private net::Handler, private Host::Handler {
         host_(game, *this, {settings.seed, store_.get(), settings.save_every, settings.grace, settings.silence},
               today()),
         listen_(network_.listen_tcp(settings.listen, *this)),
-        http_(network_.listen_http(settings.http, [this](const auto& request) { return route(request); }, *this)) {}
+        http_(network_.listen_http(settings.http, [this](const auto& request) { return route(request); }, *this)) {
+    if (settings.recordings) recordings_.emplace(game, host_, *settings.recordings, settings.record_for);
+  }
 
   void tick() {
     std::this_thread::sleep_until(began_ + host_.next_step().time_since_epoch());
@@ -73,6 +78,10 @@ class Shard::State final : private net::Handler, private Host::Handler {
     shutting_down_ = true;
     deliver(true);
     host_.shut_down(now(), today());
+    if (recordings_) {
+      recordings_->wait();
+      recordings_->write(today());
+    }
 
     poll_while([&] { return connections_ > 0; }, kFarewell);
     if (store_) store_->flush();
@@ -81,6 +90,7 @@ class Shard::State final : private net::Handler, private Host::Handler {
     host_.step(now(), today());
     network_.poll();
     poll_while([&] { return !std::ranges::all_of(web_services_, &WebService::idle); }, kLastCalls);
+    if (recordings_) recordings_->wait();
   }
 
   void provide_at(const std::string& name, const std::string& url) {
@@ -192,6 +202,7 @@ class Shard::State final : private net::Handler, private Host::Handler {
   std::deque<WebService> web_services_;
   SteadyClock::time_point began_ = SteadyClock::now();
   Host host_;
+  std::optional<Recordings> recordings_;
   net::Network network_;
   net::Address listen_;
   net::Address http_;
@@ -237,6 +248,11 @@ bool Shard::grant(Grant grant, OnReceipt on_receipt) {
 
 void Shard::tick() {
   state_->tick();
+}
+
+void Shard::write_recordings() {
+  if (!state_->recordings_) return spdlog::warn("recordings were asked for, but the shard was started without --record");
+  state_->recordings_->write(today());
 }
 
 void Shard::shut_down() {

@@ -7,8 +7,6 @@
 #include <fray/sim/invariants.hpp>
 #include <fray/sim/simulate.hpp>
 
-#include "digest.hpp"
-
 namespace fray::sim {
 namespace {
 
@@ -25,7 +23,7 @@ Game with_one_scene(Game game, const std::string& scene) {
 class Simulation final : private Host::Handler {
  public:
   Simulation(const Game& game, const Settings& settings)
-      : settings_(settings),
+      : game_(game), settings_(settings),
         host_(with_one_scene(game, settings.bots.scene), *this, {.seed = settings.bots.seed}, Date{}),
         swarm_(settings.bots, [this](client::Client& client) { connect(client); }) {}
 
@@ -35,13 +33,15 @@ class Simulation final : private Host::Handler {
     const Millis began = now_;
     const std::chrono::duration<double> duration = settings_.duration;
     swarm_.start_measuring(began);
+    recording::Recorder recorder{game_, host_.scene(0), {settings_.record ? std::nullopt : std::optional{Millis{0}}}};
 
     for (; now_ - began < settings_.duration; ++result_.ticks) {
       tick();
       if (settings_.progress) settings_.progress((now_ - began) / duration);
     }
 
-    result_.hash = digest_.value();
+    result_.hash = recorder.hash();
+    if (settings_.record) result_.recording = recorder.recording();
     result_.bots = swarm_.report(now_);
     for (const auto& [reason, count] : result_.bots.close_reasons) note({fmt::format("{} closed: {}", count, reason)});
     return std::move(result_);
@@ -81,7 +81,6 @@ class Simulation final : private Host::Handler {
   }
 
   void stepped(std::size_t scene, const Events& events) override {
-    digest_.add(host_.scene(scene).world(), events);
     result_.deaths += events.deaths.size();
     note(check_step(host_.scene(scene), events));
     if (!settings_.log) return;
@@ -97,6 +96,7 @@ class Simulation final : private Host::Handler {
     }
   }
 
+  const Game& game_;
   const Settings& settings_;
   Host host_;
   bots::Swarm swarm_;
@@ -104,7 +104,6 @@ class Simulation final : private Host::Handler {
   std::vector<client::Client*> clients_;
   Millis now_{};
   std::size_t turn_ = 0;
-  Digest digest_;
   Result result_;
 };
 

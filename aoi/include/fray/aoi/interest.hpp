@@ -14,6 +14,8 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
+#include <string_view>
 #include <vector>
 
 namespace fray::aoi {
@@ -139,6 +141,11 @@ class Interest {
   /// Appends every subject within `radius` of `centre`, hidden or not, with riders where their vehicles are.
   /// No cap applies, and moves count at once.
   void near(Point centre, float radius, std::vector<Id>& found) const;
+
+  /// All of its state, for a new Interest of the same settings and ground to resume from. resume() throws
+  /// std::invalid_argument at bytes of the wrong shape.
+  std::string checkpoint() const;
+  void resume(std::string_view bytes);
 
  private:
   struct State;

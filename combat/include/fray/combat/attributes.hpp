@@ -45,6 +45,8 @@ class AttributeSheet {
   /// What `base` comes to after the layers up to `last_layer`.
   double merge(AttributeId attribute, double base, std::uint32_t last_layer = UINT32_MAX) const;
 
+  void visit_state(auto& visit) { visit(entries_, values_); }
+
  private:
   /// By attribute, then layer, then source.
   std::vector<Entry> entries_;

@@ -73,7 +73,12 @@ struct Message {
   std::uint32_t request = 0;
 };
 
-using Command = std::variant<Move, Cast, Board, Leave, Aim, Fit, Message>;
+/// Keeps an entity that is in view there, ahead of nearer ones. One that is not counts as nobody.
+struct Target {
+  EntityId entity;
+};
+
+using Command = std::variant<Move, Cast, Board, Leave, Aim, Fit, Message, Target>;
 
 /// The numbers are those of the wire protocol.
 enum class Refusal : std::uint8_t {

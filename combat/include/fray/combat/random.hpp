@@ -23,6 +23,8 @@ class Random {
   std::uint64_t below(std::uint64_t count) { return next() % count; }
   bool chance(double probability) { return unit() < probability; }
 
+  void visit_state(auto& visit) { visit(state_); }
+
  private:
   std::uint64_t state_;
 };

@@ -19,11 +19,11 @@ struct ThreatRules {
   std::optional<AttributeId> bonus;
 };
 
-struct Rules {
-  /// Starts with the attributes `max_health` and `speed`, the built-in tags, and faction 0, whose name is empty.
-  Rules();
+/// `max_health` and `speed`.
+Table<AttributeId, Attribute> built_in_attributes();
 
-  Table<AttributeId, Attribute> attributes;
+struct Rules {
+  Table<AttributeId, Attribute> attributes = built_in_attributes();
   Table<ResourceId, Resource> resources;
   Table<SchoolId, School> schools;
   Table<DiminishingId, Diminishing> diminishing;
@@ -36,9 +36,9 @@ struct Rules {
   Table<MessageId, MessageKind> messages;
   /// By ClipId.
   std::vector<Clip> clips;
-  /// The names, by number.
-  std::vector<std::string> tags;
-  std::vector<std::string> factions;
+  /// The names, by number. They begin with the built-in tags, and with faction 0.
+  std::vector<std::string> tags{"stun", "root", "silence", "fear", "slow", "knock", "interrupt", "taunt", "damage"};
+  std::vector<std::string> factions{""};
 
   /// For amounts of no school.
   DamageRules damage;

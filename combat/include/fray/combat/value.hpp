@@ -53,6 +53,7 @@ struct Value {
   /// Nothing, unless it is a map with that key.
   const Value& operator[](std::string_view key) const;
 
+  void visit_state(auto& visit) { visit(held); }
   friend bool operator==(const Value& a, const Value& b);
 
   std::variant<std::monostate, bool, std::int64_t, double, std::string, List, Map> held;

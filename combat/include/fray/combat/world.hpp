@@ -12,6 +12,7 @@
 #include <set>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <fray/combat/events.hpp>
@@ -35,6 +36,9 @@ class Space {
   virtual void leave(EntityId rider, Vec3 at) = 0;
   virtual void set_hidden(EntityId entity, bool hidden) = 0;
   virtual void set_party(EntityId entity, std::uint32_t party) = 0;
+  /// For a Space with views: gives an entity one, and names whom it most needs in it.
+  virtual void observe(EntityId /*entity*/) {}
+  virtual void set_target(EntityId /*observer*/, EntityId /*target*/) {}
 
   /// Appends at least everyone within `radius` over the ground, counting riders as where their vehicles are.
   virtual void near(Vec3 centre, double radius, std::vector<EntityId>& found) = 0;
@@ -211,6 +215,8 @@ class World {
     /// A blocker with no keeper, which closes as this one comes to life and opens as it dies or goes. A keeper stands
     /// at the centre of its home and cannot be moved, and is no vehicle.
     std::optional<BlockerId> keeps;
+    /// Whether it has a view, as a player does.
+    bool observes = false;
   };
 
   explicit World(const Definition& definition);
@@ -246,6 +252,15 @@ class World {
   std::optional<ScriptError> enter(EntityId entity, const Arrival& arrival);
   /// Runs the logic's `leave`. The caller then saves the character, and despawns it.
   void leave(EntityId entity);
+
+  /// All of its state, for a new World of the same Definition to resume from. The Space keeps its own. It is not a stored
+  /// format, and resume() throws std::invalid_argument only at bytes of the wrong shape.
+  std::string checkpoint() const;
+  void resume(std::string_view bytes);
+  /// From now on, appends each call that changes it to `tape`; null to stop.
+  void record(std::string* tape);
+  /// Takes calls off a tape and makes them, up to and including a step, whose events it returns. Null if there is none.
+  const Events* play(std::string_view& tape);
 
   /// What hooks are shown, for a caller that runs scripts of its own. It checks no id.
   Facts& facts();

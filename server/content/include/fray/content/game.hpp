@@ -91,6 +91,8 @@ struct Game {
   };
 
   std::string name;
+  /// Where it was loaded from, as an absolute path.
+  std::filesystem::path folder;
   std::shared_ptr<const Rules> rules;
   /// The default scene, then any others by key.
   std::vector<SceneDefinition> scenes;

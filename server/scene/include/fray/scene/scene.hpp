@@ -2,11 +2,10 @@
 //
 // It is a deterministic state machine, with no socket, clock, thread or disk: the same calls and seed give the same
 // events. The shard, the simulator and a studio's own program all drive this class.
-//
-// A Host changes a scene only by join(), leave(), submit(), set_target(), post() and step(), all of plain data.
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -24,6 +23,8 @@ class Scene {
     /// Empty for the game's default scene.
     std::string name;
     std::uint64_t seed = 0;
+    /// From checkpoint(), in place of the seed and the scene's own spawns. It is read only by the constructor.
+    std::string_view checkpoint;
   };
 
   struct Join {
@@ -70,13 +71,18 @@ class Scene {
   void submit(EntityId entity, Command command);
   /// Likewise, before the commands. Throws std::invalid_argument for a name or a value with a fault.
   void post(Input input);
-  /// Keeps `target` in a player's view ahead of nearer entities. One that is not in view now counts as nobody.
-  void set_target(EntityId player, EntityId target);
 
   /// Advances by one tick. The events last until the next step.
   const Events& step();
   /// Advances to `now`, however far that is.
   const Events& step(Time now);
+
+  /// All of its state, for the same game and build. Whatever a Logic in C++ keeps for itself is not in it.
+  std::string checkpoint() const;
+  /// As World::play().
+  const Events* play(std::string_view& tape);
+  /// Has the one watcher called at the end of each step.
+  void watch(std::function<void(const Events&)> watcher);
 
   World& world();
   const World& world() const;

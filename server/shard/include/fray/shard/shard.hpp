@@ -36,6 +36,9 @@ class Shard {
     /// These are as in Host::Settings.
     Millis grace{60'000};
     std::optional<Millis> silence{30'000};
+    /// A folder for recordings, and how much of each scene's past is kept for them; none to record nothing.
+    std::optional<std::filesystem::path> recordings;
+    Millis record_for{300'000};
   };
 
   /// Runs inside a tick, so it must not block. It, or any thread that it hands the call to, answers with reply().
@@ -75,6 +78,8 @@ class Shard {
 
   /// Waits for the next tick, and runs it.
   void tick();
+  /// Begins to write a recording of each scene, as shut_down() also does. Without a folder it only logs that.
+  void write_recordings();
   /// Says goodbye to every client, and returns once every character is on disk. Throws StoreError if one is not.
   void shut_down();
 

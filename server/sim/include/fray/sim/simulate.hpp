@@ -4,11 +4,13 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include <fray/bots/swarm.hpp>
 #include <fray/content/game.hpp>
+#include <fray/recording/recording.hpp>
 
 namespace fray::sim {
 
@@ -20,10 +22,11 @@ struct Settings {
   std::function<void(double)> progress;
   /// Is given each line of the explained combat log.
   std::function<void(const std::string&)> log;
+  bool record = false;
 };
 
 struct Result {
-  /// Of every event and every change of position.
+  /// Of every event and every change of position in those ticks.
   std::uint64_t hash = 0;
   std::uint64_t ticks = 0;
   std::uint64_t deaths = 0;
@@ -31,6 +34,8 @@ struct Result {
   /// The first few, each with its time.
   std::vector<std::string> examples;
   bots::Report bots;
+  /// Of those ticks, if it was asked for.
+  std::optional<recording::Recording> recording;
 };
 
 /// Throws std::invalid_argument if there is no such scene.

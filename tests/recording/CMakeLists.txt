@@ -1,0 +1,1 @@
+fray_test(recording fray::checkpoint fray::recording fray::sim)
