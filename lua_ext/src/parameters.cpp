@@ -89,7 +89,7 @@ Value Parameters::next_for(const Property& property) {
 }
 
 void Parameters::push(const Value& value, std::string_view name) const {
-  push_value(lua_, call_, value, name);
+  push_value(lua_, call_.sandbox, value, name);
 }
 
 void Parameters::finish() const {
@@ -187,7 +187,7 @@ void Parameters::read(Slot slot, Millis& time) const {
 }
 
 void Parameters::read(Slot slot, Value& value) const {
-  value = read_value(lua_, call_, slot.index, slot.name, std::string("fray.") + function_ + ": ");
+  value = read_value(lua_, call_.sandbox, slot.index, slot.name, std::string("fray.") + function_ + ": ");
 }
 
 bool Parameters::is_false(Slot slot) const {

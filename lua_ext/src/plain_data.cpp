@@ -7,6 +7,8 @@
 #include <variant>
 #include <vector>
 
+#include <fray/lua_ext/binding.hpp>
+
 #include "sandbox.hpp"
 #include "values.hpp"
 
@@ -19,8 +21,8 @@ constexpr std::size_t kValueBytes = 8;
 /// A way down through a value.
 class Descent {
  public:
-  Descent(lua_State* lua, const Call& call, std::string_view name, std::string_view prefix)
-      : lua_(lua), sandbox_(call.sandbox), name_(name), prefix_(prefix) {}
+  Descent(lua_State* lua, Sandbox* sandbox, std::string_view name, std::string_view prefix)
+      : lua_(lua), sandbox_(sandbox), name_(name), prefix_(prefix) {}
 
   void push(const Value& value) {
     luaL_checkstack(lua_, 3, nullptr);
@@ -196,15 +198,23 @@ class Descent {
 
 }  // namespace
 
-void push_value(lua_State* lua, const Call& call, const Value& value, std::string_view name) {
-  Descent{lua, call, name, {}}.push(value);
+void push_value(lua_State* lua, Sandbox* sandbox, const Value& value, std::string_view name) {
+  Descent{lua, sandbox, name, {}}.push(value);
 }
 
-Value read_value(lua_State* lua, const Call& call, int index, std::string_view name, std::string_view prefix) {
+Value read_value(lua_State* lua, Sandbox* sandbox, int index, std::string_view name, std::string_view prefix) {
   if (lua_isnoneornil(lua, index)) return {};
 
   lua_pushvalue(lua, index);
-  return Descent{lua, call, name, prefix}.read();
+  return Descent{lua, sandbox, name, prefix}.read();
+}
+
+void push_value(lua_State* lua, const Value& value) {
+  push_value(lua, nullptr, value, "value");
+}
+
+Value to_value(lua_State* lua, int index, std::string_view name) {
+  return read_value(lua, nullptr, index, name);
 }
 
 Value as_type(Value value, Value::Type type) {

@@ -6,15 +6,17 @@
 
 #include <lua.hpp>
 
-#include "call.hpp"
+#include <fray/combat/value.hpp>
 
 namespace fray::lua {
 
-/// Pushes a copy.
-void push_value(lua_State* lua, const Call& call, const Value& value, std::string_view name);
+class Sandbox;
+
+/// Pushes a copy. The sandbox is null in a state that is the host's own.
+void push_value(lua_State* lua, Sandbox* sandbox, const Value& value, std::string_view name);
 
 /// The result has no fault. An empty table becomes an empty map. Any error begins with `prefix`.
-Value read_value(lua_State* lua, const Call& call, int index, std::string_view name, std::string_view prefix = {});
+Value read_value(lua_State* lua, Sandbox* sandbox, int index, std::string_view name, std::string_view prefix = {});
 
 /// Lua's `6 / 2` is a float, which would not do for an integer.
 Value as_type(Value value, Value::Type type);

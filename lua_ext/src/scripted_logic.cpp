@@ -21,7 +21,7 @@ class Invocation {
   }
 
   Invocation& value(const Value& value, std::string_view name = "body") {
-    push_value(lua_, call_, value, name);
+    push_value(lua_, call_.sandbox, value, name);
     return *this;
   }
 
@@ -56,7 +56,7 @@ class Invocation {
 
     constexpr const char* kForms = "nothing, a table as the pass, or false and a reason";
     if (!lua_isnil(lua_, 2)) refuse(kForms, 2);
-    if (lua_istable(lua_, 1)) return {.pass = read_value(lua_, call_, 1, "pass")};
+    if (lua_istable(lua_, 1)) return {.pass = read_value(lua_, call_.sandbox, 1, "pass")};
     if (!lua_isnil(lua_, 1) && !lua_isboolean(lua_, 1)) refuse(kForms);
     return {};
   }
@@ -97,7 +97,7 @@ class Invocation {
     for (auto& [key, held] : data) {
       push_text(lua_, key);
       lua_rawget(lua_, -2);
-      held = read_value(lua_, call_, -1, "data." + key);
+      held = read_value(lua_, call_.sandbox, -1, "data." + key);
       if (const auto id = properties.find(key)) held = as_type(std::move(held), properties[*id].type);
       lua_pop(lua_, 1);
     }

@@ -3,7 +3,7 @@ find_package(fmt REQUIRED)
 fray_module(workbench UNITY PUBLIC fray::content PRIVATE fray::lua_ext fray::scene fmt::fmt PkgConfig::Lua)
 
 # The Lua half of a scenario's words is compiled in, so that the library needs no file beside it.
-foreach(name sandbox expect words)
+foreach(name sandbox expect words logic)
   file(READ src/scenario/lua/${name}.lua ${name})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/scenario/lua/${name}.lua)
 endforeach()

@@ -78,6 +78,11 @@ TEST_F(LuaLogic, EachHookIsPassedWhatItIsAbout) {
                                   List{"nil", "news", "rain"}, List{7, "order-1", List{1}}));
 }
 
+TEST_F(LuaLogic, RegionGoesByItsKey) {
+  logic("cross = say").cross(turn_, {kMage, RegionId{1}, true});
+  EXPECT_THAT(said(), ElementsAre(List{7, "yard", true}));
+}
+
 TEST_F(LuaLogic, TableOfFunctionsGoesByName) {
   Logic& named = logic("message = { drink = say }, timer = { dawn = say }, reply = { shop = say }");
   EXPECT_TRUE(named.message(turn_, kMage, "drink", Map{{"item", "potion"}}));

@@ -1,5 +1,6 @@
 // What `fray test` makes of scenarios, good and bad, and what `fray dps` makes of rotations worked out by hand.
 #include <cmath>
+#include <fstream>
 
 #include <gmock/gmock.h>
 
@@ -66,6 +67,48 @@ TEST(Scenarios, TheArenaPassesItsOwn) {
   const auto results = run(load_game(kArena), kArena);
   EXPECT_THAT(results, Not(IsEmpty()));
   for (const TestResult& result : results) EXPECT_EQ(outcome(result), "passed") << result.file << ": " << result.name;
+}
+
+TEST(Scenarios, TheQuestPassesItsOwn) {
+  constexpr const char* kQuest = FRAY_SOURCE_DIR "/examples/quest";
+  const auto results = run(load_game(kQuest), kQuest);
+  EXPECT_THAT(results, Not(IsEmpty()));
+  for (const TestResult& result : results) EXPECT_EQ(outcome(result), "passed") << result.file << ": " << result.name;
+}
+
+TEST(Scenarios, TheGuideToExtendingPassesItsOwn) {
+  const testing::TempFolder folder;
+  folder.write("archetypes.toml", "hero.player = true");
+  folder.write("scenes.toml", "yard.size = [9, 9]");
+
+  // Each example's first line is a comment that names its file.
+  std::ifstream page{FRAY_SOURCE_DIR "/docs/extending.md"};
+  for (std::string line; std::getline(page, line);) {
+    if (line != "```toml" && line != "```lua") continue;
+
+    std::string name;
+    page >> line >> name;
+    std::string text;
+    while (std::getline(page, line) && line != "```") text += line + '\n';
+    folder.write(name, text);
+  }
+
+  const auto results = run(load_game(folder.path()), folder.path());
+  ASSERT_EQ(results.size(), 1);
+  EXPECT_EQ(outcome(results[0]), "passed");
+}
+
+TEST(Scenarios, AMistakeInTheWordsOfLogicIsNamed) {
+  expect_failures({
+      {"logout(hero)", "hero is no character: use login, not spawn"},
+      {"login('ann') login('ann')", R"("ann" is logged in already)"},
+      {"login('ann', { archetype = 'dummy' })", R"("dummy" is not a player's archetype)"},
+      {"login('ann', { data_version = 1 })", "`data_version` is that of `saved`"},
+      {"send(hero, 'drink')", R"(there is no message "drink")"},
+      {"answer(calls()[1])", "one of calls() is needed here, not nil"},
+      {"notify('news', { print })", "`body[1]` is a function, not plain data"},
+      {"fray.kick(hero, 'bye') expect(kicks({ text = 'bye' })).is({})", R"(entity = hero, text = "bye")"},
+  });
 }
 
 TEST(Scenarios, AFailedExpectationGivesItsLineAndBothValues) {

@@ -308,3 +308,82 @@ function time_error(entity) end
 ---@param entity fray.Entity
 ---@param attribute fray.Key
 function explain(entity, attribute) end
+
+-- The game's own logic.
+
+---@class scenario.LoginOptions
+---@field archetype? string For a new character: by default the first that players may be.
+---@field credential? string
+---@field answers? fray.Value[] The replies to the calls of `admit`, in turn. Any further call fails.
+---@field saved? table<string, fray.Value> Its saved properties, as if it had played before.
+---@field data_version? integer That of `saved`: by default the game's.
+---@field at? scenario.Place Where it is put once it has entered.
+
+---@class scenario.Message
+---@field time? integer
+---@field entity? fray.Entity Nil for a broadcast.
+---@field name? string
+---@field body? any
+---@field to? "owner"|"party"|"all"
+
+---@class scenario.Call
+---@field time? integer
+---@field id? integer
+---@field service? string
+---@field character? string
+---@field body? any
+
+---@class scenario.Kick
+---@field time? integer
+---@field entity? fray.Entity
+---@field text? string
+
+---Runs `admit`, then `create` or `load`, then `enter`.
+---@param character string
+---@param options? scenario.LoginOptions
+---@return fray.Entity player Nil if it is refused.
+---@return string? why
+function login(character, options) end
+
+---Runs `leave`, and keeps the character for its next login.
+---@param player fray.Entity
+function logout(player) end
+
+---@param player fray.Entity
+---@return fray.Entity again
+function relog(player) end
+
+---As its client would.
+---@param player fray.Entity
+---@param name string
+---@param body? table
+---@return scenario.Verdict
+function send(player, name, body) end
+
+---@param call scenario.Call One of `calls()`.
+---@param body fray.Value
+---@param error? string
+function answer(call, body, error) end
+
+---@param name string
+---@param body? fray.Value
+---@param character? string|fray.Entity
+function notify(name, body, character) end
+
+---@param character string|fray.Entity
+---@param key string
+---@param body? fray.Value
+---@return "given"|"repeated"|"declined"|"absent"
+function grant(character, key, body) end
+
+---@param filter? scenario.Message
+---@return scenario.Message[]
+function messages(filter) end
+
+---@param filter? scenario.Call
+---@return scenario.Call[]
+function calls(filter) end
+
+---@param filter? scenario.Kick
+---@return scenario.Kick[]
+function kicks(filter) end

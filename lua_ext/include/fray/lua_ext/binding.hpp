@@ -4,6 +4,7 @@
 #pragma once
 
 #include <functional>
+#include <string_view>
 
 #include <fray/combat/hooks.hpp>
 
@@ -17,5 +18,11 @@ namespace fray::lua {
 /// `obey` gets each order as it is given. Its deed has no fault, but its entities may be gone. A std::exception from
 /// `obey` becomes a Lua error at the script's line.
 void bind(lua_State* lua, const Rules& rules, Facts& facts, std::function<void(const Order&)> obey);
+
+/// Pushes a copy, as a script would see it.
+void push_value(lua_State* lua, const Value& value);
+
+/// Raises a Lua error for what is not plain data, with its path from `name`.
+Value to_value(lua_State* lua, int index, std::string_view name);
 
 }  // namespace fray::lua

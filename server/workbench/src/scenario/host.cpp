@@ -8,6 +8,7 @@
 
 #include <fray/lua_ext/binding.hpp>
 
+#include "scenario/backstage.hpp"
 #include "scenario/records.hpp"
 
 namespace fray::workbench {
@@ -475,6 +476,7 @@ void push_host(Performance& performance) {
   lua_newtable(lua);
   lua_pushlightuserdata(lua, &performance);
   luaL_setfuncs(lua, kFunctions.data(), 1);
+  add_backstage(performance);
   lua_pushvalue(lua, -1);
   lua_setfield(lua, LUA_REGISTRYINDEX, kHostKey);
 }

@@ -3,6 +3,7 @@
 // The prelude has checked the kind of each argument, and that each entity exists.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,6 +25,8 @@ struct Performance {
   /// The position of the test to run; none to only list them.
   std::optional<std::size_t> chosen;
   std::vector<Declaration> tests;
+  /// Of the characters that have logged out.
+  std::map<std::string, Scene::Likeness> saves;
   Interpreter interpreter;
 };
 

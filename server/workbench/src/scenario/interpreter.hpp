@@ -15,7 +15,7 @@
 namespace fray::workbench {
 
 /// The files of lua/, in the order that they run.
-std::array<std::string_view, 3> prelude();
+std::array<std::string_view, 4> prelude();
 
 struct Failure {
   /// In the scenario; 0 if unknown.

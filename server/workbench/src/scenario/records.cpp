@@ -2,11 +2,15 @@
 
 #include <array>
 
+#include <fray/lua_ext/binding.hpp>
+
 namespace fray::workbench {
 namespace {
 
 constexpr auto kStrikeKinds = std::to_array<std::string_view>({"land", "launch", "jump"});
 constexpr auto kAmountKinds = std::to_array<std::string_view>({"damage", "heal"});
+constexpr auto kAudienceNames = std::to_array<std::string_view>({"none", "owner", "party", "all"});
+constexpr auto kOutcomeNames = std::to_array<std::string_view>({"given", "repeated", "declined", "absent"});
 
 /// A table that is being filled, to be passed to the function that was on top of the stack.
 class Record {
@@ -26,6 +30,12 @@ class Record {
   }
 
   Record& key(const char* field, const std::string& text) { return set(field, std::string_view{text}); }
+
+  Record& data(const char* field, const Value& value) {
+    lua::push_value(lua_, value);
+    lua_setfield(lua_, -2, field);
+    return *this;
+  }
 
   Record& cause(const Cause& cause) {
     if (const auto* skill = std::get_if<SkillId>(&cause)) key("skill", rules_.skills[*skill].key);
@@ -76,6 +86,37 @@ void note(Record record, const Strike& strike) {
       .send();
 }
 
+/// `record(list)` begins one.
+void note_logic(const auto& record, const Events& events) {
+  for (const auto& [entity, send] : events.messages) {
+    record("messages")
+        .set("entity", entity)
+        .key("name", send.name)
+        .data("body", send.body)
+        .set("to", kAudienceNames[static_cast<std::size_t>(send.to)])
+        .send();
+  }
+  for (const ServiceCall& call : events.calls) {
+    record("calls")
+        .data("id", call.id)
+        .key("service", call.service)
+        .data("body", call.body)
+        .data("character", call.character.empty() ? Value{} : call.character)
+        .send();
+  }
+  for (const auto& [entity, kick] : events.kicks) record("kicks").set("entity", entity).key("text", kick.reason).send();
+  for (const auto& [refusal, pass, ticket] : events.admissions) {
+    record("admissions").data("refusal", refusal ? *refusal : Value{}).data("pass", pass).send();
+  }
+  for (const Receipt& receipt : events.receipts) {
+    record("receipts")
+        .key("character", receipt.character)
+        .key("key", receipt.key)
+        .set("outcome", kOutcomeNames[static_cast<std::size_t>(receipt.outcome)])
+        .send();
+  }
+}
+
 }  // namespace
 
 void push(lua_State* lua, bool flag) {
@@ -117,6 +158,7 @@ void note_events(lua_State* lua, const Scene& scene, const Events& events) {
   luaL_checkstack(lua, 4, nullptr);
   const auto record = [&](const char* list, Time time) { return Record{lua, rules, list, time}; };
 
+  note_logic([&](const char* list) { return record(list, now); }, events);
   for (const Verdict& verdict : events.verdicts) note(record("verdicts", now), verdict);
   for (const Strike& strike : events.strikes) note(record("strikes", strike.time), strike);
   for (const Hit& hit : events.hits) note(record("hits", hit.time), hit, rules);

@@ -42,6 +42,7 @@ class Rehearsal {
 
   /// Null for a number that has named no entity.
   const std::string* name(EntityId entity) const;
+  void rename(EntityId entity, const std::string& name) { names_[entity] = name; }
   void note(const std::string& text);
   void explain(EntityId entity, AttributeId attribute);
   bool explained() const { return explained_; }

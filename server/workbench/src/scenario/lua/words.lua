@@ -115,6 +115,10 @@ local function list(value)
   return need(value == nil or type(value) == "table", "a list", value) or {}
 end
 
+host.check = {
+  need = need, whole = whole, key = key, entity = entity, place = place, set_of = set_of, fields = fields, list = list,
+}
+
 -- ---- Tests ----
 
 local TEST_OPTIONS = set_of("scene spawns walls dice seed minds")
@@ -172,6 +176,9 @@ local RECORDS = {
   crossings = set_of("time entity region entered"),
   switches = set_of("time blocker closed"),
   suspicions = set_of("time entity reason score"),
+  messages = set_of("time entity name body to"),
+  calls = set_of("time id service character body"),
+  kicks = set_of("time entity text"),
 }
 local KINDS = { hits = set_of("damage heal"), strikes = set_of("land launch jump") }
 local KEYED = { "skill", "effect", "school", "region", "blocker" }
@@ -318,6 +325,7 @@ local function ask(command, who, ...)
   command(entity(who), #verdicts, ...)
   return verdict
 end
+host.ask = ask
 
 function globals.cast(who, skill, aim)
   if aim == nil then

@@ -1,0 +1,3 @@
+add_executable(fray_quest main.cpp)
+target_link_libraries(fray_quest PRIVATE fray::shard)
+fray_flags(fray_quest)
