@@ -27,13 +27,6 @@ const Descriptor* Archive::descriptor(std::string_view id) const {
   return found == descriptors.end() ? nullptr : &*found;
 }
 
-std::optional<ClipId> Archive::clip(const Descriptor& descriptor, std::string_view action) const {
-  const auto found = std::ranges::find_if(
-      actions, [&](const Action& each) { return each.raw_id == descriptor.raw_id && each.name == action; });
-  if (found == actions.end()) return std::nullopt;
-  return static_cast<ClipId>(found - actions.begin());
-}
-
 void Index::sort() {
   std::ranges::sort(descriptors, {}, &Descriptor::id);
   std::ranges::sort(actions, {}, full_name);

@@ -148,4 +148,39 @@ Index decode_index(std::string_view bytes) {
   return index;
 }
 
+std::uint64_t hash_of(const Index& index) {
+  return proto::content_hash(encode(index));
+}
+
+std::string encode(const Repertoire& repertoire) {
+  animation::Repertoire out;
+  for (const auto& [raw_id, name, clip] : repertoire.clips) {
+    auto& written = *out.add_clips();
+    written.set_raw_id(raw_id);
+    written.set_name(name);
+    write(clip, *written.mutable_clip());
+  }
+  for (const Kind& kind : repertoire.kinds) {
+    auto& written = *out.add_kinds();
+    written.set_key(kind.key);
+    written.set_decorative(kind.decorative);
+  }
+  for (const auto& ids : repertoire.parts) out.add_archetypes()->mutable_ids()->Add(ids.begin(), ids.end());
+  return out.SerializeAsString();
+}
+
+Repertoire decode_repertoire(std::string_view bytes) {
+  animation::Repertoire in;
+  if (!proto::parse(bytes, in)) throw ArchiveError("it is damaged: it cannot be parsed");
+
+  Repertoire repertoire;
+  for (const auto& held : in.clips()) {
+    repertoire.clips.push_back({held.raw_id(), held.name(), read(held.clip())});
+    check(repertoire.clips.back().clip);
+  }
+  for (const auto& kind : in.kinds()) repertoire.kinds.push_back({kind.key(), kind.decorative()});
+  for (const auto& parts : in.archetypes()) repertoire.parts.emplace_back(parts.ids().begin(), parts.ids().end());
+  return repertoire;
+}
+
 }  // namespace fray::anim

@@ -166,7 +166,8 @@ class HttpServer final : public Protocol {
     const auto failure = [] { return HttpResponse{.status = 500, .body = "the server could not answer\n"}; };
     try {
       auto response = routes_(request);
-      const bool breaks_header = (response.content_type + response.allow).find_first_of("\r\n") != std::string::npos;
+      const std::string headers = response.content_type + response.allow + response.etag + response.cache_control;
+      const bool breaks_header = headers.find_first_of("\r\n") != std::string::npos;
       if (breaks_header || response.status < 200 || response.status > 599) return failure();
       return response;
     } catch (...) {
@@ -185,7 +186,10 @@ class HttpServer final : public Protocol {
     stage_header("Content-Type", response.content_type);
     if (has_body) stage_header("Content-Length", std::to_string(response.body.size()));
     if (status == http::status::method_not_allowed) stage_header("Allow", response.allow);
-    for (const auto& [name, value] : kStandingHeaders) stage_header(name, value);
+    for (const auto& [name, value] : kStandingHeaders) {
+      stage_header(name, name == "Cache-Control" ? response.cache_control : value);
+    }
+    if (!response.etag.empty()) stage_header("ETag", response.etag);
     stage_header("Connection", manner.keep_alive ? "keep-alive" : "close");
     link_.stage("\r\n");
     if (has_body && !manner.head) link_.stage(response.body);

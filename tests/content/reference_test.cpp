@@ -23,7 +23,7 @@ using Strings = std::vector<std::string>;
 
 /// The pages that describe each file's fields.
 const std::map<std::string, Strings> kPages{
-    {"game.toml", {"game"}},
+    {"game.toml", {"game", "animations"}},
     {"schools.toml", {"game"}},
     {"attributes.toml", {"attributes"}},
     {"resources.toml", {"attributes"}},

@@ -168,7 +168,8 @@ TEST_F(Sheets, CellIsReadAsTheKindThatItsFieldWants) {
   EXPECT_THAT(applied(jab), ElementsAre(game.effect("no")));
   EXPECT_THAT(applied(game.rules->skills[game.skill("hook")]), ElementsAre(game.effect("007"), game.effect("no")));
   EXPECT_EQ(effect("no").modifiers.at(0).flat, 3);
-  EXPECT_EQ(game.animations.actions.at(0).directions.at(0).root.at(2).offset, (Vec3{0, 0, 4}));
+  EXPECT_EQ(game.animations->load(game.animations->index.actions.at(0))->directions.at(0).root.at(2).offset,
+            (Vec3{0, 0, 4}));
 
   const Archetype& hero = game.rules->archetypes[game.archetype("hero")];
   EXPECT_EQ(hero.attributes.at(kMaxHealth), 70);

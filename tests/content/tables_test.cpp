@@ -307,8 +307,9 @@ TEST_F(Content, VariantDashesWithTheSharedActionAtItsOwnScale) {
   const ClipId id = hero.clips.at("roll");
   EXPECT_EQ(hero.root_scale, 2);
   EXPECT_EQ(game.rules->clips.at(static_cast<std::size_t>(hero.clips.at("bow"))).duration, 1s);
-  ASSERT_NE(game.animations.descriptor("giant"), nullptr);
-  EXPECT_EQ(game.animations.clip(*game.animations.descriptor("giant"), "roll"), id);
+  ASSERT_NE(game.animations->index.descriptor("giant"), nullptr);
+  EXPECT_EQ(game.animations->index.descriptor("giant")->raw_id, "human");
+  EXPECT_EQ(game.animations->repertoire.clips.at(static_cast<std::size_t>(id)).name, "roll");
 
   const Clip& clip = game.rules->clips.at(static_cast<std::size_t>(id));
   EXPECT_EQ(clip.duration, 600ms);

@@ -80,6 +80,21 @@ TEST_F(Http, ManyRequestsOnOneConnectionAreAnsweredInOrderEvenAfterThePeerStopsW
   EXPECT_EQ(peer.read_to_end(), "");
 }
 
+TEST_F(Http, AnAnswerThatComesLaterKeepsItsPlaceAndHoldsUpNobodyElse) {
+  std::optional<HttpResponse> ready;
+  server.routes = [&](const HttpRequest& asked) {
+    return asked.path == "/slow" ? HttpResponse{.later = [&] { return ready; }} : HttpResponse{.body = asked.path};
+  };
+  Peer peer(server, server.http);
+  peer.write(request("GET /slow", "") + request("GET /next"));
+  server.settle();
+  EXPECT_THAT(exchange(request("GET /other")), EndsWith("/other"));
+
+  ready = {.body = "at last;", .etag = "\"7\""};
+  EXPECT_THAT(peer.read_through("at last;"), AllOf(HasSubstr("ETag: \"7\"\r\n"), Not(HasSubstr("/next"))));
+  EXPECT_THAT(peer.read_to_end(), EndsWith("/next"));
+}
+
 TEST_F(Http, AFileLargerThanAPlayersQueueArrivesWhole) {
   const auto file = noise(10'000'000);
   server.routes = [&](const HttpRequest&) { return HttpResponse{.body = file}; };

@@ -520,25 +520,6 @@ TEST(Reuse, EveryFrameLeavesTheMirrorTrueWhateverTheGameDoes) {
   }
 }
 
-TEST(Assets, AClientFetchesTheAnimationArchive) {
-  Playground ground;
-  const client::Animations& animations = *ground.join({}).client.scene().animations;
-
-  const auto giant = std::ranges::find(animations.descriptors, "giant", &client::Animations::Descriptor::id);
-  ASSERT_NE(giant, animations.descriptors.end());
-  EXPECT_EQ(giant->raw_id, "human");
-  EXPECT_EQ(giant->scale, 2);
-
-  ASSERT_EQ(animations.actions.size(), 1U);
-  const auto& [raw_id, name, events] = animations.actions[0];
-  EXPECT_EQ(raw_id + '/' + name, "human/roll");
-  ASSERT_EQ(events.size(), 1U);
-  EXPECT_EQ(events[0].name, "land");
-  EXPECT_EQ(events[0].at, 900ms);
-  EXPECT_EQ(animations.clips.at(0).duration, 1s);
-  EXPECT_EQ(root_offset(animations.clips[0], 700ms), (Vec3{0, 0.25, 2.5}));
-}
-
 TEST(Assets, ALargeMapComesInSeveralChunksAndIsFetchedOnceForACache) {
   constexpr int kSide = 300;
   std::string map = "type octile\nheight 300\nwidth 300\nmap\n";

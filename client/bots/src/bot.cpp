@@ -7,14 +7,18 @@
 
 namespace fray::bots {
 
-Bot::Bot(const client::Login& login, std::shared_ptr<client::AssetCache> cache, Play play, std::uint64_t seed)
-    : client_(login, std::move(cache)), play_(play), random_(seed), fighter_(Millis{random_.below(1000)}) {}
+Bot::Bot(const client::Login& login, std::shared_ptr<client::AssetCache> cache, const Swarm::Settings& settings,
+         std::uint64_t seed)
+    : client_(login, cache), play_(settings.play), random_(seed), fighter_(Millis{random_.below(1000)}) {
+  if (settings.fetch_actions) fetcher_.emplace(std::move(cache), ~seed);
+}
 
 void Bot::take_turn(Millis local, Tally& tally) {
   const client::Events& events = client_.update(local);
   if (client_.status() != client::Status::playing) return;
 
   count(events, tally);
+  if (fetcher_) fetcher_->act(client_, tally.counts);
   if (play_ == Play::fight) {
     fight(tally);
   } else if (client_.body() && !client_.walking()) {

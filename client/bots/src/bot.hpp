@@ -2,9 +2,11 @@
 #pragma once
 
 #include <map>
+#include <optional>
 
 #include <fray/bots/swarm.hpp>
 
+#include "fetching.hpp"
 #include "fighting.hpp"
 #include "riding.hpp"
 
@@ -22,7 +24,8 @@ struct Tally {
 
 class Bot {
  public:
-  Bot(const client::Login& login, std::shared_ptr<client::AssetCache> cache, Play play, std::uint64_t seed);
+  Bot(const client::Login& login, std::shared_ptr<client::AssetCache> cache, const Swarm::Settings& settings,
+      std::uint64_t seed);
 
   client::Client& client() { return client_; }
   const client::Client& client() const { return client_; }
@@ -39,6 +42,7 @@ class Bot {
   Random random_;
   Fighter fighter_;
   Rider rider_;
+  std::optional<ActionFetcher> fetcher_;
 };
 
 }  // namespace fray::bots

@@ -67,7 +67,7 @@ void Swarm::State::add_bot(Millis local) {
     if (!open.empty()) login.archetype = open[number % open.size()];
   }
 
-  connect(bots.emplace_back(login, cache, settings.play, seeds.next()).client());
+  connect(bots.emplace_back(login, cache, settings, seeds.next()).client());
   turns.push_back(local + Millis{seeds.below(kTurn.count())});
 }
 

@@ -69,6 +69,11 @@ void Client::receive(std::string_view frame, Millis local) {
 }
 
 void Client::State::read(const wire::ServerFrame& frame) {
+  if (frame.actions_size() > 0) {
+    for (const wire::ActionChunk& chunk : frame.actions()) actions.receive(chunk, local);
+    return;
+  }
+
   const bool resumes = frame.has_self() && playing;
   const std::size_t entered_before = events.entered.size();
   const std::vector<Entity> known = frame.has_self() ? begin(frame) : std::vector<Entity>{};
@@ -97,6 +102,7 @@ std::vector<Entity> Client::State::begin(const wire::ServerFrame& frame) {
   std::vector<Entity> known;
   if (playing) {
     known = rejoin(frame);
+    actions.ask_again();
   } else {
     SceneInfo& scene = *handshake.scene();
     surroundings.adopt(scene);

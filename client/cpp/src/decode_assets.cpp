@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <fray/anim/codec.hpp>
 #include <fray/mapcodec/codec.hpp>
 #include <fray/proto/encoding.hpp>
 
@@ -113,6 +114,17 @@ Archetype read_archetype(const assets::Archetype& in, const Rules& rules) {
   return archetype;
 }
 
+/// After the archetypes.
+void read_repertoire(const std::string& bytes, Catalog& catalog) {
+  try {
+    catalog.repertoire = anim::decode_repertoire(bytes);
+  } catch (const anim::ArchiveError& error) {
+    throw BadFrame(std::string{"the catalog's clips: "} + error.what());
+  }
+  catalog.repertoire.parts.resize(catalog.rules.archetypes.size());
+  for (const auto& held : catalog.repertoire.clips) catalog.rules.clips.push_back(held.clip);
+}
+
 }  // namespace
 
 Shape decode_shape(const assets::Shape& in) {
@@ -177,6 +189,7 @@ std::shared_ptr<const Catalog> decode_catalog(const std::string& bytes) {
   if (in.has_area()) rules.area = row_of(rules.archetypes, in.area());
   rules.input_queue = span_of(in.input_queue());
   rules.friendly_fire = in.friendly_fire();
+  read_repertoire(in.repertoire(), *catalog);
   return catalog;
 }
 
@@ -196,22 +209,12 @@ std::shared_ptr<const GridTerrain> decode_blockers(const GridTerrain& terrain, c
   }
 }
 
-std::shared_ptr<const Animations> decode_animations(const std::string& bytes) {
-  const auto in = parse<assets::Animations>(bytes);
-  auto animations = std::make_shared<Animations>();
-
-  for (const auto& descriptor : in.descriptors()) {
-    animations->descriptors.push_back({descriptor.id(), descriptor.raw_id(), descriptor.scale()});
+std::shared_ptr<const anim::Index> decode_animations(const std::string& bytes) {
+  try {
+    return std::make_shared<const anim::Index>(anim::decode_index(bytes));
+  } catch (const anim::ArchiveError& error) {
+    throw BadFrame(std::string{"the animations: "} + error.what());
   }
-  for (const auto& action : in.actions()) {
-    auto& events = animations->actions.emplace_back(Animations::Action{action.raw_id(), action.name()}).events;
-    for (const auto& event : action.events()) events.push_back({event.name(), span_of(event.at())});
-
-    auto& root = animations->clips.emplace_back(Clip{span_of(action.duration())}).root;
-    for (const auto& key : action.root()) root.push_back({span_of(key.at()), point_of(key.offset())});
-    if (!std::ranges::is_sorted(root, {}, &RootKey::at)) throw BadFrame("a clip's root keys are out of order");
-  }
-  return animations;
 }
 
 }  // namespace fray::client

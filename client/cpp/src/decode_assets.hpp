@@ -12,7 +12,7 @@ std::shared_ptr<const Catalog> decode_catalog(const std::string& bytes);
 std::shared_ptr<const GridTerrain> decode_terrain(const std::string& bytes);
 /// The same map, with those blockers.
 std::shared_ptr<const GridTerrain> decode_blockers(const GridTerrain& terrain, const std::string& bytes);
-std::shared_ptr<const Animations> decode_animations(const std::string& bytes);
+std::shared_ptr<const anim::Index> decode_animations(const std::string& bytes);
 
 /// Parts of a catalog that frames carry too.
 Shape decode_shape(const assets::Shape& in);

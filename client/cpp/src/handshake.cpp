@@ -16,7 +16,7 @@ constexpr std::uint32_t kMaxCap = 65535;
 }  // namespace
 
 Handshake::Handshake(const Login& login, std::shared_ptr<AssetCache> cache, Outbox& outbox)
-    : cache_(std::move(cache)), outbox_(outbox) {
+    : cache_(std::move(cache)), outbox_(outbox), own_animations_(login.animations) {
   wire::Hello& hello = *outbox_.frame().mutable_hello();
   hello.add_versions(proto::kVersion);
   hello.add_codecs(wire::CODEC_PACKED_16);
@@ -24,6 +24,7 @@ Handshake::Handshake(const Login& login, std::shared_ptr<AssetCache> cache, Outb
   hello.set_archetype(login.archetype);
   hello.set_scene(login.scene);
   hello.set_credential(login.credential);
+  if (login.animations) hello.set_animations(*login.animations);
 }
 
 void Handshake::receive(const wire::Welcome& welcome) {
@@ -83,6 +84,7 @@ void Handshake::go_on() {
   if (!scene.terrain) return;
 
   scene.regions.assign(welcome.regions().begin(), welcome.regions().end());
+  scene.animations_out_of_date = own_animations_ && *own_animations_ != welcome.animations().hash();
   scene.bots_chase = welcome.bots().chase();
   if (welcome.bots().has_centre()) {
     scene.bot_area = Area{point_of(welcome.bots().centre()), measure_of(welcome.bots().radius())};

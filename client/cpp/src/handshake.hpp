@@ -31,6 +31,7 @@ class Handshake {
 
   std::shared_ptr<AssetCache> cache_;
   Outbox& outbox_;
+  std::optional<std::uint64_t> own_animations_;
   std::optional<wire::Welcome> welcome_;
   /// The asset being fetched, and what has come of it.
   std::optional<std::uint64_t> fetching_;

@@ -85,7 +85,7 @@ const Entity* Mirror::find(EntityId entity) const {
 
 Pose Mirror::pose(const Entity& entity, Time time) const {
   if (!entity.motion.curve()) return unpack(entity.packed_pose);
-  return curve_pose(entity.motion, time, *scene_.terrain, scene_.animations->clips);
+  return curve_pose(entity.motion, time, *scene_.terrain, scene_.catalog->rules.clips);
 }
 
 Pose Mirror::read_pose(std::string_view bytes) const {

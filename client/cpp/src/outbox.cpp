@@ -92,6 +92,13 @@ std::string_view Outbox::take() {
 
 void Outbox::take_commands() {
   bytes_.clear();
+  if (frame_.actions_size() > 0) {
+    wire::ClientFrame asking;
+    asking.mutable_actions()->Add(frame_.actions().begin(), frame_.actions().end());
+    asking.SerializeToString(&bytes_);
+    frame_.clear_actions();
+  }
+
   int taken = 0;
   for (; taken < frame_.commands_size(); ++taken) {
     if (taken > 0 && bytes_.size() + frame_.commands(taken).ByteSizeLong() > kFullFrame) break;

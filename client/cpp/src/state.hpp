@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "action_orders.hpp"
 #include "cast_book.hpp"
 #include "clock.hpp"
 #include "handshake.hpp"
@@ -38,7 +39,8 @@ struct Client::State {
     std::optional<double> aim;
   };
 
-  State(const Login& login, std::shared_ptr<AssetCache> cache) : handshake(login, std::move(cache), outbox) {}
+  State(const Login& login, std::shared_ptr<AssetCache> cache)
+      : handshake(login, cache, outbox), actions(std::move(cache), outbox) {}
 
   /// Throws std::logic_error if there is none yet.
   Play& play();
@@ -73,6 +75,7 @@ struct Client::State {
   Handshake handshake;
   Surroundings surroundings;
   Lifeline lifeline{outbox.frame().hello()};
+  ActionOrders actions;
   std::optional<Play> playing;
   std::optional<std::string> close_reason;
   /// It is closed, and has its last frames to send.

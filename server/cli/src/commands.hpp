@@ -1,6 +1,7 @@
 // The subcommands, each with the options that main.cpp fills in. They return the exit status, and throw at bad input.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -9,6 +10,7 @@
 
 #include <fray/anim_import/import.hpp>
 #include <fray/bots/swarm.hpp>
+#include <fray/content/game.hpp>
 #include <fray/map/load.hpp>
 #include <fray/map_import/import.hpp>
 #include <fray/workbench/dps.hpp>
@@ -28,6 +30,7 @@ struct ServeOptions {
   /// Each is NAME=URL.
   std::vector<std::string> services;
   bool public_page = false;
+  std::optional<double> anim_cache_mb;
   std::optional<std::filesystem::path> combat_log;
   std::optional<std::filesystem::path> record;
   double record_minutes = 5;
@@ -79,6 +82,7 @@ int dps(const DpsOptions& options, Format format);
 
 struct SimOptions {
   bool log = false;
+  std::optional<double> anim_cache_mb;
   std::string game;
   double seconds = 60;
   bots::Swarm::Settings swarm{.count = 50};
@@ -128,6 +132,12 @@ struct AnimOptions {
 };
 int show_animations(const AnimOptions& options, Format format);
 int import_animations(const AnimOptions& options, Format format);
+
+/// Puts the command line's size of the animation cache, if it gives one, in place of the game's.
+inline Game with_cache(Game game, std::optional<double> mebibytes) {
+  if (mebibytes) game.animation_cache.line = std::llround(*mebibytes * (1 << 20));
+  return game;
+}
 
 inline Millis to_millis(double seconds) {
   return std::chrono::round<Millis>(std::chrono::duration<double>{seconds});

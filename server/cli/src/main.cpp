@@ -85,6 +85,12 @@ void add_swarm_options(CLI::App& command, const std::string& count_flag, bots::S
   command.add_option_function<std::string>("--play", set_play, "What they do")
       ->check(CLI::IsMember({"walk", "fight"}))
       ->default_str("fight");
+  command.add_flag("--fetch-actions", swarm.fetch_actions, "They also keep fetching animation actions, at random");
+}
+
+void add_cache_option(CLI::App& command, std::optional<double>& mebibytes) {
+  command.add_option("--anim-cache-mb", mebibytes, "The animation cache's line, if not the game's")
+      ->check(between(0, 1'000'000));
 }
 
 void add_shard_options(CLI::App& command, ServeOptions& options) {
@@ -100,9 +106,11 @@ void add_shard_options(CLI::App& command, ServeOptions& options) {
       ->allow_extra_args(false)
       ->default_str("")
       ->check(check_service);
+  add_cache_option(command, options.anim_cache_mb);
   command.add_option("--combat-log", options.combat_log, "Explain every cast and hit in this file; for a test shard")
       ->type_name("FILE");
-  command.add_option("--record", options.record, "Keep the last minutes, and write them here on SIGUSR1 and at the end")
+  command
+      .add_option("--record", options.record, "Keep the last minutes, and write them here on SIGUSR1 and at the end")
       ->type_name("DIR");
   command.add_option("--record-minutes", options.record_minutes, "How many")->check(between(0.01, 1440));
   command.add_flag("--public-page", options.public_page,
@@ -355,6 +363,7 @@ class Program {
     add_swarm_options(command, "--bots", sim_.swarm);
     command.add_option("--seconds", sim_.seconds, "Of simulated time, once all are in")->check(between(0, kMaxSeconds));
     command.add_option("--record", sim_.record, "A file to write a recording to, for `fray replay`");
+    add_cache_option(command, sim_.anim_cache_mb);
     command.add_flag("--log", sim_.log, "Explain every cast and hit, on standard error");
     command.add_option("--seed", sim_.swarm.seed, "The same seed gives the same hash")
         ->transform(whole_between(0, kMaxSeed));
@@ -366,7 +375,8 @@ class Program {
     command.add_option("FILE", replay_.file, "From `fray sim --record` or `fray serve --record`")->required();
     command.add_option("--game", replay_.game, "The game's folder, if it is not where it was recorded");
     command.add_flag("--log", replay_.log, "Explain every cast and hit");
-    command.add_flag("--any-build", replay_.any_build, "Try a recording of another build, whose content cannot be checked");
+    command.add_flag("--any-build", replay_.any_build,
+                     "Try a recording of another build, whose content cannot be checked");
   }
 
   void add_map() {

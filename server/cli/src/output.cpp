@@ -96,6 +96,8 @@ void add_play(Record& record, const bots::Report& report) {
       .add("hits", report.hits)
       .add("rides", report.rides)
       .add("corrections", report.corrections);
+  if (report.actions_fetched + report.actions_failed == 0) return;
+  record.add("actions_fetched", report.actions_fetched).add("actions_failed", report.actions_failed);
 }
 
 ProgressBar::ProgressBar(Format format) : visible_(format == Format::text && isatty(STDERR_FILENO) != 0) {}

@@ -22,7 +22,9 @@ Shard::Settings shard_settings(const ServeOptions& options) {
           .public_page = options.public_page,
           .seed = options.seed.value_or(std::random_device{}()),
           .combat_log = options.combat_log,
-          .grace = to_millis(options.grace), .recordings = options.record, .record_for = to_millis(options.record_minutes * 60)};
+          .grace = to_millis(options.grace),
+          .recordings = options.record,
+          .record_for = to_millis(options.record_minutes * 60)};
 }
 
 void provide_services(const ServeOptions& options, Shard& shard) {
@@ -58,7 +60,7 @@ void run(Shard& shard, std::optional<double> seconds) {
 }  // namespace
 
 int serve(const ServeOptions& options, Format format) {
-  const Game game = load_game(options.game);
+  const Game game = with_cache(load_game(options.game), options.anim_cache_mb);
   catch_stop_signals();
   net::raise_descriptor_limit();
 
@@ -72,7 +74,7 @@ int serve(const ServeOptions& options, Format format) {
 
 int demo(ServeOptions options, const bots::Swarm::Settings& bots, Format format) {
   if (options.game.empty()) options.game = shared_file("arena");
-  const Game game = load_game(options.game);
+  const Game game = with_cache(load_game(options.game), options.anim_cache_mb);
   game.scene(bots.scene);
   catch_stop_signals();
   net::raise_descriptor_limit();

@@ -8,7 +8,7 @@
 namespace fray::cli {
 
 int simulate(const SimOptions& options, Format format) {
-  const Game game = load_game(options.game);
+  const Game game = with_cache(load_game(options.game), options.anim_cache_mb);
   const sim::Result result = [&] {
     ProgressBar bar{format};
     sim::Settings settings{options.swarm, to_millis(options.seconds)};
@@ -22,6 +22,7 @@ int simulate(const SimOptions& options, Format format) {
   }();
 
   if (result.recording) recording::save(*result.recording, options.record);
+  for (const std::string& warning : result.warnings) fmt::print(stderr, "fray: warning: {}\n", warning);
   for (const std::string& violation : result.examples) fmt::print(stderr, "fray: {}\n", violation);
 
   Record record;
@@ -30,6 +31,11 @@ int simulate(const SimOptions& options, Format format) {
       .add("violations", result.violations)
       .add("deaths", result.deaths);
   add_play(record, result.bots);
+  if (options.swarm.fetch_actions) {
+    record.add("anim_bytes", result.animations.bytes)
+        .add("anim_loads", result.animations.loads)
+        .add("anim_evictions", result.animations.evictions);
+  }
   record.print(format);
   return result.violations == 0 ? 0 : 1;
 }

@@ -7,6 +7,7 @@
 
 #include "folder.hpp"
 #include "loading.hpp"
+#include "tables/animations.hpp"
 
 namespace fray {
 namespace {
@@ -82,6 +83,7 @@ Game load_game(const std::filesystem::path& folder) {
   check_scripts(loading);
   loading.problems.raise();
 
+  finish_animations(files["animations"], loading);
   loading.game.folder = std::filesystem::weakly_canonical(std::filesystem::absolute(folder));
   loading.game.origins = files.origins();
   loading.game.rules = std::make_shared<const Rules>(std::move(loading.rules));

@@ -37,10 +37,11 @@ inline constexpr std::uint32_t kMaxPhase = 1000;
 /// Blows any closer would flood a tick.
 inline constexpr Millis kShortestPeriod{10};
 
-/// The actions of one raw id. Their clips follow one another, in the order of the names.
+/// The actions of one raw id.
 struct Actions {
-  std::size_t first_clip = 0;
   Keys names{"action"};
+  /// Those that are held. None for one that could not be read.
+  std::map<std::string, std::optional<ClipId>> clips;
 };
 
 /// What an amount that names no school or power gets.
@@ -53,8 +54,8 @@ struct Schooling {
 
 /// What a row's steps ask of the archetype that has it, each with the key of a skill or effect that asks.
 struct Needs {
-  /// By action.
-  std::map<std::string, std::string> dashes;
+  /// What each action of its animation is needed for: `for the dash of "roll"`.
+  std::map<std::string, std::string> actions;
   /// Empty if none summons.
   std::string summons;
 
@@ -71,7 +72,7 @@ struct Declared {
 struct Loading {
   std::filesystem::path folder;
   Problems problems;
-  /// All but its rules.
+  /// All but its rules and its animations.
   Game game;
   Rules rules;
 
@@ -86,10 +87,12 @@ struct Loading {
   Names<TalentId> talents{"talent"};
   Names<PropertyId> properties{"property"};
   Names<std::size_t> messages{"message"};
-  /// Positions among the archive's descriptors.
+  anim::Library library;
+  Names<std::size_t> kinds{"kind of part"};
   Names<std::size_t> animations{"animation"};
   /// By raw id, for each one whose actions could be read.
   std::map<std::string, Actions> actions;
+  std::set<std::string, std::less<>> named_actions;
   Names<ArchetypeId> archetypes{"archetype"};
 
   /// Those of every scene.

@@ -51,10 +51,6 @@ std::optional<Vec3> lost_ground(const GridTerrain& before, const GridTerrain& af
   return lost_upper_floor(before, after);
 }
 
-bool same_timing(const anim::Action& a, const anim::Action& b) {
-  return a.directions == b.directions;
-}
-
 /// The first field that differs, of those by which a client times a cast; empty if none does.
 std::string_view changed_timing(const Skill& a, const Skill& b) {
   const auto group = [](const Skill& skill) { return skill.group ? skill.group->cooldown : Millis{}; };
@@ -102,11 +98,11 @@ std::set<std::string> cooldown_groups(const Rules& rules) {
 }
 
 /// By raw id, then name.
-using ActionIndex = std::map<std::string_view, std::map<std::string_view, const anim::Action*>>;
+using ActionIndex = std::map<std::string_view, std::map<std::string_view, const anim::Entry*>>;
 
-ActionIndex index_actions(const anim::Archive& archive) {
+ActionIndex index_actions(const anim::Index& archive) {
   ActionIndex index;
-  for (const anim::Action& action : archive.actions) index[action.raw_id][action.name] = &action;
+  for (const anim::Entry& action : archive.actions) index[action.raw_id][action.name] = &action;
   return index;
 }
 
@@ -312,13 +308,13 @@ class Comparison {
 
   void animations() {
     std::map<std::string_view, const anim::Descriptor*> descriptors;
-    for (const auto& descriptor : after_.animations.descriptors) descriptors[descriptor.id] = &descriptor;
-    ActionIndex had = index_actions(before_.animations);
-    ActionIndex has = index_actions(after_.animations);
+    for (const auto& descriptor : after_.animations->index.descriptors) descriptors[descriptor.id] = &descriptor;
+    ActionIndex had = index_actions(before_.animations->index);
+    ActionIndex has = index_actions(after_.animations->index);
 
     // Variants that still share their actions would each repeat what is said of them.
     std::set<std::pair<std::string_view, std::string_view>> compared;
-    for (const anim::Descriptor& old : before_.animations.descriptors) {
+    for (const anim::Descriptor& old : before_.animations->index.descriptors) {
       const auto found = descriptors.find(old.id);
       if (found == descriptors.end()) {
         gone({"animations"}, old.id, false);
@@ -341,7 +337,7 @@ class Comparison {
       const auto now = has.find(name);
       if (now == has.end()) {
         result_.clients.push_back(about("animations", key, fmt::format(R"(no longer has the action "{}")", name)));
-      } else if (!same_timing(*old, *now->second)) {
+      } else if (old->hash != now->second->hash) {
         const auto message =
             fmt::format(R"(has other timing or motion for "{}", so clients must fetch the animations again)", name);
         result_.clients.push_back(about("animations", key, message));

@@ -1,3 +1,4 @@
+#include <fray/anim/codec.hpp>
 #include <fray/mapcodec/codec.hpp>
 #include <fray/proto/encoding.hpp>
 #include <fray/proto/wire.pb.h>
@@ -9,38 +10,11 @@
 namespace fray {
 namespace {
 
-void write_action(const anim::Action& action, assets::Animations::Action& out) {
-  out.set_raw_id(action.raw_id);
-  out.set_name(action.name);
-  out.set_duration(action.directions.front().duration.count());
-  for (const RootKey& key : action.directions.front().root) {
-    auto& entry = *out.add_root();
-    entry.set_at(key.at.count());
-    write(key.offset, *entry.mutable_offset());
-  }
-  for (const ClipEvent& event : action.directions.front().events) {
-    auto& entry = *out.add_events();
-    entry.set_name(event.name);
-    entry.set_at(event.at.count());
-  }
-}
-
 std::string encode(const Game& game) {
   assets::Catalog out;
   out.set_game(game.name);
   write(*game.rules, out);
-  return out.SerializeAsString();
-}
-
-std::string encode(const anim::Archive& archive) {
-  assets::Animations out;
-  for (const anim::Descriptor& descriptor : archive.descriptors) {
-    auto& entry = *out.add_descriptors();
-    entry.set_id(descriptor.id);
-    entry.set_raw_id(descriptor.raw_id);
-    entry.set_scale(descriptor.scale);
-  }
-  for (const anim::Action& action : archive.actions) write_action(action, *out.add_actions());
+  out.set_repertoire(anim::encode(game.animations->repertoire));
   return out.SerializeAsString();
 }
 
@@ -78,7 +52,7 @@ Assets::Assets(const Game& game) {
     return asset;
   };
   const wire::Asset catalog = keep(encode(game));
-  const wire::Asset animations = keep(encode(game.animations));
+  const wire::Asset animations = keep(anim::encode(game.animations->index));
 
   std::map<const GridMap*, wire::Asset> maps;
   for (const SceneDefinition& scene : game.scenes) {

@@ -9,7 +9,7 @@ namespace fray {
 struct Host::State {
   State(Game loaded, Handler& handler, const Settings& settings)
       : game(std::move(loaded)),
-        sessions(game, assets, rooms, handler, settings),
+        sessions(game, assets, animations, rooms, handler, settings),
         services(rooms, handler, settings.store) {}
 
   void step(Room& room, Time now, Date date) {
@@ -21,6 +21,7 @@ struct Host::State {
 
   Game game;
   Assets assets{game};
+  anim::Cache animations{game.animations, game.animation_cache};
   std::deque<Room> rooms;
   Sessions sessions;
   Services services;
@@ -106,6 +107,14 @@ std::string_view Host::character(std::size_t scene, EntityId entity) const {
 
 const Assets& Host::assets() const {
   return state_->assets;
+}
+
+anim::Cache& Host::animations() {
+  return state_->animations;
+}
+
+const anim::Cache& Host::animations() const {
+  return state_->animations;
 }
 
 }  // namespace fray

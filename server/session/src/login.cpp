@@ -43,6 +43,11 @@ void Login::hello(const wire::Hello& hello) {
     throw Dismissal(wire::Goodbye::REASON_VERSION, "this shard needs the movement codec CODEC_PACKED_16");
   }
 
+  if (game_.refuse_out_of_date && hello.has_animations() && hello.animations() != game_.animations->hash) {
+    throw Dismissal(wire::Goodbye::REASON_OUT_OF_DATE, "the client's animations are out of date: the game's are " +
+                                                           anim::hash_text(game_.animations->hash));
+  }
+
   if (hello.character().empty()) throw bad_login("hello.character is empty");
   check_name("hello.character", hello.character());
   check_name("hello.archetype", hello.archetype());

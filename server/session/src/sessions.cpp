@@ -29,6 +29,11 @@ void Sessions::receive(PeerId peer, std::string_view bytes) {
   if (frame->has_hello() || frame->has_fetch() || frame->join()) {
     return dismiss(peer, {wire::Goodbye::REASON_BAD_FRAME, "a hello, fetch or join after joining"});
   }
+  try {
+    actions_.ask(peer, {frame->actions().data(), static_cast<std::size_t>(frame->actions_size())});
+  } catch (const Dismissal& dismissal) {
+    return dismiss(peer, dismissal);
+  }
   player->second.heard.reset();
   player->second.room->receive(player->second.entity, *frame);
   if (frame->logout() && end(peer, Ending::leaves)) handler_.hang_up(peer);
@@ -39,6 +44,7 @@ void Sessions::log_in(PeerId peer, Login& login, const wire::ClientFrame& frame)
     throw Dismissal(wire::Goodbye::REASON_BAD_FRAME, "a first frame with no hello");
   }
   if (frame.commands_size() > 0) throw Dismissal(wire::Goodbye::REASON_BAD_FRAME, "a command before joining");
+  if (frame.actions_size() > 0) throw Dismissal(wire::Goodbye::REASON_BAD_FRAME, "an action asked for before joining");
 
   if (frame.has_hello()) {
     // Refused before the hello takes the character from another session.
@@ -130,6 +136,7 @@ bool Sessions::end(PeerId peer, Ending ending) {
   const auto ended = players_.extract(peer);
   if (!ended) return false;
 
+  actions_.forget(peer);
   const Player& player = ended.mapped();
   if (ending == Ending::leaves) {
     player.room->release(player.entity);
@@ -194,6 +201,8 @@ void Sessions::hear(Room& room, const Events& events) {
 
 void Sessions::step(Time now) {
   drop_silent(now);
+  actions_.step();
+
   for (const Loaded& loaded : store_ != nullptr ? store_->take_loaded() : std::vector<Loaded>{}) {
     const PeerId peer{loaded.request};
     with_login(peer, [&](Login& login) { handler_.send(peer, login.loaded(loaded)); });

@@ -9,6 +9,7 @@
 
 #include <fray/proto/encoding.hpp>
 
+#include "action_feed.hpp"
 #include "login.hpp"
 #include "room.hpp"
 
@@ -16,14 +17,15 @@ namespace fray {
 
 class Sessions {
  public:
-  Sessions(const Game& game, const Assets& assets, std::deque<Room>& rooms, Host::Handler& handler,
-           const Host::Settings& settings)
+  Sessions(const Game& game, const Assets& assets, anim::Cache& animations, std::deque<Room>& rooms,
+           Host::Handler& handler, const Host::Settings& settings)
       : game_(game),
         assets_(assets),
         rooms_(rooms),
         handler_(handler),
         store_(settings.store),
-        silence_(settings.silence) {}
+        silence_(settings.silence),
+        actions_(animations, handler) {}
 
   /// What becomes of a connection's character.
   enum class Ending : std::uint8_t { leaves, stays };
@@ -69,6 +71,7 @@ class Sessions {
   StoreQueue* store_;
   std::optional<Millis> silence_;
   Time next_sweep_;
+  ActionFeed actions_;
 
   std::map<PeerId, Login> logins_;
   std::unordered_map<PeerId, Player> players_;

@@ -50,6 +50,12 @@ void IncidentLog::call_failed(std::string_view error) {
   if (failed_calls_.take(now_)) spdlog::warn("a call failed: {:?}", error);
 }
 
+void IncidentLog::watch(anim::Cache& animations) {
+  for (const std::string& warning : animations.take_warnings()) {
+    if (animations_.take(now_)) spdlog::warn("{}", warning);
+  }
+}
+
 void IncidentLog::watch(const StoreStatus& store) {
   if (store.error == store_error_) return;
 

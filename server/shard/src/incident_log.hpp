@@ -17,6 +17,7 @@ class IncidentLog {
   void call_failed(std::string_view error);
   /// Logs when the store begins to fail, and when it recovers.
   void watch(const StoreStatus& store);
+  void watch(anim::Cache& animations);
 
  private:
   class Allowance {
@@ -34,6 +35,7 @@ class IncidentLog {
   Allowance script_failures_;
   Allowance dismissals_;
   Allowance failed_calls_;
+  Allowance animations_;
   std::string store_error_;
 };
 

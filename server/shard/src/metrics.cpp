@@ -69,8 +69,26 @@ std::string Metrics::render(const Host& host, const StoreStatus& store) {
   gauge("fray_unsaved_characters", "Characters waiting to be written").Set(static_cast<double>(store.unsaved));
   raise_to(counter("process_cpu_seconds_total", "User and system time of the whole process"),
            static_cast<double>(std::clock()) / CLOCKS_PER_SEC);
+  read(host.animations().stats());
 
   return prometheus::TextSerializer{}.Serialize(registry_.Collect());
+}
+
+void Metrics::read(const anim::Cache::Stats& cache) {
+  gauge("fray_anim_bytes", "Bytes in the animation cache").Set(static_cast<double>(cache.bytes));
+  gauge("fray_anim_line_bytes", "Past this the animation cache evicts").Set(static_cast<double>(cache.line));
+  gauge("fray_anim_descriptors", "Descriptors taken from the pool").Set(static_cast<double>(cache.descriptors));
+  for (std::size_t state = 0; state < cache.states.size(); ++state) {
+    gauge("fray_anim_actions", "Distinct actions in each state", {{"state", std::string{anim::kLoadStates.at(state)}}})
+        .Set(static_cast<double>(cache.states.at(state)));
+  }
+
+  raise_to(counter("fray_anim_hits_total", "Requests that found their action loaded"), cache.hits);
+  raise_to(counter("fray_anim_misses_total", "Requests that had to wait for a load"), cache.misses);
+  raise_to(counter("fray_anim_refusals_total", "Requests that found no descriptor free"), cache.refusals);
+  raise_to(counter("fray_anim_loads_total", "Actions loaded on demand"), cache.loads);
+  raise_to(counter("fray_anim_failures_total", "Loads that failed"), cache.failures);
+  raise_to(counter("fray_anim_evictions_total", "Actions evicted"), cache.evictions);
 }
 
 // Asking the registry again for the same name and labels gives the same metric.

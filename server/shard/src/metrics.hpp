@@ -46,6 +46,7 @@ class Metrics {
     prometheus::Counter& script_failures;
   };
 
+  void read(const anim::Cache::Stats& cache);
   prometheus::Counter& counter(const std::string& name, const std::string& help, const prometheus::Labels& labels = {});
   prometheus::Gauge& gauge(const std::string& name, const std::string& help, const prometheus::Labels& labels = {});
 

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <charconv>
 #include <deque>
 #include <stdexcept>
 #include <thread>
@@ -9,6 +8,7 @@
 
 #include <fray/shard/shard.hpp>
 
+#include "asset_routes.hpp"
 #include "combat_file.hpp"
 #include "incident_log.hpp"
 #include "metrics.hpp"
@@ -30,15 +30,6 @@ constexpr Millis kLastCalls{3000};
 
 Date today() {
   return std::chrono::floor<Millis>(std::chrono::system_clock::now());
-}
-
-net::HttpResponse serve_asset(const Assets& assets, std::string_view hex) {
-  std::uint64_t hash = 0;
-  const bool whole = std::from_chars(hex.data(), hex.data() + hex.size(), hash, 16).ptr == hex.data() + hex.size();
-
-  const std::string* asset = whole ? assets.find(hash) : nullptr;
-  if (asset == nullptr) return {.status = 404, .body = "no such asset\n"};
-  return {.content_type = "application/x-protobuf", .body = *asset};
 }
 
 }  // namespace
@@ -70,6 +61,7 @@ class Shard::State final : private net::Handler, private Host::Handler {
 
     metrics_.count_tick(SteadyClock::now() - woke);
     log_.watch(store_status());
+    log_.watch(host_.animations());
   }
 
   void shut_down() {
@@ -137,10 +129,12 @@ class Shard::State final : private net::Handler, private Host::Handler {
       return {.content_type = "text/plain; version=0.0.4; charset=utf-8",
               .body = metrics_.render(host_, store_status())};
     }
-    if (path.starts_with("/assets/")) return serve_asset(host_.assets(), path.substr(path.find('/', 1) + 1));
+    if (path.starts_with("/assets/")) return serve_asset(host_, path.substr(path.find('/', 1) + 1), request);
+    if (path == "/animations") return serve_animation_index(host_, request);
     if (!path.starts_with("/api/")) return pages_.answer(request.path);
 
     if (public_page_ || (http_.loopback() && names_loopback(request.host))) {
+      if (path == "/api/animations") return serve_animation_audit(host_.animations());
       return spectator_.answer(host_, request, metrics_.tick_seconds());
     }
     return {.status = 403, .body = "this shard shows its scenes only on loopback; --public-page shows them to all\n"};
@@ -251,7 +245,8 @@ void Shard::tick() {
 }
 
 void Shard::write_recordings() {
-  if (!state_->recordings_) return spdlog::warn("recordings were asked for, but the shard was started without --record");
+  if (!state_->recordings_)
+    return spdlog::warn("recordings were asked for, but the shard was started without --record");
   state_->recordings_->write(today());
 }
 

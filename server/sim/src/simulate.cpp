@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <fray/proto/wire.pb.h>
 #include <fray/scene/combat_log.hpp>
 #include <fray/session/host.hpp>
 #include <fray/sim/invariants.hpp>
@@ -16,14 +17,23 @@ constexpr std::size_t kCheckedPerTick = 64;
 
 Game with_one_scene(Game game, const std::string& scene) {
   game.scenes = {game.scene(scene)};
+  // Simulated time does not wait for a thread.
+  game.animation_cache.own_thread = false;
   return game;
+}
+
+/// Such a frame holds nothing else, so it does not bring a mirror up to date.
+bool holds_actions(std::string_view frame) {
+  // A frame begins with its first field's number, above three bits of its type.
+  return !frame.empty() && static_cast<unsigned char>(frame.front()) >> 3 == wire::ServerFrame::kActionsFieldNumber;
 }
 
 /// Stands where the network would: a frame arrives in the moment that it is sent.
 class Simulation final : private Host::Handler {
  public:
   Simulation(const Game& game, const Settings& settings)
-      : game_(game), settings_(settings),
+      : game_(game),
+        settings_(settings),
         host_(with_one_scene(game, settings.bots.scene), *this, {.seed = settings.bots.seed}, Date{}),
         swarm_(settings.bots, [this](client::Client& client) { connect(client); }) {}
 
@@ -42,6 +52,8 @@ class Simulation final : private Host::Handler {
 
     result_.hash = recorder.hash();
     if (settings_.record) result_.recording = recorder.recording();
+    result_.animations = host_.animations().stats();
+    result_.warnings = host_.animations().take_warnings();
     result_.bots = swarm_.report(now_);
     for (const auto& [reason, count] : result_.bots.close_reasons) note({fmt::format("{} closed: {}", count, reason)});
     return std::move(result_);
@@ -68,6 +80,7 @@ class Simulation final : private Host::Handler {
     const auto number = static_cast<std::size_t>(peer);
     client::Client& client = *clients_[number];
     client.receive(frame, now_);
+    if (holds_actions(frame)) return;
 
     // A stride that is odd cannot keep in step with frames that come every other tick.
     const std::size_t stride = clients_.size() / kCheckedPerTick | 1U;

@@ -6,7 +6,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -69,7 +68,6 @@ struct Archive {
 
   /// Null if there is none.
   const Descriptor* descriptor(std::string_view id) const;
-  std::optional<ClipId> clip(const Descriptor& descriptor, std::string_view action) const;
 
   friend bool operator==(const Archive&, const Archive&) = default;
 };
@@ -103,6 +101,29 @@ struct Index {
   const Entry* action(std::string_view raw_id, std::string_view name) const;
 
   friend bool operator==(const Index&, const Index&) = default;
+};
+
+/// A kind of part.
+struct Kind {
+  std::string key;
+  /// Its actions are the first to leave a full cache.
+  bool decorative = false;
+};
+
+/// What a game's content uses of its animations.
+struct Repertoire {
+  struct Held {
+    std::string raw_id;
+    std::string name;
+    /// The action's first direction.
+    Clip clip;
+  };
+
+  /// By ClipId: the actions that the content names.
+  std::vector<Held> clips;
+  std::vector<Kind> kinds;
+  /// By ArchetypeId: the animation ids that it is made of. The first is the one whose actions the rules use.
+  std::vector<std::vector<std::string>> parts;
 };
 
 /// Sixteen hexadecimal digits, as a hash is written in a file's name or an address.

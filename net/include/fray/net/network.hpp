@@ -77,6 +77,9 @@ struct HttpResponse {
   std::string body;
   /// For a 405.
   std::string allow = "GET, HEAD";
+  /// With its quotes; empty for none.
+  std::string etag;
+  std::string cache_control = "no-store";
   /// If set, it stands for the response: each poll asks it until it gives one, or for `patience`. It must not throw.
   std::function<std::optional<HttpResponse>()> later;
 };

@@ -1,41 +1,46 @@
 // animations.toml: a row is a descriptor, and one with actions is also the raw id that holds them.
+#include "tables/animations.hpp"
+
 #include <algorithm>
+#include <numeric>
 
 #include <fmt/core.h>
+
+#include <fray/anim/codec.hpp>
 
 #include "tables/rows.hpp"
 
 namespace fray::content {
 namespace {
 
-constexpr Millis kLongestClip{600'000};
-constexpr std::size_t kMaxRootKeys = 65'535;
 constexpr Range kOffset{-kLargestScene, kLargestScene};
+constexpr Range kTurn{-1000, 1000};
 
 std::optional<RootKey> read_root_key(const Field& field, Millis duration) {
-  const auto parts = field.is(Value::Kind::list) ? field.list(kMaxRootKeys) : std::vector<Field>{};
-  if (parts.size() != 4) {
-    field.error("must be [time, x, y, z]");
+  const auto parts = field.is(Value::Kind::list) ? field.list(anim::kMaxKeys) : std::vector<Field>{};
+  if (parts.size() != 4 && parts.size() != 5) {
+    field.error("must be [time, x, y, z] or [time, x, y, z, yaw]");
     return std::nullopt;
   }
 
   const auto at = parts[0].time({}, duration);
   const auto metres = [&](std::size_t axis) { return parts[axis].number(kOffset).value_or(0); };
   const Vec3 offset{metres(1), metres(2), metres(3)};
+  const double yaw = parts.size() == 5 ? parts[4].angle(kTurn).value_or(0) : 0;
   if (!at) return std::nullopt;
-  return RootKey{*at, offset};
+  return RootKey{*at, offset, yaw};
 }
 
 std::vector<RootKey> read_root(const Field& field, Millis duration) {
   std::vector<RootKey> root;
-  for (const Field& item : field.list(kMaxRootKeys)) {
+  for (const Field& item : field.list(anim::kMaxKeys)) {
     const auto key = read_root_key(item, duration);
     if (!key) continue;
 
     if (!root.empty() && key->at <= root.back().at) {
       item.error(fmt::format("must come after the key before it, which is at {} ms", root.back().at.count()));
-    } else if (key->at == Millis{} && key->offset != Vec3{}) {
-      item.error("must have no offset at time 0, since offsets count from where the action starts");
+    } else if (key->at == Millis{} && *key != RootKey{}) {
+      item.error("must have no offset or yaw at time 0, since they count from where the action starts");
     }
     root.push_back(*key);
   }
@@ -44,16 +49,41 @@ std::vector<RootKey> read_root(const Field& field, Millis duration) {
   return root;
 }
 
-anim::Action read_action(const Field& field, const std::string& raw_id) {
-  const Record row{field, {"duration", "root", "events"}};
-  const Millis duration = row["duration"].require().time(Millis{1}, kLongestClip).value_or(kLongestClip);
+/// None after a problem.
+std::optional<Clip> read_clip(const Field& field, const Loading& loading) {
+  const std::size_t problems = loading.problems.count();
+  const Record row{field, {"duration", "root", "events", "delays"}};
 
-  Clip clip{duration, read_root(row["root"], duration)};
+  Clip clip;
+  for (const Field& delay : row["delays"].list(anim::kMaxKeys)) {
+    clip.delays.push_back(delay.time({}, anim::kLongestClip).value_or(anim::kLongestClip));
+  }
+  if (!row["delays"]) row["duration"].require();
+  clip.duration = row["duration"].time(Millis{1}, anim::kLongestClip).value_or(anim::kLongestClip);
+  if (row["delays"] && !row["duration"] && loading.problems.count() == problems) {
+    clip.duration = std::accumulate(clip.delays.begin(), clip.delays.end(), Millis{});
+  }
+
+  clip.root = read_root(row["root"], clip.duration);
   for (const Field& event : row["events"].sorted_entries()) {
-    clip.events.push_back({event.key(), event.time({}, duration).value_or(Millis{})});
+    clip.events.push_back({event.key(), event.time({}, clip.duration).value_or(Millis{})});
   }
   std::ranges::stable_sort(clip.events, {}, &ClipEvent::at);
-  return {.raw_id = raw_id, .name = field.key(), .directions = {clip}};
+  return loading.problems.count() == problems ? std::optional{std::move(clip)} : std::nullopt;
+}
+
+/// There is no file to read it from later, so it is resident.
+void add_action(const Field& field, anim::Action action, anim::Library& library) {
+  try {
+    auto [entry, bytes] = anim::encode(action);
+    anim::Library::Resident& resident = library.residents[entry.hash];
+    resident.action =
+        std::make_shared<const anim::LoadedAction>(anim::LoadedAction{std::move(action.directions), std::move(bytes)});
+    resident.holders.insert("the animations table");
+    library.index.actions.push_back(std::move(entry));
+  } catch (const anim::ArchiveError& error) {
+    field.error(error.what());
+  }
 }
 
 void read_actions(const Field& field, const std::string& raw_id, Loading& loading) {
@@ -61,41 +91,83 @@ void read_actions(const Field& field, const std::string& raw_id, Loading& loadin
   if (field && !field.is(Value::Kind::table)) return;
 
   Actions& actions = loading.actions[raw_id];
-  actions.first_clip = loading.rules.clips.size();
   for (const Field& entry : entries) {
     actions.names.add(entry.key());
-    loading.game.animations.actions.push_back(read_action(entry, raw_id));
-    loading.rules.clips.push_back(loading.game.animations.actions.back().directions.front());
+    if (auto clip = read_clip(entry, loading))
+      add_action(entry, {raw_id, entry.key(), {std::move(*clip)}}, loading.library);
+  }
+}
+
+/// But for a variant's raw id, and its kind unless it gives one.
+anim::Descriptor read_descriptor(const Record& row, const std::string& id, const Loading& loading) {
+  anim::Descriptor descriptor{.id = id,
+                              .raw_id = id,
+                              .scale = row["scale"].fraction({0.001, 1000}).value_or(1),
+                              .stand = row["stand"].point(kOffset).value_or(Vec3{}),
+                              .shadow = row["shadow"].number(kDistance).value_or(0)};
+  if (row["kind"]) {
+    const auto kind = row["kind"].reference(loading.kinds);
+    descriptor.kind = kind ? loading.kinds.current()[*kind] : "";
+  }
+  return descriptor;
+}
+
+/// A row with `raw`, and the position of the animation that it names.
+struct Variant {
+  Field row;
+  std::size_t position = 0;
+  std::optional<std::size_t> raw;
+};
+
+void resolve_variants(const std::vector<Variant>& variants, std::vector<anim::Descriptor>& descriptors) {
+  std::map<std::size_t, std::optional<std::size_t>> raws;
+  for (const Variant& variant : variants) raws[variant.position] = variant.raw;
+
+  for (const auto& [row, position, raw] : variants) {
+    const auto further = raw ? raws.find(*raw) : raws.end();
+    if (further != raws.end() && further->second) {
+      row.peek("raw").error(fmt::format(R"("{}" has no actions of its own, but shares those of "{}")",
+                                        descriptors[*raw].id, descriptors[*further->second].id));
+    }
+
+    const bool sound = raw && further == raws.end();
+    descriptors[position].raw_id = sound ? descriptors[*raw].raw_id : "";
+    if (!row.peek("kind")) descriptors[position].kind = sound ? descriptors[*raw].kind : "";
   }
 }
 
 }  // namespace
 
 void read_animations(const Field& file, Loading& loading) {
-  auto& descriptors = loading.game.animations.descriptors;
-  std::vector<std::pair<Field, std::size_t>> variants;
+  // Until the end, these are in step with the keys.
+  auto& descriptors = loading.library.index.descriptors;
+  const std::size_t archived = descriptors.size();
+  for (const anim::Descriptor& descriptor : descriptors) loading.actions.try_emplace(descriptor.raw_id);
 
+  std::vector<Variant> variants;
   for (const Field& field : declare_rows(file, loading.animations)) {
-    const Record row{field, {"raw", "scale", "actions"}};
-    const auto raw = row["raw"] ? row["raw"].reference(loading.animations) : descriptors.size();
+    const Record row{field, {"raw", "scale", "kind", "stand", "shadow", "actions"}};
+    const bool known = loading.animations.find(field.key()).value_or(0) < archived;
+    if (known || (!row["raw"] && loading.library.folders.contains(field.key()))) {
+      field.error("is in one of the game's archives too: keep one");
+      if (!known) descriptors.push_back({.id = field.key()});
+      continue;
+    }
 
-    descriptors.push_back({.id = field.key(),
-                           .raw_id = raw ? std::string{loading.animations.current()[*raw]} : "",
-                           .scale = row["scale"].fraction({0.001, 1000}).value_or(1)});
-    if (descriptors.back().raw_id == field.key()) {
+    const std::size_t position = descriptors.size();
+    descriptors.push_back(read_descriptor(row, field.key(), loading));
+    const auto raw = row["raw"] ? row["raw"].reference(loading.animations) : position;
+    if (raw == position) {
       read_actions(row["actions"], field.key(), loading);
-    } else if (raw) {
-      row["actions"].forbid("beside `raw`, whose actions this row shares");
-      variants.emplace_back(row["raw"], *raw);
+      continue;
     }
+    if (raw) row["actions"].forbid("beside `raw`, whose actions this row shares");
+    variants.push_back({field, position, raw});
   }
 
-  for (const auto& [field, index] : variants) {
-    const anim::Descriptor& raw = descriptors[index];
-    if (raw.raw_id != raw.id && !raw.raw_id.empty()) {
-      field.error(fmt::format(R"("{}" has no actions of its own, but shares those of "{}")", raw.id, raw.raw_id));
-    }
-  }
+  resolve_variants(variants, descriptors);
+  loading.library.index.sort();
+  gather_named_actions(loading);
 }
 
 }  // namespace fray::content

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "tables/animations.hpp"
 #include "tables/rows.hpp"
 #include "tables/tags.hpp"
 
@@ -15,8 +16,6 @@ constexpr Millis kRespawn{5000};
 constexpr std::uint32_t kHighestLevel = 1'000'000;
 constexpr Range kBody{0.001, 1000};
 constexpr std::string_view kAreaKey = "(area)";
-/// Each archetype holds a copy of its animation's list of actions.
-constexpr std::size_t kMaxArchetypeClips = 2'000'000;
 
 /// What an archetype can do, by its own row, its gear and its talents.
 struct Abilities {
@@ -74,42 +73,12 @@ Abilities abilities_of(const Archetype& archetype, const Loading& loading) {
   return abilities;
 }
 
-void read_animation(const Field& field, const Needs& needs, Loading& loading, Archetype& archetype) {
-  if (!needs.dashes.empty()) field.require(fmt::format(R"(for the dash of "{}")", needs.dashes.begin()->second));
-
-  const auto index = field.reference(loading.animations);
-  if (!index) return;
-
-  const anim::Descriptor& descriptor = loading.game.animations.descriptors[*index];
-  archetype.root_scale = descriptor.scale;
-  const auto found = loading.actions.find(descriptor.raw_id);
-  if (found == loading.actions.end()) return;
-
-  const Actions& actions = found->second;
-  const bool within_limit = loading.archetype_clips <= kMaxArchetypeClips;
-  loading.archetype_clips += actions.names.current().size();
-  if (loading.archetype_clips > kMaxArchetypeClips) {
-    if (within_limit)
-      field.error(fmt::format("takes the game past the limit of {} actions over all archetypes", kMaxArchetypeClips));
-    return;
-  }
-
-  for (const auto name : actions.names.current()) {
-    archetype.clips.emplace(name, static_cast<ClipId>(actions.first_clip + archetype.clips.size()));
-  }
-  for (const auto& [action, key] : needs.dashes) {
-    if (archetype.clips.contains(action)) continue;
-    field.error(fmt::format(R"("{}" has no action "{}" for the dash of "{}"{})", descriptor.id, action, key,
-                            loading.problems.suggest(action, actions.names.current())));
-  }
-}
-
 void read_archetype(const Declared& declared, Loading& loading) {
   const Record row{
       declared.field,
-      {"formerly", "player", "boss",     "faction",      "party",   "radius", "height",    "attributes", "modifiers",
-       "skills",   "ranks",  "passives", "gear",         "talents", "immune", "animation", "respawn",    "mind",
-       "seats",    "slots",  "handling", "needs_driver", "level",   "growth", "properties"}};
+      {"formerly", "player", "boss",     "faction",      "party",   "radius", "height",     "attributes", "modifiers",
+       "skills",   "ranks",  "passives", "gear",         "talents", "immune", "animation",  "respawn",    "mind",
+       "seats",    "slots",  "handling", "needs_driver", "level",   "growth", "properties", "parts",      "hold"}};
   Archetype archetype{.key = declared.field.key(), .formerly = declared.formerly};
   if (archetype.key == kAreaKey || std::ranges::count(archetype.formerly, kAreaKey) > 0) {
     row.error(fmt::format(R"(cannot have the key "{}", which is that of ground areas)", kAreaKey));
@@ -134,7 +103,7 @@ void read_archetype(const Declared& declared, Loading& loading) {
   read_vehicle(row, loading, archetype);
 
   const Abilities abilities = abilities_of(archetype, loading);
-  read_animation(row["animation"], abilities.needs, loading, archetype);
+  read_animation(row, abilities.needs, loading, archetype);
   if (switched_on(row["mind"])) archetype.mind = read_mind(options_of(row["mind"]), abilities.skills, sound, loading);
   if (archetype.mind && archetype.player && !row["player"].spoilt()) row["mind"].forbid("with `player = true`");
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 
+#include "tables/animations.hpp"
 #include "tables/rows.hpp"
 #include "tables/tags.hpp"
 
@@ -117,9 +118,10 @@ void read_budget(const Field& field, lua::Budget& budget) {
 }  // namespace
 
 void read_settings(const Field& file, Loading& loading) {
-  const Record row{file,
-                   {"name", "default_scene", "global_cooldown", "haste", "input_queue", "friendly_fire", "tags",
-                    "factions", "parties", "stances", "damage", "threat", "scripts", "logic", "data_version"}};
+  const Record row{
+      file,
+      {"name", "default_scene", "global_cooldown", "haste", "input_queue", "friendly_fire", "tags", "factions",
+       "parties", "stances", "damage", "threat", "animation", "scripts", "logic", "data_version"}};
   Rules& rules = loading.rules;
 
   loading.game.name = row["name"].require().name().value_or("");
@@ -136,6 +138,7 @@ void read_settings(const Field& file, Loading& loading) {
 
   read_game_damage(row["damage"], loading);
   read_threat(row["threat"], loading, rules.threat);
+  read_archives(row["animation"], loading);
   read_budget(row["scripts"], loading.game.script_budget);
   read_script(row["logic"], &lua::Script::logic, loading);
   rules.data_version = row["data_version"].whole(1, 1'000'000).value_or(rules.data_version);

@@ -156,13 +156,15 @@ void read_selection(const Record& row, const StepSetting& setting, const Rules& 
 
 void Needs::add(const Step& step, const std::string& key) {
   for (const Deed& deed : step.own_deeds) {
-    if (const auto* dash = std::get_if<deed::Dash>(&deed)) dashes.emplace(dash->action, key);
+    if (const auto* dash = std::get_if<deed::Dash>(&deed)) {
+      actions.emplace(dash->action, "for the dash of \"" + key + '"');
+    }
     if (std::holds_alternative<deed::Summon>(deed)) summons = key;
   }
 }
 
 void Needs::add(const Needs& other) {
-  dashes.insert(other.dashes.begin(), other.dashes.end());
+  actions.insert(other.actions.begin(), other.actions.end());
   if (summons.empty()) summons = other.summons;
 }
 

@@ -38,6 +38,9 @@ struct Report {
   std::uint64_t hits = 0;
   std::uint64_t corrections = 0;
   std::uint64_t rides = 0;
+  /// Animation actions that arrived, and that the shard could not send.
+  std::uint64_t actions_fetched = 0;
+  std::uint64_t actions_failed = 0;
   /// From a cast to its answer.
   Millis confirm_p99{};
 };
@@ -52,6 +55,8 @@ class Swarm {
     /// Characters are named this, with a number after it. They take the archetypes open to players in turn.
     std::string name = "bot";
     std::uint64_t seed = 0;
+    /// Whether each keeps fetching animation actions at random, which changes nothing of its play.
+    bool fetch_actions = false;
   };
 
   /// Is given each new client, which lasts as long as the swarm.

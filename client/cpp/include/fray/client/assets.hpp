@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include <fray/anim/archive.hpp>
 #include <fray/combat/grid_terrain.hpp>
 #include <fray/combat/rules.hpp>
 
@@ -18,29 +19,16 @@ struct Catalog {
   /// Every row, with its key and what a client needs in order to cast. Amounts, modifiers, talents and scripts
   /// stay with the server, and so do all deeds but those that move a caster.
   Rules rules;
+  /// Each archetype's parts, and the action that each of the rules' clips is of.
+  anim::Repertoire repertoire;
 };
 
-/// The game's animation archive.
-struct Animations {
-  struct Descriptor {
-    std::string id;
-    std::string raw_id;
-    double scale = 1;
-  };
-  struct Event {
-    std::string name;
-    Millis at{};
-  };
-  struct Action {
-    std::string raw_id;
-    std::string name;
-    std::vector<Event> events;
-  };
-
-  std::vector<Descriptor> descriptors;
-  /// Both by ClipId.
-  std::vector<Action> actions;
-  std::vector<Clip> clips;
+/// What has come of asking for an animation's action.
+struct FetchedAction {
+  /// Null until it has arrived.
+  std::shared_ptr<const anim::Directions> directions;
+  /// Why the last try failed, if it did.
+  std::string failure;
 };
 
 /// Decoded assets, by hash. Clients on one thread that share a cache fetch and hold each asset once.
@@ -49,7 +37,9 @@ struct AssetCache {
   std::map<std::uint64_t, std::shared_ptr<const GridTerrain>> terrains;
   /// By the terrain's hash, then the blockers'.
   std::map<std::uint64_t, std::map<std::uint64_t, std::shared_ptr<const GridTerrain>>> with_blockers;
-  std::map<std::uint64_t, std::shared_ptr<const Animations>> animations;
+  std::map<std::uint64_t, std::shared_ptr<const anim::Index>> animations;
+  /// A game may put in those that it ships, and take out those that it is done with.
+  std::map<std::uint64_t, std::shared_ptr<const anim::Directions>> actions;
 };
 
 /// The scene that a client is in.
@@ -64,7 +54,9 @@ struct SceneInfo {
   std::shared_ptr<const Catalog> catalog;
   /// If it has blockers it is this client's own instance, and follows the shard's.
   std::shared_ptr<const GridTerrain> terrain;
-  std::shared_ptr<const Animations> animations;
+  std::shared_ptr<const anim::Index> animations;
+  /// Whether the Login named other animations than these.
+  bool animations_out_of_date = false;
 
   /// Their keys, by RegionId.
   std::vector<std::string> regions;

@@ -28,6 +28,8 @@ struct Login {
   std::string scene;
   /// For the game's own logic to judge, such as a ticket from the studio's account service. UTF-8, at most 8 KiB.
   std::string credential;
+  /// The anim::hash_of() of the animation index that the game ships, if it ships one.
+  std::optional<std::uint64_t> animations;
 };
 
 /// While it is `resuming`, the world can be read as it last was, and every command is refused.
@@ -82,6 +84,9 @@ class Client {
 
   const SceneInfo& scene() const;
   const Rules& rules() const { return scene().catalog->rules; }
+  /// An action of `scene().animations`. Unless the cache has it, this asks the shard: call again until it has come.
+  /// After a failure, a call a second or more later asks again.
+  FetchedAction action(const anim::Entry& entry);
   /// Never ahead of the scene's own clock, and never going back.
   Time now() const;
 

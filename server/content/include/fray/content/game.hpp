@@ -12,7 +12,7 @@
 #include <string_view>
 #include <vector>
 
-#include <fray/anim/archive.hpp>
+#include <fray/anim/cache.hpp>
 #include <fray/aoi/interest.hpp>
 #include <fray/combat/grid_terrain.hpp>
 #include <fray/combat/region.hpp>
@@ -79,7 +79,7 @@ struct SceneDefinition {
 
 class Logic;
 
-/// Copies share the rules and the terrain.
+/// Copies share the rules, the terrain and the animations.
 struct Game {
   /// Where a table is written.
   struct Origin {
@@ -96,8 +96,11 @@ struct Game {
   std::shared_ptr<const Rules> rules;
   /// The default scene, then any others by key.
   std::vector<SceneDefinition> scenes;
-  /// Its actions' clips are the rules' clips, in the same order.
-  anim::Archive animations;
+  /// The clips of its repertoire are the rules' clips, in the same order.
+  std::shared_ptr<const anim::Library> animations;
+  anim::Cache::Settings animation_cache;
+  /// Whether to refuse a client that ships other animations than these.
+  bool refuse_out_of_date = false;
   /// By ScriptId.
   std::vector<lua::Script> scripts;
   lua::Budget script_budget;

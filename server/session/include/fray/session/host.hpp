@@ -93,6 +93,9 @@ class Host {
   /// Empty for an entity that is no player's.
   std::string_view character(std::size_t scene, EntityId entity) const;
   const Assets& assets() const;
+  /// Each step polls it.
+  anim::Cache& animations();
+  const anim::Cache& animations() const;
 
  private:
   struct State;

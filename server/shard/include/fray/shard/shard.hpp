@@ -1,7 +1,7 @@
 // The shard: a Host with sockets, a clock, a store and HTTP around it. It logs to spdlog's default logger.
 //
-// One thread does everything but the work of the store and of services. Each tick reads what has arrived, steps the
-// scenes that are due, and writes to each client at most once.
+// One thread does everything but the work of the store and of services, and reading animations. Each tick reads what
+// has arrived, steps the scenes that are due, and writes each client at most one frame of play.
 #pragma once
 
 #include <cstdint>

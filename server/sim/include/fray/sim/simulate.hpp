@@ -36,6 +36,9 @@ struct Result {
   bots::Report bots;
   /// Of those ticks, if it was asked for.
   std::optional<recording::Recording> recording;
+  anim::Cache::Stats animations;
+  /// The first few of the animation cache's.
+  std::vector<std::string> warnings;
 };
 
 /// Throws std::invalid_argument if there is no such scene.

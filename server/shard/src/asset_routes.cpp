@@ -1,0 +1,87 @@
+#include "asset_routes.hpp"
+
+#include <charconv>
+
+#include <boost/json/serialize.hpp>
+#include <boost/json/value.hpp>
+
+namespace fray {
+namespace {
+
+net::HttpResponse hashed_response(std::uint64_t hash, std::string body) {
+  return {.content_type = "application/x-protobuf",
+          .body = std::move(body),
+          .etag = '"' + anim::hash_text(hash) + '"',
+          .cache_control = "public, max-age=31536000, immutable"};
+}
+
+/// A 304 if the request's If-None-Match lists the hash, weakly or not.
+std::optional<net::HttpResponse> not_modified(std::uint64_t hash, const net::HttpRequest& request) {
+  const auto known = request.headers.find("if-none-match");
+  if (known == request.headers.end()) return std::nullopt;
+
+  net::HttpResponse response = hashed_response(hash, {});
+  if (known->second != "*" && known->second.find(response.etag) == std::string::npos) return std::nullopt;
+
+  response.status = 304;
+  return response;
+}
+
+net::HttpResponse serve_hash(Host& host, std::uint64_t hash, const net::HttpRequest& request) {
+  const std::string* asset = host.assets().find(hash);
+  if (asset == nullptr && host.animations().find(hash) == nullptr) return {.status = 404, .body = "no such asset\n"};
+  if (auto response = not_modified(hash, request)) return *std::move(response);
+  if (asset != nullptr) return hashed_response(hash, *asset);
+
+  return {.later = [hash, lease = host.animations().request(hash)]() -> std::optional<net::HttpResponse> {
+    if (lease.waiting()) return std::nullopt;
+    if (lease.action() != nullptr) return hashed_response(hash, lease.action()->bytes);
+    return net::HttpResponse{.status = 503, .body = "the shard cannot load that action now\n"};
+  }};
+}
+
+boost::json::object describe_finding(const anim::Cache::Finding& finding) {
+  boost::json::object out{{"raw_id", finding.entry->raw_id},
+                          {"name", finding.entry->name},
+                          {"hash", anim::hash_text(finding.entry->hash)},
+                          {"state", anim::kLoadStates.at(static_cast<std::size_t>(finding.state))},
+                          {"bytes", finding.bytes}};
+  out["pinned_by"] = boost::json::array(finding.pinned_by.begin(), finding.pinned_by.end());
+  if (!finding.failure.empty()) out["failure"] = finding.failure;
+  return out;
+}
+
+}  // namespace
+
+net::HttpResponse serve_asset(Host& host, std::string_view hex, const net::HttpRequest& request) {
+  std::uint64_t hash = 0;
+  const auto [end, error] = std::from_chars(hex.data(), hex.data() + hex.size(), hash, 16);
+  if (error != std::errc{} || end != hex.data() + hex.size()) return {.status = 404, .body = "no such asset\n"};
+  return serve_hash(host, hash, request);
+}
+
+net::HttpResponse serve_animation_index(Host& host, const net::HttpRequest& request) {
+  net::HttpResponse response = serve_hash(host, host.animations().library().hash, request);
+  response.cache_control = "no-cache";
+  return response;
+}
+
+net::HttpResponse serve_animation_audit(const anim::Cache& cache) {
+  const anim::Cache::Stats stats = cache.stats();
+  boost::json::object states;
+  for (std::size_t state = 0; state < stats.states.size(); ++state) {
+    states[anim::kLoadStates.at(state)] = stats.states.at(state);
+  }
+  boost::json::array actions;
+  for (const anim::Cache::Finding& finding : cache.audit()) actions.emplace_back(describe_finding(finding));
+
+  const boost::json::object audit{{"hash", anim::hash_text(cache.library().hash)},
+                                  {"bytes", stats.bytes},
+                                  {"line", stats.line},
+                                  {"descriptors", stats.descriptors},
+                                  {"states", std::move(states)},
+                                  {"actions", std::move(actions)}};
+  return {.content_type = "application/json", .body = boost::json::serialize(audit)};
+}
+
+}  // namespace fray
