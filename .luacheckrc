@@ -31,6 +31,7 @@ stds.fray = {
 stds.scenario = {
   read_globals = {
     "test", "expect", "spawn", "find", "find_all", "despawn", "place", "set_health", "boost", "cast", "board", "leave",
+    "jump", "step_off", "landings",
     "fit", "aim", "move", "stop", "walk", "wait", "wait_until", "lag", "stall", "hits", "total", "strikes", "casts",
     "refusals", "interruptions", "deaths", "suspicions", "each", "forget", "motion", "action", "distance", "cooldown",
     "remaining", "victim", "threat", "vehicle", "sees", "time_error", "explain", "print", "crossings", "switches",

@@ -38,8 +38,10 @@ constexpr auto kWords = std::to_array<Words>({
     {"not_facing", "the caster is not facing it"},
     {"no_slot", "the seat has no such slot, or the slot takes no such part"},
     {"handling", "the vehicle cannot gather speed or turn so fast"},
+    {"flying", "the body is off the ground"},
+    {"diverged", "the server did not move the body as the client predicted"},
 });
-static_assert(kWords.size() == static_cast<std::size_t>(Refusal::handling) + 1);
+static_assert(kWords.size() == static_cast<std::size_t>(Refusal::diverged) + 1);
 
 const Words& words_for(Refusal refusal) {
   const auto number = static_cast<std::size_t>(refusal);

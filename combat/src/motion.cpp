@@ -47,8 +47,14 @@ Vec3 travel(const Motion& motion, Millis elapsed, double part, std::span<const C
   if (motion.state == dash && clip < clips.size()) {
     return rotate(root_offset(clips[clip], elapsed), motion.from.yaw) * motion.scale;
   }
-  if (motion.state == knockback) return way * (part * (2 - part));
+  if (motion.state == knockback) return way * (part * (2 - part * motion.scale) / (2 - motion.scale));
   return way * part + Vec3{.y = motion.height * 4 * part * (1 - part)};
+}
+
+/// The floor under a place that a curve has come to. Following the ground there keeps it to its own floor.
+std::optional<double> floor_under(const Terrain& terrain, Vec3 from, Vec3 place) {
+  const Sweep sweep = terrain.sweep(from, place);
+  return sweep.barred() ? terrain.ground(place) : sweep.end.y;
 }
 
 }  // namespace
@@ -67,6 +73,12 @@ Pose curve_pose(const Motion& motion, Time time, const Terrain& terrain, std::sp
   if (elapsed <= Millis{0}) return motion.from;
 
   const Vec3 from = motion.from.position;
+  if (motion.flight) {
+    Vec3 position = from + (motion.to - from) * motion.flight->progress(elapsed);
+    position.y = from.y + motion.flight->rise(elapsed);
+    return {position, motion.from.yaw};
+  }
+
   const double part = static_cast<double>(elapsed.count()) / static_cast<double>(motion.duration.count());
   const Vec3 so_far = travel(motion, elapsed, part, clips);
   const Vec3 whole = travel(motion, motion.duration, 1, clips);
@@ -74,7 +86,7 @@ Pose curve_pose(const Motion& motion, Time time, const Terrain& terrain, std::sp
   // Whatever the curve would miss its end position by is spread over its length.
   Vec3 position = from + so_far + (motion.to - from - whole) * part;
 
-  if (const auto ground = terrain.ground(position)) {
+  if (const auto ground = floor_under(terrain, from, position)) {
     const double start_lift = from.y - terrain.ground(from).value_or(from.y);
     position.y = *ground + std::max(0.0, start_lift * (1 - part) + so_far.y - whole.y * part);
   }

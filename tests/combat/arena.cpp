@@ -120,6 +120,7 @@ void Arena::run_to(Time time) {
   append(log.interruptions, events.interruptions);
   append(log.crossings, events.crossings);
   append(log.deaths, events.deaths);
+  append(log.landings, events.landings);
   append(log.suspicions, events.suspicions);
   append(log.script_failures, events.script_failures);
   append(log.properties, events.properties);

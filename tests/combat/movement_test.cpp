@@ -96,7 +96,7 @@ TEST_F(Walking, GroundGivesTheHeightAndACliffIsAWall) {
   const EntityId hero = spawn(blue, {.x = -4});
   run_to(at(2000));
 
-  EXPECT_EQ(walk(hero, {-8, 50, 0}, at(1000)), "accepted");
+  EXPECT_EQ(walk(hero, {-8, 0.1, 0}, at(1000)), "accepted");
   EXPECT_TRUE(close_to(position(hero), {-8, 0.4, 0}, 1e-6));
   EXPECT_EQ(walk(hero, {-12, 3, 0}, at(2000)), "wall");
   EXPECT_TRUE(close_to(position(hero), {-10, 0.4, 0}, 0.01));

@@ -282,7 +282,8 @@ TEST(Brawls, NoOrdersBreakTheStateTableLeaveABodyWithoutGroundOrFollowAStaleId) 
     }
   }
 
-  // Every pair that the table allows, but for those of jump and fall, which nothing starts.
+  // Every pair that the table allows on the ground. Nobody jumps, and only a few are knocked off the cliff.
+  EXPECT_GT(std::erase_if(pairs, [](const auto& pair) { return pair.first == MotionState::fall; }), 0);
   EXPECT_EQ(pairs.size(), 17);
 }
 

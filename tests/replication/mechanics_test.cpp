@@ -250,11 +250,13 @@ TEST_F(Adept, ARushIsADashWithNoClip) {
   const EntityId wolf = spawn("wolf", 32, 10);
   EXPECT_EQ(check("charge", spawn("wolf", 13, 10)), Refusal::too_close);
   cast("charge", wolf);
-  ground.run(600ms);
+  ground.run(500ms);
 
-  const Motion dash = client.self().motion;
+  const Motion dash = client.motion(client.self());
   ASSERT_EQ(dash.state, MotionState::dash);
   EXPECT_EQ(dash.clip, std::nullopt);
+  EXPECT_EQ(client.self().motion.state, MotionState::dash);
+  EXPECT_EQ(client.self().motion.clip, std::nullopt);
   const double seconds = std::chrono::duration<double>{client.now() - dash.start}.count();
   EXPECT_NEAR(player.place(player.id()).x, 10 + 20 * seconds, 0.05);
 }

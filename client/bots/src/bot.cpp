@@ -24,6 +24,15 @@ void Bot::take_turn(Millis local, Tally& tally) {
   } else if (client_.body() && !client_.walking()) {
     roam(client_, random_);
   }
+  if (client_.scene().bots_jump) hop();
+}
+
+void Bot::hop() {
+  if (client_.now() < next_jump_) return;
+
+  // The first call only sets the time, so that a swarm does not jump as one.
+  if (next_jump_ != Time{} && client_.walking() && !client_.casting()) client_.jump();
+  next_jump_ = client_.now() + Millis{3000 + random_.below(10'000)};
 }
 
 void Bot::fight(Tally& tally) {
@@ -44,7 +53,8 @@ void Bot::count(const client::Events& events, Tally& tally) const {
   ++tally.turns;
   tally.visible += client_.visible().size();
   counts.visible_max = std::max(counts.visible_max, client_.visible().size());
-  counts.corrections += events.corrections.size();
+  for (const Refusal reason : events.corrections)
+    ++(reason == Refusal::diverged ? counts.rollbacks : counts.corrections);
   counts.hits += std::ranges::count(events.hits, client_.self().id, &Hit::source);
 
   for (const client::Answer& answer : events.answers) {

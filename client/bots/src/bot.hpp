@@ -36,6 +36,8 @@ class Bot {
  private:
   void count(const client::Events& events, Tally& tally) const;
   void fight(Tally& tally);
+  /// Jumps now and then as it walks.
+  void hop();
 
   client::Client client_;
   Play play_;
@@ -43,6 +45,7 @@ class Bot {
   Fighter fighter_;
   Rider rider_;
   std::optional<ActionFetcher> fetcher_;
+  Time next_jump_;
 };
 
 }  // namespace fray::bots

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "aiming.hpp"
+#include "prediction.hpp"
 #include "state.hpp"
 
 namespace fray::client {
@@ -34,19 +35,20 @@ bool needs_stillness(const Skill& skill) {
   return skill.moving_ends && !instant(skill);
 }
 
-bool able(const Entity& self) {
-  return !restrained(self) && may_pair(self.motion.state, ActionState::cast);
+bool able(const Entity& self, const Motion& motion) {
+  return !restrained(self) && may_pair(motion.state, ActionState::cast);
 }
 
-std::optional<Refusal> check_state(const Client& client, const KnownSkill& known, Time time) {
+std::optional<Refusal> check_state(const Client& client, const KnownSkill& known, const Motion& motion, Time time) {
   const Skill& skill = *known.skill;
   const Entity& self = client.self();
   const Entity* mount = known.mounted ? client.find(self.motion.vehicle) : nullptr;
-  const bool held_back = !able(self) || (mount != nullptr && restrained(*mount));
-  const bool on_foot = self.motion.state == MotionState::idle || self.motion.state == MotionState::move;
+  const bool held_back = !able(self, motion) || (mount != nullptr && restrained(*mount));
+  const bool on_foot = motion.state == MotionState::idle || motion.state == MotionState::move;
 
   if (self.health <= 0 || (held_back && !(skill.unstoppable && instant(skill)))) return Refusal::unable;
   if (skill.moves_caster() && (!on_foot || bears(client, kRoot, time))) return Refusal::unable;
+  if (motion.flight && needs_stillness(skill) && !client.toggled(known.id)) return Refusal::interrupted;
   return skill.spell && bears(client, kSilence, time) ? std::optional{Refusal::silenced} : std::nullopt;
 }
 
@@ -118,7 +120,7 @@ std::optional<Refusal> Client::check(const Cast& cast) const {
 Attempt Client::cast(Cast cast) {
   State& s = *state_;
   const KnownSkill* known = s.play().casts.find(cast.skill);
-  const Time ready = known != nullptr ? s.play().casts.earliest(*known) : now();
+  const Time ready = known != nullptr ? s.earliest(*known) : now();
   const bool holds = ready > now() && ready - now() <= rules().input_queue;
   if (const auto refusal = s.check(*this, cast, holds ? ready : now())) return {refusal};
 
@@ -132,6 +134,17 @@ Attempt Client::cast(Cast cast) {
   return {.request = s.requests, .held = holds};
 }
 
+Time Client::State::earliest(const KnownSkill& known) {
+  const Skill& skill = *known.skill;
+  const Time ready = play().casts.earliest(known);
+  const Motion* curve = playing->walker.curve(clock.now());
+  if (curve == nullptr) return ready;
+
+  const bool held_back = !may_pair(curve->state, ActionState::cast) && !(skill.unstoppable && instant(skill));
+  const bool waits = held_back || skill.moves_caster() || needs_stillness(skill);
+  return waits ? std::max(ready, curve->start + curve->duration) : ready;
+}
+
 std::optional<Refusal> Client::State::check(const Client& client, const Cast& cast, Time time) {
   const CastBook& casts = play().casts;
   if (lifeline.resuming()) return Refusal::unable;
@@ -142,7 +155,8 @@ std::optional<Refusal> Client::State::check(const Client& client, const Cast& ca
 
   const Skill& skill = *known->skill;
   if (const auto refusal = casts.check_timing(*known, time)) return refusal;
-  if (const auto refusal = check_state(client, *known, time)) return refusal;
+  if (const auto refusal = check_state(client, *known, own_motion(time), time)) return refusal;
+  if (skill.moves_caster() && playing->walker.planned()) return Refusal::busy;
   if (!client.toggled(cast.skill) && !casts.affords(skill, time)) return Refusal::cost;
   return check_aim(client, cast, skill);
 }
@@ -156,7 +170,7 @@ void Client::State::send(const Client& client, Cast cast) {
 
   const Pose aim = placement(client, cast, skill);
   const double yaw = std::remainder(aim.yaw, 2 * std::numbers::pi);
-  if (!switches_off && able(client.self())) turn(client, yaw);
+  if (!switches_off && able(client.self(), own_motion(clock.now()))) turn(client, yaw);
 
   // Only what the skill reads is sent.
   cast.hits = hits_to_send(client, cast, skill, aim);
@@ -164,6 +178,11 @@ void Client::State::send(const Client& client, Cast cast) {
   cast.point = skill.aim == Skill::Aim::point ? aim.position : Vec3{};
   cast.yaw = skill.aim == Skill::Aim::self ? std::optional{yaw} : std::nullopt;
   cast.stamp = clock.now();
+  cast.lead.reset();
+  if (const auto curve = switches_off ? std::nullopt : predict_move(client, cast, skill, aim, haste(client))) {
+    cast.lead->epoch = playing->walker.epoch();
+    playing->walker.lead(*curve, clock.now());
+  }
   outbox.add(cast);
   playing->casts.start({cast.request, known, clock.now(), haste(client), switches_off, local});
 }
@@ -173,7 +192,7 @@ void Client::State::release_held(const Client& client) {
   if (!held) return;
 
   const KnownSkill* known = playing->casts.find(held->skill);
-  const Millis wait = known != nullptr ? playing->casts.earliest(*known) - clock.now() : Millis{0};
+  const Millis wait = known != nullptr ? earliest(*known) - clock.now() : Millis{0};
   if (wait > Millis{0} && wait <= client.rules().input_queue) return;
   if (const auto refusal = check(client, *held, clock.now())) return drop_held(*refusal);
 

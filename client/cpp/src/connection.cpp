@@ -80,6 +80,7 @@ void Client::State::read(const wire::ServerFrame& frame) {
 
   if (playing && !lifeline.resuming()) {
     clock.hear(time_of(frame.time()), local);
+    playing->walker.keep_time(clock.now());
     const Motion before = playing->mirror.self().motion;
     surroundings.apply(frame, playing->mirror.self().id, resumes, events);
     playing->mirror.apply(frame, events, traffic);
@@ -138,7 +139,9 @@ void Client::State::read(const wire::Own& own) {
     const Entity* body = playing->mirror.find(control.body);
     const auto& archetypes = handshake.scene()->catalog->rules.archetypes;
     const Handling handling = body != nullptr ? archetypes[body->archetype].handling : Handling{};
-    const bool new_epoch = playing->walker.obey(control, handling, clock.now());
+    const bool own_legs = body == &playing->mirror.self() && on_legs(archetypes[body->archetype]);
+    const Archetype* legs = own_legs ? &archetypes[body->archetype] : nullptr;
+    const bool new_epoch = playing->walker.obey(control, handling, legs, clock.now());
     if (new_epoch && control.correction) events.corrections.push_back(*control.correction);
   }
   if (!own.driven_to().empty()) playing->walker.carry(playing->mirror.read_pose(own.driven_to()));

@@ -58,8 +58,9 @@ Step read_step(const assets::Step& in) {
   if (in.has_chain()) step.chain = Chain{.jumps = in.chain().jumps(), .range = in.chain().range()};
 
   if (in.has_dash()) step.own_deeds.emplace_back(deed::Dash{in.dash()});
-  if (in.has_rush()) step.own_deeds.emplace_back(deed::Rush{.speed = in.rush()});
-  if (in.has_blink()) step.own_deeds.emplace_back(deed::Blink{in.blink()});
+  if (in.has_rush())
+    step.own_deeds.emplace_back(deed::Rush{std::max(0.001, measure_of(in.rush())), measure_of(in.gap())});
+  if (in.has_blink()) step.own_deeds.emplace_back(deed::Blink{measure_of(in.blink())});
   return step;
 }
 
@@ -107,6 +108,9 @@ Archetype read_archetype(const assets::Archetype& in, const Rules& rules) {
                       .skills = read_ids(rules.skills, in.skills()),
                       .handling = read_handling(in.handling()),
                       .needs_driver = in.needs_driver()};
+  archetype.jump_height = std::clamp(measure_of(in.jump_height()), 0.0, 1000.0);
+  archetype.root_scale = measure_of(in.root_scale());
+  for (const auto& dash : in.dashes()) archetype.clips[dash.action()] = static_cast<ClipId>(dash.clip());
   for (const auto& seat : in.seats()) archetype.seats.push_back(read_seat(seat, rules));
   for (const auto& slot : in.slots()) {
     archetype.slots.push_back({slot.key(), slot.seat(), read_ids(rules.gear, slot.parts())});
@@ -188,6 +192,7 @@ std::shared_ptr<const Catalog> decode_catalog(const std::string& bytes) {
   if (in.has_haste()) rules.haste = row_of(rules.attributes, in.haste());
   if (in.has_area()) rules.area = row_of(rules.archetypes, in.area());
   rules.input_queue = span_of(in.input_queue());
+  rules.jumping.gravity = std::clamp(measure_of(in.gravity()), 1.0, 1000.0);
   rules.friendly_fire = in.friendly_fire();
   read_repertoire(in.repertoire(), *catalog);
   return catalog;

@@ -86,6 +86,7 @@ void Handshake::go_on() {
   scene.regions.assign(welcome.regions().begin(), welcome.regions().end());
   scene.animations_out_of_date = own_animations_ && *own_animations_ != welcome.animations().hash();
   scene.bots_chase = welcome.bots().chase();
+  scene.bots_jump = welcome.bots().jump();
   if (welcome.bots().has_centre()) {
     scene.bot_area = Area{point_of(welcome.bots().centre()), measure_of(welcome.bots().radius())};
   }

@@ -1,5 +1,7 @@
 #include "mirror.hpp"
 
+#include <algorithm>
+
 #include <fray/proto/values.hpp>
 
 #include "bad_frame.hpp"
@@ -27,6 +29,15 @@ Entity::Effect effect_of(const wire::Effects::Active& in, EntityId bearer, const
           .rank = in.has_rank() ? in.rank() : 1,
           .source = in.has_source() ? EntityId{in.source()} : bearer,
           .dormant = in.dormant()};
+}
+
+Flight flight_of(const wire::Flight& in) {
+  return {.lift = measure_of(in.lift()),
+          .gravity = measure_of(in.gravity()),
+          .top_at = Millis{in.top_at()},
+          .drift = Millis{in.drift()},
+          .held_at = Millis{in.held_at()},
+          .held_for = Millis{in.held_for()}};
 }
 
 Diplomacy diplomacy_of(const wire::Diplomacy& in) {
@@ -245,10 +256,10 @@ Motion Mirror::read(const wire::Motion& in) const {
                 .vehicle = {in.vehicle()},
                 .seat = in.seat(),
                 .aim = proto::unpack_yaw(static_cast<std::uint16_t>(in.aim()))};
-  if (in.has_clip()) {
-    motion.clip = static_cast<ClipId>(in.clip());
-    motion.scale = measure_of(in.scale());
-  }
+  if (in.has_clip()) motion.clip = static_cast<ClipId>(in.clip());
+  if (in.has_scale()) motion.scale = measure_of(in.scale());
+  if (motion.state == MotionState::knockback) motion.scale = std::clamp(motion.scale, 0.0, 1.0);
+  if (in.has_flight()) motion.flight = flight_of(in.flight());
   if (motion.curve()) {
     motion.from = read_pose(in.from());
     motion.to = read_pose(in.to()).position;

@@ -23,6 +23,24 @@ void write(Vec3 point, std::optional<Time> stamp, Message& out) {
   out.set_z(static_cast<float>(point.z));
 }
 
+void write(Vec3 point, wire::Point& out) {
+  out.set_x(point.x);
+  out.set_y(point.y);
+  out.set_z(point.z);
+}
+
+void write(const CurveEnd& end, wire::CurveEnd& out) {
+  write(end.place, *out.mutable_place());
+  out.set_time(end.time.time_since_epoch().count());
+}
+
+void write(const Lead& lead, wire::Lead& out) {
+  out.set_epoch(lead.epoch);
+  out.set_start(lead.start.time_since_epoch().count());
+  write(lead.end, *out.mutable_end());
+  if (lead.seen) write(*lead.seen, *out.mutable_seen());
+}
+
 }  // namespace
 
 void Outbox::add(const Move& move) {
@@ -34,6 +52,18 @@ void Outbox::add(const Move& move) {
   out.set_speed_serial(move.speed_serial);
 }
 
+void Outbox::add(const Jump& jump) {
+  wire::Jump& out = *frame().add_commands()->mutable_jump();
+  out.set_stamp(jump.stamp.value_or(Time{}).time_since_epoch().count());
+  out.set_x(static_cast<float>(jump.velocity.x));
+  out.set_z(static_cast<float>(jump.velocity.z));
+  out.set_yaw(static_cast<float>(jump.yaw));
+  out.set_lift(jump.lift);
+  out.set_epoch(jump.epoch);
+  out.set_speed_serial(jump.speed_serial);
+  if (jump.end) write(*jump.end, *out.mutable_end());
+}
+
 void Outbox::add(const Cast& cast) {
   wire::Cast& out = *frame().add_commands()->mutable_cast();
   write(cast.point, cast.stamp, out);
@@ -42,6 +72,7 @@ void Outbox::add(const Cast& cast) {
   out.set_target(cast.target.value);
   if (cast.yaw) out.set_yaw(static_cast<float>(*cast.yaw));
   for (const EntityId hit : cast.hits) out.add_hits(hit.value);
+  if (cast.lead) write(*cast.lead, *out.mutable_lead());
 }
 
 void Outbox::add(const Board& board) {

@@ -11,6 +11,13 @@
 
 namespace fray::client {
 
+/// A number as the shard will read it.
+inline float to_float(double value) {
+  // Without volatile, g++ 12 vectorises a pair of such conversions away.
+  const volatile auto rounded = static_cast<float>(value);
+  return rounded;
+}
+
 class Outbox {
  public:
   wire::ClientFrame& frame() {
@@ -19,6 +26,7 @@ class Outbox {
   }
 
   void add(const Move& move);
+  void add(const Jump& jump);
   void add(const Cast& cast);
   void add(const Board& board);
   void add(const Leave& leave);

@@ -41,6 +41,9 @@ const Entity* Client::find(EntityId entity) const {
 Pose Client::pose(const Entity& entity) const {
   const State::Play& play = state_->play();
   const auto on_foot = [&](const Entity& body) {
+    const Motion* led = body.id == self().id ? play.walker.curve(now()) : nullptr;
+    if (led != nullptr) return curve_pose(*led, now(), *scene().terrain, rules().clips);
+
     // With nothing to walk, the walker holds the client's own place as the shard last set it.
     const bool held = !play.walker.body() && body.id == self().id && !body.motion.curve();
     return held || body.id == play.walker.body() ? play.walker.pose() : play.mirror.pose(body, state_->clock.now());
@@ -72,6 +75,18 @@ std::span<const RegionId> Client::regions() const {
   return state_->surroundings.regions();
 }
 
+Motion Client::motion(const Entity& entity) const {
+  return entity.id == self().id ? state_->own_motion(now()) : entity.motion;
+}
+
+Motion Client::State::own_motion(Time time) {
+  if (const Motion* led = play().walker.curve(time)) return *led;
+
+  // While the client keeps its body, a curve that the shard shows is a late copy of one that is over.
+  const Entity& self = playing->mirror.self();
+  return self.motion.curve() && playing->walker.body() == self.id ? Motion{.start = time} : self.motion;
+}
+
 const Diplomacy& Client::diplomacy() const {
   return state_->play().mirror.diplomacy();
 }
@@ -84,10 +99,16 @@ EntityId Client::body() const {
   return state_->play().walker.body();
 }
 
-void Client::walk(std::vector<Vec3> route) {
+void Client::walk(std::vector<Vec3> route, Ledges ledges) {
   State::Play& play = state_->play();
-  play.walker.walk(std::move(route), now());
+  play.walker.walk(std::move(route), ledges == Ledges::drop, now());
   if (play.walker.walking()) state_->note_walking();
+}
+
+bool Client::jump(std::optional<Vec3> velocity) {
+  const bool jumped = state_->play().walker.jump(velocity, now());
+  if (jumped) state_->note_walking();
+  return jumped;
 }
 
 void Client::stop() {
@@ -114,7 +135,7 @@ void Client::face(double yaw) {
 
 void Client::State::turn(const Client& client, double yaw) {
   const Entity& self = client.self();
-  if (client.body() == self.id) playing->walker.face(yaw);
+  if (client.body() == self.id && playing->walker.curve(clock.now()) == nullptr) playing->walker.face(yaw);
 
   const Archetype::Seat* seat = seat_of(client, self);
   if (seat == nullptr) return;

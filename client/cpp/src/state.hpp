@@ -25,7 +25,7 @@ struct Client::State {
   struct Play {
     Play(const SceneInfo& scene, Mirror world, CastBook book, Outbox& outbox)
         : mirror(std::move(world)),
-          walker(*scene.terrain, outbox),
+          walker(*scene.terrain, scene.catalog->rules.jumping.gravity, outbox),
           casts(std::move(book)),
           attributes(scene.catalog->rules.attributes.size()) {}
 
@@ -62,6 +62,10 @@ struct Client::State {
   /// The client's own entity turns, as the shard will turn it.
   void turn(const Client& client, double yaw);
 
+  /// Its own motion at a time from now on, with the curves that it has started itself.
+  Motion own_motion(Time time);
+  /// From when no more waiting would help the cast.
+  Time earliest(const KnownSkill& known);
   std::optional<Refusal> check(const Client& client, const Cast& cast, Time time);
   /// For a cast that has passed check() and has its request.
   void send(const Client& client, Cast cast);

@@ -14,20 +14,12 @@ constexpr Millis kReportEvery{100};
 constexpr Millis kReportSlack{25};
 /// After a longer pause, such as a laptop's sleep, the rest of the time is not walked: the report would be stale.
 constexpr Millis kLongestStep{250};
-/// An epoch may begin between two floats, so its first report can be a little longer than the walk. This pays for it.
-constexpr double kPace = 0.999;
 /// A vehicle is steered at least this often, however seldom the game updates.
 constexpr Millis kLongestStride{20};
 /// It does not turn round for a point that only rounding keeps it from.
 constexpr double kNearEnough = 0.005;
 /// The part of the shard's allowance that it will use, since the shard's Momentum is not quite its own.
 constexpr double kMostStrain = 0.5;
-
-float to_float(double value) {
-  // Without volatile, g++ 12 vectorises a pair of such conversions away.
-  const volatile auto rounded = static_cast<float>(value);
-  return rounded;
-}
 
 /// A float beside `value`, which is no further from `start` if there is such a one.
 double round_toward(double start, double value) {
@@ -41,10 +33,11 @@ double round_toward(double start, double value) {
 
 }  // namespace
 
-bool Walker::obey(const Control& control, const Handling& handling, Time now) {
+bool Walker::obey(const Control& control, const Handling& handling, const Archetype* legs, Time now) {
   const bool new_epoch = control.epoch != control_.epoch;
   if (new_epoch) {
     helm_ = Helm{handling};
+    legs_ = legs;
     carry(control.pose);
     at_ = now;
     reported_at_ = now;
@@ -57,6 +50,8 @@ bool Walker::obey(const Control& control, const Handling& handling, Time now) {
 }
 
 void Walker::carry(Pose pose) {
+  curve_.reset();
+  planned_ = false;
   route_.clear();
   turning_to_.reset();
   pose_ = pose;
@@ -67,6 +62,7 @@ void Walker::carry(Pose pose) {
 }
 
 void Walker::advance(Time now) {
+  keep_time(now);
   if (turning_to_ && now > at_) pivot(now);
   if (!walking() || now <= at_) return;
 
@@ -78,7 +74,7 @@ void Walker::advance(Time now) {
       step(now);
     }
   }
-  at_ = now;
+  at_ = std::max<Moment>(at_, now);
 
   if (!walking()) {
     stop();
@@ -97,6 +93,8 @@ void Walker::step(Time now) {
   const double metres = std::min(distance, (now - at_).count() * metres_per_milli);
   const bool arrives = metres == distance;
   const Vec3 aim = arrives ? goal : from + (goal - from) * (metres / distance);
+
+  if (over_ledges_ && step_off(aim, goal, now)) return;
 
   const auto barred = [&](Vec3 place) { return as_reported(place).stop != Sweep::Stop::none; };
   Vec3 to = slide(terrain(), from, aim);
@@ -159,14 +157,17 @@ bool Walker::has_stepped() const {
   return distance > 0 && distance <= control_.speed * (at_ - reported_at_).count() / 1000;
 }
 
-void Walker::walk(std::vector<Vec3> route, Time now) {
+void Walker::walk(std::vector<Vec3> route, bool over_ledges, Time now) {
   std::erase_if(route, [](Vec3 point) { return !std::isfinite(flat_distance({}, point)); });
   if (!body() || route.empty()) return stop();
 
   if (!walking()) {
-    at_ = now;
+    at_ = std::max<Moment>(at_, now);
     helm_.slow_to(0);
   }
+  if (planned_) report(true);
+
+  over_ledges_ = over_ledges;
   helm_.end_leg();
   balked_ = false;
   turning_to_.reset();
@@ -174,6 +175,8 @@ void Walker::walk(std::vector<Vec3> route, Time now) {
 }
 
 void Walker::turn(double yaw, Time now) {
+  if (curve(now) != nullptr) return;
+
   stop();
   if (!body()) return;
 
@@ -210,6 +213,8 @@ void Walker::flush() {
 }
 
 void Walker::report(bool stop) {
+  if (std::exchange(planned_, false)) curve_.reset();
+
   const Vec3 place = has_stepped() ? as_reported(pose_.position).end : reported_;
   if (helm_.needed()) momentum_ = momentum_at({place, pose_.yaw}, at_);
   if (stop) momentum_.speed = 0;

@@ -12,7 +12,7 @@ void Bodies::add(EntityId entity, Pose pose) {
 }
 
 void Bodies::remove(EntityId entity) {
-  std::erase(on_curves_, entity);
+  drop_curve(entity);
   context_.space.remove(entity);
 }
 
@@ -31,6 +31,10 @@ Pose Bodies::footing(EntityId entity) const {
   if (body.riding()) {
     // A seat may hang over a wall, so its rider walks out to it from the middle of the vehicle.
     pose.position = context_.terrain.sweep(footing(body.motion.vehicle).position, pose.position).end;
+  } else if (body.motion.flight) {
+    const auto gap = context_.terrain.gap(pose.position);
+    const bool over_a_floor = gap && gap->standable && pose.position != body.motion.to;
+    pose.position = over_a_floor ? Vec3{pose.position.x, gap->floor, pose.position.z} : body.motion.to;
   } else if (const auto ground = context_.terrain.ground(pose.position)) {
     pose.position.y = *ground;
   } else {
@@ -53,12 +57,13 @@ bool Bodies::enter(EntityId entity, Motion motion) {
   if (was_carried || motion.curve() || motion.state == MotionState::ride) ++body.displacements;
   if (was_carried && !motion.curve()) set_pose(entity, footing(entity));
 
-  if (body.motion.curve()) std::erase(on_curves_, entity);
   if (motion.curve()) {
-    on_curves_.push_back(entity);
-    context_.timers.set({context_.now + motion.duration, Timer::Kind::curve_end, entity, body.displacements});
+    begin_curve(entity, motion);
+  } else if (body.motion.curve()) {
+    drop_curve(entity);
   }
 
+  body.led_until.reset();
   motion.start = context_.now;
   const bool was_able = body.able();
   body.motion = motion;
@@ -71,13 +76,54 @@ bool Bodies::enter(EntityId entity, Motion motion) {
 
 void Bodies::enter(EntityId entity, Action action) {
   Body& body = bodies_[entity];
+  if (body.motion.state == MotionState::jump && !may_pair(body.motion.state, action.state)) {
+    // Nothing stops in the air: it goes on along the same curve, helpless.
+    body.motion.state = MotionState::fall;
+    context_.journal.changed(entity, Change::kMotion);
+  }
   if (!may_pair(body.motion.state, action.state)) enter(entity, Motion{});
-  if (!body.able()) body.able_since = context_.now;
+  if (body.restrained() || (!body.able() && !body.led_until)) body.able_since = context_.now;
 
   action.start = context_.now;
   body.action = action;
   ++body.actions;
   context_.journal.changed(entity, Change::kAction);
+}
+
+void Bodies::force(EntityId entity, const Knock& knock, const Source& source) {
+  if (!enter(entity, knock.curve)) return;
+
+  curve_of(entity).fall = knock.fall;
+  curve_of(entity).pushed_by = source;
+}
+
+void Bodies::set_out(EntityId entity, const Motion& curve) {
+  if (curve.curve()) {
+    enter(entity, curve);
+  } else {
+    teleport(entity, {curve.to, curve.from.yaw});
+  }
+}
+
+void Bodies::lead(EntityId entity, const Motion& curve, Time until) {
+  Body& body = bodies_[entity];
+  const std::uint32_t displacements = body.displacements;
+  set_out(entity, curve);
+  body.displacements = displacements;
+  if (body.motion.curve()) body.led_until = until;
+}
+
+bool Bodies::catch_up(EntityId entity, Time stamp) {
+  const auto until = bodies_[entity].led_until;
+  if (!until || stamp < *until || stamp > context_.now) return false;
+
+  end_curve(entity);
+  return true;
+}
+
+void Bodies::take_over(EntityId entity) {
+  bodies_[entity].led_until.reset();
+  context_.journal.disturbed().push_back(entity);
 }
 
 void Bodies::walk(EntityId entity, Pose to) {
@@ -138,13 +184,62 @@ void Bodies::set_pose(EntityId entity, Pose pose) {
 }
 
 void Bodies::advance_curves() {
-  for (const EntityId entity : on_curves_) {
-    set_pose(entity, curve_pose(bodies_[entity].motion, context_.now, context_.terrain, context_.rules.clips));
+  for (Curve& curve : curves_) {
+    const Motion& motion = bodies_[curve.entity].motion;
+    set_pose(curve.entity, curve_pose(motion, context_.now, context_.terrain, context_.rules.clips));
+    if (!motion.flight) continue;
+
+    const double top = motion.flight->rise(std::min(context_.now - motion.start, motion.flight->top_at));
+    curve.peak = std::max(*curve.peak, motion.from.position.y + top);
   }
 }
 
 void Bodies::on_curve_end(const Timer& timer) {
-  if (bodies_[timer.entity].displacements == timer.token) enter(timer.entity, Motion{});
+  if (bodies_[timer.entity].motion.curve() && curve_of(timer.entity).serial == timer.token) end_curve(timer.entity);
+}
+
+Bodies::Curve& Bodies::curve_of(EntityId entity) {
+  return *std::ranges::find(curves_, entity, &Curve::entity);
+}
+
+void Bodies::begin_curve(EntityId entity, const Motion& motion) {
+  Curve& curve = bodies_[entity].motion.curve() ? curve_of(entity) : curves_.emplace_back(Curve{entity});
+  curve.serial = ++curves_begun_;
+  curve.peak = motion.flight ? std::optional{curve.peak.value_or(motion.from.position.y)} : std::nullopt;
+  curve.fall.reset();
+  context_.timers.set({context_.now + motion.duration, Timer::Kind::curve_end, entity, curve.serial});
+}
+
+void Bodies::drop_curve(EntityId entity) {
+  std::erase_if(curves_, [&](const Curve& curve) { return curve.entity == entity; });
+}
+
+void Bodies::end_curve(EntityId entity) {
+  Body& body = bodies_[entity];
+  const Curve curve = curve_of(entity);
+  set_pose(entity, {body.motion.to, body.motion.from.yaw});
+  if (body.motion.flight) land(curve);
+
+  const Body before = body;
+  enter(entity, curve.fall.value_or(Motion{}));
+  if (!before.led_until) return;
+
+  body.displacements = before.displacements;
+  if (!before.able()) body.able_since = std::max(before.able_since, *before.led_until);
+}
+
+void Bodies::land(const Curve& curve) {
+  const Motion& motion = bodies_[curve.entity].motion;
+  const double peak = std::max(*curve.peak, motion.from.position.y + motion.flight->rise(motion.flight->top_at));
+  const double fallen = std::max(0.0, peak - motion.to.y);
+  context_.journal.events().landings.push_back({context_.now, curve.entity, motion.to, fallen});
+
+  const Jumping& rules = context_.rules.jumping;
+  const double part = (fallen - rules.safe_fall) * rules.fall_damage;
+  if (fallen <= rules.safe_fall || part <= 0) return;
+
+  const double amount = part * static_cast<double>(stats_.max_health(curve.entity));
+  context_.agenda.post(Errand{curve.pushed_by, curve.entity, deed::Deal{.amount = amount, .pure = true}});
 }
 
 }  // namespace fray

@@ -2,9 +2,11 @@
 // transitions of the state table ever occur: of a motion and an action that cannot go together, the newer one stays.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "world/context.hpp"
+#include "world/stats.hpp"
 
 namespace fray {
 
@@ -21,6 +23,9 @@ struct Body {
   /// Counts the actions that it has entered.
   std::uint32_t actions = 0;
 
+  /// On a curve that its client started and has not lost: when that ends, by the client's stamps.
+  std::optional<Time> led_until;
+
   bool rooted = false;
 
   bool restrained() const { return action.state == ActionState::stun || action.state == ActionState::fear; }
@@ -29,9 +34,15 @@ struct Body {
   bool riding() const { return motion.state == MotionState::ride; }
 };
 
+/// A forced curve, and the fall that follows if it ends at a ledge.
+struct Knock {
+  Motion curve;
+  std::optional<Motion> fall;
+};
+
 class Bodies {
  public:
-  explicit Bodies(Context& context) : context_(context) {}
+  Bodies(Context& context, const Stats& stats) : context_(context), stats_(stats) {}
 
   void add(EntityId entity, Pose pose);
   void remove(EntityId entity);
@@ -48,6 +59,16 @@ class Bodies {
   /// Starts a motion now, if the table allows it.
   bool enter(EntityId entity, Motion motion);
   void enter(EntityId entity, Action action);
+  /// `source` is credited with any harm that a fall does.
+  void force(EntityId entity, const Knock& knock, const Source& source);
+  /// Starts a curve, or makes a blink.
+  void set_out(EntityId entity, const Motion& curve);
+  /// The same for one that its client has started already, which is no displacement.
+  void lead(EntityId entity, const Motion& curve, Time until);
+  /// Ends such a curve, if it is over by the stamp. Returns whether so.
+  bool catch_up(EntityId entity, Time stamp);
+  /// The curve goes on, but as the server's.
+  void take_over(EntityId entity);
 
   /// Sets the pose that the entity's own walking or turning has reached.
   void walk(EntityId entity, Pose to);
@@ -63,14 +84,31 @@ class Bodies {
   void advance_curves();
   void on_curve_end(const Timer& timer);
 
-  void visit_state(auto& visit) { visit(bodies_, on_curves_); }
+  void visit_state(auto& visit) { visit(bodies_, curves_, curves_begun_); }
 
  private:
+  struct Curve {
+    EntityId entity;
+    /// Tells its timer from those of earlier curves.
+    std::uint32_t serial = 0;
+    /// The highest that it has flown since it left the ground.
+    std::optional<double> peak;
+    std::optional<Motion> fall;
+    Source pushed_by;
+  };
+
+  Curve& curve_of(EntityId entity);
+  void begin_curve(EntityId entity, const Motion& motion);
+  void drop_curve(EntityId entity);
+  void end_curve(EntityId entity);
+  void land(const Curve& curve);
   void set_pose(EntityId entity, Pose pose);
 
   Context& context_;
+  const Stats& stats_;
   PerEntity<Body> bodies_;
-  std::vector<EntityId> on_curves_;
+  std::vector<Curve> curves_;
+  std::uint32_t curves_begun_ = 0;
 };
 
 }  // namespace fray

@@ -34,7 +34,7 @@ void Casts::enqueue(EntityId caster, Waiting waiting) {
   if (cast.yaw) cast.yaw = std::remainder(*cast.yaw, 2 * std::numbers::pi);
 
   // Otherwise a client could run without pause, and stamp each cast so long ago that it seems over.
-  const bool walked_since = cast.stamp && *cast.stamp < casters_[caster].walked_until;
+  const bool walked_since = cast.stamp.value_or(context_.now) < casters_[caster].walked_until;
   waiting.interrupted = walked_since && stillness(caster, cast.skill) > Millis{0};
   waiting.arrival = context_.now;
   queue.push_back(std::move(waiting));

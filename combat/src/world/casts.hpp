@@ -46,6 +46,8 @@ class Casts {
   /// Has on_next() called, once what the caster has just done has taken effect.
   void call_next(EntityId caster);
 
+  /// Whether it has no cast running or waiting.
+  bool idle(EntityId caster) const { return casters_[caster].queue.empty() && !bodies_[caster].action.casting(); }
   Millis error(EntityId entity) const { return casters_[entity].time.error(); }
 
   void visit_state(auto& visit) { visit(casters_, chain_, ordered_); }
@@ -61,7 +63,7 @@ class Casts {
 
   struct Caster {
     TimeError time;
-    /// The stamp of its last step.
+    /// The stamp of its last step, or the end of its jump.
     Time walked_until;
     std::vector<Waiting> queue;
   };

@@ -133,6 +133,7 @@ struct RowCheck {
     for (const auto& seat : row.seats) names_all(rules.skills, "seats", seat.skills);
     for (const auto& slot : row.slots) names_all(rules.gear, "slots", slot.parts);
     require(row.handling.footprint >= 0, "handling.footprint", "cannot be negative");
+    require(row.jump_height >= 0 && row.jump_height <= 1000, "jump_height", "must be from 0 to 1000");
     require(row.handling.acceleration.value_or(1) > 0, "handling.acceleration", "must be above 0");
     require(row.handling.turn_rate.value_or(1) > 0, "handling.turn_rate", "must be above 0");
     for (const auto& [action, clip] : row.clips) {
@@ -162,6 +163,8 @@ void check_rules(const Rules& rules, bool has_hooks) {
 
   const RowCheck game{rules, has_hooks, "rules"};
   game(rules.damage);
+  game.require(rules.jumping.gravity >= 1 && rules.jumping.gravity <= 1000, "jumping.gravity",
+               "must be from 1 to 1000");
   game.names(rules.attributes, "haste", rules.haste);
   game.names(rules.attributes, "threat.bonus", rules.threat.bonus);
   game.names(rules.archetypes, "area", rules.area);

@@ -1,55 +1,86 @@
 #include "world/curves.hpp"
 
 #include <algorithm>
+#include <cmath>
+
+#include <fray/combat/curves.hpp>
 
 namespace fray {
+namespace {
 
-Motion knockback_curve(const Context& context, const Bodies& bodies, EntityId entity, double yaw, double metres,
-                       Millis duration) {
-  const Vec3 ground = bodies.footing(entity).position;
-  return {.state = MotionState::knockback,
-          .duration = duration,
-          .from = bodies.pose(entity),
-          .to = context.terrain_for(entity).sweep(ground, ground + rotate({.z = metres}, yaw)).end};
+/// A floor further than this below where a flight began is not one that a knock may simply put the body on.
+constexpr double kShallowDrop = 0.5;
+
+bool over_a_drop(const Context& context, const Body& body) {
+  if (!body.motion.flight) return false;
+
+  const auto gap = context.terrain.gap(body.pose.position);
+  return !gap || !gap->standable || gap->floor < body.motion.from.position.y - kShallowDrop;
 }
 
-Motion knock_up_curve(const Bodies& bodies, EntityId entity, double metres, Millis duration) {
-  return {.state = MotionState::knock_up,
-          .duration = duration,
-          .from = bodies.pose(entity),
-          .to = bodies.footing(entity).position,
-          .height = metres};
+Launch shove(const Context& context, Vec3 way, Millis time) {
+  time = std::max(time, Millis{1});
+  return {.velocity = way * (1000 / static_cast<double>(time.count())),
+          .drift = time,
+          .gravity = context.rules.jumping.gravity};
 }
 
-Motion rush_curve(const Context& context, EntityId entity, Pose from, double metres, double speed) {
-  const Vec3 to = context.terrain_for(entity).sweep(from.position, from.position + rotate({.z = metres}, from.yaw)).end;
-  const std::chrono::duration<double> time{flat_distance(from.position, to) / speed};
-  return {.state = MotionState::dash, .duration = std::chrono::ceil<Millis>(time), .from = from, .to = to};
+std::optional<Knock> knock_in_the_air(const Context& context, EntityId entity, Pose from, const Launch& launch,
+                                      MotionState state) {
+  auto flight = lay_flight({context.terrain, context.archetype(entity), from}, launch);
+  if (!flight) return std::nullopt;
+
+  flight->state = state;
+  return Knock{*flight};
 }
 
-Motion dash_curve(const Context& context, EntityId entity, Pose from, ClipId clip_id, double scale) {
-  const Clip& clip = context.rules.clips[static_cast<std::size_t>(clip_id)];
-  const auto place_at = [&](Millis time) { return from.position + rotate(root_offset(clip, time), from.yaw) * scale; };
+}  // namespace
 
-  Motion dash{.state = MotionState::dash, .from = from, .to = from.position, .clip = clip_id, .scale = scale};
-  for (const RootKey& key : clip.root) {
-    const Vec3 goal = place_at(key.at);
-    const Sweep sweep = context.terrain_for(entity).sweep(dash.to, goal);
-
-    if (sweep.stop != Sweep::Stop::none) {
-      // The dash keeps its rhythm and ends at the last whole millisecond before the wall.
-      const double whole = flat_distance(dash.to, goal);
-      const double part = whole > 0 ? std::min(flat_distance(dash.to, sweep.end) / whole, 1.0) : 0;
-      dash.duration += std::chrono::floor<Millis>((key.at - dash.duration) * part);
-      dash.to = context.terrain_for(entity).sweep(dash.to, place_at(dash.duration)).end;
-      return dash;
-    }
-    dash.duration = key.at;
-    dash.to = sweep.end;
+std::optional<Knock> knockback_curve(const Context& context, const Bodies& bodies, EntityId entity, double yaw,
+                                     double metres, Millis duration) {
+  const Vec3 way = rotate({.z = metres}, yaw);
+  const Pose from = bodies.pose(entity);
+  if (over_a_drop(context, bodies[entity])) {
+    return knock_in_the_air(context, entity, from, shove(context, way, duration), MotionState::knockback);
   }
 
-  dash.duration = clip.duration;
-  return dash;
+  const Vec3 ground = bodies.footing(entity).position;
+  const Sweep sweep = context.terrain_for(entity).sweep(ground, ground + way);
+  Knock knock{{.state = MotionState::knockback, .duration = duration, .from = from, .to = sweep.end}};
+
+  const Archetype& archetype = context.archetype(entity);
+  if (!sweep.barred() || metres == 0 || !context.rules.jumping.knock_over_ledges || !on_legs(archetype)) return knock;
+
+  // It keeps its rhythm as far as the brink, and covers the rest of the way as it falls.
+  const double rest = std::max(0.0, 1 - flat_distance(ground, sweep.end) / std::abs(metres));
+  const double played = 1 - std::sqrt(rest);
+  const Millis to_brink = std::chrono::round<Millis>(duration * played);
+  knock.fall =
+      lay_flight({context.terrain, archetype, {sweep.end, from.yaw}}, shove(context, way * rest, duration - to_brink));
+  if (knock.fall) {
+    knock.curve.duration = to_brink;
+    knock.curve.scale = played;
+  }
+  return knock;
+}
+
+std::optional<Knock> knock_up_curve(const Context& context, const Bodies& bodies, EntityId entity, double metres,
+                                    Millis duration) {
+  const Pose from = bodies.pose(entity);
+  if (over_a_drop(context, bodies[entity])) {
+    const double gravity = context.rules.jumping.gravity;
+    const Launch launch{.lift = std::sqrt(2 * gravity * std::max(0.0, metres)), .gravity = gravity};
+    return knock_in_the_air(context, entity, from, launch, MotionState::knock_up);
+  }
+
+  if (const auto gap = context.terrain.gap(from.position)) {
+    metres = std::min(metres, std::max(0.0, gap->ceiling - context.archetype(entity).height - from.position.y));
+  }
+  return Knock{{.state = MotionState::knock_up,
+                .duration = duration,
+                .from = from,
+                .to = bodies.footing(entity).position,
+                .height = metres}};
 }
 
 }  // namespace fray

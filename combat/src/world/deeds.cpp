@@ -70,7 +70,7 @@ struct Performer {
     force(knockback_curve(s.context, s.bodies, target, yaw, knock.metres, knock.duration));
   }
   void operator()(const deed::KnockUp& knock) const {
-    force(knock_up_curve(s.bodies, target, knock.metres, knock.duration));
+    force(knock_up_curve(s.context, s.bodies, target, knock.metres, knock.duration));
   }
   void operator()(const deed::Pull& pull) const {
     const bool to_source = on_the_place() && s.context.roster.exists(source);
@@ -79,27 +79,9 @@ struct Performer {
     if (metres > 0)
       force(knockback_curve(s.context, s.bodies, target, yaw_toward(place(), goal), metres, pull.duration));
   }
-  void operator()(const deed::Dash& dash) const {
-    const Archetype& archetype = s.context.archetype(target);
-    const auto clip = archetype.clips.find(dash.action);
-    if (clip == archetype.clips.end() || !free_to_move()) return;
-    s.bodies.enter(target, dash_curve(s.context, target, {place(), errand.at.yaw}, clip->second, archetype.root_scale));
-  }
-  void operator()(const deed::Rush& rush) const {
-    const double metres = flat_distance(place(), errand.at.position) - rush.gap;
-    if (metres <= 0 || !free_to_move()) return;
-    s.bodies.enter(
-        target, rush_curve(s.context, target, {place(), yaw_toward(place(), errand.at.position)}, metres, rush.speed));
-  }
-  void operator()(const deed::Blink& blink) const {
-    if (!free_to_move()) return;
-
-    const double yaw = on_the_place() ? errand.at.yaw : yaw_toward(place(), errand.at.position);
-    const double metres =
-        on_the_place() ? blink.metres : std::min(blink.metres, flat_distance(place(), errand.at.position));
-    s.bodies.teleport(target,
-                      {s.context.terrain_for(target).sweep(place(), place() + rotate({.z = metres}, yaw)).end, yaw});
-  }
+  void operator()(const deed::Dash& /*dash*/) const { move_itself(); }
+  void operator()(const deed::Rush& /*rush*/) const { move_itself(); }
+  void operator()(const deed::Blink& /*blink*/) const { move_itself(); }
   void operator()(const deed::Teleport& teleport) const {
     const Vec3 to = teleport.to.position;
     if (!sane(to, s.context.terrain) || !s.context.terrain.ground(to) || fixed()) return;
@@ -159,17 +141,18 @@ struct Performer {
   Vec3 place() const { return s.bodies.footing(target).position; }
   bool on_the_place() const { return flat_distance(place(), errand.at.position) < 1e-6; }
   bool fixed() const { return s.context.blockers.kept_by(target).has_value(); }
-  bool free_to_move() const {
-    return !fixed() && s.stats.alive(target) && s.bodies[target].on_foot() && s.bodies[target].able() &&
-           !s.bodies[target].rooted;
+
+  void move_itself() const {
+    const Body& body = s.bodies[target];
+    if (!fixed() && s.stats.alive(target) && body.on_foot() && body.able() && !body.rooted) s.leads.move(errand);
   }
 
   /// What does an NPC no damage still draws it into the fight.
   void provoke() const { s.threats.threaten(target, source, 0); }
 
-  void force(const Motion& curve) const {
-    if (s.stats.alive(target) && !fixed() && !s.influence.immune(target, tags_of({kKnock})))
-      s.bodies.enter(target, curve);
+  void force(const std::optional<Knock>& knock) const {
+    if (knock && !fixed() && s.stats.alive(target) && !s.influence.immune(target, tags_of({kKnock})))
+      s.bodies.force(target, *knock, errand.source);
     provoke();
   }
 };

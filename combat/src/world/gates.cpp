@@ -1,6 +1,8 @@
 // What follows when a blocker opens or closes, for everyone in its way.
 #include <chrono>
 
+#include <fray/combat/curves.hpp>
+
 #include "world/sanity.hpp"
 #include "world/systems.hpp"
 
@@ -24,12 +26,34 @@ void cut_curve(Systems& s, EntityId entity) {
   }
 }
 
+/// A body that would now fly into the blocker drops where it is.
+void cut_flight(Systems& s, EntityId entity) {
+  constexpr Millis kLookEvery{10};
+  const Context& context = s.context;
+  const Motion& motion = s.bodies[entity].motion;
+
+  bool meets = context.blockers.shut_in(motion.to);
+  for (Time time = context.now; !meets && time < motion.start + motion.duration; time += kLookEvery) {
+    meets = context.blockers.shut_in(curve_pose(motion, time, context.terrain, {}).position);
+  }
+  if (!meets) return;
+
+  const Mover mover{context.terrain, context.archetype(entity), s.bodies.pose(entity)};
+  if (const auto fall = lay_flight(mover, {.gravity = context.rules.jumping.gravity})) {
+    s.bodies.enter(entity, *fall);
+  } else {
+    s.bodies.teleport(entity, {context.blockers.beside(s.bodies.footing(entity).position), mover.from.yaw});
+  }
+}
+
 void make_way(Systems& s, EntityId entity) {
   Blockers& blockers = s.context.blockers;
   if (blockers.kept_by(entity) || s.areas.zone(entity) != nullptr) return;
 
   blockers.surprise(entity, s.steering.control(entity).epoch);
   if (s.bodies[entity].riding()) return;
+
+  if (s.bodies[entity].motion.flight) return cut_flight(s, entity);
 
   const Pose foot = s.bodies.footing(entity);
   if (blockers.shut_in(foot.position)) {

@@ -97,6 +97,7 @@ void Systems::despawn(EntityId entity) {
   areas.remove(entity);
   summons.remove(entity);
   sides.remove(entity);
+  leads.remove(entity);
   bodies.remove(entity);
   context.roster.remove(entity);
 }

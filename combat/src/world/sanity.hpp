@@ -15,6 +15,10 @@ inline bool sane(Vec3 point, const Terrain& terrain) {
   return within(point.x, min.x, max.x) && within(point.y, min.y, max.y) && within(point.z, min.z, max.z);
 }
 
+inline bool sane_velocity(Vec3 velocity) {
+  return std::abs(velocity.x) <= 1e9 && std::abs(velocity.y) <= 1e9 && std::abs(velocity.z) <= 1e9;
+}
+
 inline bool sane_yaw(double yaw) {
   return std::abs(yaw) <= 1e6;
 }

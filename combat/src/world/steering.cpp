@@ -1,5 +1,6 @@
 #include "world/steering.hpp"
 
+#include <algorithm>
 #include <numbers>
 
 #include "world/sanity.hpp"
@@ -12,15 +13,34 @@ constexpr Millis kMaxOverdraft{10};
 /// A body whose client has gone quiet without saying that it stopped is shown standing after this long.
 constexpr Millis kWalkTimeout{1000};
 
-/// Lag explains a stale move and an unacknowledged slow. Nothing explains the rest.
+/// How far a report's height may be from the floors that are within a short walk of it.
+constexpr double kHeightLeeway = 1;
+constexpr double kShortWalk = 2;
+
+/// Lag explains a stale move and an unacknowledged slow, and the server's own doings a curve that it would not make.
 bool blameworthy(Refusal refusal) {
-  return refusal != Refusal::stale && refusal != Refusal::slowed;
+  return refusal != Refusal::stale && refusal != Refusal::slowed && refusal != Refusal::diverged &&
+         refusal != Refusal::unable;
+}
+
+/// An engine's body follows the true slope or stair, which lies somewhere between the level cells around it.
+bool off_the_floor(const Terrain& terrain, Vec3 floor, double height) {
+  double lowest = floor.y;
+  double highest = floor.y;
+  const auto within = [&] { return height >= lowest - kHeightLeeway && height <= highest + kHeightLeeway; };
+
+  for (int eighth = 0; eighth < 8 && !within(); ++eighth) {
+    const double y = terrain.sweep(floor, floor + rotate({.z = kShortWalk}, eighth * std::numbers::pi / 4)).end.y;
+    lowest = std::min(lowest, y);
+    highest = std::max(highest, y);
+  }
+  return !within();
 }
 
 /// A client that stands still reports its place rounded to floats, which is not a step.
 Vec3 destination(Vec3 from, Vec3 reported) {
   const auto same = [](double a, double b) { return static_cast<float>(a) == static_cast<float>(b); };
-  return same(from.x, reported.x) && same(from.z, reported.z) ? from : reported;
+  return same(from.x, reported.x) && same(from.z, reported.z) ? Vec3{from.x, reported.y, from.z} : reported;
 }
 
 }  // namespace
@@ -32,23 +52,38 @@ void Steering::add(EntityId entity) {
 
 std::optional<Time> Steering::move(EntityId entity, const Move& move) {
   if (!sane(move.to.position, context_.terrain) || !sane_yaw(move.to.yaw) || !sane(move.stamp)) {
-    context_.journal.events().verdicts.push_back({.entity = entity, .refusal = Refusal::bad_value});
-    if (move.stamp) suspects_.blame(entity, Refusal::bad_value);
+    refuse_value(entity, move.stamp.has_value());
     return std::nullopt;
   }
 
   const Control& control = entries_[entity].control;
-  if (!control.body || (move.stamp && move.epoch != control.epoch)) return std::nullopt;
+  if (!heeds(entity, move.stamp, move.epoch)) return std::nullopt;
+  const EntityId body = control.body;
 
-  const Vec3 before = bodies_[control.body].pose.position;
+  const Vec3 before = bodies_[body].pose.position;
   Time set_out;
   const auto refusal = walk(entity, move, set_out);
 
-  if (refusal && move.stamp && blameworthy(*refusal)) suspects_.blame(entity, *refusal);
-  if (refusal || !move.stamp) begin_epoch(entity, refusal);
+  if (refusal) refuse(entity, *refusal, move.stamp.has_value());
+  if (!refusal && !move.stamp) begin_epoch(entity, std::nullopt);
   if (refusal || move.stop) entries_[entity].momentum.speed = 0;
   if (refusal) entries_[entity].momentum.error = {};
-  return bodies_[control.body].pose.position == before ? std::nullopt : std::optional{set_out};
+  return bodies_[body].pose.position == before ? std::nullopt : std::optional{set_out};
+}
+
+bool Steering::heeds(EntityId entity, std::optional<Time> stamp, std::uint32_t epoch) const {
+  const Control& control = entries_[entity].control;
+  return control.body && (stamp ? epoch == control.epoch : !bodies_[entity].motion.curve());
+}
+
+void Steering::refuse_value(EntityId entity, bool stamped) {
+  context_.journal.events().verdicts.push_back({.entity = entity, .refusal = Refusal::bad_value});
+  if (stamped) suspects_.blame(entity, Refusal::bad_value);
+}
+
+void Steering::refuse(EntityId entity, Refusal refusal, bool stamped) {
+  if (stamped && blameworthy(refusal)) suspects_.blame(entity, refusal);
+  begin_epoch(entity, refusal);
 }
 
 std::optional<Refusal> Steering::walk(EntityId entity, const Move& move, Time& set_out) {
@@ -58,12 +93,14 @@ std::optional<Refusal> Steering::walk(EntityId entity, const Move& move, Time& s
   const Vec3 to = destination(from, move.to.position);
   const Time stamp = move.stamp.value_or(context_.now);
   if (!move.stamp) entry.slows.clear();
+  if (const auto refusal = check_landed(entry, stamp)) return refusal;
 
   const double distance = flat_distance(from, to);
   const auto time_at = [&](double old_speed) {
     return Span{distance > 0 ? distance / std::max(control.speed, old_speed) * 1000 : 0};
   };
-  const Span covered = stamp - entry.time.last_stamp();
+  const Millis on_curve = entry.led.value_or(Millis{0});
+  const Span covered = stamp - entry.time.last_stamp() - on_curve;
   const Span needed = time_at(entry.slows.allowed(context_.now));
 
   const Handling& handling = context_.archetype(control.body).handling;
@@ -74,7 +111,8 @@ std::optional<Refusal> Steering::walk(EntityId entity, const Move& move, Time& s
                             std::max(control.speed, entry.slows.believed())};
   const Span least = std::max(needed, Span{handled ? entry.momentum.least_time(handling, step) * 1000 : 0});
 
-  const TimeError::Claim claim{stamp, context_.now, std::chrono::floor<Millis>(std::min(least, covered))};
+  const Millis walking = std::chrono::floor<Millis>(std::min(least, covered));
+  const TimeError::Claim claim{stamp, context_.now, on_curve + walking};
   if (const auto refusal = entry.time.check(claim, context_.lag.window)) return refusal;
   if (entry.overdraft + time_at(entry.slows.believed()) - covered > kMaxOverdraft) return Refusal::too_fast;
 
@@ -82,7 +120,7 @@ std::optional<Refusal> Steering::walk(EntityId entity, const Move& move, Time& s
   if (momentum.strain(to) > 1) return Refusal::handling;
 
   // Idle time is not banked: the walk must also have begun inside the window.
-  set_out = stamp - claim.spacing;
+  set_out = stamp - walking;
   if (context_.now - set_out > context_.lag.window) return Refusal::stale;
 
   const Span overdraft = std::max(Span{0}, entry.overdraft + needed - covered);
@@ -90,21 +128,25 @@ std::optional<Refusal> Steering::walk(EntityId entity, const Move& move, Time& s
   const Vec3 goal = clipped ? from + (to - from) * (covered / needed) : to;
 
   entry.time.accept(claim);
+  entry.led.reset();
   entry.momentum = momentum;
   if (!clipped) entry.overdraft = overdraft;
   // Only now, since the move that acknowledges a slow may have been walked partly before the news came.
   if (move.speed_serial == control.speed_serial) entry.slows.clear();
 
   const double yaw = std::remainder(move.to.yaw, 2 * std::numbers::pi);
-  if (const auto refusal = arrive(control.body, {goal, yaw}, move.stop || distance == 0)) return refusal;
+  if (const auto refusal = arrive(control.body, {goal, yaw}, move.stop || distance == 0, move.stamp && !clipped))
+    return refusal;
   return clipped ? std::optional{Refusal::slowed} : std::nullopt;
 }
 
-std::optional<Refusal> Steering::arrive(EntityId body, Pose goal, bool stop) {
+std::optional<Refusal> Steering::arrive(EntityId body, Pose goal, bool stop, bool check_height) {
   const Footprint terrain = context_.terrain_for(body);
   const Vec3 from = bodies_[body].pose.position;
   const Sweep sweep = flat_distance(from, goal.position) > 0 ? terrain.sweep(from, goal.position) : Sweep{from};
-  const bool blocked = sweep.stop != Sweep::Stop::none;
+  const bool blocked = sweep.barred();
+  if (!blocked && check_height && off_the_floor(context_.terrain, sweep.end, goal.position.y)) return Refusal::flying;
+
   const bool slides = blocked && !context_.archetype(body).handling.turn_rate;
 
   place(body, {slides ? slide(terrain, from, goal.position) : sweep.end, goal.yaw}, stop);
@@ -155,7 +197,8 @@ void Steering::update_controls() {
 
 EntityId Steering::walked_body(EntityId entity) const {
   const Body& body = bodies_[entity];
-  if (!body.able()) return {};
+  if (body.led_until) return body.rooted || body.restrained() ? EntityId{} : entity;
+  if (!body.able() || body.motion.curve()) return {};
   if (!body.riding()) return vehicles_.driver(entity) || body.rooted ? EntityId{} : entity;
 
   const EntityId vehicle = body.motion.vehicle;
@@ -198,11 +241,18 @@ void Steering::begin_epoch(EntityId entity, std::optional<Refusal> correction) {
   Control& control = entry.control;
   const EntityId body = control.body ? control.body : entity;
 
+  // No epoch begins in the middle of a curve with the client in control. The next begins at its end.
+  if (bodies_[entity].motion.curve() && (control.body || bodies_[entity].led_until)) {
+    bodies_.take_over(entity);
+    control.body = {};
+  }
+
   ++control.epoch;
   control.pose = bodies_.pose(body);
   control.correction = correction;
   entry.displacements = bodies_[body].displacements;
   entry.time.restart(context_.now);
+  entry.led.reset();
   context_.journal.changed(entity, Change::kControl);
 }
 

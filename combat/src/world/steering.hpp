@@ -3,9 +3,12 @@
 //
 // Whenever the server takes over a position, a new epoch begins. Moves made before the client could know are dropped
 // without blame, and never judged against the new position.
+// A curve that a client starts itself keeps the epoch, as long as the server lays the same one.
 #pragma once
 
 #include <optional>
+
+#include <fray/combat/curves.hpp>
 
 #include "world/slows.hpp"
 #include "world/suspects.hpp"
@@ -23,6 +26,12 @@ class Steering {
 
   /// If the move covered ground: the latest time, by its stamp, at which it can have set out.
   std::optional<Time> move(EntityId entity, const Move& move);
+  /// If it left the ground: when it lands, by its stamp.
+  std::optional<Time> jump(EntityId entity, const Jump& jump);
+  /// Starts a curve or a blink that the client has predicted, and corrects the client if it foresaw another.
+  void follow(EntityId entity, const Motion& curve, Time start, const CurveEnd& end);
+  /// Undoes a prediction that has come to nothing.
+  void put_back(EntityId entity) { begin_epoch(entity, Refusal::diverged); }
   /// Brings the Control of everyone who has changed since the last call up to date.
   void update_controls();
   void on_walk_timeout(const Timer& timer);
@@ -42,6 +51,8 @@ class Steering {
     TimeError time;
     /// Time walked beyond what the stamps cover: the rounding of positions to floats, carried so it cannot add up.
     Span overdraft{};
+    /// If the last stamp was the start of its own curve: how long that takes.
+    std::optional<Millis> led;
     Slows slows;
     Momentum momentum;
     /// For the body being walked.
@@ -53,8 +64,16 @@ class Steering {
   void update_control(EntityId entity);
   void set_speed(EntityId entity, double speed);
   void begin_epoch(EntityId entity, std::optional<Refusal> correction);
+  /// Whether a move or a jump is to be judged, rather than dropped.
+  bool heeds(EntityId entity, std::optional<Time> stamp, std::uint32_t epoch) const;
+  void refuse_value(EntityId entity, bool stamped);
+  void refuse(EntityId entity, Refusal refusal, bool stamped);
+  static std::optional<Refusal> check_landed(const Entry& entry, Time stamp);
+  /// Whether a curve of its own can begin then.
+  std::optional<Refusal> check_start(EntityId entity, Time stamp) const;
+  std::optional<Refusal> check_jump(EntityId entity, const Jump& jump) const;
   std::optional<Refusal> walk(EntityId entity, const Move& move, Time& set_out);
-  std::optional<Refusal> arrive(EntityId body, Pose goal, bool stop);
+  std::optional<Refusal> arrive(EntityId body, Pose goal, bool stop, bool check_height);
   void place(EntityId body, Pose to, bool stop);
 
   Context& context_;

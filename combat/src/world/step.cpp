@@ -51,7 +51,7 @@ const Events& World::step(Time now) {
   s.inputs.clear();
 
   for (auto& [entity, command] : s.commands) {
-    if (s.context.roster.exists(entity)) s.carry_out(entity, command);
+    if (s.context.roster.exists(entity) && !s.leads.keep_back(entity, command)) s.carry_out(entity, command);
     s.settle();
     fire_timers();
   }
@@ -85,6 +85,7 @@ void Systems::settle() {
   }
   brakes.release();
   steering.update_controls();
+  leads.review();
 }
 
 void Systems::fire(const Timer& timer) {
@@ -104,6 +105,9 @@ void Systems::fire(const Timer& timer) {
       casts.call_next(timer.entity);
       break;
     case Timer::Kind::next_cast: casts.on_next(timer); break;
+    case Timer::Kind::backlog:
+      if (auto command = leads.next(timer.entity)) carry_out(timer.entity, *command);
+      break;
     case Timer::Kind::respawn: lives.on_respawn(timer); break;
     case Timer::Kind::dismissal: despawn(timer.entity); break;
     case Timer::Kind::senses: senses.on_timer(); break;
@@ -119,11 +123,20 @@ void Systems::carry_out(EntityId entity, Command& command) {
     context.journal.events().verdicts.push_back({entity, request, refusal});
   };
 
+  // The client's own curve is over by its stamp, though the server's copy began later. Landing may be its death.
+  const auto stamp = std::holds_alternative<Board>(command) ? context.now : stamp_of(command);
+  if (stamp && bodies.catch_up(entity, *stamp)) settle();
+  if (!context.roster.exists(entity)) return;
+  leads.hear(entity, command);
+
   if (const auto* move = std::get_if<Move>(&command)) {
     if (context.blockers.kept_by(entity) || turn_back(entity, *move)) return;
 
     const auto set_out = steering.move(entity, *move);
     if (set_out) casts.moved(entity, *set_out, move->stamp.value_or(context.now));
+  } else if (const auto* jump = std::get_if<Jump>(&command)) {
+    const auto lands = steering.jump(entity, *jump);
+    if (lands) casts.moved(entity, jump->stamp.value_or(context.now), *lands);
   } else if (auto* cast = std::get_if<Cast>(&command)) {
     casts.request(entity, std::move(*cast));
   } else if (const auto* board = std::get_if<Board>(&command)) {

@@ -9,6 +9,7 @@
 #include "world/brakes.hpp"
 #include "world/casts.hpp"
 #include "world/dispatch.hpp"
+#include "world/leads.hpp"
 #include "world/lives.hpp"
 #include "world/minds.hpp"
 #include "world/steering.hpp"
@@ -49,8 +50,9 @@ struct Systems {
 
   /// A checkpoint holds these. A system that keeps anything from one step to the next is added at the end.
   void visit_state(auto& visit) {
-    visit(context, commands, inputs, brakes, suspects, notes, properties, players, stats, bodies, sides, summons, legs, influence, effects, books,
-          threats, vehicles, steering, lives, dispatch, projectiles, areas, triggers, timelines, casts, senses, paths, footwork, minds);
+    visit(context, commands, inputs, brakes, suspects, notes, properties, players, stats, bodies, sides, summons, legs,
+          influence, effects, books, threats, vehicles, steering, lives, dispatch, projectiles, areas, triggers,
+          timelines, casts, senses, paths, footwork, minds, leads);
   }
 
   Tape tape;
@@ -61,7 +63,7 @@ struct Systems {
   Properties properties{context};
   Players players;
   Stats stats{context};
-  Bodies bodies{context};
+  Bodies bodies{context, stats};
   Sides sides{context, stats};
   Summons summons{sides};
   Legs legs{context, stats, bodies};
@@ -83,6 +85,7 @@ struct Systems {
   Triggers triggers{context, sides, effects, books, bodies, steps};
   Timelines timelines{context, bodies, sides, influence, targeting, steps};
   Casts casts{context, stats, bodies, influence, effects, books, targeting, timelines, suspects};
+  Leads leads{context, bodies, steering, targeting, casts};
   Senses senses{context, bodies, sides, targeting, threats};
   Paths paths{context, bodies, legs};
   Footwork footwork{context, stats, bodies, legs, paths, lives, targeting};

@@ -43,6 +43,8 @@ class Targeting {
   bool in_sight(Vec3 from, EntityId target) const;
   /// Whether the target is within `range` of a place on the ground, counting any drop. `edge` is taken off the gap.
   bool within(Vec3 from, EntityId target, double range, double edge = 0) const;
+  /// How far the target may be from where a client saw it when it stamped a cast.
+  double leeway(EntityId target, std::optional<Time> stamp) const;
 
   /// The nearest that are in sight of the shape's place, nearest first. The results last until the next call.
   std::span<const EntityId> search(const Query& query);
@@ -54,8 +56,6 @@ class Targeting {
   bool exposed_to(const Query& query, EntityId target) const;
   bool shown(EntityId caster, EntityId target) const;
   Cylinder cylinder(EntityId entity) const;
-  /// How far the target may be from where a client saw it when it stamped a cast.
-  double leeway(EntityId target, std::optional<Time> stamp) const;
 
   Context& context_;
   const Stats& stats_;

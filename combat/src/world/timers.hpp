@@ -26,6 +26,7 @@ struct Timer {
     area,
     cast,
     next_cast,
+    backlog,
     respawn,
     dismissal,
     senses,
@@ -50,9 +51,9 @@ inline Time next_multiple(Time time, Millis period) {
 class Timers {
  public:
   void set(const Timer& timer) {
- queue_.push_back({timer, count_++, timer.at <= latest_ ? origin_ : 0});
- std::ranges::push_heap(queue_, std::greater{});
-}
+    queue_.push_back({timer, count_++, timer.at <= latest_ ? origin_ : 0});
+    std::ranges::push_heap(queue_, std::greater{});
+  }
 
   std::optional<Timer> take_due(Time now) {
     origin_ = 0;

@@ -34,6 +34,7 @@ wire::Welcome describe(const SceneDefinition& scene) {
 
   auto& bots = *out.mutable_bots();
   bots.set_chase(scene.bots.chase);
+  bots.set_jump(scene.bots.jump);
   if (scene.bots.area) {
     write(scene.bots.area->centre, *bots.mutable_centre());
     bots.set_radius(scene.bots.area->radius);

@@ -1,5 +1,8 @@
 #include "catalog.hpp"
 
+#include <set>
+#include <string>
+
 namespace fray {
 namespace {
 
@@ -61,7 +64,10 @@ void write_step(const Step& step, assets::Step& out) {
 
   for (const Deed& own : step.own_deeds) {
     if (const auto* dash = std::get_if<deed::Dash>(&own)) out.set_dash(dash->action);
-    if (const auto* rush = std::get_if<deed::Rush>(&own)) out.set_rush(rush->speed);
+    if (const auto* rush = std::get_if<deed::Rush>(&own)) {
+      out.set_rush(rush->speed);
+      out.set_gap(rush->gap);
+    }
     if (const auto* blink = std::get_if<deed::Blink>(&own)) out.set_blink(blink->metres);
   }
 }
@@ -109,7 +115,28 @@ void write_vehicle(const Archetype& archetype, assets::Archetype& out) {
   out.set_needs_driver(archetype.needs_driver);
 }
 
-void write_archetype(const Archetype& archetype, assets::Archetype& out) {
+void note_dashes(const Skill& skill, std::set<std::string>& actions) {
+  for (const Step& step : skill.steps) {
+    for (const Deed& own : step.own_deeds) {
+      if (const auto* dash = std::get_if<deed::Dash>(&own)) actions.insert(dash->action);
+    }
+  }
+  for (const Skill& rank : skill.higher_ranks) note_dashes(rank, actions);
+}
+
+void write_movement(const Archetype& archetype, const std::set<std::string>& dashes, assets::Archetype& out) {
+  out.set_jump_height(archetype.jump_height);
+  out.set_root_scale(archetype.root_scale);
+  for (const auto& [action, clip] : archetype.clips) {
+    if (!dashes.contains(action)) continue;
+
+    auto& entry = *out.add_dashes();
+    entry.set_action(action);
+    entry.set_clip(position(clip));
+  }
+}
+
+void write_archetype(const Archetype& archetype, const std::set<std::string>& dashes, assets::Archetype& out) {
   out.set_key(archetype.key);
   out.set_player(archetype.player);
   out.set_boss(archetype.boss);
@@ -118,6 +145,7 @@ void write_archetype(const Archetype& archetype, assets::Archetype& out) {
   out.set_radius(archetype.radius);
   out.set_height(archetype.height);
   write_ids(archetype.skills, *out.mutable_skills());
+  write_movement(archetype, dashes, out);
   write_vehicle(archetype, out);
 }
 
@@ -161,11 +189,14 @@ void write(const Skill& skill, assets::Skill& out) {
 }
 
 void write(const Rules& rules, assets::Catalog& out) {
+  std::set<std::string> dashes;
+  for (const Skill& skill : rules.skills) note_dashes(skill, dashes);
+
   for (const Attribute& attribute : rules.attributes) out.add_attributes(attribute.key);
   for (const Resource& resource : rules.resources) out.add_resources(resource.key);
   for (const Effect& effect : rules.effects) write_effect(effect, *out.add_effects());
   for (const Skill& skill : rules.skills) write(skill, *out.add_skills());
-  for (const Archetype& archetype : rules.archetypes) write_archetype(archetype, *out.add_archetypes());
+  for (const Archetype& archetype : rules.archetypes) write_archetype(archetype, dashes, *out.add_archetypes());
   for (const std::string& tag : rules.tags) out.add_tags(tag);
   for (const std::string& faction : rules.factions) out.add_factions(faction);
   for (const Kit& gear : rules.gear) out.add_gear(gear.key);
@@ -178,6 +209,7 @@ void write(const Rules& rules, assets::Catalog& out) {
 
   if (rules.haste) out.set_haste(position(*rules.haste));
   out.set_input_queue(rules.input_queue.count());
+  out.set_gravity(rules.jumping.gravity);
   out.set_friendly_fire(rules.friendly_fire);
   if (rules.area) out.set_area(position(*rules.area));
 }

@@ -11,7 +11,7 @@ namespace {
 // The rules' enumerations go on the wire by number.
 static_assert(static_cast<int>(MotionState::dead) == wire::Motion::DEAD);
 static_assert(static_cast<int>(ActionState::fear) == wire::Action::FEAR);
-static_assert(static_cast<int>(Refusal::handling) == wire::REFUSAL_HANDLING);
+static_assert(static_cast<int>(Refusal::diverged) == wire::REFUSAL_DIVERGED);
 static_assert(static_cast<int>(Strike::Kind::jump) == wire::Strike::JUMP);
 static_assert(static_cast<int>(Stance::hostile) == wire::Diplomacy::HOSTILE);
 
@@ -34,6 +34,15 @@ void write_control(const Control& control, wire::Control& out) {
   out.set_body(control.body.value);
   out.set_speed(control.speed);
   out.set_speed_serial(control.speed_serial);
+}
+
+void write_flight(const Flight& flight, wire::Flight& out) {
+  out.set_lift(static_cast<float>(flight.lift));
+  out.set_gravity(static_cast<float>(flight.gravity));
+  out.set_top_at(static_cast<std::uint32_t>(flight.top_at.count()));
+  out.set_drift(static_cast<std::uint32_t>(flight.drift.count()));
+  out.set_held_at(static_cast<std::uint32_t>(flight.held_at.count()));
+  out.set_held_for(static_cast<std::uint32_t>(flight.held_for.count()));
 }
 
 void write_cooldowns(const Cooldowns& cooldowns, wire::Cooldowns& out) {
@@ -144,10 +153,9 @@ void Describer::motion(const Motion& motion, wire::Motion& out) const {
   out.set_from(proto::write_pose(packer_.pack(motion.from)));
   out.set_to(proto::write_pose(packer_.pack({motion.to, motion.from.yaw})));
   out.set_height(static_cast<float>(motion.height));
-  if (!motion.clip) return;
-
-  out.set_clip(position(*motion.clip));
-  out.set_scale(static_cast<float>(motion.scale));
+  if (motion.clip) out.set_clip(position(*motion.clip));
+  if (motion.scale != 1) out.set_scale(static_cast<float>(motion.scale));
+  if (motion.flight) write_flight(*motion.flight, *out.mutable_flight());
 }
 
 void Describer::action(const Action& action, wire::Action& out) const {

@@ -5,9 +5,9 @@
 #include <stdexcept>
 #include <utility>
 
-#include <fray/combat/logic.hpp>
 #include <fray/checkpoint/reader.hpp>
 #include <fray/checkpoint/writer.hpp>
+#include <fray/combat/logic.hpp>
 #include <fray/lua_ext/scripts.hpp>
 #include <fray/scene/scene.hpp>
 
@@ -173,7 +173,10 @@ Scene::Likeness Scene::leave(EntityId player) {
 }
 
 Scene::Likeness Scene::likeness(EntityId player) const {
-  return {world().archetype(player), world().footing(player), world().snapshot(player)};
+  // One in the air is saved where it would have landed, not at the foot of what it is crossing.
+  const Motion& motion = world().motion(player);
+  const Pose footing = motion.flight ? Pose{motion.to, motion.from.yaw} : world().footing(player);
+  return {world().archetype(player), footing, world().snapshot(player)};
 }
 
 void Scene::post(Input input) {

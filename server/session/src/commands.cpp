@@ -13,6 +13,31 @@ Move read(const wire::Move& in) {
           .speed_serial = in.speed_serial()};
 }
 
+Vec3 read(const wire::Point& in) {
+  return {in.x(), in.y(), in.z()};
+}
+
+CurveEnd read(const wire::CurveEnd& in) {
+  return {read(in.place()), Time{Millis{in.time()}}};
+}
+
+Jump read(const wire::Jump& in) {
+  return {.velocity = {.x = in.x(), .z = in.z()},
+          .lift = in.lift(),
+          .yaw = in.yaw(),
+          .stamp = Time{Millis{in.stamp()}},
+          .epoch = in.epoch(),
+          .speed_serial = in.speed_serial(),
+          .end = in.has_end() ? std::optional{read(in.end())} : std::nullopt};
+}
+
+Lead read(const wire::Lead& in) {
+  return {.epoch = in.epoch(),
+          .start = Time{Millis{in.start()}},
+          .end = read(in.end()),
+          .seen = in.has_seen() ? std::optional{read(in.seen())} : std::nullopt};
+}
+
 Cast read(const wire::Cast& in) {
   Cast cast{.skill = static_cast<SkillId>(in.skill()),
             .target = {in.target()},
@@ -20,6 +45,7 @@ Cast read(const wire::Cast& in) {
             .stamp = Time{Millis{in.stamp()}},
             .request = in.request()};
   if (in.has_yaw()) cast.yaw = in.yaw();
+  if (in.has_lead()) cast.lead = read(in.lead());
   for (const std::uint64_t hit : in.hits()) cast.hits.push_back({hit});
   return cast;
 }
@@ -41,6 +67,7 @@ Message read(const wire::Message& in) {
 void submit(Scene& scene, EntityId player, const wire::Command& command) {
   switch (command.kind_case()) {
     case wire::Command::kMove: scene.submit(player, read(command.move())); break;
+    case wire::Command::kJump: scene.submit(player, read(command.jump())); break;
     case wire::Command::kCast: scene.submit(player, read(command.cast())); break;
     case wire::Command::kBoard: scene.submit(player, read(command.board())); break;
     case wire::Command::kLeave: scene.submit(player, Leave{command.leave().request()}); break;

@@ -42,7 +42,10 @@ bool same_place(const Scene& scene, const client::Client& client, const client::
   const Motion& motion = world.motion(mirrored.id);
   if (motion.state == MotionState::ride) return true;
   // The client is ahead of the shard with what it walks itself.
-  if (mirrored.id == client.body() && (client.walking() || motion.state == MotionState::move)) return true;
+  if (mirrored.id == client.body() && (client.walking() || motion.state == MotionState::move || motion.curve()))
+    return true;
+
+  if (mirrored.id == client.body() && client.motion(mirrored).curve()) return true;
 
   const bool same_time = !motion.curve() || client.now() == world.now();
   const Vec3 real = same_time ? world.pose(mirrored.id).position : motion.to;
@@ -54,6 +57,20 @@ bool same_place(const Scene& scene, const client::Client& client, const client::
       (mirrored.id == client.body() ? world.control(client.self().id).speed : motion.speed) * lag.count();
   const bool standing = motion.state != MotionState::move && !motion.curve() && mirrored.id != client.body();
   return flat_distance(real, copy) <= allowed && (!standing || std::abs(real.y - copy.y) <= client.scene().step);
+}
+
+/// A body is on its floor, or on a curve that ends on one. No flight takes it below both of its ends.
+bool keeps_to_floors(const Scene& scene, EntityId entity) {
+  constexpr double kSlack = 0.01;
+  const Motion& motion = scene.world().motion(entity);
+  if (motion.state == MotionState::ride) return true;
+
+  const Vec3 place = scene.world().pose(entity).position;
+  if (motion.flight && place.y < std::min(motion.from.position.y, motion.to.y) - kSlack) return false;
+
+  const Vec3 rest = motion.curve() ? motion.to : place;
+  const auto ground = scene.definition().terrain->ground(rest);
+  return !ground || std::abs(*ground - rest.y) <= kSlack;
 }
 
 /// Others who stand still have been sent the yaw that they ended with.
@@ -129,6 +146,7 @@ Violations check_step(const Scene& scene, const Events& events) {
     const auto blocker = world.terrain().blocker_at(world.footing(entity).position);
     require(!blocker || world.keeper(*blocker) == entity || world.zone(entity) != nullptr,
             "is inside a closed blocker");
+    require(keeps_to_floors(scene, entity), "hangs in the air, or has sunk through a floor");
     require(may_pair(motion, world.action(entity).state), "is in two states that cannot go together");
     require(health >= 0 && health <= world.max_health(entity), "has health outside its limits");
     require((health == 0) == (motion == MotionState::dead), "is dead with health, or alive without");

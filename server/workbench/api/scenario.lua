@@ -66,7 +66,7 @@
 ---@field x? number
 ---@field z? number
 
----A cast, a refusal, an interruption, a death or a suspicion.
+---A cast, a refusal, an interruption, a landing, a death or a suspicion.
 ---@class scenario.Event
 ---@field time? integer
 ---@field entity? fray.Entity
@@ -75,6 +75,9 @@
 ---@field source? fray.Entity Who interrupted.
 ---@field killer? fray.Entity
 ---@field score? number Of suspicion.
+---@field fallen? number Metres, from the highest point to the landing.
+---@field x? number Of a landing.
+---@field z? number
 
 ---@class scenario.Crossing
 ---@field time? integer
@@ -180,6 +183,16 @@ function move(entity, to) end
 ---@param entity fray.Entity
 function stop(entity) end
 
+---It stops walking and jumps that way at its full speed, or straight up.
+---@param entity fray.Entity
+---@param toward? scenario.Direction
+function jump(entity, toward) end
+
+---It runs off a ledge that is within a metre that way.
+---@param entity fray.Entity
+---@param toward scenario.Direction
+function step_off(entity, toward) end
+
 ---Moves, and waits until it is there.
 ---@param entity fray.Entity
 ---@param to scenario.Place
@@ -231,6 +244,10 @@ function interruptions(filter) end
 ---@param filter? scenario.Event
 ---@return scenario.Event[]
 function deaths(filter) end
+
+---@param filter? scenario.Event
+---@return scenario.Event[]
+function landings(filter) end
 
 ---@param filter? scenario.Event
 ---@return scenario.Event[]

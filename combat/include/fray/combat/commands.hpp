@@ -27,6 +27,37 @@ struct Move {
   std::uint32_t speed_serial = 0;
 };
 
+/// Where and when a client reckons that its own curve ends. If the server agrees, the client walks on from there.
+struct CurveEnd {
+  Vec3 place;
+  Time time;
+};
+
+/// Leaves the ground at the last place reported.
+struct Jump {
+  /// Over the ground, and at most the body's speed.
+  Vec3 velocity;
+  /// Without it, this is a step off a ledge.
+  bool lift = true;
+  double yaw = 0;
+  std::optional<Time> stamp;
+  /// As in a Move.
+  std::uint32_t epoch = 0;
+  std::uint32_t speed_serial = 0;
+  /// With none, the server has the body until it lands.
+  std::optional<CurveEnd> end;
+};
+
+/// A client's prediction of the first dash, rush or blink of its cast.
+struct Lead {
+  /// From the latest Control that the client had.
+  std::uint32_t epoch = 0;
+  Time start;
+  CurveEnd end;
+  /// Where it saw the cast's target.
+  std::optional<Vec3> seen;
+};
+
 struct Cast {
   SkillId skill{};
   /// For a skill aimed at an entity.
@@ -40,6 +71,7 @@ struct Cast {
   std::optional<Time> stamp;
   /// Comes back in the Verdict.
   std::uint32_t request = 0;
+  std::optional<Lead> lead;
 };
 
 struct Board {
@@ -78,7 +110,7 @@ struct Target {
   EntityId entity;
 };
 
-using Command = std::variant<Move, Cast, Board, Leave, Aim, Fit, Message, Target>;
+using Command = std::variant<Move, Jump, Cast, Board, Leave, Aim, Fit, Message, Target>;
 
 /// The numbers are those of the wire protocol.
 enum class Refusal : std::uint8_t {
@@ -108,6 +140,8 @@ enum class Refusal : std::uint8_t {
   not_facing,       ///< the aim is outside the skill's arc, or the seat's
   no_slot,          ///< not a slot of the rider's seat, or not a part that it takes
   handling,         ///< a vehicle gathered speed or turned faster than it can
+  flying,           ///< the move's height is off its floor, or it or a jump is stamped in the air
+  diverged,         ///< the server did not make the jump, dash or blink that the client predicted
 };
 
 /// The enumerator's name.

@@ -88,6 +88,15 @@ struct Interruption {
   SkillId skill{};
 };
 
+/// A jump or a fall came to its end.
+struct Landing {
+  Time time;
+  EntityId entity;
+  Vec3 at;
+  /// Metres, from the highest point since it left the ground.
+  double fallen = 0;
+};
+
 /// Once for each life.
 struct Death {
   Time time;
@@ -173,6 +182,7 @@ struct Events {
   std::vector<Change> changes;
   std::vector<Crossing> crossings;
   std::vector<Switch> switches;
+  std::vector<Landing> landings;
 
   // The game's own logic.
   std::vector<PropertyChange> properties;

@@ -14,6 +14,23 @@ namespace fray {
 enum class MotionState : std::uint8_t { idle, move, jump, fall, dash, knockback, knock_up, ride, dead };
 enum class ActionState : std::uint8_t { none, cast, channel, stun, fear };
 
+/// A way through the air. Its times count from the start of its curve.
+struct Flight {
+  /// It rises at `lift` metres a second, slowed by gravity, or with none runs level. From `top_at` it falls from rest.
+  double lift = 0;
+  double gravity = 0;
+  Millis top_at{};
+  /// It goes straight toward its end at one speed, for `drift` in all. Something in its way may hold it once.
+  Millis drift{};
+  Millis held_at{};
+  Millis held_for{};
+
+  /// How far above its start it is.
+  double rise(Millis elapsed) const;
+  /// The part of its way over the ground that it has covered.
+  double progress(Millis elapsed) const;
+};
+
 struct Motion {
   MotionState state = MotionState::idle;
   Time start;
@@ -29,7 +46,10 @@ struct Motion {
   double height = 0;
   /// Dash: the clip, and what its root motion is multiplied by. With no clip it runs straight, at one speed.
   std::optional<ClipId> clip;
+  /// Knockback: the part of its easing that is played, which is less than all if a fall follows.
   double scale = 1;
+  /// Jump and fall, and a knock that finds a body over a drop. Without it a curve follows the ground.
+  std::optional<Flight> flight;
 
   /// Ride.
   EntityId vehicle;
@@ -37,9 +57,7 @@ struct Motion {
   /// Which way the rider faces, from the way that its vehicle does.
   double aim = 0;
 
-  bool curve() const {
-    return state == MotionState::dash || state == MotionState::knockback || state == MotionState::knock_up;
-  }
+  bool curve() const { return state >= MotionState::jump && state <= MotionState::knock_up; }
 };
 
 struct Action {

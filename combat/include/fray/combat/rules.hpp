@@ -19,6 +19,16 @@ struct ThreatRules {
   std::optional<AttributeId> bonus;
 };
 
+struct Jumping {
+  /// Metres a second gained each second.
+  double gravity = 20;
+  /// Whether a knockback or a pull carries a body over a ledge, or stops there.
+  bool knock_over_ledges = true;
+  /// Each metre fallen beyond `safe_fall` costs the part `fall_damage` of the body's greatest health.
+  double safe_fall = 5;
+  double fall_damage = 0;
+};
+
 /// `max_health` and `speed`.
 Table<AttributeId, Attribute> built_in_attributes();
 
@@ -43,6 +53,7 @@ struct Rules {
   /// For amounts of no school.
   DamageRules damage;
   ThreatRules threat;
+  Jumping jumping;
   /// What each scene begins with.
   Diplomacy diplomacy;
   /// Above 0, a shape meant for enemies also selects its source's friends, who take this part of the damage.

@@ -74,11 +74,11 @@ Abilities abilities_of(const Archetype& archetype, const Loading& loading) {
 }
 
 void read_archetype(const Declared& declared, Loading& loading) {
-  const Record row{
-      declared.field,
-      {"formerly", "player", "boss",     "faction",      "party",   "radius", "height",     "attributes", "modifiers",
-       "skills",   "ranks",  "passives", "gear",         "talents", "immune", "animation",  "respawn",    "mind",
-       "seats",    "slots",  "handling", "needs_driver", "level",   "growth", "properties", "parts",      "hold"}};
+  const Record row{declared.field,
+                   {"formerly",     "player",    "boss",    "faction",    "party",    "radius", "height",
+                    "attributes",   "modifiers", "skills",  "ranks",      "passives", "gear",   "talents",
+                    "immune",       "animation", "respawn", "mind",       "seats",    "slots",  "handling",
+                    "needs_driver", "level",     "growth",  "properties", "parts",    "hold",   "jump_height"}};
   Archetype archetype{.key = declared.field.key(), .formerly = declared.formerly};
   if (archetype.key == kAreaKey || std::ranges::count(archetype.formerly, kAreaKey) > 0) {
     row.error(fmt::format(R"(cannot have the key "{}", which is that of ground areas)", kAreaKey));
@@ -89,6 +89,7 @@ void read_archetype(const Declared& declared, Loading& loading) {
   archetype.boss = row["boss"].flag().value_or(archetype.boss);
   archetype.radius = row["radius"].number(kBody).value_or(archetype.radius);
   archetype.height = row["height"].number(kBody).value_or(archetype.height);
+  archetype.jump_height = row["jump_height"].number({0, 1000}).value_or(archetype.jump_height);
   archetype.respawn = read_respawn(row["respawn"]);
 
   for (const auto& [attribute, base] : by_reference(row["attributes"], loading.attributes)) {

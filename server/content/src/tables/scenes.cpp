@@ -67,9 +67,10 @@ void read_spawns(const Field& field, const Loading& loading, SceneDefinition& sc
 }
 
 void read_bots(const Field& field, SceneDefinition& scene) {
-  const Record row{field, {"at", "radius", "chase"}};
+  const Record row{field, {"at", "radius", "chase", "jump"}};
 
   scene.bots.chase = row["chase"].flag().value_or(scene.bots.chase);
+  scene.bots.jump = row["jump"].flag().value_or(scene.bots.jump);
   if (row["at"]) {
     scene.bots.area = read_area(row, scene.terrain.get());
   } else {

@@ -99,6 +99,19 @@ void read_threat(const Field& field, const Loading& loading, ThreatRules& threat
   threat.bonus = row["bonus"].reference(loading.attributes);
 }
 
+void read_jumping(const Field& field, Jumping& jumping) {
+  const Record row{field, {"gravity", "knock_over_ledges", "safe_fall", "fall_damage"}};
+
+  jumping.gravity = row["gravity"].number({1, 1000}).value_or(jumping.gravity);
+  jumping.knock_over_ledges = row["knock_over_ledges"].flag().value_or(jumping.knock_over_ledges);
+  jumping.fall_damage = row["fall_damage"].fraction(kPart).value_or(jumping.fall_damage);
+  if (row["fall_damage"]) {
+    jumping.safe_fall = row["safe_fall"].number(kDistance).value_or(jumping.safe_fall);
+  } else {
+    row["safe_fall"].forbid("without `fall_damage`");
+  }
+}
+
 void declare_names(const Field& field, Keys& keys) {
   if (field.spoilt()) keys.mark_incomplete();
   for (const Field& item : field.list(kMaxItems)) {
@@ -121,7 +134,7 @@ void read_settings(const Field& file, Loading& loading) {
   const Record row{
       file,
       {"name", "default_scene", "global_cooldown", "haste", "input_queue", "friendly_fire", "tags", "factions",
-       "parties", "stances", "damage", "threat", "animation", "scripts", "logic", "data_version"}};
+       "parties", "stances", "damage", "threat", "jumping", "animation", "scripts", "logic", "data_version"}};
   Rules& rules = loading.rules;
 
   loading.game.name = row["name"].require().name().value_or("");
@@ -139,6 +152,7 @@ void read_settings(const Field& file, Loading& loading) {
   read_game_damage(row["damage"], loading);
   read_threat(row["threat"], loading, rules.threat);
   read_archives(row["animation"], loading);
+  read_jumping(row["jumping"], rules.jumping);
   read_budget(row["scripts"], loading.game.script_budget);
   read_script(row["logic"], &lua::Script::logic, loading);
   rules.data_version = row["data_version"].whole(1, 1'000'000).value_or(rules.data_version);

@@ -214,6 +214,13 @@ int move(Call& in) {
   return in.settle();
 }
 
+int jump(Call& in) {
+  Puppet& puppet = in.puppet();
+  const bool lift = in.flag();
+  puppet.jump(in.more() ? std::optional{in.number()} : std::nullopt, lift);
+  return in.settle();
+}
+
 int stop(Call& in) {
   in.puppet().stop();
   return in.settle();
@@ -421,6 +428,7 @@ constexpr auto kFunctions = std::to_array<luaL_Reg>({
     {"aim", enter<aim>},
     {"move", enter<move>},
     {"stop", enter<stop>},
+    {"jump", enter<jump>},
     {"lag", enter<lag>},
     {"stall", enter<stall>},
     {"wait", enter<wait>},

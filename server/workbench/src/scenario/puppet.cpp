@@ -46,6 +46,7 @@ void Puppet::send(Command command, Time time) {
   if (!lag_) return link_.push_back({time, std::move(command)});
 
   if (auto* move = std::get_if<Move>(&command)) move->stamp = time + lag_->ahead;
+  if (auto* jump = std::get_if<Jump>(&command)) jump->stamp = time + lag_->ahead;
   if (auto* cast = std::get_if<Cast>(&command)) {
     cast->stamp = time + lag_->ahead;
     cast->hits = hit_list(*cast);
@@ -87,6 +88,18 @@ void Puppet::stop() {
 
   catch_up();
   report(true, scene_.world().now());
+}
+
+void Puppet::jump(std::optional<double> yaw, bool lift) {
+  stop();
+  catch_up();
+
+  const Control& control = scene_.world().control(entity_);
+  send(Jump{.velocity = yaw ? rotate({.z = control.speed}, *yaw) : Vec3{},
+            .lift = lift,
+            .yaw = yaw.value_or(pose_.yaw),
+            .epoch = control.epoch,
+            .speed_serial = control.speed_serial});
 }
 
 void Puppet::report(bool stop, Time time) {
@@ -147,7 +160,9 @@ void Puppet::stride(Time time) {
   const double metres = (handling.acceleration ? (before + speed_) / 2 : speed_) * seconds;
   const bool there = metres + 1e-9 >= left;
 
+  const Vec3 from = pose_.position;
   pose_ = {there ? corner : pose_.position + (corner - pose_.position) * (metres / left), pose_.yaw + turn};
+  pose_.position.y = scene_.definition().terrain->sweep(from, pose_.position).end.y;
   if (there) corners_.pop_front();
   if (corners_.empty()) goal_.reset();
   report(!goal_, time);

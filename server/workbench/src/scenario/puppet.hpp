@@ -31,6 +31,8 @@ class Puppet {
   /// Throws std::invalid_argument if there is no way there.
   void head_for(Vec3 goal);
   void stop();
+  /// Stops, and jumps that way at full speed, or straight up. With no `lift` it steps off a ledge.
+  void jump(std::optional<double> yaw, bool lift);
 
   /// Whether it has somewhere to go, or a command on its way.
   bool busy() const { return goal_ || !link_.empty(); }

@@ -165,6 +165,9 @@ void note_events(lua_State* lua, const Scene& scene, const Events& events) {
   for (const auto& [time, source, caster, skill] : events.interruptions) {
     record("interruptions", time).set("source", source).set("entity", caster).cause(skill).send();
   }
+  for (const auto& [time, entity, at, fallen] : events.landings) {
+    record("landings", time).set("entity", entity).set("x", at.x).set("z", at.z).set("fallen", fallen).send();
+  }
   for (const auto& [time, entity, killer] : events.deaths) {
     record("deaths", time).set("entity", entity).set("killer", killer).send();
   }

@@ -119,6 +119,24 @@ test("a walk goes at the entity's speed", function()
   expect(distance(hero, { 10, 5 })).near(0)
 end)
 
+test("a jump is a ballistic curve, and level ground has no ledge", function()
+  local hero = spawn("hero")
+  step_off(hero, "90deg")
+  expect(motion(hero)).is("idle")
+
+  -- Rising 1.2 m and falling back takes 0.693 s at a gravity of 20.
+  jump(hero, { 10, 0 })
+  expect(motion(hero)).is("jump")
+  wait("1s")
+  expect(distance(hero, { 5 * 0.693, 0 })).below(0.01)
+
+  jump(hero)
+  wait("1s")
+  expect(distance(hero, { 5 * 0.693, 0 })).below(0.01)
+  expect(#landings({ entity = hero })).is(2)
+  expect(math.abs(landings()[1].fallen - 1.2)).below(0.001)
+end)
+
 test("a wall blocks sight, and a walk goes round it", { walls = { { 4, -10, 6, 10 } } }, function()
   local hero, dummy = spawn("hero"), spawn("dummy", { at = { 10, 0 } })
   expect(cast(hero, "jab", dummy)).refused("out_of_sight")

@@ -37,6 +37,8 @@ struct Report {
   /// That the bots dealt and saw, with heals and the ticks of effects.
   std::uint64_t hits = 0;
   std::uint64_t corrections = 0;
+  /// Predicted jumps, dashes and blinks that the shard did not make.
+  std::uint64_t rollbacks = 0;
   std::uint64_t rides = 0;
   /// Animation actions that arrived, and that the shard could not send.
   std::uint64_t actions_fetched = 0;

@@ -61,9 +61,10 @@ struct SceneInfo {
   /// Their keys, by RegionId.
   std::vector<std::string> regions;
 
-  /// Where load-test bots should roam (none for everywhere), and whether they should close in on enemies.
+  /// Where load-test bots should roam (none for everywhere), and whether they should close in on enemies, and jump.
   std::optional<Area> bot_area;
   bool bots_chase = true;
+  bool bots_jump = false;
 };
 
 }  // namespace fray::client

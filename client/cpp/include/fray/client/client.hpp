@@ -35,6 +35,9 @@ struct Login {
 /// While it is `resuming`, the world can be read as it last was, and every command is refused.
 enum class Status : std::uint8_t { connecting, playing, resuming, closed };
 
+/// What a walk does at a drop that is more than a step.
+enum class Ledges : std::uint8_t { stop, drop };
+
 /// What came of asking for a cast.
 struct Attempt {
   /// Why the client neither sent nor held it.
@@ -97,6 +100,8 @@ class Client {
   /// Null if it is neither in view nor the client's own.
   const Entity* find(EntityId entity) const;
   Pose pose(const Entity& entity) const;
+  /// Entity::motion, except that the client's own jumps, falls and dashes are as it predicts them.
+  Motion motion(const Entity& entity) const;
   /// Nothing, if it holds nothing or the client may not know. Throws std::invalid_argument for a key that no client
   /// sees.
   const Value& property(const Entity& entity, std::string_view key) const;
@@ -133,7 +138,11 @@ class Client {
   EntityId body() const;
   /// Walks straight to each point in turn, sliding along walls. It stops at the last, where it can get no further,
   /// or when the shard takes over its position. Points that are not finite are left out.
-  void walk(std::vector<Vec3> route);
+  /// A walk that is asked for on a jump or a dash of its own begins where that ends.
+  void walk(std::vector<Vec3> route, Ledges ledges = Ledges::stop);
+  /// Jumps at a velocity over the ground, cut to its speed, or with none the way that it is walking. Its walk goes on
+  /// from where it lands. Returns false if it cannot jump now.
+  bool jump(std::optional<Vec3> velocity = {});
   void stop();
   bool walking() const;
   /// Turns on the spot, which stops a walk, or in a seat aims as far as the seat allows. It does nothing while the
@@ -144,6 +153,7 @@ class Client {
   std::optional<Refusal> check(const Cast& cast) const;
   /// Stamps and sends it, unless check() objects. It stops walking if the skill needs that, and if the client selects
   /// the skill's hits and none are given, lists those in the shape.
+  /// A dash, a rush or a blink is made without waiting for the shard.
   ///
   /// A cast that is only early, by up to Rules::input_queue, is held instead. Any cast that is sent or held replaces
   /// it.

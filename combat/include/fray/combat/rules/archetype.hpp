@@ -79,6 +79,8 @@ struct Archetype {
   std::uint32_t party = 0;
   double radius = 0.5;
   double height = 1.8;
+  /// How far its feet rise in a jump. At 0 it cannot jump, but can still fall.
+  double jump_height = 1.2;
 
   /// Base values, in place of the attributes' own.
   std::map<AttributeId, double> attributes;

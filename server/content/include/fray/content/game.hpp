@@ -52,6 +52,8 @@ struct SceneDefinition {
     std::optional<Area> area;
     /// Whether fighters close in on enemies, rather than keep roaming.
     bool chase = true;
+    /// Whether they jump now and then.
+    bool jump = false;
   };
 
   std::string key;

@@ -172,6 +172,7 @@ local RECORDS = {
   casts = set_of("time entity skill"),
   refusals = set_of("time entity skill reason"),
   interruptions = set_of("time source entity skill"),
+  landings = set_of("time entity x z fallen"),
   deaths = set_of("time entity killer"),
   crossings = set_of("time entity region entered"),
   switches = set_of("time blocker closed"),
@@ -355,6 +356,17 @@ end
 
 function globals.move(who, to)
   host.move(entity(who), place(to))
+end
+
+function globals.jump(who, toward)
+  if toward == nil then
+    return host.jump(entity(who), true)
+  end
+  host.jump(entity(who), true, direction(toward, place(who)))
+end
+
+function globals.step_off(who, toward)
+  host.jump(entity(who), false, direction(toward, place(who)))
 end
 
 function globals.wait(span)
