@@ -23,7 +23,7 @@ class ServedAnimations : public ::testing::Test {
     shard.emplace(load_game(game), Shard::Settings{});
   }
 
-  Reply get(const std::string& target, const std::string& etags = "", const std::string& host = "localhost") {
+  Response get(const std::string& target, const std::string& etags = "", const std::string& host = "localhost") {
     const std::string condition = etags.empty() ? "" : "\r\nIf-None-Match: " + etags;
     return http_get(shard->http_address().port, target, host + condition, [this] { shard->tick(); });
   }
@@ -38,13 +38,13 @@ class ServedAnimations : public ::testing::Test {
 };
 
 TEST_F(ServedAnimations, AnActionIsLoadedForARequestAndNotForOneThatHasItsETag) {
-  const Reply known = get(address, "\"other\", W/" + etag);
+  const Response known = get(address, "\"other\", W/" + etag);
   EXPECT_EQ(known.status, 304);
   EXPECT_EQ(known.body, "");
   EXPECT_THAT(known.head, HasSubstr("ETag: " + etag));
   EXPECT_THAT(get("/metrics").body, HasSubstr("\nfray_anim_loads_total 0\n"));
 
-  const Reply fresh = get(address, "\"other\"");
+  const Response fresh = get(address, "\"other\"");
   EXPECT_EQ(anim::decode_action(dance, fresh.body), wardrobe().actions[2].directions);
   EXPECT_THAT(fresh.head, AllOf(HasSubstr("ETag: " + etag), HasSubstr("immutable"), Not(HasSubstr("no-store"))));
   EXPECT_THAT(get("/metrics").body,
@@ -54,7 +54,7 @@ TEST_F(ServedAnimations, AnActionIsLoadedForARequestAndNotForOneThatHasItsETag) 
 }
 
 TEST_F(ServedAnimations, TheIndexHasOneAddressAndIsRevalidatedByItsHash) {
-  const Reply reply = get("/animations");
+  const Response reply = get("/animations");
   const anim::Index served = anim::decode_index(reply.body);
   EXPECT_NE(served.action("knight", "bow"), nullptr);
   EXPECT_NE(served.action("human", "roll"), nullptr);
@@ -67,7 +67,7 @@ TEST_F(ServedAnimations, TheIndexHasOneAddressAndIsRevalidatedByItsHash) {
 TEST_F(ServedAnimations, TheAuditListsPinsAndFailuresAndOnlyOnLoopback) {
   const anim::Lease pin = shard->host().animations().pin(index.action("knight", "bow")->hash, "the \"king\"");
   std::filesystem::remove(file_of(game / "anim", dance));
-  const Reply failed = get(address);
+  const Response failed = get(address);
   EXPECT_EQ(failed.status, 503);
   EXPECT_THAT(failed.head + failed.body, AllOf(HasSubstr("no-store"), Not(HasSubstr(game.string()))));
 
