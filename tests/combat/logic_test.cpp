@@ -203,6 +203,21 @@ TEST_F(LogicTest, EachKillOfOneBlowPaysAndEachLifeDiesOnce) {
   EXPECT_EQ(gold_of(first), 9);
 }
 
+TEST_F(LogicTest, ASkillsScriptCountsEachTargetOfOneBlow) {
+  const SkillId blast = add(Skill{
+      .key = "blast", .steps = {{.shape = Shape{.radius = 5}, .amount = Amount{.flat = 1}}}, .script = ScriptId{}});
+  hooks.on_stage = [&](Stage stage, Blow& blow, Facts& facts, std::vector<Order>& orders) {
+    const deed::SetProperty count{gold, facts.property(blow.source, gold).integer() + 1};
+    if (stage == Stage::after) orders.push_back({{}, blow.source, count});
+    return true;
+  };
+  const EntityId ann = join("ann");
+  for (const double x : {1, 2, 3}) spawn(red, {.x = x});
+
+  send(ann, Cast{.skill = blast});
+  EXPECT_EQ(gold_of(ann), 13);
+}
+
 TEST_F(LogicTest, DyingReadsWhatKillingOrdered) {
   const EntityId ann = join("ann");
   world().perform({ann, ann, deed::Deal{.amount = 500}});

@@ -40,6 +40,11 @@ void Scripts::post_orders(const Release& release) {
 }
 
 void Scripts::post(const Order& order, const Release& release) {
+  // It sets off nothing. Left on the agenda, a count that each blow of one step adds to would gain only the last.
+  if (const auto* set = std::get_if<deed::SetProperty>(&order.deed); set != nullptr && exists(order.target)) {
+    return properties_.set(order.target, set->property, set->value);
+  }
+
   const EntityId origin = exists(order.source) ? order.source : order.target;
   const bool from_the_step = order.source && order.source == release.source.entity;
 

@@ -16,7 +16,7 @@ class Scripts final : public Facts {
  public:
   Scripts(Context& context, const Stats& stats, const Bodies& bodies, const Sides& sides, const Influence& influence,
           const Effects& effects, const Books& books, const Threats& threats, const Notes& notes,
-          const Properties& properties, const Players& players)
+          Properties& properties, const Players& players)
       : context_(context),
         stats_(stats),
         bodies_(bodies),
@@ -81,7 +81,7 @@ class Scripts final : public Facts {
   const Books& books_;
   const Threats& threats_;
   const Notes& notes_;
-  const Properties& properties_;
+  Properties& properties_;
   const Players& players_;
   /// Of the step in hand, during a call.
   const Source* source_ = nullptr;
