@@ -43,9 +43,7 @@ void Bot::fight(Tally& tally) {
   if (rider_.boarded()) ++tally.counts.rides;
   if (busy || !client_.body()) return;
 
-  // A driver keeps its vehicle rolling, and leaves the chasing to those on foot.
-  const bool chases = client_.scene().bots_chase && client_.body() == client_.self().id;
-  if (!(chases && fighter_.chase(client_)) && !client_.walking()) roam(client_, random_);
+  if (!(client_.scene().bots_chase && fighter_.chase(client_)) && !client_.walking()) roam(client_, random_);
 }
 
 void Bot::count(const client::Events& events, Tally& tally) const {

@@ -16,7 +16,7 @@ constexpr Millis kCastEvery{1000};
 constexpr Millis kBeatSlack{100};
 constexpr Millis kChaseEvery{700};
 constexpr double kLongestChase = 30;
-constexpr double kBeforeAGate = 2.5;
+constexpr double kBeforeAGate = 5;
 
 struct Mark {
   const client::Entity* entity = nullptr;
@@ -33,13 +33,18 @@ const Blocker* kept_by(const client::Client& client, EntityId entity) {
   return nullptr;
 }
 
-/// Where to walk to. No path leads into a gate, so for its keeper that is before it, on the near side.
-Vec3 approach(const client::Client& client, const Mark& foe) {
+/// Drives to the near side of a gate, and then straight at it. For any other foe a driver keeps its vehicle rolling.
+bool ram(client::Client& client, const Mark& foe) {
   const Blocker* gate = kept_by(client, foe.entity->id);
-  if (gate == nullptr) return foe.place;
+  if (gate == nullptr) return false;
 
   const double side = rotate(place_of(client) - foe.place, -gate->yaw).z;
-  return foe.place + rotate({.z = std::copysign(gate->size.z / 2 + kBeforeAGate, side)}, gate->yaw);
+  const Vec3 before = foe.place + rotate({.z = std::copysign(gate->size.z / 2 + kBeforeAGate, side)}, gate->yaw);
+  if (flat_distance(place_of(client), foe.place) > flat_distance(before, foe.place) + 1)
+    return head_for(client, before);
+
+  client.walk({foe.place});
+  return true;
 }
 
 /// Gates are left to drivers. A vehicle is left alone, since it is its riders who fight, unless it shelters one.
@@ -188,6 +193,7 @@ bool Fighter::chase(client::Client& client) {
   const Mark foe = chosen_foe(client);
   const Vec3 chest{.y = kChestHeight};
   if (foe.distance > kLongestChase) return chasing_ = false;
+  if (client.body() != client.self().id) return chasing_ = ram(client, foe);
 
   const Terrain& terrain = *client.scene().terrain;
   const Vec3 from = place_of(client);
@@ -195,7 +201,7 @@ bool Fighter::chase(client::Client& client) {
     client.stop();
     return chasing_ = true;
   }
-  return chasing_ = head_for(client, approach(client, foe));
+  return chasing_ = head_for(client, foe.place);
 }
 
 }  // namespace fray::bots
