@@ -36,7 +36,7 @@ function(fray_module name)
 endfunction()
 
 foreach(module checkpoint aoi combat proto proto/mapcodec net lua_ext anim
-               server/map server/gltf server/map_import server/anim_import
+               server/disk server/map server/gltf server/map_import server/anim_import
                server/content server/scene server/recording server/replication server/store server/session server/shard
                client/cpp client/transport client/bots client/web server/sim server/workbench server/cli
                examples/embedding examples/quest)

@@ -4,4 +4,4 @@ find_package(pugixml REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(zstd REQUIRED CONFIG)
 
-fray_module(map PUBLIC fray::combat PRIVATE fray::mapcodec Boost::json fmt::fmt pugixml::pugixml ZLIB::ZLIB zstd::libzstd_shared)
+fray_module(map PUBLIC fray::combat PRIVATE fray::disk fray::mapcodec Boost::json fmt::fmt pugixml::pugixml ZLIB::ZLIB zstd::libzstd_shared)

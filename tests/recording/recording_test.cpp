@@ -20,8 +20,8 @@ using namespace std::chrono_literals;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
-using ::testing::ThrowsMessage;
 using testing::small_game;
+using ::testing::ThrowsMessage;
 
 /// A wolf that the host wounds a little in each step.
 struct Yard {
@@ -29,7 +29,8 @@ struct Yard {
 
   void run(int steps) {
     for (int step = 0; step < steps; ++step) {
-      scene.world().perform({{}, wolf, deed::Deal{.kind = step % 2 == 0 ? Amount::Kind::damage : Amount::Kind::heal, .amount = 1}});
+      scene.world().perform(
+          {{}, wolf, deed::Deal{.kind = step % 2 == 0 ? Amount::Kind::damage : Amount::Kind::heal, .amount = 1}});
       scene.step();
     }
   }
@@ -77,7 +78,8 @@ TEST_P(ExampleTest, ASceneRebuiltFromItsCheckpointAgainAndAgainNeverDiffers) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Games, ExampleTest, ::testing::Values("arena"), [](const auto& game) { return game.param; });
+INSTANTIATE_TEST_SUITE_P(Games, ExampleTest, ::testing::Values("arena", "quest"),
+                         [](const auto& game) { return game.param; });
 
 TEST(RecordingTest, WhatTheHostDoesBetweenStepsIsRecordedUnlessItIsRefused) {
   Yard yard;
@@ -95,7 +97,8 @@ TEST(RecordingTest, WhatTheHostDoesBetweenStepsIsRecordedUnlessItIsRefused) {
   yard.run(3);
 
   std::string last;
-  const Replay again = replay(yard.recorder.recording(), yard.game, [&](const Scene& scene, const Events& /*events*/) { last = scene.checkpoint(); });
+  const Replay again = replay(yard.recorder.recording(), yard.game,
+                              [&](const Scene& scene, const Events& /*events*/) { last = scene.checkpoint(); });
   EXPECT_EQ(again.hash, yard.recorder.hash());
   EXPECT_TRUE(last == yard.scene.checkpoint());
 }
@@ -138,10 +141,14 @@ TEST(RecordingTest, AnotherBuildOrContentIsNamed) {
   Recording recording = yard.recorder.recording();
 
   EXPECT_THAT(mismatches(recording, small_game("# A comment.\nsize = [200, 200]")), IsEmpty());
-  EXPECT_THAT(mismatches(recording, small_game("size = [200, 201]")), ::testing::Contains(HasSubstr("the map changed")));
-  EXPECT_THAT(mismatches(recording, small_game("size = [200, 200]\nlag.window = \"1s\"")), ElementsAre(HasSubstr("settings changed")));
-  EXPECT_THAT(mismatches(recording, small_game("size = [200, 200]", {{"gear.toml", "[hat]"}})), ElementsAre(HasSubstr("tables changed")));
-  EXPECT_THAT(mismatches(recording, small_game("size = [200, 200]", {{"scripts/new.lua", "return {}"}})), ElementsAre(HasSubstr("scripts/new.lua was added")));
+  EXPECT_THAT(mismatches(recording, small_game("size = [200, 201]")),
+              ::testing::Contains(HasSubstr("the map changed")));
+  EXPECT_THAT(mismatches(recording, small_game("size = [200, 200]\nlag.window = \"1s\"")),
+              ElementsAre(HasSubstr("settings changed")));
+  EXPECT_THAT(mismatches(recording, small_game("size = [200, 200]", {{"gear.toml", "[hat]"}})),
+              ElementsAre(HasSubstr("tables changed")));
+  EXPECT_THAT(mismatches(recording, small_game("size = [200, 200]", {{"scripts/new.lua", "return {}"}})),
+              ElementsAre(HasSubstr("scripts/new.lua was added")));
 
   recording.build = "0.0.1+abc";
   EXPECT_THAT(mismatches(recording, yard.game), ElementsAre(HasSubstr("made by fray 0.0.1+abc")));
@@ -172,7 +179,7 @@ TEST(RecordingTest, AFileThatIsDamagedAnywhereIsRefusedOrReadsTheSame) {
     EXPECT_THAT(outcome(whole.substr(0, at)), HasSubstr(file.string()));
   }
   EXPECT_THAT(outcome("FRAYREC\x02" + whole.substr(8)), HasSubstr("later fray"));
-  EXPECT_THAT([&] { save({}, folder.path() / "absent" / "fight"); }, ThrowsMessage<std::runtime_error>(HasSubstr("absent")));
+  EXPECT_THAT([&] { save({}, file / "inside"); }, ThrowsMessage<std::runtime_error>(HasSubstr("inside")));
 }
 
 TEST(CheckpointTest, FieldsAddedAtTheEndKeepTheirDefaultsAndMissingOnesAreRefused) {

@@ -1,17 +1,14 @@
 #include "own_format.hpp"
 
-#include <cerrno>
 #include <cstdint>
-#include <cstdio>
 #include <stdexcept>
 #include <string>
 #include <string_view>
-#include <system_error>
 
 #include <fmt/core.h>
-#include <unistd.h>
 #include <zlib.h>
 
+#include <fray/disk/replace.hpp>
 #include <fray/map/limits.hpp>
 #include <fray/map/save.hpp>
 #include <fray/mapcodec/codec.hpp>
@@ -41,37 +38,6 @@ std::uint32_t word_at(std::string_view bytes, std::size_t number) {
 
 std::uint32_t checksum(std::string_view bytes) {
   return static_cast<std::uint32_t>(crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
-}
-
-std::error_code write_synced(const fs::path& file, std::string_view bytes) {
-  std::FILE* stream = std::fopen(file.c_str(), "wb");
-  if (stream == nullptr) return {errno, std::generic_category()};
-
-  const bool written = std::fwrite(bytes.data(), 1, bytes.size(), stream) == bytes.size() && std::fflush(stream) == 0 &&
-                       fsync(fileno(stream)) == 0;
-  const std::error_code error{written ? 0 : errno, std::generic_category()};
-  std::fclose(stream);
-  return error;
-}
-
-void replace_file(const fs::path& file, std::string_view bytes) {
-  std::error_code error;
-  const fs::file_status status = fs::status(file, error);
-  if (fs::exists(status) && !fs::is_regular_file(status))
-    throw Error(file, 0, "cannot write the map: this is not a plain file");
-
-  // A link stays a link.
-  const fs::path target = fs::exists(status) ? fs::canonical(file) : file;
-  if (target.has_parent_path()) fs::create_directories(target.parent_path(), error);
-
-  const fs::path draft = fmt::format("{}.{}.part", target.native(), getpid());
-  error = write_synced(draft, bytes);
-  if (!error) fs::rename(draft, target, error);
-  if (!error) return;
-
-  std::error_code ignored;
-  fs::remove(draft, ignored);
-  throw Error(file, 0, "cannot write the map: " + error.message());
 }
 
 }  // namespace
@@ -120,7 +86,7 @@ void save(const GridMap& map, const fs::path& file) {
   put_word(header, kVersion);
   put_word(header, static_cast<std::uint32_t>(body.size()));
   put_word(header, checksum(body));
-  replace_file(file, header + body);
+  if (const auto why = disk::replace(file, header + body)) throw Error(file, 0, "cannot write the map: " + *why);
 }
 
 }  // namespace fray::map

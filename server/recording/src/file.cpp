@@ -1,8 +1,5 @@
 // A recording on disk. proto/fray/proto/recording.proto gives the format.
-#include <fcntl.h>
-#include <unistd.h>
 
-#include <cerrno>
 #include <fstream>
 #include <memory>
 #include <stdexcept>
@@ -10,6 +7,7 @@
 
 #include <zstd.h>
 
+#include <fray/disk/replace.hpp>
 #include <fray/proto/encoding.hpp>
 #include <fray/proto/recording.pb.h>
 #include <fray/recording/recording.hpp>
@@ -47,30 +45,6 @@ std::optional<std::string> expanded(std::string_view frame) {
   return bytes;
 }
 
-void replace(const std::filesystem::path& file, std::string_view bytes) {
-  std::error_code error;
-  if (std::filesystem::exists(file, error) && !std::filesystem::is_regular_file(file, error)) {
-    refuse(file, "cannot write the recording: this is not a plain file");
-  }
-
-  std::string draft = file.string() + ".XXXXXX";
-  const int descriptor = mkostemp(draft.data(), O_CLOEXEC);
-  bool sound = descriptor >= 0;
-  while (sound && !bytes.empty()) {
-    const ssize_t written = write(descriptor, bytes.data(), bytes.size());
-    sound = written > 0 || errno == EINTR;
-    if (written > 0) bytes.remove_prefix(written);
-  }
-  sound = sound && fsync(descriptor) == 0 && std::rename(draft.c_str(), file.c_str()) == 0;
-
-  const std::error_code cause{errno, std::generic_category()};
-  if (descriptor >= 0) close(descriptor);
-  if (sound) return;
-
-  if (descriptor >= 0) std::filesystem::remove(draft, error);
-  refuse(file, "cannot write the recording: " + cause.message());
-}
-
 }  // namespace
 
 void save(const Recording& recording, const std::filesystem::path& file) {
@@ -88,7 +62,9 @@ void save(const Recording& recording, const std::filesystem::path& file) {
   out.mutable_steps()->Add(recording.steps.begin(), recording.steps.end());
 
   if (out.ByteSizeLong() > kMaxSize) refuse(file, "a recording holds at most 1 GiB");
-  replace(file, std::string{kMark} + kFormat + compressed(out.SerializeAsString()));
+  const std::string bytes = std::string{kMark} + kFormat + compressed(out.SerializeAsString());
+  if (const auto why = disk::replace(file, bytes, disk::Readers::owner))
+    refuse(file, "cannot write the recording: " + *why);
 }
 
 Recording load(const std::filesystem::path& file) {

@@ -1,0 +1,1 @@
+fray_module(disk)
