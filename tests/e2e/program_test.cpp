@@ -3,6 +3,7 @@
 #include <deque>
 #include <fstream>
 #include <numbers>
+#include <set>
 #include <sstream>
 
 #include <boost/json/parse.hpp>
@@ -214,6 +215,52 @@ TEST_F(Program, SimGivesOneHashForOneSeed) {
   // Leading zeros do not make a number octal.
   EXPECT_EQ(run_json(sim + Arguments{"--bots", "010", "--seed", "010"}).at("hash"), result.at("hash"));
   EXPECT_NE(run_json(sim + Arguments{"--bots", "10", "--seed", "11"}).at("hash"), result.at("hash"));
+}
+
+TEST_F(Program, ReplayReachesTheSimsHashUnlessTheGameHasChanged) {
+  const std::string file = folder.path() / "fight.frec";
+  const json::object played = run_json({"sim", game, "--bots", "4", "--seconds", "3", "--record", file});
+  const json::object again = run_json({"replay", file});
+  EXPECT_EQ(again.at("hash"), played.at("hash"));
+  EXPECT_EQ(again.at("ticks"), played.at("ticks"));
+
+  const std::string moved = folder.path() / "moved";
+  std::filesystem::rename(game, moved);
+  expect_failure({"replay", file}, 1, "--game");
+  EXPECT_EQ(run_json({"replay", file, "--game", moved}).at("hash"), played.at("hash"));
+
+  folder.write("moved/gear.toml", "[hat]\n");
+  expect_failure({"replay", file, "--game", moved, "--any-build"}, 1, "the tables changed");
+  expect_failure({"replay", map}, 1, "is not a recording");
+}
+
+TEST_F(Program, ALiveShardWritesItsLastMinutesWhenAsked) {
+  const std::filesystem::path kept = folder.path() / "recordings";
+  const auto files = [&] {
+    std::set<std::string> found;
+    for (const auto& entry : std::filesystem::directory_iterator{kept}) {
+      if (entry.path().extension() == ".frec") found.insert(entry.path());
+    }
+    return found;
+  };
+
+  Server server{Arguments{"serve", kArena, "--record", kept} + own()};
+  run_json({"bots", "--connect", server.listen, "--count", "8", "--seconds", "1"});
+  server.process.signal(SIGUSR1);
+  wait_until([&] { return !files().empty(); });
+  EXPECT_EQ(server.stop().status, 0);
+
+  ASSERT_EQ(files().size(), 2);
+  for (const std::string& file : files()) EXPECT_GT(run_json({"replay", file}).at("ticks").as_int64(), 0);
+}
+
+TEST_F(Program, ReplayExplainsTheFightAsTheSimDid) {
+  const std::string file = folder.path() / "fight.frec";
+  const Outcome played = run({"sim", kArena, "--bots", "12", "--seconds", "15", "--log", "--record", file});
+  const Outcome again = run({"replay", file, "--log", "--json"});
+
+  EXPECT_THAT(again.err, HasSubstr(" casts "));
+  EXPECT_THAT(played.err, ::testing::EndsWith(again.err));
 }
 
 TEST_F(Program, SimFailsOnAScriptThatFails) {
