@@ -12,9 +12,6 @@
 #include "pool.hpp"
 
 namespace fray::anim {
-namespace {
-
-constexpr std::size_t kMaxWarnings = 16;
 
 /// What the index says of one hash.
 struct Listing {
@@ -25,6 +22,10 @@ struct Listing {
   /// Whether any raw id with this action is.
   bool essential = false;
 };
+
+namespace {
+
+constexpr std::size_t kMaxWarnings = 16;
 
 /// Those whose variants are all of decorative kinds.
 std::set<std::string_view> decorative_raw_ids(const Library& library) {

@@ -16,4 +16,8 @@ Table<AttributeId, Attribute> built_in_attributes() {
   return attributes;
 }
 
+std::vector<std::string> built_in_tags() {
+  return {"stun", "root", "silence", "fear", "slow", "knock", "interrupt", "taunt", "damage"};
+}
+
 }  // namespace fray

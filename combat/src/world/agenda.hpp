@@ -81,7 +81,10 @@ class Agenda {
  public:
   using Item = std::variant<Errand, Happening, NewArea>;
 
-  void post(Item item) { (in_chain_ ? chain_ : roots_).items.push_back(std::move(item)); }
+  template <class Kind>
+  void post(Kind item) {
+    (in_chain_ ? chain_ : roots_).items.emplace_back(std::move(item));
+  }
 
   /// None when all is done.
   std::optional<Item> take() {

@@ -31,6 +31,7 @@ struct Jumping {
 
 /// `max_health` and `speed`.
 Table<AttributeId, Attribute> built_in_attributes();
+std::vector<std::string> built_in_tags();
 
 struct Rules {
   Table<AttributeId, Attribute> attributes = built_in_attributes();
@@ -47,8 +48,8 @@ struct Rules {
   /// By ClipId.
   std::vector<Clip> clips;
   /// The names, by number. They begin with the built-in tags, and with faction 0.
-  std::vector<std::string> tags{"stun", "root", "silence", "fear", "slow", "knock", "interrupt", "taunt", "damage"};
-  std::vector<std::string> factions{""};
+  std::vector<std::string> tags = built_in_tags();
+  std::vector<std::string> factions = std::vector<std::string>(1);
 
   /// For amounts of no school.
   DamageRules damage;
