@@ -30,7 +30,7 @@ constexpr auto kWords = std::to_array<Words>({
     {"too_fast", "the move is faster than the body's speed"},
     {"wall", "the move meets a wall"},
     {"slowed", "the move ignores a slow"},
-    {"bad_hit_list", "the hit list has repeats or is too long"},
+    {"bad_hit_list", "the hit list has repeats, is too long, or names one who was unseen or far away"},
     {"silenced", "the caster is silenced"},
     {"locked_out", "its school is locked after an interrupt"},
     {"combo", "it does not follow its opener in time"},

@@ -141,6 +141,48 @@ TEST_F(Hitting, ListedTargetMayHaveRunOnSinceTheCasterSawItButAStandingOneMayNot
   EXPECT_EQ(struck_by(hero, {.skill = cleave, .hits = {runner, stander}, .stamp = at(1800)}), Ids{runner});
 }
 
+TEST_F(Hitting, TargetIsRewoundAlongItsWayAndNoFurtherThanTheScreenCanLag) {
+  const SkillId cleave = add_area(ball, Step::Select::client);
+  const EntityId hero = spawn(blue);
+  const EntityId leaver = spawn(red, {.x = 5});
+  const EntityId passer = spawn(red, {.x = 6.2, .z = -1});
+  run_to(at(2000));
+  walk(leaver, {.x = 7}, at(2000));
+  walk(passer, {.x = 6.2, .z = 1}, at(2000));
+  run_to(at(2400));
+
+  // The passer has come 2 m, but never nearer.
+  Cast cast{.skill = cleave, .hits = {leaver, passer}, .stamp = at(2400), .heard = at(2250)};
+  EXPECT_EQ(struck_by(hero, cast), Ids{leaver});
+  cast.heard = at(2251);
+  EXPECT_EQ(struck_by(hero, cast), Ids{});
+
+  run_to(at(3001));
+  EXPECT_EQ(struck_by(hero, {.skill = cleave, .hits = {leaver}, .stamp = at(3001), .heard = at(0)}), Ids{});
+  EXPECT_EQ(blames(), Reasons{});
+}
+
+TEST_F(Hitting, NobodyIsRewoundAcrossATeleportAndOnlyAnEntryWithNoExcuseIsBlamed) {
+  const SkillId cleave = add_area(ball, Step::Select::client);
+  const EntityId hero = spawn(blue);
+  const EntityId blinker = spawn(red, {.x = 2});
+  run_to(at(2000));
+  world().teleport(blinker, {{.x = 25}});
+  const auto list_it = [&] {
+    return struck_by(hero, {.skill = cleave, .hits = {blinker}, .stamp = world().now(), .heard = world().now() - 100ms});
+  };
+
+  EXPECT_EQ(list_it(), Ids{});
+  run_to(at(4000));
+  world().teleport(hero, {{.z = 1}});
+  EXPECT_EQ(list_it(), Ids{});
+  EXPECT_EQ(blames(), Reasons{});
+
+  run_to(at(6000));
+  EXPECT_EQ(list_it(), Ids{});
+  EXPECT_EQ(blames(), Reasons{"bad_hit_list"});
+}
+
 TEST_F(Hitting, ServerSelectsWhenTheListIsTooOldOrTheCastIsTheHosts) {
   const SkillId cleave = add_area(ball, Step::Select::client);
   const EntityId hero = spawn(blue);

@@ -56,6 +56,7 @@ bool Bodies::enter(EntityId entity, Motion motion) {
   const bool was_carried = body.motion.curve() || body.riding();
   if (was_carried || motion.curve() || motion.state == MotionState::ride) ++body.displacements;
   if (was_carried && !motion.curve()) set_pose(entity, footing(entity));
+  if (body.riding() || motion.state == MotionState::ride || motion.state == MotionState::dead) body.trail.cut(context_.now);
 
   if (motion.curve()) {
     begin_curve(entity, motion);
@@ -168,6 +169,7 @@ void Bodies::teleport(EntityId entity, Pose to) {
   if (body.motion.state != MotionState::dead) enter(entity, Motion{});
 
   body.pose = to;
+  body.trail.cut(context_.now);
   ++body.displacements;
   context_.space.teleport(entity, to.position);
   context_.journal.changed(entity, Change::kPose | Change::kMotion);
@@ -175,6 +177,7 @@ void Bodies::teleport(EntityId entity, Pose to) {
 
 void Bodies::set_pose(EntityId entity, Pose pose) {
   Body& body = bodies_[entity];
+  if (pose != body.pose) body.trail.add(body.pose, context_.now, context_.lag.max_hit_age);
   if (pose.position != body.pose.position) {
     body.moved_at = context_.now;
     context_.space.move(entity, pose.position);

@@ -7,6 +7,7 @@
 
 #include "world/context.hpp"
 #include "world/stats.hpp"
+#include "world/trail.hpp"
 
 namespace fray {
 
@@ -27,6 +28,10 @@ struct Body {
   std::optional<Time> led_until;
 
   bool rooted = false;
+  /// A rider has none, and goes by its vehicle's.
+  Trail trail;
+  /// When its latest epoch began. A client that has not heard of that may think itself anywhere.
+  Time taken_over_at;
 
   bool restrained() const { return action.state == ActionState::stun || action.state == ActionState::fear; }
   bool able() const { return !restrained() && may_pair(motion.state, ActionState::cast); }
@@ -77,6 +82,7 @@ class Bodies {
   /// Turns it where it is: a rider in its seat, as far as that allows. One that a client steers at a turn rate stays.
   void turn(EntityId entity, double yaw);
   void set_rooted(EntityId entity, bool rooted);
+  void note_epoch(EntityId entity) { bodies_[entity].taken_over_at = context_.now; }
   /// Ends any curve. Not for riders.
   void teleport(EntityId entity, Pose to);
 

@@ -248,6 +248,7 @@ void Steering::begin_epoch(EntityId entity, std::optional<Refusal> correction) {
   }
 
   ++control.epoch;
+  bodies_.note_epoch(entity);
   control.pose = bodies_.pose(body);
   control.correction = correction;
   entry.displacements = bodies_[body].displacements;

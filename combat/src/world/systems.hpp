@@ -77,7 +77,7 @@ struct Systems {
   Scripts scripts{context, stats, bodies, sides, influence, effects, books, threats, notes, properties, players};
   Dispatch dispatch{context, players, scripts};
   Pipeline pipeline{context, stats, influence, effects, threats, scripts};
-  Targeting targeting{context, stats, bodies, sides, influence};
+  Targeting targeting{context, stats, bodies, sides, influence, suspects};
   Strikes strikes{context, bodies, sides, targeting, pipeline, scripts};
   Projectiles projectiles{context, bodies, sides, targeting, strikes};
   Areas areas{context, sides, strikes};

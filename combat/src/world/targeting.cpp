@@ -7,10 +7,11 @@ namespace fray {
 namespace {
 
 constexpr Vec3 kChest{.y = kChestHeight};
-/// How much older than a client's clock the positions on its screen can be: a tier's wait, then interpolation.
-constexpr Millis kScreenAge{300};
-/// The most that packing for the wire moves a position.
-constexpr double kPackingError = 0.1;
+constexpr double kPackingError = Hindsight::kPackingError;
+/// A listed hit that misses its shape by more than this, and by more than the shape's own size, is no mistake.
+constexpr double kFarOut = 5;
+/// A client may go on showing one who has left its view for this long.
+constexpr Millis kAfterimage{1000};
 /// A cast that has begun still lands on a target that has got this far out of range.
 constexpr double kRangeSlack = 3;
 /// In radians. Without a limit, a point at the caster's feet would be inside any arc.
@@ -19,8 +20,8 @@ constexpr double kMostPointError = 0.05;
 }  // namespace
 
 Targeting::Targeting(Context& context, const Stats& stats, const Bodies& bodies, const Sides& sides,
-                     const Influence& influence)
-    : context_(context), stats_(stats), bodies_(bodies), sides_(sides), influence_(influence) {
+                     const Influence& influence, Suspects& suspects)
+    : context_(context), stats_(stats), bodies_(bodies), sides_(sides), influence_(influence), suspects_(suspects) {
   double radius = 0;
   double seat_reach = 0;
   for (const Archetype& archetype : context.rules.archetypes) {
@@ -34,31 +35,34 @@ std::optional<Refusal> Targeting::check_aim(EntityId caster, const Cast& cast, c
                                             bool under_way) const {
   if (skill.aim == Skill::Aim::self) return std::nullopt;
 
-  Vec3 place = cast.point;
-  double radius = 0;
-  double allowance = kPackingError;
   if (skill.targeted()) {
     if (!affects(kind_for(skill.aim), {caster, sides_[caster]}, cast.target)) return Refusal::no_target;
 
     const bool concealed = hidden(cast.target) && bodies_.carrier(cast.target) != bodies_.carrier(caster);
     if (concealed && (skill.aim == Skill::Aim::enemy || !shown(caster, cast.target))) return Refusal::no_target;
     if (cast.stamp && !shown(caster, cast.target)) return Refusal::no_target;
-
-    place = bodies_.pose(cast.target).position;
-    radius = context_.archetype(cast.target).radius;
-    allowance = leeway(cast.target, cast.stamp);
   }
 
-  const double gap = flat_distance(bodies_.pose(caster).position, place) - radius;
-  const double least_gap = gap - allowance - (under_way ? kRangeSlack : 0);
   const Vec3 from = bodies_.footing(caster).position;
-  const Vec3 to = aim(caster, cast, skill).position;
-  if (!spans(context_.terrain, from, to, least_gap, skill.range)) return Refusal::out_of_range;
-  if (!under_way && skill.min_range > 0 && gap < skill.min_range - allowance) return Refusal::too_close;
-  if (!skill.targeted() && !context_.terrain.ground(place)) return Refusal::out_of_sight;
+  const double radius = skill.targeted() ? context_.archetype(cast.target).radius : 0;
+  const double allowance = cast.stamp || !skill.targeted() ? kPackingError : 0;
+  const auto check_place = [&](Vec3 place, Vec3 foot) -> std::optional<Refusal> {
+    const double gap = flat_distance(bodies_.pose(caster).position, place) - radius;
+    const double least_gap = gap - allowance - (under_way ? kRangeSlack : 0);
+    if (!spans(context_.terrain, from, foot, least_gap, skill.range)) return Refusal::out_of_range;
+    if (!under_way && skill.min_range > 0 && gap < skill.min_range - allowance) return Refusal::too_close;
+    if (!skill.targeted() && !context_.terrain.ground(place)) return Refusal::out_of_sight;
 
-  const bool seen = !skill.needs_sight || context_.terrain.sight(from + kChest, to + kChest);
-  return seen ? std::nullopt : std::optional{Refusal::out_of_sight};
+    const bool seen = !skill.needs_sight || context_.terrain.sight(from + kChest, foot + kChest);
+    return seen ? std::nullopt : std::optional{Refusal::out_of_sight};
+  };
+
+  const Vec3 place = skill.targeted() ? bodies_.pose(cast.target).position : cast.point;
+  const auto refusal = check_place(place, aim(caster, cast, skill).position);
+  if (!refusal || !skill.targeted() || !cast.stamp) return refusal;
+
+  const Hindsight shown_at{context_, bodies_, caster, cast, cast.target};
+  return shown_at.any([&](Vec3 base, Vec3 foot) { return !check_place(base, foot); }) ? std::nullopt : refusal;
 }
 
 bool Targeting::facing(EntityId caster, const Cast& cast, const Skill& skill) const {
@@ -68,7 +72,7 @@ bool Targeting::facing(EntityId caster, const Cast& cast, const Skill& skill) co
   // A target has width, and may have moved since the client saw it.
   const Pose at = aim(caster, cast, skill);
   const double width =
-      skill.targeted() ? context_.archetype(cast.target).radius + leeway(cast.target, cast.stamp) : kPackingError;
+      skill.targeted() ? context_.archetype(cast.target).radius + leeway(caster, cast) : kPackingError;
   const double distance = flat_distance(bodies_.footing(caster).position, at.position);
   const double allowance = std::min(std::atan2(width, distance), skill.targeted() ? std::numbers::pi : kMostPointError);
   const auto within = [&](std::optional<double> arc, double middle) {
@@ -139,7 +143,7 @@ std::span<const EntityId> Targeting::search(const Query& query) {
   std::ranges::sort(touched_);
   for (const auto& [distance, target] : touched_) {
     if (selected_.size() == query.limit) break;
-    if (exposed_to(query, target)) selected_.push_back(target);
+    if (exposed_to(query, bodies_.footing(target).position)) selected_.push_back(target);
   }
   return selected_;
 }
@@ -153,16 +157,53 @@ std::span<const EntityId> Targeting::verify(const Query& query, const Cast& cast
   const auto list = std::span{cast.hits}.first(std::min<std::size_t>(cast.hits.size(), query.limit));
   selected_.clear();
 
-  // Targets die, leave and run while a list is on its way, so an entry that fails is lost without blame.
-  for (auto entry = list.begin(); entry != list.end(); ++entry) {
-    const EntityId target = *entry;
-    if (std::find(list.begin(), entry, target) != entry || !selects(query, target) || !shown(caster, target)) continue;
+  // A shape that is placed by the cast's target is placed by where that one is now.
+  const bool anchored = cast.target != caster && context_.roster.exists(cast.target);
+  const double slack = anchored ? leeway(caster, cast) + kPackingError : kPackingError;
 
-    Cylinder body = cylinder(target);
-    body.radius += leeway(target, cast.stamp);
-    if (touches(query.shape, query.at, body) && exposed_to(query, target)) selected_.push_back(target);
+  bool blamed = false;
+  for (auto entry = list.begin(); entry != list.end(); ++entry) {
+    if (std::find(list.begin(), entry, *entry) != entry) continue;
+
+    if (const auto refusal = check_entry(query, cast, *entry, slack)) {
+      context_.journal.events().lost_hits.push_back({caster, *entry, *refusal});
+      blamed = blamed || forged(query, cast, *entry);
+    } else {
+      selected_.push_back(*entry);
+    }
   }
+  if (blamed) suspects_.blame(caster, Refusal::bad_hit_list);
   return selected_;
+}
+
+std::optional<Refusal> Targeting::check_entry(const Query& query, const Cast& cast, EntityId target, double slack) const {
+  const EntityId caster = query.source.entity;
+  if (!context_.roster.exists(target) || !selects(query, target) || !shown(caster, target)) return Refusal::no_target;
+
+  const Cylinder body = cylinder(target);
+  Refusal refusal = Refusal::out_of_range;
+  const bool holds = Hindsight{context_, bodies_, caster, cast, target}.any([&](Vec3 base, Vec3 foot) {
+    if (!touches(query.shape, query.at, {base, body.radius + slack, body.height})) return false;
+
+    refusal = Refusal::out_of_sight;
+    return exposed_to(query, foot);
+  });
+  return holds ? std::nullopt : std::optional{refusal};
+}
+
+bool Targeting::forged(const Query& query, const Cast& cast, EntityId target) const {
+  const EntityId caster = query.source.entity;
+  const Time heard = std::min(cast.heard, *cast.stamp);
+  if (target != caster && !context_.space.seen_since(caster, target, heard - kAfterimage)) return true;
+
+  // Targets die, leave and run while a list is on its way, and its client may not have known where it stood itself.
+  const bool placed = !bodies_[caster].riding() && bodies_[caster].taken_over_at < heard - kAfterimage && !cast.target;
+  if (!placed || !context_.roster.exists(target) || !shown(caster, target)) return false;
+
+  const Cylinder body = cylinder(target);
+  const double furthest = 2 * reach(query.shape) + body.radius + kFarOut;
+  const Hindsight shown_at{context_, bodies_, caster, cast, target};
+  return shown_at.whole() && !shown_at.any([&](Vec3 base, Vec3 /*foot*/) { return flat_distance(query.at.position, base) <= furthest; });
 }
 
 bool Targeting::selects(const Query& query, EntityId target) const {
@@ -178,9 +219,8 @@ bool Targeting::selects(const Query& query, EntityId target) const {
 }
 
 /// Whether no floor or wall keeps the shape from a target that it touches.
-bool Targeting::exposed_to(const Query& query, EntityId target) const {
+bool Targeting::exposed_to(const Query& query, Vec3 foot) const {
   const Vec3 at = query.at.position;
-  const Vec3 foot = bodies_.footing(target).position;
   return on_its_floor(context_.terrain, query.shape, at, foot) && context_.terrain.sight(at + kChest, foot + kChest);
 }
 
@@ -193,13 +233,8 @@ Cylinder Targeting::cylinder(EntityId entity) const {
   return {bodies_.pose(entity).position, archetype.radius, archetype.height};
 }
 
-double Targeting::leeway(EntityId target, std::optional<Time> stamp) const {
-  if (!stamp) return 0;
-
-  const EntityId mover = bodies_.carrier(target);
-  const Millis moving =
-      std::clamp(bodies_[mover].moved_at - (*stamp - kScreenAge), Millis{0}, context_.lag.max_hit_age);
-  return kPackingError + stats_.attribute(mover, kSpeed) * static_cast<double>(moving.count()) / 1000;
+double Targeting::leeway(EntityId caster, const Cast& cast) const {
+  return cast.stamp ? kPackingError + Hindsight{context_, bodies_, caster, cast, cast.target}.drift() : 0;
 }
 
 }  // namespace fray

@@ -7,8 +7,10 @@
 
 #include <fray/combat/floors.hpp>
 
+#include "world/hindsight.hpp"
 #include "world/influence.hpp"
 #include "world/sides.hpp"
+#include "world/suspects.hpp"
 
 namespace fray {
 
@@ -27,7 +29,7 @@ class Targeting {
     bool finds_hidden = true;
   };
 
-  Targeting(Context& context, const Stats& stats, const Bodies& bodies, const Sides& sides, const Influence& influence);
+  Targeting(Context& context, const Stats& stats, const Bodies& bodies, const Sides& sides, const Influence& influence, Suspects& suspects);
 
   /// A cast that is `under_way` may be a little past its range, and has no least range.
   std::optional<Refusal> check_aim(EntityId caster, const Cast& cast, const Skill& skill, bool under_way = false) const;
@@ -43,8 +45,8 @@ class Targeting {
   bool in_sight(Vec3 from, EntityId target) const;
   /// Whether the target is within `range` of a place on the ground, counting any drop. `edge` is taken off the gap.
   bool within(Vec3 from, EntityId target, double range, double edge = 0) const;
-  /// How far the target may be from where a client saw it when it stamped a cast.
-  double leeway(EntityId target, std::optional<Time> stamp) const;
+  /// How far the cast's target may be from where its client saw it.
+  double leeway(EntityId caster, const Cast& cast) const;
 
   /// The nearest that are in sight of the shape's place, nearest first. The results last until the next call.
   std::span<const EntityId> search(const Query& query);
@@ -53,7 +55,11 @@ class Targeting {
 
  private:
   bool selects(const Query& query, EntityId target) const;
-  bool exposed_to(const Query& query, EntityId target) const;
+  bool exposed_to(const Query& query, Vec3 foot) const;
+  /// Why an entry of a hit list is lost, if it is. `slack` widens its body.
+  std::optional<Refusal> check_entry(const Query& query, const Cast& cast, EntityId target, double slack) const;
+  /// Whether no honest client could have listed an entry that was lost.
+  bool forged(const Query& query, const Cast& cast, EntityId target) const;
   bool shown(EntityId caster, EntityId target) const;
   Cylinder cylinder(EntityId entity) const;
 
@@ -62,6 +68,7 @@ class Targeting {
   const Bodies& bodies_;
   const Sides& sides_;
   const Influence& influence_;
+  Suspects& suspects_;
   /// How far any body, on a seat or not, can stick out from the point where the Space has it.
   double overhang_ = 0;
   std::vector<EntityId> nearby_;

@@ -58,6 +58,9 @@ std::vector<std::string> CombatLog::lines(Time now, const Events& events) const 
     if (verdict.skill || verdict.refusal) timed.emplace_back(now, line(verdict));
   }
   for (const Hit& hit : events.hits) timed.emplace_back(hit.time, line(hit));
+  for (const auto& [caster, target, reason] : events.lost_hits) {
+    timed.emplace_back(now, fmt::format("{} listed {} in vain: {}", who(caster), who(target), describe(reason)));
+  }
   for (const auto& [time, source, caster, skill] : events.interruptions) {
     timed.emplace_back(time, fmt::format("{} interrupts {}'s {}", who(source), who(caster), what(skill)));
   }

@@ -1,5 +1,6 @@
 #include "interest_space.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 #include <string>
 
@@ -8,6 +9,8 @@ namespace {
 
 /// More than rounding to floats can move a point within 100 km of the origin.
 constexpr double kFloatError = 0.05;
+/// Enough for the oldest hit list that is judged, from a client whose last frame was a heartbeat.
+constexpr Millis kViewMemory{4000};
 
 aoi::Point flat(Vec3 point) {
   return {static_cast<float>(point.x), static_cast<float>(point.z)};
@@ -15,8 +18,20 @@ aoi::Point flat(Vec3 point) {
 
 }  // namespace
 
-InterestSpace::InterestSpace(const aoi::Settings& settings, Bounds bounds)
-    : settings_(settings), interest_(settings, flat(bounds.min), flat(bounds.max)) {}
+InterestSpace::InterestSpace(const SceneDefinition& scene)
+    : scene_(scene), interest_(scene.interest, flat(scene.terrain->bounds().min), flat(scene.terrain->bounds().max)) {}
+
+void InterestSpace::update(Time now) {
+  now_ = now;
+  for (const aoi::Change& change : interest_.update(now.time_since_epoch())) {
+    if (change.kind != aoi::Change::Kind::leave) continue;
+
+    if (change.observer >= departures_.size()) departures_.resize(change.observer + 1);
+    auto& left = departures_[change.observer];
+    left.erase(left.begin(), std::ranges::lower_bound(left, now - kViewMemory, {}, &Departure::time));
+    left.push_back({change.subject, now});
+  }
+}
 
 void InterestSpace::set_target(EntityId observer, EntityId target) {
   if (holds(observer)) interest_.set_target(observer.index(), sees(observer, target) ? target.index() : aoi::kNobody);
@@ -49,10 +64,10 @@ void InterestSpace::check_spawn(const Archetype& archetype) const {
                                 ": raise " + setting + " (the group is \"" + archetype.key + "\" and its riders)");
   };
 
-  require(settings_.cap, "`interest.cap`");
+  require(scene_.interest.cap, "`interest.cap`");
   // A group may borrow across the quotas, so it is their sum that limits it.
-  if (settings_.player_quota && settings_.npc_quota) {
-    require(std::size_t{*settings_.player_quota} + *settings_.npc_quota,
+  if (scene_.interest.player_quota && scene_.interest.npc_quota) {
+    require(std::size_t{*scene_.interest.player_quota} + *scene_.interest.npc_quota,
             "`interest.player_quota` or `interest.npc_quota`");
   }
 }
@@ -101,6 +116,24 @@ void InterestSpace::near(Vec3 centre, double radius, std::vector<EntityId>& foun
 
 bool InterestSpace::sees(EntityId observer, EntityId subject) const {
   return holds(observer) && holds(subject) && interest_.sees(observer.index(), subject.index());
+}
+
+bool InterestSpace::seen_since(EntityId observer, EntityId subject, Time since) const {
+  // It goes by index, so one who took the place of an entity that was seen has the benefit of the doubt.
+  const auto is_subject = [&](const auto& entry) { return entry.subject == subject.index(); };
+  if (since < now_ - kViewMemory || std::ranges::any_of(interest_.view(observer.index()), is_subject)) return true;
+
+  return observer.index() < departures_.size() &&
+         std::ranges::any_of(departures_[observer.index()], [&](const Departure& left) { return is_subject(left) && left.time >= since; });
+}
+
+Millis InterestSpace::screen_age(EntityId observer, EntityId subject) const {
+  const auto view = interest_.view(observer.index());
+  const auto slot = std::ranges::find(view, subject.index(), &aoi::Slot::subject);
+  const std::size_t tier = slot != view.end() ? slot->tier : 0;
+
+  // One period of waiting for the next record, and one of gliding to it.
+  return 2 * scene_.tier_periods[tier] + scene_.tick;
 }
 
 bool InterestSpace::holds(EntityId entity) const {

@@ -6,15 +6,17 @@
 
 #include <fray/aoi/interest.hpp>
 #include <fray/combat/world.hpp>
+#include <fray/content/game.hpp>
 
 namespace fray {
 
 class InterestSpace final : public Space {
  public:
-  InterestSpace(const aoi::Settings& settings, Bounds bounds);
+  explicit InterestSpace(const SceneDefinition& scene);
 
   aoi::Interest& interest() { return interest_; }
 
+  void update(Time now);
   /// Takes targets and attackers from a step's events.
   void note_priorities(const World& world, const Events& events);
 
@@ -31,16 +33,26 @@ class InterestSpace final : public Space {
   void set_target(EntityId observer, EntityId target) override;
   void near(Vec3 centre, double radius, std::vector<EntityId>& found) override;
   bool sees(EntityId observer, EntityId subject) const override;
+  bool seen_since(EntityId observer, EntityId subject, Time since) const override;
+  Millis screen_age(EntityId observer, EntityId subject) const override;
 
-  void visit_state(auto& visit) { visit(entities_); }
+  void visit_state(auto& visit) { visit(entities_, departures_, now_); }
 
  private:
+  struct Departure {
+    aoi::Id subject = aoi::kNobody;
+    Time time;
+  };
+
   bool holds(EntityId entity) const;
 
-  aoi::Settings settings_;
+  const SceneDefinition& scene_;
   aoi::Interest interest_;
   /// By index.
   std::vector<EntityId> entities_;
+  /// By index: who has lately left its view, oldest first.
+  std::vector<std::vector<Departure>> departures_;
+  Time now_;
   std::vector<aoi::Id> nearby_;
 };
 

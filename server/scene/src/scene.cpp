@@ -75,7 +75,7 @@ struct Scene::State {
         definition(game.scene(options.name)),
         hooks(lua::load(game.scripts, *game.rules, game.script_budget)),
         own_logic(game.logic ? game.logic(definition) : nullptr),
-        space(definition.interest, definition.terrain->bounds()),
+        space(definition),
         world({*game.rules, *definition.terrain, space, hooks.get(), definition.lag, options.seed,
                definition.path_budget, own_logic ? own_logic.get() : hooks->logic(), definition.regions}) {}
 
@@ -91,7 +91,7 @@ struct Scene::State {
 
   void conclude_step(const Events& events) {
     space.note_priorities(world, events);
-    space.interest().update(world.now().time_since_epoch());
+    space.update(world.now());
     if (watcher) watcher(events);
   }
 

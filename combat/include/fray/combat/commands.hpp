@@ -132,7 +132,7 @@ enum class Refusal : std::uint8_t {
   too_fast,         ///< further than its speed allows between the two stamps
   wall,             ///< the walk meets a wall
   slowed,           ///< a slow that the client had not acknowledged ran out of grace
-  bad_hit_list,     ///< repeated entries, or too many
+  bad_hit_list,     ///< repeated entries, too many, or one that the client cannot have seen there
   silenced,         ///< it is a spell, and the caster may cast none
   locked_out,       ///< its school is locked, after an interrupt
   combo,            ///< it does not follow its opener within the window

@@ -80,6 +80,13 @@ struct Hit {
   Stages stages;
 };
 
+/// An entry of a client's hit list did not hold up: as `no_target`, `out_of_range` or `out_of_sight`.
+struct LostHit {
+  EntityId caster;
+  EntityId target;
+  Refusal reason = Refusal::no_target;
+};
+
 /// A cast or a channel was cut short by an interrupt.
 struct Interruption {
   Time time;
@@ -174,6 +181,7 @@ struct Events {
   std::vector<Verdict> verdicts;
   std::vector<Strike> strikes;
   std::vector<Hit> hits;
+  std::vector<LostHit> lost_hits;
   std::vector<Interruption> interruptions;
   std::vector<Death> deaths;
   std::vector<Suspicion> suspicions;

@@ -43,6 +43,10 @@ class Space {
   /// Appends at least everyone within `radius` over the ground, counting riders as where their vehicles are.
   virtual void near(Vec3 centre, double radius, std::vector<EntityId>& found) = 0;
   virtual bool sees(EntityId observer, EntityId subject) const = 0;
+  /// False only if it is certain that the subject has not been in the view since then.
+  virtual bool seen_since(EntityId /*observer*/, EntityId /*subject*/, Time /*since*/) const { return true; }
+  /// How much older than the latest frame the subject's place on the observer's screen can be.
+  virtual Millis screen_age(EntityId /*observer*/, EntityId /*subject*/) const { return Millis{250}; }
 };
 
 /// Whom something comes from, with all that the rules need of it, so that it outlasts the entity.
