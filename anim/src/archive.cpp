@@ -16,10 +16,14 @@ std::pair<std::string_view, std::string_view> full_name(const Entry& entry) {
 
 }  // namespace
 
-const Clip& facing(const Directions& directions, double yaw) {
+std::uint32_t direction_of(std::size_t directions, double yaw) {
   const double turns = yaw / (2 * std::numbers::pi);
-  const auto nearest = std::lround((turns - std::floor(turns)) * static_cast<double>(directions.size()));
-  return directions[static_cast<std::size_t>(nearest) % directions.size()];
+  const auto nearest = std::lround((turns - std::floor(turns)) * static_cast<double>(directions));
+  return static_cast<std::uint32_t>(static_cast<std::size_t>(nearest) % directions);
+}
+
+const Clip& facing(const Directions& directions, double yaw) {
+  return directions[direction_of(directions.size(), yaw)];
 }
 
 const Descriptor* Archive::descriptor(std::string_view id) const {

@@ -27,4 +27,14 @@ double root_yaw(const Clip& clip, Millis at) {
   return root_at(clip, at).yaw;
 }
 
+bool scalable(const Clip& clip) {
+  return flat_distance({}, root_offset(clip, clip.duration)) >= 0.01;
+}
+
+std::uint32_t frame_at(const Clip& clip, Millis at) {
+  std::uint32_t frame = 0;
+  for (; frame + 1 < clip.delays.size() && at >= clip.delays[frame]; ++frame) at -= clip.delays[frame];
+  return frame;
+}
+
 }  // namespace fray

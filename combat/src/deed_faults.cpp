@@ -68,7 +68,11 @@ struct Faults {
   Fault operator()(const deed::Knockback& knock) const { return curve(knock.metres, knock.duration); }
   Fault operator()(const deed::KnockUp& knock) const { return curve(knock.metres, knock.duration); }
   Fault operator()(const deed::Pull& pull) const { return curve(pull.gap, pull.duration); }
-  Fault operator()(const deed::Dash& dash) const { return name(dash.action); }
+  Fault operator()(const deed::Dash& dash) const {
+    if (!within(dash.pace, 0.01, 100)) return "a dash's pace is from 0.01 to 100";
+    const bool near = within(dash.distance.value_or(0), 0, kMostMetres) && within(dash.gap.value_or(0), 0, kMostMetres);
+    return near ? name(dash.action) : "a dash's distance and gap are from 0 to 6,500 metres";
+  }
   Fault operator()(const deed::Rush& rush) const {
     return unless(within(rush.speed, 0.1, 1000) && within(rush.gap, 0, kMostMetres),
                   "a rush needs a speed from 0.1 to 1,000, and a gap from 0 to 6,500 metres");

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <initializer_list>
+#include <numbers>
 
 #include <fray/combat/motion.hpp>
 
@@ -39,13 +41,20 @@ constexpr std::array<Allowed, 9> kAllowed{{
 }};
 // clang-format on
 
+const Clip* clip_of(const Motion& motion, std::span<const Clip> clips) {
+  const auto clip = motion.clip ? static_cast<std::size_t>(*motion.clip) : clips.size();
+  return motion.state == dash && clip < clips.size() ? &clips[clip] : nullptr;
+}
+
 /// How far along the ground a curve has come, and how high above it, before it is fitted to its end position.
 Vec3 travel(const Motion& motion, Millis elapsed, double part, std::span<const Clip> clips) {
   const Vec3 way{.x = motion.to.x - motion.from.position.x, .z = motion.to.z - motion.from.position.z};
-  const auto clip = motion.clip ? static_cast<std::size_t>(*motion.clip) : clips.size();
 
-  if (motion.state == dash && clip < clips.size()) {
-    return rotate(root_offset(clips[clip], elapsed), motion.from.yaw) * motion.scale;
+  if (const Clip* clip = clip_of(motion, clips)) {
+    const Vec3 offset = root_offset(*clip, motion.clip_time(*clip, elapsed));
+    Vec3 moved = rotate(offset, motion.from.yaw) * motion.scale;
+    moved.y = offset.y * motion.height_scale.value_or(motion.scale);
+    return moved;
   }
   if (motion.state == knockback) return way * (part * (2 - part * motion.scale) / (2 - motion.scale));
   return way * part + Vec3{.y = motion.height * 4 * part * (1 - part)};
@@ -59,6 +68,15 @@ std::optional<double> floor_under(const Terrain& terrain, Vec3 from, Vec3 place)
 
 }  // namespace
 
+double Motion::turned(double angle) const {
+  return angle == 0 ? from.yaw : std::remainder(from.yaw + angle, 2 * std::numbers::pi);
+}
+
+Millis Motion::clip_time(const Clip& played, Millis elapsed) const {
+  if (elapsed >= span.value_or(played.duration)) return played.duration;
+  return span ? elapsed * played.duration.count() / span->count() : elapsed;
+}
+
 bool may_enter(MotionState from, MotionState to) {
   return (kAllowed.at(static_cast<std::size_t>(from)).next_motions & any_of({to})) != 0;
 }
@@ -69,7 +87,7 @@ bool may_pair(MotionState motion, ActionState action) {
 
 Pose curve_pose(const Motion& motion, Time time, const Terrain& terrain, std::span<const Clip> clips) {
   const Millis elapsed = time - motion.start;
-  if (elapsed >= motion.duration) return {motion.to, motion.from.yaw};
+  if (elapsed >= motion.duration) return motion.end();
   if (elapsed <= Millis{0}) return motion.from;
 
   const Vec3 from = motion.from.position;
@@ -90,7 +108,9 @@ Pose curve_pose(const Motion& motion, Time time, const Terrain& terrain, std::sp
     const double start_lift = from.y - terrain.ground(from).value_or(from.y);
     position.y = *ground + std::max(0.0, start_lift * (1 - part) + so_far.y - whole.y * part);
   }
-  return {position, motion.from.yaw};
+
+  const Clip* clip = clip_of(motion, clips);
+  return {position, motion.turned(clip != nullptr ? root_yaw(*clip, motion.clip_time(*clip, elapsed)) : 0)};
 }
 
 }  // namespace fray

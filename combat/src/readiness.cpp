@@ -33,9 +33,16 @@ void extend(std::vector<Cooldowns::Entry>& skills, SkillId id, Time time) {
 }  // namespace
 
 Millis hasted(const Skill& skill, Millis time, double haste) {
-  if (!skill.hasted || time <= Millis{0}) return time;
-  return std::max(Millis{1},
-                  Millis{std::llround(static_cast<double>(time.count()) / (1 + std::clamp(haste, -0.9, 9.0)))});
+  return paced(time, pace_of(skill, haste));
+}
+
+double pace_of(const Skill& skill, double haste) {
+  return skill.hasted ? 1 + std::clamp(haste, -0.9, 9.0) : 1;
+}
+
+Millis paced(Millis time, double pace) {
+  if (time <= Millis{0}) return time;
+  return std::max(Millis{1}, Millis{std::llround(static_cast<double>(time.count()) / pace)});
 }
 
 Time Cooldowns::own(SkillId id, const Skill& skill) const {

@@ -70,6 +70,10 @@ void adjust(Skill& skill, Adjustments& by) {
 
 }  // namespace
 
+bool Skill::timed_by_events() const {
+  return std::ranges::any_of(steps, [](const Step& step) { return !step.event.empty(); });
+}
+
 bool Skill::moves_caster() const {
   const auto moves = [](const Deed& deed) {
     return std::holds_alternative<deed::Dash>(deed) || std::holds_alternative<deed::Rush>(deed) ||
@@ -82,7 +86,7 @@ const Step* Skill::listed_step() const {
   if (steps.empty() || cast_time > Millis{0}) return nullptr;
 
   const Step& first = steps.front();
-  const bool at_once = first.at == Millis{0} && !first.projectile && !first.area;
+  const bool at_once = first.at == Millis{0} && first.event.empty() && !first.projectile && !first.area;
   return at_once && first.shape && first.select == Step::Select::client ? &first : nullptr;
 }
 

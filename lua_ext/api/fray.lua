@@ -362,10 +362,12 @@ function fray.knock_up(source, target, metres, duration) end
 ---@param options? { gap?: number }
 function fray.pull(source, target, duration, options) end
 
----By the root motion of an action of its animation, the way that it faces.
+---By the root motion of an action of its animation, the way that it faces. It is scaled to `distance`, or to end `gap`
+---short of `toward` and no further than `distance`. It plays `pace` times as fast.
 ---@param entity fray.Entity
 ---@param action string
-function fray.dash(entity, action) end
+---@param options? {distance?: number, toward?: fray.Entity, gap?: number, pace?: number}
+function fray.dash(entity, action, options) end
 
 ---Straight at another, by default at 20 metres a second and stopping 1.5 metres short.
 ---@param entity fray.Entity

@@ -96,7 +96,14 @@ Order pull(Parameters& in) {
 }
 
 Order dash(Parameters& in) {
-  return entity(in)(deed::Dash{in.next<std::string>("action")});
+  Parties parties = entity(in);
+  deed::Dash deed{in.next<std::string>("action"), in.option<double>("distance"), in.option<double>("gap")};
+  deed.pace = in.option<double>("pace").value_or(deed.pace);
+
+  const auto toward = in.option<EntityId>("toward");
+  parties.source = toward.value_or(parties.target);
+  deed.gap = toward ? std::optional{deed.gap.value_or(deed::Rush{}.gap)} : std::nullopt;
+  return parties(std::move(deed));
 }
 
 Order rush(Parameters& in) {

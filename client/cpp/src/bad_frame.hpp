@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <stdexcept>
 
-#include <fray/combat/rules/table.hpp>
+#include <fray/combat/rules.hpp>
 #include <fray/combat/units.hpp>
 
 namespace fray::client {
@@ -20,6 +20,11 @@ template <class Id, class Row>
 Id row_of(const Table<Id, Row>& table, std::uint32_t position) {
   if (position >= table.size()) throw BadFrame("it names a row that the catalog lacks");
   return static_cast<Id>(position);
+}
+
+inline ClipId clip_of(const Rules& rules, std::uint32_t position) {
+  if (position >= rules.clips.size()) throw BadFrame("it names a clip that the catalog lacks");
+  return static_cast<ClipId>(position);
 }
 
 inline Tag tag_of(std::uint32_t position) {

@@ -10,7 +10,7 @@ namespace fray::client {
 Time CastBook::Started::ends() const {
   const Skill& skill = *known.skill;
   return switches_off ? stamp
-                      : stamp + hasted(skill, skill.cast_time, haste) + hasted(skill, skill.channel_time, haste);
+                      : stamp + hasted(skill, skill.cast_time, haste) + hasted(skill, schedule.channel_time, haste);
 }
 
 void CastBook::read(const wire::Own& own) {
@@ -96,18 +96,49 @@ Time CastBook::earliest(const KnownSkill& known) const {
   return time;
 }
 
+Action CastBook::action(const Action& shards, Time time) const {
+  if (!casting(time)) return shards.casting() && shards.skill == last_skill_ ? Action{} : shards;
+
+  const Skill& skill = *latest_->known.skill;
+  const Time released = latest_->stamp + hasted(skill, skill.cast_time, latest_->haste);
+  if (time < released) return {ActionState::cast, latest_->stamp, released - latest_->stamp, latest_->known.id};
+  return {ActionState::channel, released, latest_->ends() - released, latest_->known.id};
+}
+
 void CastBook::start(const Started& cast) {
   latest_ = unanswered_.emplace_back(cast);
   predict();
+  if (cast.switches_off) return;
+
+  const Skill& skill = *cast.known.skill;
+  const auto gesture = gesture_of(skill, cast.schedule, cast.stamp, cast.haste);
+  if (!skill.instant()) last_skill_ = cast.known.id;
+  if (!gesture && skill.instant()) return;
+
+  gesture_ = gesture;
+  gesture_request_ = cast.request;
 }
 
-void CastBook::note_walking() {
-  if (latest_ && latest_->known.skill->moving_ends) latest_.reset();
+void CastBook::end_latest(Time now) {
+  if (casting(now)) gesture_.reset();
+  latest_.reset();
 }
 
-void CastBook::note_not_casting() {
+void CastBook::note_walking(Time now) {
+  if (latest_ && latest_->known.skill->moving_ends) end_latest(now);
+}
+
+void CastBook::note_states(const Motion& motion, const Action& action, Time now) {
+  if (action.casting()) return;
+
   const bool answered = unanswered_.empty() || (latest_ && unanswered_.back().request != latest_->request);
-  if (answered) latest_.reset();
+  if (!answered) return;
+
+  end_latest(now);
+  const bool thrown = motion.state == MotionState::knockback || motion.state == MotionState::knock_up;
+  const bool struck = gesture_ && ((thrown && motion.start >= gesture_->start) ||
+                                   (action.state != ActionState::none && action.start >= gesture_->start));
+  if (struck || motion.state == MotionState::dead) gesture_.reset();
 }
 
 std::optional<Millis> CastBook::settle(const wire::Verdict& verdict) {
@@ -117,6 +148,7 @@ std::optional<Millis> CastBook::settle(const wire::Verdict& verdict) {
   const Millis sent = found->local;
   unanswered_.erase(found);
   predict();
+  if (verdict.refusal() != wire::REFUSAL_NONE && gesture_request_ == verdict.request()) gesture_.reset();
   if (verdict.refusal() != wire::REFUSAL_NONE && latest_ && latest_->request == verdict.request()) latest_.reset();
   return sent;
 }

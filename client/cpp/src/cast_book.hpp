@@ -24,6 +24,7 @@ class CastBook {
     /// It switches a toggle off, which costs nothing and takes no time.
     bool switches_off = false;
     Millis local{};
+    Schedule schedule;
 
     Time ends() const;
   };
@@ -40,6 +41,10 @@ class CastBook {
   double resource(ResourceId resource, Time time) const;
   bool affords(const Skill& skill, Time time) const;
   bool casting(Time time) const { return latest_ && time < latest_->ends(); }
+  /// What the client's own casts have it play.
+  const std::optional<Gesture>& gesture() const { return gesture_; }
+  /// Its cast or channel as it has timed them itself, or else the shard's action unless that is a late copy.
+  Action action(const Action& shards, Time time) const;
   /// Whether a toggle will be on once the unanswered casts are done, given whether it is `on` now.
   bool toggled(EffectId toggle, bool on) const;
 
@@ -50,9 +55,9 @@ class CastBook {
 
   void start(const Started& cast);
   /// Ends the cast in progress, if moving does.
-  void note_walking();
-  /// The shard shows no cast in progress. So one that it has accepted is over, however much of its time was left.
-  void note_not_casting();
+  void note_walking(Time now);
+  /// If the shard shows no cast in progress, one that it has accepted is over, however much of its time was left.
+  void note_states(const Motion& motion, const Action& action, Time now);
   /// Returns the `local` given to start(), or none if the request was not a cast.
   std::optional<Millis> settle(const wire::Verdict& verdict);
 
@@ -60,6 +65,7 @@ class CastBook {
   void read_build(const wire::Build& build);
   void read_cooldowns(const wire::Cooldowns& in);
   void predict();
+  void end_latest(Time now);
 
   const Rules& rules_;
   std::vector<KnownSkill> skills_;
@@ -71,6 +77,10 @@ class CastBook {
   Cooldowns predicted_;
   /// The latest cast, until it is refused, walked out of or ended by the shard.
   std::optional<Started> latest_;
+  std::optional<SkillId> last_skill_;
+  /// It may outlast its cast, whose request this is.
+  std::optional<Gesture> gesture_;
+  std::uint32_t gesture_request_ = 0;
 };
 
 }  // namespace fray::client

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "aiming.hpp"
+#include "playing.hpp"
 #include "prediction.hpp"
 #include "state.hpp"
 
@@ -27,12 +28,8 @@ bool bears(const Client& client, Tag tag, Time time) {
   });
 }
 
-bool instant(const Skill& skill) {
-  return skill.cast_time + skill.channel_time == Millis{0};
-}
-
 bool needs_stillness(const Skill& skill) {
-  return skill.moving_ends && !instant(skill);
+  return skill.moving_ends && !skill.instant();
 }
 
 bool able(const Entity& self, const Motion& motion) {
@@ -46,7 +43,7 @@ std::optional<Refusal> check_state(const Client& client, const KnownSkill& known
   const bool held_back = !able(self, motion) || (mount != nullptr && restrained(*mount));
   const bool on_foot = motion.state == MotionState::idle || motion.state == MotionState::move;
 
-  if (self.health <= 0 || (held_back && !(skill.unstoppable && instant(skill)))) return Refusal::unable;
+  if (self.health <= 0 || (held_back && !(skill.unstoppable && skill.instant()))) return Refusal::unable;
   if (skill.moves_caster() && (!on_foot || bears(client, kRoot, time))) return Refusal::unable;
   if (motion.flight && needs_stillness(skill) && !client.toggled(known.id)) return Refusal::interrupted;
   return skill.spell && bears(client, kSilence, time) ? std::optional{Refusal::silenced} : std::nullopt;
@@ -140,7 +137,7 @@ Time Client::State::earliest(const KnownSkill& known) {
   const Motion* curve = playing->walker.curve(clock.now());
   if (curve == nullptr) return ready;
 
-  const bool held_back = !may_pair(curve->state, ActionState::cast) && !(skill.unstoppable && instant(skill));
+  const bool held_back = !may_pair(curve->state, ActionState::cast) && !(skill.unstoppable && skill.instant());
   const bool waits = held_back || skill.moves_caster() || needs_stillness(skill);
   return waits ? std::max(ready, curve->start + curve->duration) : ready;
 }
@@ -179,12 +176,15 @@ void Client::State::send(const Client& client, Cast cast) {
   cast.yaw = skill.aim == Skill::Aim::self ? std::optional{yaw} : std::nullopt;
   cast.stamp = clock.now();
   cast.lead.reset();
-  if (const auto curve = switches_off ? std::nullopt : predict_move(client, cast, skill, aim, haste(client))) {
+
+  const auto replacements = replacements_of(client.self(), client.rules(), clock.now());
+  const Actor actor{client.rules(), client.rules().archetypes[client.self().archetype], replacements};
+  if (const auto curve = switches_off ? std::nullopt : predict_move(client, cast, skill, actor, aim, haste(client))) {
     cast.lead->epoch = playing->walker.epoch();
     playing->walker.lead(*curve, clock.now());
   }
   outbox.add(cast);
-  playing->casts.start({cast.request, known, clock.now(), haste(client), switches_off, local});
+  playing->casts.start({cast.request, known, clock.now(), haste(client), switches_off, local, schedule_of(skill, actor)});
 }
 
 void Client::State::release_held(const Client& client) {
@@ -206,7 +206,7 @@ void Client::State::drop_held(Refusal refusal) {
 }
 
 void Client::State::note_walking() {
-  playing->casts.note_walking();
+  playing->casts.note_walking(clock.now());
 
   const KnownSkill* known = playing->held ? playing->casts.find(playing->held->skill) : nullptr;
   if (known != nullptr && needs_stillness(*known->skill)) drop_held(Refusal::interrupted);

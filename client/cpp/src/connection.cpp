@@ -87,7 +87,7 @@ void Client::State::read(const wire::ServerFrame& frame) {
     if (resumes) compare_views(known, entered_before);
     if (playing->aim && aim_is_settled(*playing->aim, before, playing->mirror.self())) playing->aim.reset();
     if (frame.has_own()) read(frame.own());
-    if (!playing->mirror.self().action.casting()) playing->casts.note_not_casting();
+    playing->casts.note_states(playing->mirror.self().motion, playing->mirror.self().action, clock.now());
   }
 
   if (frame.has_welcome()) handshake.receive(frame.welcome());

@@ -36,6 +36,8 @@ std::vector<Id> read_ids(const Table<Id, Row>& table, const Positions& positions
 Effect read_effect(const assets::Effect& in) {
   Effect effect{.key = in.key(), .tags = read_tags(in.tags()), .max_stacks = in.max_stacks(), .hidden = in.hidden()};
   if (in.has_duration()) effect.duration = span_of(in.duration());
+  for (const auto& entry : in.replace()) effect.replace[entry.action()] = entry.by();
+  effect.replace_priority = in.replace_priority();
   for (const auto& rank : in.higher_ranks()) effect.higher_ranks.push_back(read_effect(rank));
   return effect;
 }
@@ -45,6 +47,7 @@ Step read_step(const assets::Step& in) {
 
   Step step{.at = span_of(in.at()),
             .every = span_of(in.every()),
+            .event = in.event(),
             .on = in.on_self() ? Step::On::self : Step::On::target,
             .affects = static_cast<Step::Affects>(in.affects()),
             .select = in.client_selects() ? Step::Select::client : Step::Select::server,
@@ -57,9 +60,13 @@ Step read_step(const assets::Step& in) {
   if (in.has_shape()) step.shape = decode_shape(in.shape());
   if (in.has_chain()) step.chain = Chain{.jumps = in.chain().jumps(), .range = in.chain().range()};
 
-  if (in.has_dash()) step.own_deeds.emplace_back(deed::Dash{in.dash()});
-  if (in.has_rush())
-    step.own_deeds.emplace_back(deed::Rush{std::max(0.001, measure_of(in.rush())), measure_of(in.gap())});
+  if (in.has_dash()) {
+    deed::Dash dash{in.dash()};
+    if (in.has_distance()) dash.distance = std::abs(measure_of(in.distance()));
+    if (in.has_gap()) dash.gap = measure_of(in.gap());
+    step.own_deeds.emplace_back(std::move(dash));
+  }
+  if (in.has_rush()) step.own_deeds.emplace_back(deed::Rush{std::max(0.001, measure_of(in.rush())), measure_of(in.gap())});
   if (in.has_blink()) step.own_deeds.emplace_back(deed::Blink{measure_of(in.blink())});
   return step;
 }
@@ -110,7 +117,7 @@ Archetype read_archetype(const assets::Archetype& in, const Rules& rules) {
                       .needs_driver = in.needs_driver()};
   archetype.jump_height = std::clamp(measure_of(in.jump_height()), 0.0, 1000.0);
   archetype.root_scale = measure_of(in.root_scale());
-  for (const auto& dash : in.dashes()) archetype.clips[dash.action()] = static_cast<ClipId>(dash.clip());
+  for (const auto& action : in.actions()) archetype.clips[action.name()] = clip_of(rules, action.clip());
   for (const auto& seat : in.seats()) archetype.seats.push_back(read_seat(seat, rules));
   for (const auto& slot : in.slots()) {
     archetype.slots.push_back({slot.key(), slot.seat(), read_ids(rules.gear, slot.parts())});
@@ -118,14 +125,12 @@ Archetype read_archetype(const assets::Archetype& in, const Rules& rules) {
   return archetype;
 }
 
-/// After the archetypes.
 void read_repertoire(const std::string& bytes, Catalog& catalog) {
   try {
     catalog.repertoire = anim::decode_repertoire(bytes);
   } catch (const anim::ArchiveError& error) {
     throw BadFrame(std::string{"the catalog's clips: "} + error.what());
   }
-  catalog.repertoire.parts.resize(catalog.rules.archetypes.size());
   for (const auto& held : catalog.repertoire.clips) catalog.rules.clips.push_back(held.clip);
 }
 
@@ -156,6 +161,7 @@ Skill decode_skill(const assets::Skill& in, const Rules& rules) {
               .range = in.range(),
               .needs_sight = in.needs_sight()};
   read_timing(in, rules, skill);
+  skill.action = {in.wind_up(), in.loop(), in.end()};
   if (in.has_school()) skill.school = row_of(rules.schools, in.school());
   if (in.has_facing()) skill.facing = in.facing();
   if (in.has_toggle()) skill.toggle = row_of(rules.effects, in.toggle());
@@ -187,14 +193,15 @@ std::shared_ptr<const Catalog> decode_catalog(const std::string& bytes) {
   for (int row = 0; row < in.skills_size(); ++row) {
     rules.skills[row_of(rules.skills, row)] = decode_skill(in.skills(row), rules);
   }
+  read_repertoire(in.repertoire(), *catalog);
   for (const auto& archetype : in.archetypes()) rules.archetypes.add(read_archetype(archetype, rules));
+  catalog->repertoire.parts.resize(rules.archetypes.size());
 
   if (in.has_haste()) rules.haste = row_of(rules.attributes, in.haste());
   if (in.has_area()) rules.area = row_of(rules.archetypes, in.area());
   rules.input_queue = span_of(in.input_queue());
   rules.jumping.gravity = std::clamp(measure_of(in.gravity()), 1.0, 1000.0);
   rules.friendly_fire = in.friendly_fire();
-  read_repertoire(in.repertoire(), *catalog);
   return catalog;
 }
 

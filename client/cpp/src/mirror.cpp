@@ -40,6 +40,28 @@ Flight flight_of(const wire::Flight& in) {
           .held_for = Millis{in.held_for()}};
 }
 
+Gesture read_gesture(const wire::Acting::Gesture& in, const Rules& rules) {
+  Gesture gesture{.clips = {.length = span_of(in.length())},
+                  .start = time_of(in.start()),
+                  .duration = span_of(in.has_duration() ? in.duration() : in.length()),
+                  .led = in.led()};
+  if (in.has_wind_up()) gesture.clips.wind_up = clip_of(rules, in.wind_up());
+  if (in.has_loop()) gesture.clips.loop = clip_of(rules, in.loop());
+  if (in.has_end()) gesture.clips.end = clip_of(rules, in.end());
+
+  if (gesture.clips.empty() || std::min(gesture.clips.length, gesture.duration) <= Millis{0}) {
+    throw BadFrame("a gesture has no clip or takes no time");
+  }
+  return gesture;
+}
+
+Acting read_acting(const wire::Acting& in, const Rules& rules) {
+  Acting acting{.hit_stop = {time_of(in.hit_stop().start()), Millis{in.hit_stop().duration()}}};
+  if (in.has_gesture()) acting.gesture = read_gesture(in.gesture(), rules);
+  if (in.has_stop_frame()) acting.stop_frame = Cue{clip_of(rules, in.stop_frame().clip()), Millis{in.stop_frame().at()}};
+  return acting;
+}
+
 Diplomacy diplomacy_of(const wire::Diplomacy& in) {
   Diplomacy diplomacy;
   for (const auto& entry : in.factions()) {
@@ -147,6 +169,7 @@ void Mirror::read_state(const wire::Update& update, Entity& entity) const {
     if (entity.side.crew != entity.id) entity.side.crew = entity.motion.vehicle;
   }
   if (update.has_action()) entity.action = read(update.action());
+  if (update.has_acting()) entity.acting = read_acting(update.acting(), rules_);
   if (update.has_health()) entity.health = update.health();
   if (update.has_max_health()) entity.max_health = update.max_health();
   if (update.has_phase()) entity.phase = update.phase();
@@ -259,10 +282,14 @@ Motion Mirror::read(const wire::Motion& in) const {
   if (in.has_clip()) motion.clip = static_cast<ClipId>(in.clip());
   if (in.has_scale()) motion.scale = measure_of(in.scale());
   if (motion.state == MotionState::knockback) motion.scale = std::clamp(motion.scale, 0.0, 1.0);
+  if (in.has_height_scale()) motion.height_scale = measure_of(in.height_scale());
+  if (in.has_span()) motion.span = Millis{std::max(1U, in.span())};
   if (in.has_flight()) motion.flight = flight_of(in.flight());
   if (motion.curve()) {
     motion.from = read_pose(in.from());
-    motion.to = read_pose(in.to()).position;
+    const Pose end = read_pose(in.to());
+    motion.to = end.position;
+    motion.turn = end.yaw - motion.from.yaw;
   }
   return motion;
 }

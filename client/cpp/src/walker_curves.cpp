@@ -20,7 +20,7 @@ void Walker::keep_time(Time now) {
   if (!planned_ || now < curve_->start) return;
 
   planned_ = false;
-  pose_ = {curve_->to, curve_->from.yaw};
+  pose_ = curve_->end();
   reported_ = pose_.position;
   reported_yaw_ = pose_.yaw;
   reported_at_ = curve_->start + curve_->duration;

@@ -30,6 +30,8 @@ struct Release {
   /// Where it is aimed, and which way it faces.
   Pose at;
 
+  /// How many times as fast its cast runs.
+  double pace = 1;
   /// Multiplies its amount.
   double scale = 1;
   /// The amount of the hit that fired its trigger.

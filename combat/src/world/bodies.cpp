@@ -64,6 +64,9 @@ bool Bodies::enter(EntityId entity, Motion motion) {
     drop_curve(entity);
   }
 
+  const bool thrown = motion.state == MotionState::knockback || motion.state == MotionState::knock_up;
+  if (thrown || motion.state == MotionState::dead) actors_.end_gesture(entity);
+
   body.led_until.reset();
   motion.start = context_.now;
   const bool was_able = body.able();
@@ -85,8 +88,10 @@ void Bodies::enter(EntityId entity, Action action) {
   if (!may_pair(body.motion.state, action.state)) enter(entity, Motion{});
   if (body.restrained() || (!body.able() && !body.led_until)) body.able_since = context_.now;
 
+  const bool cut_short = body.action.casting() && context_.now < body.action.start + body.action.duration;
   action.start = context_.now;
   body.action = action;
+  if (cut_short || body.restrained()) actors_.end_gesture(entity);
   ++body.actions;
   context_.journal.changed(entity, Change::kAction);
 }
@@ -220,7 +225,7 @@ void Bodies::drop_curve(EntityId entity) {
 void Bodies::end_curve(EntityId entity) {
   Body& body = bodies_[entity];
   const Curve curve = curve_of(entity);
-  set_pose(entity, {body.motion.to, body.motion.from.yaw});
+  set_pose(entity, body.motion.end());
   if (body.motion.flight) land(curve);
 
   const Body before = body;

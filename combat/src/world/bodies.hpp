@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "world/context.hpp"
+#include "world/actors.hpp"
 #include "world/stats.hpp"
 #include "world/trail.hpp"
 
@@ -47,7 +47,7 @@ struct Knock {
 
 class Bodies {
  public:
-  Bodies(Context& context, const Stats& stats) : context_(context), stats_(stats) {}
+  Bodies(Context& context, const Stats& stats, Actors& actors) : context_(context), stats_(stats), actors_(actors) {}
 
   void add(EntityId entity, Pose pose);
   void remove(EntityId entity);
@@ -112,6 +112,7 @@ class Bodies {
 
   Context& context_;
   const Stats& stats_;
+  Actors& actors_;
   PerEntity<Body> bodies_;
   std::vector<Curve> curves_;
   std::uint32_t curves_begun_ = 0;

@@ -119,7 +119,7 @@ std::optional<Refusal> Casts::check_timing(EntityId caster, const KnownSkill& kn
 std::optional<Refusal> Casts::check_state(EntityId caster, const Cast& cast, const Skill& skill) const {
   const Body& body = bodies_[caster];
   const Time stamp = cast.stamp.value_or(context_.now);
-  const bool unstoppable = skill.unstoppable && skill.cast_time + skill.channel_time == Millis{0};
+  const bool unstoppable = skill.unstoppable && skill.instant();
 
   if (!stats_.alive(caster)) return Refusal::unable;
   if (!unstoppable && (!body.able() || stamp < body.able_since)) return Refusal::unable;
@@ -218,7 +218,8 @@ Millis Casts::stillness(EntityId caster, SkillId id) const {
   if (known == nullptr || !known->skill->moving_ends) return {};
 
   const Skill& skill = *known->skill;
-  return hasted(skill, skill.cast_time, haste(caster)) + hasted(skill, skill.channel_time, haste(caster));
+  const Millis channel_time = timelines_.schedule(caster, skill).channel_time;
+  return hasted(skill, skill.cast_time, haste(caster)) + hasted(skill, channel_time, haste(caster));
 }
 
 }  // namespace fray

@@ -42,6 +42,7 @@ struct RowCheck {
 
   void operator()(const Step& step) const {
     require(step.at >= Millis{0} && step.every >= Millis{0}, "at", "a step's times cannot be negative");
+    require(step.hit_stop >= Millis{0} && step.hit_stop <= Millis{10'000}, "hit_stop", "must be from 0 to 10 s");
     require(!step.projectile || step.projectile->speed >= 0.1, "projectile.speed", "must be at least 0.1");
     require(!step.area || (step.shape && step.area->period > Millis{0}), "area", "needs a shape, and a period above 0");
     require(!step.area || rules.area, "area", "the rules have no archetype for ground areas");

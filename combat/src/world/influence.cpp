@@ -38,6 +38,7 @@ void Influence::update(EntityId entity, std::span<const ActiveEffect> effects) {
   if (hidden != entry.hidden) context_.space.set_hidden(entity, hidden);
   entry.hidden = hidden;
 
+  actors_.bear(entity, effects, bodies_[entity].motion, bodies_[entity].action);
   bodies_.set_rooted(entity, entry.tags[kRoot]);
   restrain(entity, effects);
 }

@@ -13,8 +13,8 @@ namespace fray {
 
 class Influence {
  public:
-  Influence(Context& context, Stats& stats, Bodies& bodies, Legs& legs)
-      : context_(context), stats_(stats), bodies_(bodies), legs_(legs) {}
+  Influence(Context& context, Stats& stats, Actors& actors, Bodies& bodies, Legs& legs)
+      : context_(context), stats_(stats), actors_(actors), bodies_(bodies), legs_(legs) {}
 
   void add(EntityId entity) { entries_.add(entity).immune = context_.archetype(entity).immune; }
   void update(EntityId entity, std::span<const ActiveEffect> effects);
@@ -70,6 +70,7 @@ class Influence {
 
   Context& context_;
   Stats& stats_;
+  Actors& actors_;
   Bodies& bodies_;
   Legs& legs_;
   PerEntity<Entry> entries_;

@@ -93,7 +93,7 @@ void Leads::move(const Errand& errand) {
   }
 
   const auto curve =
-      lay_own_move({context_.terrain, context_.archetype(entity), from}, errand.deed, aim, context_.rules.clips);
+      lay_own_move({context_.terrain, context_.archetype(entity), from}, actors_.actor(entity), errand.deed, aim);
   if (!curve) return;
   if (!led) return bodies_.set_out(entity, *curve);
 

@@ -15,8 +15,8 @@ namespace fray {
 
 class Leads {
  public:
-  Leads(Context& context, Bodies& bodies, Steering& steering, const Targeting& targeting, const Casts& casts)
-      : context_(context), bodies_(bodies), steering_(steering), targeting_(targeting), casts_(casts) {}
+  Leads(Context& context, const Actors& actors, Bodies& bodies, Steering& steering, const Targeting& targeting, const Casts& casts)
+      : context_(context), actors_(actors), bodies_(bodies), steering_(steering), targeting_(targeting), casts_(casts) {}
 
   void remove(EntityId entity);
 
@@ -47,6 +47,7 @@ class Leads {
   void give_up(EntityId entity);
 
   Context& context_;
+  const Actors& actors_;
   Bodies& bodies_;
   Steering& steering_;
   const Targeting& targeting_;

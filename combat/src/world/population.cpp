@@ -52,6 +52,7 @@ EntityId Systems::spawn(const World::Spawn& spawn) {
   notes.add(entity);
   properties.add(entity);
   stats.add(entity);
+  actors.add(entity);
   bodies.add(entity, {place, spawn.yaw});
   sides.add(entity);
   summons.add(entity);

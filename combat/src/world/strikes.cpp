@@ -54,6 +54,7 @@ void Strikes::post(const Release& release, const std::vector<Deed>& deeds, Entit
 
     // A table cannot name an entity, so its casts go where its step went.
     if (auto* use = std::get_if<deed::Use>(&errand.deed); use != nullptr && !use->aim) use->aim = release.target;
+    if (auto* dash = std::get_if<deed::Dash>(&errand.deed)) dash->pace *= release.pace;
     context_.agenda.post(std::move(errand));
   }
 }
@@ -62,6 +63,10 @@ void Strikes::affect(const Release& release, EntityId target, double scale) {
   const Step& step = *release.step;
   if (step.amount && !pipeline_.deal(release, *step.amount, target, scale)) return;
 
+  if (step.hit_stop > Millis{0}) {
+    actors_.hit_stop(target, step.hit_stop);
+    if (!step.projectile && !step.area) actors_.hit_stop(release.source.entity, step.hit_stop);
+  }
   post(release, step.deeds, target);
   scripts_.tell(release.script, Moment::land, release.source.entity, target, release);
 }

@@ -8,9 +8,9 @@ namespace fray {
 
 class Strikes {
  public:
-  Strikes(Context& context, const Bodies& bodies, const Sides& sides, Targeting& targeting, Pipeline& pipeline,
+  Strikes(Context& context, Actors& actors, const Bodies& bodies, const Sides& sides, Targeting& targeting, Pipeline& pipeline,
           Scripts& scripts)
-      : context_(context),
+      : context_(context), actors_(actors),
         bodies_(bodies),
         sides_(sides),
         targeting_(targeting),
@@ -31,6 +31,7 @@ class Strikes {
   void follow_chain(const Release& release);
 
   Context& context_;
+  Actors& actors_;
   const Bodies& bodies_;
   const Sides& sides_;
   Targeting& targeting_;

@@ -3,24 +3,6 @@
 #include <algorithm>
 
 namespace fray {
-namespace {
-
-bool falls_on(const Step& step, Millis beat) {
-  return beat == step.at || (step.every > Millis{0} && beat > step.at && (beat - step.at) % step.every == Millis{0});
-}
-
-/// The first moment after `beat` with a step, or else the end of the channel.
-Millis next_beat(const Skill& skill, Millis beat) {
-  Millis next = skill.channel_time;
-  for (const Step& step : skill.steps) {
-    if (step.at > beat) next = std::min(next, step.at);
-    if (step.at <= beat && step.every > Millis{0})
-      next = std::min(next, beat + step.every - (beat - step.at) % step.every);
-  }
-  return next;
-}
-
-}  // namespace
 
 void Timelines::begin(EntityId caster, Cast cast, const KnownSkill& known, double haste,
                       std::optional<std::uint64_t> chain) {
@@ -29,19 +11,33 @@ void Timelines::begin(EntityId caster, Cast cast, const KnownSkill& known, doubl
   const Time stamp = cast.stamp.value_or(context_.now);
   if (bodies_[caster].able()) bodies_.turn(caster, targeting_.aim(caster, cast, skill).yaw);
 
+  const Schedule clips = schedule(caster, skill);
+  if (auto gesture = gesture_of(skill, clips, context_.now, haste)) {
+    gesture->led = cast.stamp.has_value();
+    actors_.begin_gesture(caster, *gesture);
+  } else if (!skill.instant()) {
+    actors_.end_gesture(caster);
+  }
+
   Run& run = runs_[caster];
   run = {.cast = std::move(cast),
          .known = known,
+         .schedule = clips,
          .haste = haste,
          .powered_by = known.mounted ? bodies_[caster].motion.vehicle : caster,
          .chain = chain,
          .released = false,
-         .ends = stamp + cast_time + hasted(skill, skill.channel_time, haste),
+         .ends = stamp + cast_time + hasted(skill, clips.channel_time, haste),
          .free_at = run.free_at};
 
   if (cast_time == Millis{0}) return release(caster);
   enter(caster, ActionState::cast, cast_time);
   context_.timers.set({context_.now + cast_time, Timer::Kind::cast, caster, bodies_[caster].actions});
+}
+
+void Timelines::cut_short(EntityId caster) {
+  actors_.end_gesture(caster);
+  bodies_.enter(caster, Action{});
 }
 
 void Timelines::on_timer(const Timer& timer) {
@@ -89,8 +85,19 @@ void Timelines::release(EntityId caster) {
                                 .silent = silent(run)});
   }
 
-  if (skill.channel_time > Millis{0}) enter(caster, ActionState::channel, hasted(skill, skill.channel_time, run.haste));
+  const Millis channel_time = run.schedule.channel_time;
+  if (channel_time > Millis{0}) enter(caster, ActionState::channel, hasted(skill, channel_time, run.haste));
   play_beat(caster);
+}
+
+Millis Timelines::following_beat(const Run& run) const {
+  Millis next = run.schedule.channel_time;
+  for (const Step& step : run.known.skill->steps) {
+    if (const auto beat = next_beat(step, run.schedule, run.beat + Millis{1}, context_.rules.clips)) {
+      next = std::min(next, beat->at);
+    }
+  }
+  return next;
 }
 
 void Timelines::play_beat(EntityId caster) {
@@ -104,10 +111,10 @@ void Timelines::play_beat(EntityId caster) {
     run.free_at = *run.cast.stamp + hasted(skill, skill.cast_time, run.haste) + hasted(skill, beat, run.haste);
   }
 
-  if (beat >= skill.channel_time) {
+  if (beat >= run.schedule.channel_time) {
     if (bodies_[caster].action.casting()) bodies_.enter(caster, Action{});
   } else {
-    run.beat = next_beat(skill, beat);
+    run.beat = following_beat(run);
     const Time due = bodies_[caster].action.start + hasted(skill, run.beat, run.haste);
     context_.timers.set({due, Timer::Kind::cast, caster, bodies_[caster].actions});
   }
@@ -118,9 +125,10 @@ void Timelines::play_beat(EntityId caster) {
 
   for (std::uint32_t number = 0; number < skill.steps.size(); ++number) {
     const Step& step = skill.steps[number];
-    if (!falls_on(step, beat)) continue;
+    const auto due = next_beat(step, run.schedule, beat, context_.rules.clips);
+    if (!due || due->at != beat) continue;
 
-    steps_.run({.source = sides_.source(caster, run.powered_by),
+    const Release aimed{.source = sides_.source(caster, run.powered_by),
                 .cause = run.cast.skill,
                 .rank = run.known.rank,
                 .script = skill.script,
@@ -130,9 +138,11 @@ void Timelines::play_beat(EntityId caster) {
                 .self = caster,
                 .target = skill.aim == Skill::Aim::point ? EntityId{} : target,
                 .at = targeting_.aim(caster, run.cast, skill),
+                .pace = pace_of(skill, run.haste),
                 .triggered = run.chain.has_value(),
-                .silent = silent(run)},
-               beat == Millis{0} && &step == skill.listed_step() ? &run.cast : nullptr);
+                .silent = silent(run)};
+    const Cast* listed = beat == Millis{0} && &step == skill.listed_step() ? &run.cast : nullptr;
+    for (std::uint32_t time = 0; time < due->times; ++time) steps_.run(aimed, listed);
   }
 }
 

@@ -8,9 +8,9 @@ namespace fray {
 
 class Timelines {
  public:
-  Timelines(Context& context, Bodies& bodies, const Sides& sides, const Influence& influence,
+  Timelines(Context& context, Actors& actors, Bodies& bodies, const Sides& sides, const Influence& influence,
             const Targeting& targeting, Steps& steps)
-      : context_(context),
+      : context_(context), actors_(actors),
         bodies_(bodies),
         sides_(sides),
         influence_(influence),
@@ -22,7 +22,10 @@ class Timelines {
   /// `chain` is the one that ordered the cast, if a skill or an effect did.
   void begin(EntityId caster, Cast cast, const KnownSkill& known, double haste, std::optional<std::uint64_t> chain);
   void on_timer(const Timer& timer);
-  void cut_short(EntityId caster) { bodies_.enter(caster, Action{}); }
+  void cut_short(EntityId caster);
+
+  /// Of a cast that began now. One that is running keeps the clips that it began with.
+  Schedule schedule(EntityId caster, const Skill& skill) const { return schedule_of(skill, actors_.actor(caster)); }
 
   /// Null unless it is casting or channelling.
   const Skill* running(EntityId caster) const {
@@ -40,6 +43,7 @@ class Timelines {
   struct Run {
     Cast cast;
     KnownSkill known;
+    Schedule schedule;
     double haste = 0;
     /// The vehicle, for a mounted skill.
     EntityId powered_by;
@@ -53,11 +57,14 @@ class Timelines {
 
   void release(EntityId caster);
   void play_beat(EntityId caster);
+  /// The first moment after the present beat with a step, or else the end of the channel.
+  Millis following_beat(const Run& run) const;
   void enter(EntityId caster, ActionState state, Millis duration);
   bool lost_aim(EntityId caster) const;
   bool silent(const Run& run) const { return run.chain && run.chain != context_.agenda.chain(); }
 
   Context& context_;
+  Actors& actors_;
   Bodies& bodies_;
   const Sides& sides_;
   const Influence& influence_;

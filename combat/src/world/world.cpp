@@ -136,6 +136,14 @@ const Action& World::action(EntityId entity) const {
   return systems_->bodies[systems_->checked(entity)].action;
 }
 
+const Acting& World::acting(EntityId entity) const {
+  return systems_->actors.acting(systems_->checked(entity));
+}
+
+std::optional<Cue> World::cue(EntityId entity) const {
+  return systems_->actors.cue(systems_->checked(entity), motion(entity), action(entity));
+}
+
 std::int64_t World::health(EntityId entity) const {
   return systems_->stats.health(systems_->checked(entity));
 }

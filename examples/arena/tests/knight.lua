@@ -89,3 +89,36 @@ test("the tower shield's armour and spikes go when it is taken off", STILL, func
   expect(total({ target = knight })).is(200)
   expect(total({ target = wolf })).is(10)
 end)
+
+test("a lunge reaches a near wolf and a far one in the same time, and lands on the clip's hit", STILL, function()
+  for row, metres in ipairs({ 3, 7 }) do
+    local knight = spawn("knight", { at = { 0, 20 * row } })
+    local wolf = spawn("wolf", { at = { metres, 20 * row } })
+
+    expect(cast(knight, "lunge", wolf)).accepted()
+    wait("349ms")
+    expect(#hits({ target = wolf })).is(0)
+    wait("1ms")
+    expect(#hits({ target = wolf })).is(1)
+    expect(distance(knight, wolf)).near(1.5)
+
+    wait("50ms")
+    expect(playing(knight)).has({ action = "thrust", at = 350, held = true })
+  end
+end)
+
+test("a bleeding knight limps until the wound closes, and a dead one lies still", function()
+  local knight = spawn("knight")
+  expect(playing(knight).action).is("idle")
+
+  fray.apply_effect(nil, knight, "bleed")
+  move(knight, { 80, 0 })
+  wait("1s")
+  expect(playing(knight).action).is("limp")
+  wait("6s")
+  expect(playing(knight).action).is("run")
+
+  fray.damage(nil, knight, 10000)
+  wait("2s")
+  expect(playing(knight)).has({ action = "death", frame = 3, held = true })
+end)

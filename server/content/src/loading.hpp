@@ -60,6 +60,7 @@ struct Needs {
   std::string summons;
 
   void add(const Step& step, const std::string& key);
+  void add(const Skill& skill, const std::string& key);
   void add(const Needs& other);
 };
 
@@ -93,6 +94,8 @@ struct Loading {
   /// By raw id, for each one whose actions could be read.
   std::map<std::string, Actions> actions;
   std::set<std::string, std::less<>> named_actions;
+  /// For an action, all that effects put in its place.
+  std::map<std::string, std::set<std::string>> replacements;
   Names<ArchetypeId> archetypes{"archetype"};
 
   /// Those of every scene.

@@ -1,6 +1,5 @@
 #include "catalog.hpp"
 
-#include <set>
 #include <string>
 
 namespace fray {
@@ -30,6 +29,12 @@ void write_effect(const Effect& effect, assets::Effect& out) {
   out.set_max_stacks(effect.max_stacks);
   write_tags(effect.tags, *out.mutable_tags());
   out.set_hidden(effect.hidden);
+  for (const auto& [action, by] : effect.replace) {
+    auto& entry = *out.add_replace();
+    entry.set_action(action);
+    entry.set_by(by);
+  }
+  out.set_replace_priority(effect.replace_priority);
   for (const Effect& rank : effect.higher_ranks) write_effect(rank, *out.add_higher_ranks());
 }
 
@@ -55,6 +60,7 @@ void write_delivery(const Step& step, assets::Step& out) {
 void write_step(const Step& step, assets::Step& out) {
   out.set_at(step.at.count());
   out.set_every(step.every.count());
+  out.set_event(step.event);
   out.set_on_self(step.on == Step::On::self);
   write_delivery(step, out);
   if (step.shape) write(*step.shape, *out.mutable_shape());
@@ -63,7 +69,11 @@ void write_step(const Step& step, assets::Step& out) {
   out.set_max_targets(step.max_targets);
 
   for (const Deed& own : step.own_deeds) {
-    if (const auto* dash = std::get_if<deed::Dash>(&own)) out.set_dash(dash->action);
+    if (const auto* dash = std::get_if<deed::Dash>(&own)) {
+      out.set_dash(dash->action);
+      if (dash->distance) out.set_distance(*dash->distance);
+      if (dash->gap) out.set_gap(*dash->gap);
+    }
     if (const auto* rush = std::get_if<deed::Rush>(&own)) {
       out.set_rush(rush->speed);
       out.set_gap(rush->gap);
@@ -115,28 +125,17 @@ void write_vehicle(const Archetype& archetype, assets::Archetype& out) {
   out.set_needs_driver(archetype.needs_driver);
 }
 
-void note_dashes(const Skill& skill, std::set<std::string>& actions) {
-  for (const Step& step : skill.steps) {
-    for (const Deed& own : step.own_deeds) {
-      if (const auto* dash = std::get_if<deed::Dash>(&own)) actions.insert(dash->action);
-    }
-  }
-  for (const Skill& rank : skill.higher_ranks) note_dashes(rank, actions);
-}
-
-void write_movement(const Archetype& archetype, const std::set<std::string>& dashes, assets::Archetype& out) {
+void write_movement(const Archetype& archetype, assets::Archetype& out) {
   out.set_jump_height(archetype.jump_height);
   out.set_root_scale(archetype.root_scale);
   for (const auto& [action, clip] : archetype.clips) {
-    if (!dashes.contains(action)) continue;
-
-    auto& entry = *out.add_dashes();
-    entry.set_action(action);
+    auto& entry = *out.add_actions();
+    entry.set_name(action);
     entry.set_clip(position(clip));
   }
 }
 
-void write_archetype(const Archetype& archetype, const std::set<std::string>& dashes, assets::Archetype& out) {
+void write_archetype(const Archetype& archetype, assets::Archetype& out) {
   out.set_key(archetype.key);
   out.set_player(archetype.player);
   out.set_boss(archetype.boss);
@@ -145,7 +144,7 @@ void write_archetype(const Archetype& archetype, const std::set<std::string>& da
   out.set_radius(archetype.radius);
   out.set_height(archetype.height);
   write_ids(archetype.skills, *out.mutable_skills());
-  write_movement(archetype, dashes, out);
+  write_movement(archetype, out);
   write_vehicle(archetype, out);
 }
 
@@ -183,20 +182,20 @@ void write(const Skill& skill, assets::Skill& out) {
   if (skill.facing) out.set_facing(*skill.facing);
   out.set_needs_sight(skill.needs_sight);
 
+  out.set_wind_up(skill.action.wind_up);
+  out.set_loop(skill.action.loop);
+  out.set_end(skill.action.end);
   for (const Step& step : skill.steps) write_step(step, *out.add_steps());
   if (skill.toggle) out.set_toggle(position(*skill.toggle));
   for (const Skill& rank : skill.higher_ranks) write(rank, *out.add_higher_ranks());
 }
 
 void write(const Rules& rules, assets::Catalog& out) {
-  std::set<std::string> dashes;
-  for (const Skill& skill : rules.skills) note_dashes(skill, dashes);
-
   for (const Attribute& attribute : rules.attributes) out.add_attributes(attribute.key);
   for (const Resource& resource : rules.resources) out.add_resources(resource.key);
   for (const Effect& effect : rules.effects) write_effect(effect, *out.add_effects());
   for (const Skill& skill : rules.skills) write(skill, *out.add_skills());
-  for (const Archetype& archetype : rules.archetypes) write_archetype(archetype, dashes, *out.add_archetypes());
+  for (const Archetype& archetype : rules.archetypes) write_archetype(archetype, *out.add_archetypes());
   for (const std::string& tag : rules.tags) out.add_tags(tag);
   for (const std::string& faction : rules.factions) out.add_factions(faction);
   for (const Kit& gear : rules.gear) out.add_gear(gear.key);

@@ -16,7 +16,7 @@ static_assert(static_cast<int>(Strike::Kind::jump) == wire::Strike::JUMP);
 static_assert(static_cast<int>(Stance::hostile) == wire::Diplomacy::HOSTILE);
 
 constexpr unsigned kPublicParts = Change::kMotion | Change::kAction | Change::kHealth | Change::kMaxHealth |
-                                  Change::kEffects | Change::kSide | Change::kPhase | Change::kLevel;
+                                  Change::kEffects | Change::kSide | Change::kPhase | Change::kLevel | Change::kActing;
 
 std::int64_t millis(Time time) {
   return time.time_since_epoch().count();
@@ -43,6 +43,34 @@ void write_flight(const Flight& flight, wire::Flight& out) {
   out.set_drift(static_cast<std::uint32_t>(flight.drift.count()));
   out.set_held_at(static_cast<std::uint32_t>(flight.held_at.count()));
   out.set_held_for(static_cast<std::uint32_t>(flight.held_for.count()));
+}
+
+void write_gesture(const Gesture& gesture, wire::Acting::Gesture& out) {
+  const Composite& clips = gesture.clips;
+  if (clips.wind_up) out.set_wind_up(position(*clips.wind_up));
+  if (clips.loop) out.set_loop(position(*clips.loop));
+  if (clips.end) out.set_end(position(*clips.end));
+  out.set_length(clips.length.count());
+
+  out.set_start(millis(gesture.start));
+  if (gesture.duration != clips.length) out.set_duration(gesture.duration.count());
+  out.set_led(gesture.led);
+}
+
+void write_acting(const Acting& acting, Time now, wire::Acting& out) {
+  const HitStop& stop = acting.hit_stop;
+  const bool stopped = now < stop.caught_up();
+  if (stopped) {
+    out.mutable_hit_stop()->set_start(millis(stop.start));
+    out.mutable_hit_stop()->set_duration(static_cast<std::uint32_t>(stop.duration.count()));
+  }
+  if (acting.gesture && (stopped ? stop.start : now) < acting.gesture->ends()) {
+    write_gesture(*acting.gesture, *out.mutable_gesture());
+  }
+  if (acting.stop_frame) {
+    out.mutable_stop_frame()->set_clip(position(acting.stop_frame->clip));
+    out.mutable_stop_frame()->set_at(static_cast<std::uint32_t>(acting.stop_frame->at.count()));
+  }
 }
 
 void write_cooldowns(const Cooldowns& cooldowns, wire::Cooldowns& out) {
@@ -89,7 +117,7 @@ std::optional<Shape> catalog_shape(const Strike& strike, const Rules& rules) {
 
 proto::PackedPose Describer::pose(EntityId entity) const {
   const Motion& motion = world_.motion(entity);
-  return packer_.pack(motion.curve() ? Pose{motion.to, motion.from.yaw} : world_.pose(entity));
+  return packer_.pack(motion.curve() ? motion.end() : world_.pose(entity));
 }
 
 bool Describer::is_public(Change change) const {
@@ -102,6 +130,10 @@ void Describer::state(Change change, wire::Update& out, EntityId reader) const {
 
   if (change.has(Change::kMotion)) motion(world_.motion(entity), *out.mutable_motion());
   if (change.has(Change::kAction)) action(world_.action(entity), *out.mutable_action());
+  if (change.has(Change::kActing)) write_acting(world_.acting(entity), world_.now(), *out.mutable_acting());
+  if (change.has(Change::kMotion) && world_.motion(entity).state == MotionState::dead && !archetype(entity).clips.empty()) {
+    out.mutable_motion()->set_start(millis(world_.motion(entity).start));
+  }
   if (change.has(Change::kHealth)) out.set_health(world_.health(entity));
   if (change.has(Change::kMaxHealth)) out.set_max_health(world_.max_health(entity));
   if (change.has(Change::kEffects)) effects(entity, *out.mutable_effects());
@@ -117,6 +149,7 @@ void Describer::whole_state(EntityId entity, wire::Update& out) const {
 
   if (out.motion().ByteSizeLong() == 0) out.clear_motion();
   if (out.action().ByteSizeLong() == 0) out.clear_action();
+  if (out.acting().ByteSizeLong() == 0) out.clear_acting();
   if (out.effects().active().empty()) out.clear_effects();
   if (out.side().ByteSizeLong() == 0) out.clear_side();
   if (out.phase() == 1) out.clear_phase();
@@ -151,10 +184,12 @@ void Describer::motion(const Motion& motion, wire::Motion& out) const {
   out.set_start(millis(motion.start));
   out.set_duration(static_cast<std::uint32_t>(motion.duration.count()));
   out.set_from(proto::write_pose(packer_.pack(motion.from)));
-  out.set_to(proto::write_pose(packer_.pack({motion.to, motion.from.yaw})));
+  out.set_to(proto::write_pose(packer_.pack(motion.end())));
   out.set_height(static_cast<float>(motion.height));
   if (motion.clip) out.set_clip(position(*motion.clip));
   if (motion.scale != 1) out.set_scale(static_cast<float>(motion.scale));
+  if (motion.height_scale) out.set_height_scale(static_cast<float>(*motion.height_scale));
+  if (motion.span) out.set_span(static_cast<std::uint32_t>(motion.span->count()));
   if (motion.flight) write_flight(*motion.flight, *out.mutable_flight());
 }
 

@@ -278,6 +278,11 @@ function motion(entity) end
 ---@return "none"|"cast"|"channel"|"stun"|"fear"
 function action(entity) end
 
+---What its observers see it play: an action, the time and frame in its first direction, and whether the pose is held.
+---@param entity fray.Entity
+---@return {action: string, at: integer, frame: integer, held: boolean}?
+function playing(entity) end
+
 ---Metres over the ground.
 ---@param from scenario.Place
 ---@param to scenario.Place

@@ -51,6 +51,7 @@ struct Descriptor {
 /// An action's data. Of n clips, number d is for a body whose yaw is nearest 2 pi d / n; most actions have one.
 using Directions = std::vector<Clip>;
 
+std::uint32_t direction_of(std::size_t directions, double yaw);
 const Clip& facing(const Directions& directions, double yaw);
 
 struct Action {

@@ -43,4 +43,10 @@ struct Clip {
 Vec3 root_offset(const Clip& clip, Millis at);
 double root_yaw(const Clip& clip, Millis at);
 
+/// Whether its root ends far enough from its start to be scaled to a distance.
+bool scalable(const Clip& clip);
+
+/// The frame shown at a time, from 0. The last one stays, and a clip that is not made of frames has only frame 0.
+std::uint32_t frame_at(const Clip& clip, Millis at);
+
 }  // namespace fray

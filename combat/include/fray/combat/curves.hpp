@@ -5,8 +5,7 @@
 #include <optional>
 #include <span>
 
-#include <fray/combat/motion.hpp>
-#include <fray/combat/rules.hpp>
+#include <fray/combat/acting.hpp>
 
 namespace fray {
 
@@ -38,7 +37,7 @@ std::optional<Motion> lay_flight(const Mover& mover, const Launch& launch);
 std::optional<Motion> lay_jump(const Mover& mover, Vec3 velocity, bool lift, double gravity);
 
 /// A dash, a rush or a blink, for a step with that aim. A blink is `idle` and takes no time. None for any other deed,
-/// and for one that has nowhere to go. `clips` goes by ClipId.
-std::optional<Motion> lay_own_move(const Mover& mover, const Deed& deed, Pose aim, std::span<const Clip> clips);
+/// and for one that has nowhere to go. The actor is the mover.
+std::optional<Motion> lay_own_move(const Mover& mover, const Actor& actor, const Deed& deed, Pose aim);
 
 }  // namespace fray

@@ -168,6 +168,7 @@ struct Change {
     kSide = 1U << 11U,
     kPhase = 1U << 12U,
     kLevel = 1U << 13U,
+    kActing = 1U << 20U,
   };
 
   /// May no longer exist.

@@ -48,6 +48,12 @@ struct Motion {
   std::optional<ClipId> clip;
   /// Knockback: the part of its easing that is played, which is less than all if a fall follows.
   double scale = 1;
+  /// Dash: what the clip's height is multiplied by instead, if it has been scaled to a distance.
+  std::optional<double> height_scale;
+  /// Dash: how long the whole clip takes, if haste has changed that.
+  std::optional<Millis> span;
+  /// Dash: how far its clip has turned it by the end.
+  double turn = 0;
   /// Jump and fall, and a knock that finds a body over a drop. Without it a curve follows the ground.
   std::optional<Flight> flight;
 
@@ -58,6 +64,12 @@ struct Motion {
   double aim = 0;
 
   bool curve() const { return state >= MotionState::jump && state <= MotionState::knock_up; }
+  /// Where a curve ends.
+  Pose end() const { return {to, turned(turn)}; }
+  /// The yaw of `from`, turned by an angle.
+  double turned(double angle) const;
+  /// How far into its clip a dash is.
+  Millis clip_time(const Clip& played, Millis elapsed) const;
 };
 
 struct Action {

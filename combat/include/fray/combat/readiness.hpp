@@ -25,6 +25,9 @@ struct Pool {
 /// One of a skill's times, for a caster with that much haste. Haste counts from -90% to +900%, and leaves at least 1
 /// ms.
 Millis hasted(const Skill& skill, Millis time, double haste);
+/// The same in two halves: how many times as fast the skill runs, and a time at that pace.
+double pace_of(const Skill& skill, double haste);
+Millis paced(Millis time, double pace);
 
 /// Times are stamps: a cooldown runs from when the caster says that it cast, not from when the server heard.
 /// They belong to the entity, not to the gear or effect that they came with, so no swap resets one.

@@ -15,6 +15,7 @@
 #include <string_view>
 #include <vector>
 
+#include <fray/combat/acting.hpp>
 #include <fray/combat/events.hpp>
 #include <fray/combat/motion.hpp>
 #include <fray/combat/readiness.hpp>
@@ -288,6 +289,9 @@ class World {
   Pose footing(EntityId entity) const;
   const Motion& motion(EntityId entity) const;
   const Action& action(EntityId entity) const;
+  const Acting& acting(EntityId entity) const;
+  /// What its observers see it play now.
+  std::optional<Cue> cue(EntityId entity) const;
   std::int64_t health(EntityId entity) const;
   std::int64_t max_health(EntityId entity) const;
   double attribute(EntityId entity, AttributeId attribute) const;

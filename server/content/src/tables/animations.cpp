@@ -66,7 +66,9 @@ std::optional<Clip> read_clip(const Field& field, const Loading& loading) {
 
   clip.root = read_root(row["root"], clip.duration);
   for (const Field& event : row["events"].sorted_entries()) {
-    clip.events.push_back({event.key(), event.time({}, clip.duration).value_or(Millis{})});
+    for (const Field& time : event.is(Value::Kind::list) ? event.list(anim::kMaxKeys) : std::vector{event}) {
+      clip.events.push_back({event.key(), time.time({}, clip.duration).value_or(Millis{})});
+    }
   }
   std::ranges::stable_sort(clip.events, {}, &ClipEvent::at);
   return loading.problems.count() == problems ? std::optional{std::move(clip)} : std::nullopt;

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "tables/acting.hpp"
 #include "tables/animations.hpp"
 #include "tables/rows.hpp"
 #include "tables/tags.hpp"
@@ -74,11 +75,11 @@ Abilities abilities_of(const Archetype& archetype, const Loading& loading) {
 }
 
 void read_archetype(const Declared& declared, Loading& loading) {
-  const Record row{declared.field,
-                   {"formerly",     "player",    "boss",    "faction",    "party",    "radius", "height",
-                    "attributes",   "modifiers", "skills",  "ranks",      "passives", "gear",   "talents",
-                    "immune",       "animation", "respawn", "mind",       "seats",    "slots",  "handling",
-                    "needs_driver", "level",     "growth",  "properties", "parts",    "hold",   "jump_height"}};
+  const Record row{
+      declared.field,
+      {"formerly", "player", "boss",     "faction",      "party",   "radius", "height",     "attributes", "modifiers",
+       "skills",   "ranks",  "passives", "gear",         "talents", "immune", "animation",  "respawn",    "mind",
+       "seats",    "slots",  "handling", "needs_driver", "level",   "growth", "properties", "parts",      "hold", "actions", "jump_height"}};
   Archetype archetype{.key = declared.field.key(), .formerly = declared.formerly};
   if (archetype.key == kAreaKey || std::ranges::count(archetype.formerly, kAreaKey) > 0) {
     row.error(fmt::format(R"(cannot have the key "{}", which is that of ground areas)", kAreaKey));
@@ -105,6 +106,7 @@ void read_archetype(const Declared& declared, Loading& loading) {
 
   const Abilities abilities = abilities_of(archetype, loading);
   read_animation(row, abilities.needs, loading, archetype);
+  check_clips(row["animation"], abilities.skills, archetype, loading);
   if (switched_on(row["mind"])) archetype.mind = read_mind(options_of(row["mind"]), abilities.skills, sound, loading);
   if (archetype.mind && archetype.player && !row["player"].spoilt()) row["mind"].forbid("with `player = true`");
 

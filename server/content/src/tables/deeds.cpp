@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "tables/acting.hpp"
 #include "tables/ranks.hpp"
 #include "tables/rows.hpp"
 #include "tables/steps.hpp"
@@ -125,7 +126,7 @@ void phase(const Field& field, Loading& /*loading*/, Deeds& deeds) {
 }
 
 void dash(const Field& field, Loading& /*loading*/, Deeds& deeds) {
-  if (auto action = field.name()) deeds.emplace_back(deed::Dash{std::move(*action)});
+  if (auto read = read_dash(field)) deeds.emplace_back(std::move(*read));
 }
 
 void rush(const Field& field, Loading& /*loading*/, Deeds& deeds) {

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "tables/acting.hpp"
 #include "tables/ranks.hpp"
 #include "tables/rows.hpp"
 #include "tables/steps.hpp"
@@ -191,7 +192,7 @@ Effect read_effect(const Field& field, Loading& loading) {
                            "modifiers", "stun",        "root",    "silence",   "fear",       "slow",         "immune",
                            "hidden",    "absorb",      "per",     "stacking",  "max_stacks", "max_duration", "group",
                            "strength",  "diminishing", "period",  "tick",      "damage",     "heal",         "upkeep",
-                           "snapshot",  "triggers",    "charges", "lifesteal", "reflect",    "breaks_on"}};
+                           "snapshot",  "triggers",    "charges", "lifesteal", "reflect",    "breaks_on", "replace", "replace_priority", "stop_frame"}};
 
   const Schooling schooling = read_school(row["school"], loading.no_school, loading);
   Effect effect{.tags = read_own_tags(row["tags"], loading), .harmful = row["harmful"].flag()};
@@ -199,6 +200,7 @@ Effect read_effect(const Field& field, Loading& loading) {
 
   read_duration(row["duration"], static_cast<EffectId>(loading.rules.effects.size()), loading, effect);
   read_influence(row, schooling, loading, effect);
+  read_effect_acting(row, loading, effect);
   read_stacking(row, loading, effect);
   read_tick(row, schooling, loading, effect);
   read_triggers(row, schooling, loading, effect);

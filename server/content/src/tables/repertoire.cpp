@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <fray/anim/codec.hpp>
+#include <fray/combat/acting.hpp>
 
 #include "tables/animations.hpp"
 #include "tables/rows.hpp"
@@ -80,16 +81,31 @@ void hold_named(const Field& field, const anim::Descriptor& animation, Loading& 
   }
 }
 
+/// An archetype's `actions`. They are entered last, so that two may swap names.
+void rename_actions(const Field& field, const anim::Descriptor& animation, Loading& loading, Archetype& archetype) {
+  std::map<std::string, ClipId> renamed;
+  for (const Field& entry : field.sorted_entries()) {
+    const auto action = entry.name();
+    const auto clip = action ? hold_action(entry, animation, *action, "to play", loading, archetype) : std::nullopt;
+    if (clip) renamed[entry.key()] = *clip;
+
+    if (loading.named_actions.contains(entry.key())) continue;
+    const std::vector<std::string_view> named(loading.named_actions.begin(), loading.named_actions.end());
+    entry.error("is an action that nothing plays" + loading.problems.suggest(entry.key(), named));
+  }
+  for (const auto& [name, clip] : renamed) archetype.clips[name] = clip;
+}
+
 }  // namespace
 
 void gather_named_actions(Loading& loading) {
   const auto add = [&](const Needs& needs) {
     for (const auto& [action, purpose] : needs.actions) loading.named_actions.insert(action);
   };
+  for (const std::string_view action : stock_actions()) loading.named_actions.emplace(action);
   for (const auto& [skill, needs] : loading.skill_needs) add(needs);
   for (const auto& [effect, needs] : loading.effect_needs) add(needs);
 
-  if (loading.library.folders.empty()) return;
   for (const lua::Script& script : loading.game.scripts) add_quoted(script.text, loading.named_actions);
 }
 
@@ -123,7 +139,7 @@ void read_animation(const Record& row, const Needs& needs, Loading& loading, Arc
   if (!needs.actions.empty()) {
     field.require(needs.actions.begin()->second);
   } else if (!field) {
-    for (const char* name : {"parts", "hold"}) row[name].forbid("without `animation`");
+    for (const char* name : {"parts", "hold", "actions"}) row[name].forbid("without `animation`");
   }
 
   const anim::Descriptor* animation = descriptor_named(field, loading);
@@ -132,11 +148,13 @@ void read_animation(const Record& row, const Needs& needs, Loading& loading, Arc
   parts = read_parts(row["parts"], *animation, loading);
 
   if (loading.actions.contains(animation->raw_id)) hold_named(field, *animation, loading, archetype);
-  for (const auto& [action, purpose] : needs.actions)
-    hold_action(field, *animation, action, purpose, loading, archetype);
+  for (const auto& [action, purpose] : needs.actions) {
+    if (!row["actions"].peek(action)) hold_action(field, *animation, action, purpose, loading, archetype);
+  }
   for (const Field& item : row["hold"].list(kMaxItems)) {
     if (const auto action = item.text()) hold_action(item, *animation, *action, "to hold", loading, archetype);
   }
+  rename_actions(row["actions"], *animation, loading, archetype);
 }
 
 void finish_animations(const Field& file, Loading& loading) {

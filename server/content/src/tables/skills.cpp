@@ -1,6 +1,7 @@
 // skills.toml
 #include <algorithm>
 
+#include "tables/acting.hpp"
 #include "tables/ranks.hpp"
 #include "tables/rows.hpp"
 #include "tables/steps.hpp"
@@ -11,6 +12,13 @@ namespace {
 
 constexpr std::uint32_t kMaxCharges = 1000;
 constexpr std::string_view kTooLate = "with a cast or channel time, as the hit list is sent with the cast";
+
+constexpr std::string_view kByEvent = "with an `event`, as the hit list is sent with the cast";
+
+/// A wrong one stands in as a name that no clip has, so that the step is still one that an event times.
+std::string read_event(const Field& field) {
+  return field ? field.name().value_or("?") : "";
+}
 
 /// A wrong time stands in as the longest, which trips none of the checks of others.
 Millis time_or(const Field& field, Millis absent) {
@@ -53,13 +61,16 @@ void read_readiness(const Record& row, Loading& loading, Skill& skill) {
 
 /// These depend on how long the timeline turns out to be.
 void read_commitment(const Record& row, Skill& skill) {
-  if (skill.cast_time + skill.channel_time > Millis{}) {
+  if (!skill.instant()) {
     skill.moving_ends = row["moving_ends"].flag().value_or(skill.moving_ends);
     skill.interruptible = row["interruptible"].flag().value_or(skill.interruptible);
   } else {
     for (const auto* name : {"moving_ends", "interruptible"})
       row[name].forbid("without a `cast_time` or a `channel_time`");
+  }
 
+  // An event may lie at the very start of a clip.
+  if (skill.cast_time + skill.channel_time == Millis{}) {
     const Millis group = skill.group ? skill.group->cooldown : Millis{};
     if (skill.cooldown + skill.global_cooldown + group == Millis{} && !row["group_cooldown"].spoilt()) {
       row.error("could be cast without limit: give it a `cooldown`, `global_cooldown`, `cast_time` or `channel_time`");
@@ -67,7 +78,7 @@ void read_commitment(const Record& row, Skill& skill) {
   }
 
   skill.unstoppable = row["unstoppable"].flag().value_or(skill.unstoppable);
-  if (skill.unstoppable && (takes_time(skill.cast_time) || takes_time(skill.channel_time))) {
+  if (skill.unstoppable && (takes_time(skill.cast_time) || takes_time(skill.channel_time) || skill.timed_by_events())) {
     row["unstoppable"].forbid("with a cast or channel time");
   }
 }
@@ -100,10 +111,14 @@ void read_aim(const Record& row, Skill& skill, StepSetting& setting) {
 void read_own_step(const Record& row, StepSetting setting, Loading& loading, Skill& skill) {
   skill.channel_time = time_or(row["channel_time"], {});
   setting.no_hit_list = takes_time(skill.cast_time) || takes_time(skill.channel_time) ? kTooLate : "";
+  if (row["event"]) setting.no_hit_list = kByEvent;
   Step step = read_step(row, setting, loading);
+  step.event = read_event(row["event"]);
 
   const Field& period = row["channel_period"];
-  if (skill.channel_time == Millis{}) {
+  if (row["event"]) {
+    period.forbid("beside `event`");
+  } else if (skill.channel_time == Millis{}) {
     period.forbid("without a `channel_time`");
   } else {
     if (takes_time(skill.channel_time)) period.require("with a `channel_time`");
@@ -125,6 +140,7 @@ void check_on_timeline(const Field& at, const Field& every, const Step& step, Mi
 
 void read_timeline(const Record& row, StepSetting setting, Loading& loading, Skill& skill) {
   for (const auto name : step_fields()) row[name].forbid("beside `steps`: move it into a step");
+  row["event"].forbid("beside `steps`: move it into a step");
   row["channel_period"].forbid("beside `steps`: give a step `every`");
 
   std::vector<std::pair<Field, Field>> times;
@@ -132,14 +148,19 @@ void read_timeline(const Record& row, StepSetting setting, Loading& loading, Ski
   for (const Field& item : filled_list(row["steps"], kMaxSteps)) {
     if (!admit_part(item, loading)) break;
 
-    const Record fields{item, {"at", "every"}, step_fields()};
+    const Record fields{item, {"at", "every", "event"}, step_fields()};
     const auto at = fields["at"].time();
     const Millis every = fields["every"].time(kShortestPeriod).value_or(Millis{});
     const bool at_once = skill.steps.empty() && at.value_or(Millis{}) + every == Millis{};
     setting.no_hit_list = at_once ? "" : "unless it is the first step, and lands once and at once";
     if (takes_time(skill.cast_time)) setting.no_hit_list = kTooLate;
+    if (fields["event"]) {
+      setting.no_hit_list = kByEvent;
+      for (const auto* name : {"at", "every"}) fields[name].forbid("beside `event`");
+    }
 
     Step& step = skill.steps.emplace_back(read_step(fields, setting, loading));
+    step.event = read_event(fields["event"]);
     step.at = at.value_or(Millis{});
     step.every = every;
     last = std::max(last, fields["at"] && !at ? kLongest : step.at);
@@ -158,7 +179,7 @@ Skill read_skill(const Field& field, Loading& loading) {
                     "charges",      "group",          "group_cooldown", "global_cooldown", "cast_time",   "hasted",
                     "cost",         "combo",          "moving_ends",    "interruptible",   "spell",       "unstoppable",
                     "aim",          "range",          "min_range",      "facing",          "needs_sight", "steps",
-                    "channel_time", "channel_period", "toggle"},
+                    "channel_time", "channel_period", "toggle", "action", "event"},
                    step_fields()};
 
   StepSetting setting{.schooling = read_school(row["school"], loading.no_school, loading)};
@@ -178,6 +199,8 @@ Skill read_skill(const Field& field, Loading& loading) {
   } else {
     read_timeline(row, setting, loading, skill);
   }
+  skill.action = read_skill_action(row["action"]);
+  check_events(row, skill);
   read_commitment(row, skill);
   return skill;
 }
@@ -190,7 +213,7 @@ void read_skills(const std::vector<Declared>& rows, Loading& loading) {
     Needs needs;
     const SkillId id = loading.rules.skills.add(read_ranked<Skill>(declared, loading, [&](const Field& field) {
       Skill skill = read_skill(field, loading);
-      for (const Step& step : skill.steps) needs.add(step, field.key());
+      needs.add(skill, field.key());
       return skill;
     }));
 

@@ -11,6 +11,7 @@ namespace fray::content {
 namespace {
 
 constexpr std::uint32_t kMaxTargets = 64;
+constexpr Millis kLongestHitStop{1000};
 constexpr Range kSpeeds{0.1, 1000};
 
 Shape read_shape(const Field& field) {
@@ -163,6 +164,13 @@ void Needs::add(const Step& step, const std::string& key) {
   }
 }
 
+void Needs::add(const Skill& skill, const std::string& key) {
+  for (const Step& step : skill.steps) add(step, key);
+  for (const std::string& action : {skill.action.wind_up, skill.action.loop, skill.action.end}) {
+    if (!action.empty()) actions.emplace(action, "for the skill \"" + key + '"');
+  }
+}
+
 void Needs::add(const Needs& other) {
   actions.insert(other.actions.begin(), other.actions.end());
   if (summons.empty()) summons = other.summons;
@@ -171,7 +179,7 @@ void Needs::add(const Needs& other) {
 std::span<const std::string_view> step_fields() {
   static const auto fields = [] {
     std::vector<std::string_view> names{"on",         "shape", "affects", "max_targets", "select",
-                                        "projectile", "chain", "area",    "damage",      "heal"};
+                                        "projectile", "chain", "area",    "damage",      "heal", "hit_stop"};
     for (const DeedField& deed : deed_fields()) names.push_back(deed.name);
     return names;
   }();
@@ -185,6 +193,10 @@ Step read_step(const Record& row, const StepSetting& setting, Loading& loading) 
   Step step{.amount = read_amount(row, setting, loading)};
   for (const DeedField& deed : deed_fields()) {
     if (row[deed.name]) deed.read(row[deed.name], loading, step.*deed.list);
+  }
+  step.hit_stop = row["hit_stop"].time(Millis{1}, kLongestHitStop).value_or(Millis{});
+  if (setting.target == StepSetting::Target::self && row["dash"].is(Value::Kind::table)) {
+    row["dash"].peek("gap").forbid("with nothing to aim at but the caster: give the skill an `aim`");
   }
   at_most_one(row, kForced);
   at_most_one(row, kMoves);

@@ -23,7 +23,7 @@ struct StepSetting {
   std::string_view no_hit_list = "outside a skill";
 };
 
-/// All but `at` and `every`.
+/// All but `at`, `every` and `event`.
 std::span<const std::string_view> step_fields();
 /// `row` must have those fields.
 Step read_step(const Record& row, const StepSetting& setting, Loading& loading);

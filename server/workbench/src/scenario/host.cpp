@@ -271,6 +271,14 @@ int action(Call& in) {
   return in.answer(kActions[static_cast<std::size_t>(in.world().action(in.entity()).state)]);
 }
 
+int playing(Call& in) {
+  const auto cue = in.world().cue(in.entity());
+  if (!cue) return 0;
+
+  const anim::Repertoire::Held& held = in.rehearsal().clip(cue->clip);
+  return in.answer(std::string_view{held.name}, cue->at, std::int64_t{frame_at(held.clip, cue->at)}, cue->held);
+}
+
 int cooldown(Call& in) {
   const EntityId entity = in.entity();
   const SkillId id = in.skill();
@@ -438,6 +446,7 @@ constexpr auto kFunctions = std::to_array<luaL_Reg>({
     {"max_health", enter<max_health>},
     {"motion", enter<motion>},
     {"action", enter<action>},
+    {"playing", enter<playing>},
     {"cooldown", enter<cooldown>},
     {"remaining", enter<remaining>},
     {"victim", enter<victim>},

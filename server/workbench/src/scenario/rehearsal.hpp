@@ -51,6 +51,7 @@ class Rehearsal {
   Scene& scene() { return scene_; }
   World& world() { return scene_.world(); }
   const Rules& rules() const { return scene_.rules(); }
+  const anim::Repertoire::Held& clip(ClipId id) const { return animations_->repertoire.clips[static_cast<std::size_t>(id)]; }
 
  private:
   void step(Time time);
@@ -58,6 +59,7 @@ class Rehearsal {
   void write(std::string line);
 
   Scene scene_;
+  std::shared_ptr<const anim::Library> animations_;
   std::uint64_t seed_;
   std::map<EntityId, Puppet> puppets_;
   std::function<void(const Events&)> listener_;

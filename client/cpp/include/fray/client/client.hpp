@@ -48,6 +48,32 @@ struct Attempt {
   bool held = false;
 };
 
+struct PlayingOptions {
+  /// None for now. At another time, the entity is taken to be in its present states.
+  std::optional<Time> time;
+  /// The animation id of one of its parts; empty for its archetype's `animation`.
+  std::string_view part;
+  /// Leaves out casts, for a model whose legs play a clip of their own.
+  bool legs = false;
+  /// Added to the entity's yaw to choose a direction, as for a camera that has turned.
+  double turn = 0;
+};
+
+/// What to show of an entity.
+struct Playing {
+  /// As its animation names it. It lasts as long as the scene's catalog.
+  std::string_view action;
+  std::uint32_t direction = 0;
+  std::uint32_t frame = 0;
+  /// The time in that direction's clip.
+  Millis at{};
+  /// A stop frame, a hit-stop or death keeps it from moving on.
+  bool held = false;
+  /// False while that direction or part is being fetched. `frame` and `at` are then those of the first direction of
+  /// its archetype's `animation`.
+  bool exact = true;
+};
+
 class Client {
  public:
   /// Is closed at once if the login is not UTF-8.
@@ -102,6 +128,9 @@ class Client {
   Pose pose(const Entity& entity) const;
   /// Entity::motion, except that the client's own jumps, falls and dashes are as it predicts them.
   Motion motion(const Entity& entity) const;
+  /// None if its animation, or that part, has no action for what it is doing. The client's own entity plays what the
+  /// client has begun, without waiting for the shard.
+  std::optional<Playing> playing(const Entity& entity, const PlayingOptions& options = {});
   /// Nothing, if it holds nothing or the client may not know. Throws std::invalid_argument for a key that no client
   /// sees.
   const Value& property(const Entity& entity, std::string_view key) const;

@@ -33,6 +33,8 @@ struct Entity {
   std::int64_t max_health = 0;
   Motion motion;
   Action action;
+  /// Client::playing() says what comes of these three.
+  Acting acting;
   /// Its master, like its owner, may be given as nobody while that one is hidden.
   Side side;
   /// Who summoned it, or nobody.

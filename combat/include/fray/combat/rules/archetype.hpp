@@ -102,7 +102,7 @@ struct Archetype {
   /// With none, the dead stay dead.
   std::optional<Millis> respawn;
   /// The clip of each action of its animation, and what root motion is multiplied by.
-  std::map<std::string, ClipId> clips;
+  std::map<std::string, ClipId, std::less<>> clips;
   double root_scale = 1;
 
   std::optional<Mind> mind;

@@ -97,6 +97,12 @@ struct Pull {
 /// By the root motion of an action of its animation, the way that the step faces.
 struct Dash {
   std::string action;
+  /// It is scaled to end this far from where it starts.
+  std::optional<double> distance;
+  /// With one, it is scaled to end this far short of the place, or after `distance` if that comes first.
+  std::optional<double> gap;
+  /// How many times as fast it plays. A cast's haste multiplies it.
+  double pace = 1;
 };
 
 /// A straight dash to the place.

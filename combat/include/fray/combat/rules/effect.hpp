@@ -80,6 +80,11 @@ struct Effect {
   /// Blows and harmful effects with any of these do not land. Such effects that it finds are removed.
   Tags immune;
   bool hidden = false;
+  /// Its bearer keeps the pose that it was found in.
+  bool stop_frame = false;
+  /// Each action, and the one that its bearer uses instead. Actor::clip() says which of several wins.
+  std::map<std::string, std::string, std::less<>> replace;
+  std::uint32_t replace_priority = 0;
   /// The effect ends when it is used up.
   std::optional<Shield> shield;
 

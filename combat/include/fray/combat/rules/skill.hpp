@@ -22,6 +22,14 @@ struct Skill {
     Tag tag = 0;
     Millis cooldown{};
   };
+  /// Actions of the caster's animation, any of which may be empty. A single one is a wind-up alone.
+  struct Actions {
+    std::string wind_up;
+    std::string loop;
+    std::string end;
+
+    bool single() const { return loop.empty() && end.empty(); }
+  };
 
   std::string key;
   std::vector<std::string> formerly;
@@ -36,7 +44,8 @@ struct Skill {
   /// The global cooldown that it starts. At zero it neither starts nor waits for one.
   Millis global_cooldown{};
   Millis cast_time{};
-  /// The length of the timeline, which follows the cast time and during which the caster channels. No step is later.
+  /// The length of the timeline, which follows the cast time and during which the caster channels. No step is later,
+  /// but the events of a single action may lengthen it: see Schedule.
   Millis channel_time{};
   /// Whether haste shortens the global cooldown, the cast time and the timeline.
   bool hasted = true;
@@ -57,6 +66,8 @@ struct Skill {
   std::optional<double> facing;
   bool needs_sight = true;
 
+  /// What its caster plays.
+  Actions action;
   std::vector<Step> steps;
   /// Casting puts this on the caster. While it is there, casting takes it off instead, at no cost and with no steps.
   std::optional<EffectId> toggle;
@@ -66,6 +77,9 @@ struct Skill {
   std::vector<Skill> higher_ranks;
 
   bool targeted() const { return aim != Aim::self && aim != Aim::point; }
+  bool timed_by_events() const;
+  /// Whether it is over as soon as it begins, whoever casts it.
+  bool instant() const { return cast_time + channel_time == Millis{0} && !timed_by_events(); }
   /// Whether a step dashes, rushes or blinks, which the rooted and riders cannot.
   bool moves_caster() const;
   /// The step that takes the client's hit list; null if none does. It is the first, and lands as the cast arrives.

@@ -43,6 +43,8 @@ struct Step {
   /// In a skill: from the end of the cast time, and again after each `every` while the channel lasts.
   Millis at{};
   Millis every{};
+  /// With one, it runs instead each time that its skill's action comes to an event of this name.
+  std::string event;
 
   /// Whom it lands on, or where its shape is placed.
   On on = On::target;
@@ -60,6 +62,8 @@ struct Step {
   std::vector<Deed> deeds;
   /// Done to `self` once, as the step sets out.
   std::vector<Deed> own_deeds;
+  /// How long a blow that lands holds the pose of its target, and of a source who dealt it by hand.
+  Millis hit_stop{};
 };
 
 }  // namespace fray

@@ -432,6 +432,11 @@ end
 
 -- ---- Words whose arguments are an entity, and perhaps a name or another entity ----
 
+function globals.playing(who)
+  local action, at, frame, held = host.playing(entity(who))
+  return action and { action = action, at = at, frame = frame, held = held }
+end
+
 for name in pairs(set_of("despawn stop motion action victim vehicle time_error")) do
   globals[name] = function(who)
     return host[name](entity(who))

@@ -1,0 +1,1 @@
+fray_test(acting fray::anim_import fray::client fray::session)
