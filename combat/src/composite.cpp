@@ -38,7 +38,8 @@ Layout::Piece Layout::operator[](std::int64_t number) const {
   if (round < 0) return piece(composite_.wind_up, 0, stretch_);
 
   const double start = wind_up_ * stretch_ + round_length_ * static_cast<double>(round);
-  return round < rounds_ ? piece(composite_.loop, start, round_length_ / loop_) : piece(composite_.end, start, stretch_);
+  return round < rounds_ ? piece(composite_.loop, start, round_length_ / loop_)
+                         : piece(composite_.end, start, stretch_);
 }
 
 std::int64_t Layout::number_at(double time) const {

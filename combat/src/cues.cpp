@@ -8,8 +8,9 @@
 namespace fray {
 namespace {
 
-constexpr auto kStockActions = std::to_array<std::string_view>(
-    {"idle", "run", "jump", "fall", "dash", "knockback", "knock_up", "ride", "cast", "channel", "stun", "fear", "death"});
+constexpr auto kStockActions =
+    std::to_array<std::string_view>({"idle", "run", "jump", "fall", "dash", "knockback", "knock_up", "ride", "cast",
+                                     "channel", "stun", "fear", "death"});
 
 /// Each entity's idle and run are this much further on than the last one's, so that a crowd is not in step.
 constexpr double kStagger = 137;

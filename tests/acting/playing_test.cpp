@@ -260,20 +260,25 @@ TEST_F(Playing, TheWireCarriesOneSmallMessageForACastAndNoneWithoutClips) {
 }
 
 TEST(Sprites, EachDirectionAndPartHasItsOwnFrames) {
-  const auto frames = [](Millis first, Millis second) { return Clip{.duration = first + second, .delays = {first, second}}; };
+  const auto frames = [](Millis first, Millis second) {
+    return Clip{.duration = first + second, .delays = {first, second}};
+  };
   const TempFolder folder;
-  write_acting_game(folder, {{"game.toml", "animation.archives = ['anim']"},
-                             {"archetypes.toml", "[elf]\nplayer = true\nskills = ['wave']\nanimation = 'elf'\nparts = ['bow']"}});
+  write_acting_game(
+      folder, {{"game.toml", "animation.archives = ['anim']"},
+               {"archetypes.toml", "[elf]\nplayer = true\nskills = ['wave']\nanimation = 'elf'\nparts = ['bow']"}});
   anim::write_archive({.descriptors = {{"bow", "bow", 1, "weapon"}, {"elf", "elf"}},
                        .actions = {{"bow", "wave", {frames(50ms, 450ms)}},
-                                   {"elf", "wave", {frames(800ms, 200ms), frames(100ms, 900ms)}}}}, folder.path() / "anim");
+                                   {"elf", "wave", {frames(800ms, 200ms), frames(100ms, 900ms)}}}},
+                      folder.path() / "anim");
 
   Stage stage{load_game(folder.path()), "elf"};
   const Time time = stage.cast("wave") + 400ms;
   stage.ground.tick();
   const auto playing = [&](std::string_view part, double turn) {
     client::Client& client = stage.observer.client;
-    const auto found = client.playing(*client.find(stage.player.id()), {.time = time, .part = part, .turn = turn}).value();
+    const auto found =
+        client.playing(*client.find(stage.player.id()), {.time = time, .part = part, .turn = turn}).value();
     return std::tuple{found.direction, found.frame, found.at, found.exact};
   };
 
@@ -297,14 +302,17 @@ std::string problem_with(const std::map<std::string, std::string>& more) {
 
 TEST(ActingMistakes, AreNamed) {
   const auto skill = [](const std::string& fields) {
-    return problem_with({{"skills.toml", "[odd]\n" + fields},
-                         {"archetypes.toml", "[oddity]\nskills = ['odd']\nanimation = 'fencer'"}});
+    return problem_with(
+        {{"skills.toml", "[odd]\n" + fields}, {"archetypes.toml", "[oddity]\nskills = ['odd']\nanimation = 'fencer'"}});
   };
-  const auto effect = [](const std::string& fields) { return problem_with({{"effects.toml", "[odd]\nduration = 5\n" + fields}}); };
+  const auto effect = [](const std::string& fields) {
+    return problem_with({{"effects.toml", "[odd]\nduration = 5\n" + fields}});
+  };
 
   for (const auto& [problem, expected] : std::vector<std::pair<std::string, std::string>>{
            {skill("action = 'swong'"), R"("fencer" has no action "swong" for the skill "odd")"},
-           {skill("action = 'thrust'\nevent = 'hot'"), R"("thrust" of "fencer" has no event "hot" for the skill "odd")"},
+           {skill("action = 'thrust'\nevent = 'hot'"),
+            R"("thrust" of "fencer" has no event "hot" for the skill "odd")"},
            {skill("event = 'hit'"), "odd.action: is required"},
            {skill("action = { loop = 'chant' }\nevent = 'pulse'"), "odd.channel_time: is required"},
            {skill("action = 'thrust'\nsteps = [{ event = 'hit', at = 5 }]"), "beside `event`"},

@@ -112,9 +112,10 @@ TEST(ImportedRoll, MovesItsCasterAsFarAsItsAnimatorMadeItOrToAWall) {
   if (!std::filesystem::exists(source)) GTEST_SKIP() << source << " is absent";
 
   const TempFolder folder;
-  write_acting_game(folder, {{"game.toml", "animation.archives = ['anim']"},
-                             {"skills.toml", "[dodge]\ndash = 'Roll_RM'"},
-                             {"archetypes.toml", "[dummy]\nplayer = true\nskills = ['dodge']\nanimation = 'mannequin'"}});
+  write_acting_game(folder,
+                    {{"game.toml", "animation.archives = ['anim']"},
+                     {"skills.toml", "[dodge]\ndash = 'Roll_RM'"},
+                     {"archetypes.toml", "[dummy]\nplayer = true\nskills = ['dodge']\nanimation = 'mannequin'"}});
   anim_import::import_into(folder.path() / "anim", {.files = {source}, .id = "mannequin"});
 
   Stage stage{load_game(folder.path()), "dummy"};

@@ -43,7 +43,8 @@ struct Stage {
 
   /// Returns once the shard has begun it, with that time.
   Time cast(std::string_view skill, EntityId target = {}, Vec3 point = {}) {
-    const auto attempt = player.client.cast({.skill = ground.game.skill(skill), .target = target, .point = point, .yaw = 0});
+    const auto attempt =
+        player.client.cast({.skill = ground.game.skill(skill), .target = target, .point = point, .yaw = 0});
     EXPECT_FALSE(attempt.refusal);
 
     const std::size_t answers = player.heard.answers.size();

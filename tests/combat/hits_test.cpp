@@ -169,7 +169,8 @@ TEST_F(Hitting, NobodyIsRewoundAcrossATeleportAndOnlyAnEntryWithNoExcuseIsBlamed
   run_to(at(2000));
   world().teleport(blinker, {{.x = 25}});
   const auto list_it = [&] {
-    return struck_by(hero, {.skill = cleave, .hits = {blinker}, .stamp = world().now(), .heard = world().now() - 100ms});
+    return struck_by(hero,
+                     {.skill = cleave, .hits = {blinker}, .stamp = world().now(), .heard = world().now() - 100ms});
   };
 
   EXPECT_EQ(list_it(), Ids{});

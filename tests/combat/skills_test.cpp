@@ -772,6 +772,41 @@ TEST_F(Skills, ExcuseEndsAfterAMinuteAndHasteExcusesNoOwnCooldown) {
   EXPECT_EQ(blames(), Reasons{"cooldown"});
 }
 
+TEST_F(Skills, ExcuseEndsForGoodOnceTheClientHasHeardOfTheChange) {
+  const SkillId jab = add(Skill{.cooldown = 100s});
+  face_off();
+  run_to(at(1000));
+  order(hero, deed::Use{jab});
+  run_to(at(2000));
+  const auto cast_having_heard = [&](Time heard) {
+    return send(hero, Cast{.skill = jab, .stamp = world().now(), .heard = heard});
+  };
+
+  EXPECT_EQ(cast_having_heard(at(1000)), "cooldown");
+  EXPECT_EQ(blames(), Reasons{});
+  EXPECT_EQ(cast_having_heard(at(1050)), "cooldown");
+  EXPECT_EQ(cast_having_heard(at(0)), "cooldown");
+  EXPECT_EQ(blames(), (Reasons{"cooldown", "cooldown"}));
+}
+
+TEST_F(Skills, ExcuseLastsUntilTheClientHearsOfACastThatItMadeInIgnorance) {
+  const SkillId jab = add(Skill{.global_cooldown = 1s});
+  face_off();
+  run_to(at(1000));
+  give(hero, haste, -0.5);
+  const auto arrives = [&](std::int64_t time, std::int64_t stamp, std::int64_t heard) {
+    run_to(at(time));
+    return send(hero, Cast{.skill = jab, .stamp = at(stamp), .heard = at(heard)});
+  };
+
+  // It reckons on 1 s for the first, which has taken 2 s, and has no verdict yet when it makes the second.
+  EXPECT_EQ(arrives(2000, 1000, 950), "accepted");
+  EXPECT_EQ(arrives(2100, 2000, 1900), "global_cooldown");
+  EXPECT_EQ(blames(), Reasons{});
+  EXPECT_EQ(arrives(2200, 2100, 2050), "global_cooldown");
+  EXPECT_EQ(blames(), Reasons{"global_cooldown"});
+}
+
 TEST_F(Skills, SwappingGearAndBackdatingGainNoChargeGroupOrCombo) {
   const SkillId opener = add(Skill{.cooldown = 1s, .charges = 2, .steps = {{.amount = Amount{}}}});
   const SkillId finisher = add(Skill{

@@ -355,6 +355,46 @@ TEST_F(Program, BotsPlayOverBothTransportsAndReport) {
   EXPECT_EQ(server.stop().status, 0);
 }
 
+TEST_F(Program, BotsWaitOutASimulatedRoundTrip) {
+  Server server{serve()};
+  const json::object result = run_json(
+      {"bots", "--connect", server.listen, "--count", "4", "--seconds", "2", "--rtt", "200", "--jitter", "20"});
+
+  EXPECT_EQ(result.at("connected"), 4);
+  EXPECT_GE(result.at("confirm_ms_p99").as_int64(), 200);
+  EXPECT_EQ(server.stop().status, 0);
+}
+
+TEST_F(Program, NetcheckRunsForItsTracesLengthAndDrawsAChart) {
+  folder.write("road.up", "100\r\n200\r\n4000\r\n");
+  const std::string trace = folder.path() / "road.up";
+  const std::string chart = folder.path() / "lag.svg";
+  const json::object result = run_json({"netcheck", kArena, "--trace", trace, "--chart", chart});
+
+  EXPECT_EQ(result.at("seconds"), 4);
+  EXPECT_GT(result.at("casts_stale").as_int64(), 0);
+  for (const char* key : {"casts_sent", "casts_accepted", "suspicions", "corrections", "dps_ratio", "gained_ms"}) {
+    EXPECT_TRUE(result.contains(key) && result.at(key).is_number()) << key;
+  }
+  EXPECT_TRUE(std::filesystem::exists(chart));
+
+  folder.write("road.up", "100\n50\n");
+  expect_failure({"netcheck", kArena, "--trace", trace}, 1, "road.up:2: times may not go back");
+}
+
+TEST_F(Program, EachSeedThatFailsIsNamedWithTheCommandThatRepeatsIt) {
+  const TempFolder broken;
+  std::filesystem::copy(FRAY_SOURCE_DIR "/examples/bench", broken.path(), std::filesystem::copy_options::recursive);
+  broken.write("scripts/ignite.lua", "return { value = function() error('planted') end }");
+  const std::string flags = " --scene siege --bots 6 --seconds 5 --faults --seed ";
+  const Outcome outcome = run({"sim", broken.path(), "--scene", "siege", "--bots", "6", "--seconds", "5", "--faults",
+                               "--seed", "8", "--seeds", "2", "--json"});
+
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_EQ(result_of(outcome).at("seeds_failed"), 2);
+  EXPECT_THAT(outcome.err, HasSubstr("seed 9 failed. To repeat it: fray sim " + broken.path().string() + flags + "9"));
+}
+
 TEST_F(Program, BotsThatLoseTheirShardSayWhyAndFail) {
   Server server{serve()};
   Process bots{FRAY_PROGRAM, {"bots", "--connect", server.listen, "--count", "3", "--seconds", "1000", "--json"}};

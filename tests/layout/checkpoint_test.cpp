@@ -20,6 +20,8 @@ const std::set<std::string> kFleeting{"agenda.hpp roots_",       "agenda.hpp cha
                                       "borders.hpp side_",       "borders.hpp squares_",
                                       "borders.hpp candidates_", "borders.hpp passages_",
                                       "dispatch.hpp due_",       "footwork.hpp nearby_",
+                                      "hindsight.hpp target_",   "hindsight.hpp shown_from_",
+                                      "hindsight.hpp oldest_",   "hindsight.hpp newest_",
                                       "influence.hpp parts_",    "influence.hpp contributions_",
                                       "journal.hpp published_",  "minds.hpp s_",
                                       "paths.hpp straight_",     "scripts.hpp source_",

@@ -39,7 +39,8 @@ TEST_P(RewindTest, AHitOnTheEdgeOfWhatTheClientShowedCountsAtTwoHundredMilliseco
   }
 
   runner.act = [&] {
-    if (!runner.client.walking()) runner.client.walk({{66 + GetParam() + random.between(-2, 2), 0, random.between(70, 90)}});
+    if (!runner.client.walking())
+      runner.client.walk({{66 + GetParam() + random.between(-2, 2), 0, random.between(70, 90)}});
   };
   int listed = 0;
   hunter.act = [&] {

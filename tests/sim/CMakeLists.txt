@@ -1,1 +1,1 @@
-fray_test(sim fray::session fray::sim)
+fray_test(sim fray::proto fray::session fray::sim)

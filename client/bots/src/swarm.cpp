@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <deque>
 #include <utility>
 #include <vector>
 
@@ -26,6 +25,11 @@ Millis percentile_99(const std::map<Millis, std::uint64_t>& counts) {
   return {};
 }
 
+void add(client::Traffic& total, const client::Traffic& more) {
+  total = {total.frames + more.frames, total.bytes + more.bytes, total.moves + more.moves,
+           total.move_bytes + more.move_bytes};
+}
+
 double ratio(std::uint64_t amount, double over) {
   return over > 0 ? static_cast<double>(amount) / over : 0;
 }
@@ -45,13 +49,16 @@ struct Swarm::State {
   Connect connect;
   Random seeds{settings.seed};
   std::shared_ptr<client::AssetCache> cache = std::make_shared<client::AssetCache>();
-  std::deque<Bot> bots;
+  std::vector<std::unique_ptr<Bot>> bots;
   /// By bot.
+  std::vector<client::Login> logins;
   std::vector<Millis> turns;
 
   Tally tally;
   Millis measured_from{};
   client::Traffic traffic_before;
+  /// Of the clients that restart() has replaced.
+  client::Traffic traffic_past;
 };
 
 void Swarm::State::add_bot(Millis local) {
@@ -67,12 +74,13 @@ void Swarm::State::add_bot(Millis local) {
     if (!open.empty()) login.archetype = open[number % open.size()];
   }
 
-  connect(bots.emplace_back(login, cache, settings, seeds.next()).client());
+  logins.push_back(login);
+  connect(bots.emplace_back(std::make_unique<Bot>(login, cache, settings, seeds.next()))->client());
   turns.push_back(local + Millis{seeds.below(kTurn.count())});
 }
 
 std::size_t Swarm::State::count(client::Status status) const {
-  return std::ranges::count(bots, status, [](const Bot& bot) { return bot.client().status(); });
+  return std::ranges::count(bots, status, [](const auto& bot) { return bot->client().status(); });
 }
 
 bool Swarm::State::more_to_come() const {
@@ -81,16 +89,12 @@ bool Swarm::State::more_to_come() const {
 
 const Bot* Swarm::State::first_in() const {
   const auto found = std::ranges::find_if(bots, &Bot::joined);
-  return found == bots.end() ? nullptr : &*found;
+  return found == bots.end() ? nullptr : found->get();
 }
 
 client::Traffic Swarm::State::traffic() const {
-  client::Traffic total;
-  for (const Bot& bot : bots) {
-    const client::Traffic& own = bot.client().traffic();
-    total = {total.frames + own.frames, total.bytes + own.bytes, total.moves + own.moves,
-             total.move_bytes + own.move_bytes};
-  }
+  client::Traffic total = traffic_past;
+  for (const auto& bot : bots) add(total, bot->client().traffic());
   return total;
 }
 
@@ -98,7 +102,7 @@ Swarm::Swarm(Settings settings, Connect connect) : state_(new State{std::move(se
 
 Swarm::~Swarm() = default;
 
-void Swarm::update(Millis local) {
+void Swarm::update(Millis local, const Clocks& clocks) {
   State& s = *state_;
   if (s.more_to_come()) {
     // They go one at a time until one is in, so that the assets are fetched once.
@@ -113,8 +117,15 @@ void Swarm::update(Millis local) {
     if (local < s.turns[index]) continue;
 
     s.turns[index] += (local - s.turns[index]) / kTurn * kTurn + kTurn;
-    s.bots[index].take_turn(local, s.tally);
+    if (const auto own = clocks ? clocks(index) : local) s.bots[index]->take_turn(*own, s.tally);
   }
+}
+
+client::Client& Swarm::restart(std::size_t bot) {
+  State& s = *state_;
+  add(s.traffic_past, s.bots.at(bot)->client().traffic());
+  s.bots[bot] = std::make_unique<Bot>(s.logins[bot], s.cache, s.settings, s.seeds.next());
+  return s.bots[bot]->client();
 }
 
 bool Swarm::gathering() const {
@@ -134,7 +145,8 @@ void Swarm::start_measuring(Millis local) {
 Report Swarm::report(Millis local) const {
   const State& s = *state_;
   Report report = s.tally.counts;
-  for (const Bot& bot : s.bots) {
+  for (const auto& each : s.bots) {
+    const Bot& bot = *each;
     if (bot.joined()) ++report.connected;
     const client::Status status = bot.client().status();
     if (status != client::Status::closed && status != client::Status::resuming) continue;

@@ -174,6 +174,7 @@ void Client::State::send(const Client& client, Cast cast) {
   cast.target = skill.targeted() ? cast.target : EntityId{};
   cast.point = skill.aim == Skill::Aim::point ? aim.position : Vec3{};
   cast.yaw = skill.aim == Skill::Aim::self ? std::optional{yaw} : std::nullopt;
+  cast.heard = clock.heard();
   cast.stamp = clock.now();
   cast.lead.reset();
 
@@ -184,7 +185,8 @@ void Client::State::send(const Client& client, Cast cast) {
     playing->walker.lead(*curve, clock.now());
   }
   outbox.add(cast);
-  playing->casts.start({cast.request, known, clock.now(), haste(client), switches_off, local, schedule_of(skill, actor)});
+  playing->casts.start(
+      {cast.request, known, clock.now(), haste(client), switches_off, local, schedule_of(skill, actor)});
 }
 
 void Client::State::release_held(const Client& client) {

@@ -12,28 +12,43 @@ namespace fray::client {
 class Clock {
  public:
   void hear(Time time, Millis local) {
-    if (!heard_at_ || time > estimate(local)) {
-      heard_ = time;
-      heard_at_ = local;
-    }
     advance(local);
+    if (!latest_ || time > estimate()) {
+      anchor_ = time;
+      since_anchor_ = {};
+    }
+    latest_ = std::max(time, latest_.value_or(time));
+    now_ = std::max(now_, estimate());
   }
 
   void advance(Millis local) {
-    if (heard_at_) now_ = std::max(now_, estimate(local));
+    const Millis gap = local - local_;
+    local_ = local;
+    if (!latest_ || gap > kLongestGap) return;
+
+    since_anchor_ += gap;
+    now_ = std::max(now_, estimate());
   }
 
   Time now() const { return now_; }
+  /// The time of the latest frame.
+  Time heard() const { return latest_.value_or(Time{}); }
 
  private:
-  Time estimate(Millis local) const {
+  /// A longer gap between two readings may be a sleep, which a machine times coarsely. It counts for nothing, and the
+  /// next frame makes it up.
+  static constexpr Millis kLongestGap{2000};
+
+  Time estimate() const {
     // Two readings in whole milliseconds can be almost one further apart than the moments that they were taken at.
-    const Millis elapsed = std::max(Millis{0}, local - *heard_at_ - Millis{1});
-    return heard_ + elapsed - (elapsed + Millis{4999}) / 5000;
+    const Millis elapsed = std::max(Millis{0}, since_anchor_ - Millis{1});
+    return anchor_ + elapsed - (elapsed + Millis{4999}) / 5000;
   }
 
-  Time heard_;
-  std::optional<Millis> heard_at_;
+  Time anchor_;
+  Millis since_anchor_{};
+  std::optional<Time> latest_;
+  Millis local_{};
   Time now_;
 };
 

@@ -66,7 +66,8 @@ Step read_step(const assets::Step& in) {
     if (in.has_gap()) dash.gap = measure_of(in.gap());
     step.own_deeds.emplace_back(std::move(dash));
   }
-  if (in.has_rush()) step.own_deeds.emplace_back(deed::Rush{std::max(0.001, measure_of(in.rush())), measure_of(in.gap())});
+  if (in.has_rush())
+    step.own_deeds.emplace_back(deed::Rush{std::max(0.001, measure_of(in.rush())), measure_of(in.gap())});
   if (in.has_blink()) step.own_deeds.emplace_back(deed::Blink{measure_of(in.blink())});
   return step;
 }

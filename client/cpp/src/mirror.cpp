@@ -58,7 +58,8 @@ Gesture read_gesture(const wire::Acting::Gesture& in, const Rules& rules) {
 Acting read_acting(const wire::Acting& in, const Rules& rules) {
   Acting acting{.hit_stop = {time_of(in.hit_stop().start()), Millis{in.hit_stop().duration()}}};
   if (in.has_gesture()) acting.gesture = read_gesture(in.gesture(), rules);
-  if (in.has_stop_frame()) acting.stop_frame = Cue{clip_of(rules, in.stop_frame().clip()), Millis{in.stop_frame().at()}};
+  if (in.has_stop_frame())
+    acting.stop_frame = Cue{clip_of(rules, in.stop_frame().clip()), Millis{in.stop_frame().at()}};
   return acting;
 }
 

@@ -70,6 +70,7 @@ void Outbox::add(const Cast& cast) {
   out.set_request(cast.request);
   out.set_skill(static_cast<std::uint32_t>(cast.skill));
   out.set_target(cast.target.value);
+  out.set_heard(cast.heard.time_since_epoch().count());
   if (cast.yaw) out.set_yaw(static_cast<float>(*cast.yaw));
   for (const EntityId hit : cast.hits) out.add_hits(hit.value);
   if (cast.lead) write(*cast.lead, *out.mutable_lead());

@@ -6,7 +6,8 @@
 
 namespace fray::client {
 
-std::optional<Motion> predict_move(const Client& client, Cast& cast, const Skill& skill, const Actor& actor, Pose aim, double haste) {
+std::optional<Motion> predict_move(const Client& client, Cast& cast, const Skill& skill, const Actor& actor, Pose aim,
+                                   double haste) {
   const Archetype& archetype = actor.archetype;
   if (client.body() != client.self().id || !on_legs(archetype)) return std::nullopt;
 

@@ -17,7 +17,10 @@ Millis local_time() {
   return std::chrono::floor<Millis>(std::chrono::steady_clock::now().time_since_epoch());
 }
 
-Transport::Transport() : network_({.max_frame = kMaxFrame}) {}
+Transport::Transport(link::Conditions conditions, std::uint64_t seed)
+    : conditions_(std::move(conditions)), seeds_(seed), network_({.max_frame = kMaxFrame}) {
+  link::check(conditions_);
+}
 
 Transport::~Transport() {
   for (const Line& line : down_) line.client->close("disconnected");
@@ -26,7 +29,10 @@ Transport::~Transport() {
 }
 
 void Transport::connect(Client& client, const net::Address& address, net::Transport kind) {
-  dial({&client, address, kind});
+  Line line{&client, address, kind};
+  if (!conditions_.perfect())
+    line.lag = std::make_shared<Lag>(Lag{link::Link{conditions_, seeds_.next(), local_time()}});
+  dial(line);
 }
 
 void Transport::disconnect(Client& client) {
@@ -41,6 +47,7 @@ void Transport::poll() {
   // Read first, so that a pause of the caller's own is not taken for the shard's silence.
   const Millis now = local_time();
   network_.poll();
+  for (auto next = lines_.begin(); !conditions_.perfect() && next != lines_.end();) release((next++)->first, now);
   tend(now);
 }
 
@@ -70,11 +77,28 @@ void Transport::tend(Millis now) {
   }
 }
 
+void Transport::release(net::ConnectionId connection, Millis now) {
+  Client& client = *lines_.at(connection).client;
+  Lag& lag = *lines_.at(connection).lag;
+  if (lag.link.drops(now)) return drop(connection, "the simulated link dropped the connection");
+
+  while (const auto packet = lag.up.pop(now)) network_.send(connection, *packet->frame);
+  while (const auto packet = lag.down.pop(now)) {
+    if (!packet->frame) return drop(connection, lag.ending);
+    client.receive(*packet->frame, local_time());
+  }
+  send(connection, client);
+}
+
 void Transport::opened(net::ConnectionId /*connection*/) {}
 
 void Transport::received(net::ConnectionId connection, std::string_view frame) {
   const auto found = lines_.find(connection);
   if (found == lines_.end()) return;
+
+  if (const auto& lag = found->second.lag) {
+    return lag->down.push({std::string{frame}, local_time(), lag->link.arrival(link::Way::down, local_time())});
+  }
 
   Client& client = *found->second.client;
   client.receive(frame, local_time());
@@ -91,21 +115,39 @@ void Transport::violated(net::ConnectionId connection, std::string_view reason) 
 }
 
 void Transport::closed(net::ConnectionId connection, std::string_view reason) {
-  drop(connection, reason);
+  const auto found = lines_.find(connection);
+  if (found == lines_.end() || !found->second.lag) return drop(connection, reason);
+
+  // What the shard said last is still on its way.
+  found->second.lag->ending = reason;
+  found->second.lag->down.push({std::nullopt});
 }
 
 void Transport::dial(const Line& line) {
+  if (line.lag) {
+    line.lag->up.clear();
+    line.lag->down.clear();
+  }
   const net::ConnectionId connection = network_.connect(line.address, line.kind, *this);
   lines_.emplace(connection, line);
   send(connection, *line.client);
 }
 
 void Transport::send(net::ConnectionId connection, Client& client) {
+  Lag* lag = conditions_.perfect() ? nullptr : lines_.at(connection).lag.get();
   for (auto frame = client.take_frame(); !frame.empty(); frame = client.take_frame()) {
-    network_.send(connection, frame);
+    if (lag != nullptr) {
+      lag->up.push({std::string{frame}, local_time(), lag->link.arrival(link::Way::up, local_time())});
+    } else {
+      network_.send(connection, frame);
+    }
     if (client.status() != Status::closed) return;
   }
-  if (client.status() == Status::closed) drop(connection, {});
+  if (client.status() != Status::closed) return;
+
+  // A logout does not wait for a simulated link, since the program may be ending.
+  while (lag != nullptr && !lag->up.empty()) network_.send(connection, *lag->up.pop(Millis::max())->frame);
+  drop(connection, {});
 }
 
 void Transport::drop(net::ConnectionId connection, std::string_view reason) {

@@ -56,7 +56,8 @@ bool Bodies::enter(EntityId entity, Motion motion) {
   const bool was_carried = body.motion.curve() || body.riding();
   if (was_carried || motion.curve() || motion.state == MotionState::ride) ++body.displacements;
   if (was_carried && !motion.curve()) set_pose(entity, footing(entity));
-  if (body.riding() || motion.state == MotionState::ride || motion.state == MotionState::dead) body.trail.cut(context_.now);
+  if (body.riding() || motion.state == MotionState::ride || motion.state == MotionState::dead)
+    body.trail.cut(context_.now);
 
   if (motion.curve()) {
     begin_curve(entity, motion);

@@ -9,7 +9,7 @@ namespace {
 
 /// A script that makes up slots' names cannot grow a character without bound.
 constexpr std::size_t kMaxSlots = 256;
-/// An excuse only spares a refused cast its suspicion, so it can afford to be generous.
+/// How long a client may go without news. Its clock runs on meanwhile, so what it then casts is not even stale.
 constexpr Millis kLongestStall{60'000};
 
 void grant(std::map<SkillId, std::uint32_t>& ranks, const Kit& kit) {
@@ -21,7 +21,7 @@ void grant(std::map<SkillId, std::uint32_t>& ranks, const Kit& kit) {
 void Books::add(EntityId entity) {
   books_.add(entity);
   rebuild(entity);
-  books_[entity].surprised.reset();
+  books_[entity].surprised = Time::min();
 }
 
 void Books::equip(EntityId entity, const deed::Equip& equip) {
@@ -54,7 +54,7 @@ void Books::set_build(EntityId entity, const Build& build) {
   if (build.level != books_[entity].build.level) context_.journal.changed(entity, Change::kLevel);
   books_[entity].build = build;
   rebuild(entity);
-  books_[entity].surprised.reset();
+  books_[entity].surprised = Time::min();
 }
 
 void Books::rebuild(EntityId entity) {
@@ -214,13 +214,19 @@ void Books::recharge(EntityId entity, const deed::Recharge& recharge) {
   if (known != nullptr && known->mounted) shorten(bodies_[entity].motion.vehicle);
 }
 
-bool Books::excused(EntityId entity, Time stamp) const {
-  const auto surprised = books_[entity].surprised;
-  return surprised && stamp <= *surprised + longest_stall();
+void Books::acknowledge(EntityId entity, Time heard) {
+  books_[entity].heard = std::max(books_[entity].heard, std::min(heard, context_.now));
 }
 
-Millis Books::longest_stall() const {
-  return context_.lag.window + kLongestStall;
+void Books::note_accepted(EntityId entity) {
+  Book& book = books_[entity];
+  if (book.heard <= std::max(book.surprised, stats_.haste_changed(entity))) book.misjudged = context_.now;
+}
+
+bool Books::unheard(EntityId entity, Time change, Time stamp) const {
+  // A change between two steps has the time of the first, and is sent with the second.
+  const Book& book = books_[entity];
+  return book.heard <= std::max(change, book.misjudged) && stamp <= change + context_.lag.window + kLongestStall;
 }
 
 }  // namespace fray

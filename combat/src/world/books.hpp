@@ -44,10 +44,15 @@ class Books {
 
   /// The server has changed what the entity may cast, or when, in a way that its client could not foresee.
   void surprise(EntityId entity) { books_[entity].surprised = context_.now; }
-  /// Whether a client that stamped a cast then may not have heard of the latest surprise.
-  bool excused(EntityId entity, Time stamp) const;
-  /// How long a client may go without news. Its clock runs on meanwhile, so what it then casts is not even stale.
-  Millis longest_stall() const;
+  /// Its client has heard of all that happened before that time, and cannot take that back.
+  void acknowledge(EntityId entity, Time heard);
+  /// A client's cast is accepted. If it was made in ignorance, the client's books are wrong until it hears of that.
+  void note_accepted(EntityId entity);
+  /// Whether a client that stamped a cast then may have had wrong books, by a surprise or by a change of haste.
+  bool excused(EntityId entity, Time stamp) const { return unheard(entity, books_[entity].surprised, stamp); }
+  bool excused_by_haste(EntityId entity, Time stamp) const {
+    return unheard(entity, stats_.haste_changed(entity), stamp);
+  }
 
   void visit_state(auto& visit) { visit(books_); }
 
@@ -58,9 +63,13 @@ class Books {
     std::vector<TalentId> talents;
     std::vector<KnownSkill> skills;
     Cooldowns cooldowns;
-    std::optional<Time> surprised;
+    Time surprised = Time::min();
+    Time heard;
+    /// When the latest cast that was made in ignorance was accepted.
+    Time misjudged = Time::min();
   };
 
+  bool unheard(EntityId entity, Time change, Time stamp) const;
   void choose_kits(EntityId entity);
   /// Its gear by slot, and then its talents.
   std::vector<const Kit*> kits(EntityId entity) const;

@@ -36,7 +36,9 @@ class Borders final : public Space {
   void set_target(EntityId observer, EntityId target) override { space_.set_target(observer, target); }
   void near(Vec3 centre, double radius, std::vector<EntityId>& found) override { space_.near(centre, radius, found); }
   bool sees(EntityId observer, EntityId subject) const override { return space_.sees(observer, subject); }
-  bool seen_since(EntityId observer, EntityId subject, Time since) const override { return space_.seen_since(observer, subject, since); }
+  bool seen_since(EntityId observer, EntityId subject, Time since) const override {
+    return space_.seen_since(observer, subject, since);
+  }
   Millis screen_age(EntityId observer, EntityId subject) const override { return space_.screen_age(observer, subject); }
 
   void visit_state(auto& visit) { visit(entries_); }

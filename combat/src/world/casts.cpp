@@ -75,6 +75,7 @@ Verdict Casts::judge(EntityId caster, const Waiting& waiting) {
   TimeError& time = casters_[caster].time;
   const Cast& cast = waiting.cast;
   Verdict verdict{.entity = caster, .request = cast.request, .skill = cast.skill};
+  if (cast.stamp) books_.acknowledge(caster, cast.heard);
 
   const KnownSkill* known = books_.find(caster, cast.skill);
   if (known == nullptr) {
@@ -140,7 +141,11 @@ void Casts::begin(EntityId caster, Waiting waiting) {
   const KnownSkill known = *books_.find(caster, cast.skill);
   const Skill& skill = *known.skill;
 
-  if (!cast.stamp) books_.surprise(caster);
+  if (cast.stamp) {
+    books_.note_accepted(caster);
+  } else {
+    books_.surprise(caster);
+  }
   books_.start_cooldowns(caster, known, cast.stamp.value_or(context_.now), haste(caster));
   if (switches_off(caster, skill)) return effects_.remove(caster, *skill.toggle);
 
@@ -163,8 +168,7 @@ bool Casts::blameworthy(EntityId caster, Refusal refusal, Time stamp) const {
     case Refusal::time_error: return true;
     case Refusal::unknown_skill:
     case Refusal::cooldown: return !books_.excused(caster, stamp);
-    case Refusal::global_cooldown:
-      return !books_.excused(caster, stamp) && !stats_.haste_changed_since(caster, stamp - books_.longest_stall());
+    case Refusal::global_cooldown: return !books_.excused(caster, stamp) && !books_.excused_by_haste(caster, stamp);
     default: return false;
   }
 }

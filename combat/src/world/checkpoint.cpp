@@ -50,7 +50,9 @@ struct Playback {
   void operator()(const Order& order) const { world.perform(order); }
   void operator()(const World::Spawn& spawn) const { world.spawn(spawn); }
   void operator()(const taped::Despawn& call) const { world.despawn(call.entity); }
-  void operator()(const taped::SetModifiers& call) const { world.set_modifiers(call.entity, call.source, call.modifiers); }
+  void operator()(const taped::SetModifiers& call) const {
+    world.set_modifiers(call.entity, call.source, call.modifiers);
+  }
   void operator()(const taped::Restore& call) const { world.restore(call.entity, call.snapshot); }
   void operator()(const taped::Enter& call) const { world.enter(call.entity, call.arrival); }
   void operator()(const taped::Leave& call) const { world.leave(call.entity); }
@@ -68,7 +70,8 @@ void World::record(std::string* tape) {
 
 const Events* World::play(std::string_view& tape) {
   Playback playback{*this};
-  while (!tape.empty() && playback.events == nullptr) std::visit(playback, checkpoint::Reader{tape}.take<taped::Call>());
+  while (!tape.empty() && playback.events == nullptr)
+    std::visit(playback, checkpoint::Reader{tape}.take<taped::Call>());
   return playback.events;
 }
 

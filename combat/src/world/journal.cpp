@@ -33,8 +33,8 @@ const Events& Journal::publish() {
   std::swap(open_, published_);
 
   // Naming every array here makes a new one a compile error until it is cleared too.
-  auto& [verdicts, strikes, hits, lost_hits, interruptions, deaths, suspicions, script_failures, changes, crossings, switches,
-         landings, properties, messages, kicks, admissions, calls, receipts, diplomacy] = open_;
+  auto& [verdicts, strikes, hits, lost_hits, interruptions, deaths, suspicions, script_failures, changes, crossings,
+         switches, landings, properties, messages, kicks, admissions, calls, receipts, diplomacy] = open_;
   diplomacy = false;
   [](auto&... arrays) { (arrays.clear(), ...); }(verdicts, strikes, hits, lost_hits, interruptions, deaths, suspicions,
                                                  script_failures, changes, crossings, switches, landings, properties,

@@ -15,8 +15,14 @@ namespace fray {
 
 class Leads {
  public:
-  Leads(Context& context, const Actors& actors, Bodies& bodies, Steering& steering, const Targeting& targeting, const Casts& casts)
-      : context_(context), actors_(actors), bodies_(bodies), steering_(steering), targeting_(targeting), casts_(casts) {}
+  Leads(Context& context, const Actors& actors, Bodies& bodies, Steering& steering, const Targeting& targeting,
+        const Casts& casts)
+      : context_(context),
+        actors_(actors),
+        bodies_(bodies),
+        steering_(steering),
+        targeting_(targeting),
+        casts_(casts) {}
 
   void remove(EntityId entity);
 

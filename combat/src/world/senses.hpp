@@ -31,7 +31,9 @@ class Senses {
 
   void on_timer();
 
-  void visit_state(auto& visit) { visit(watches_, watchers_, watcher_count_, diplomacy_seen_, timer_set_, alerted_, view_cleared_); }
+  void visit_state(auto& visit) {
+    visit(watches_, watchers_, watcher_count_, diplomacy_seen_, timer_set_, alerted_, view_cleared_);
+  }
 
  private:
   /// The squares that a watcher's range overlaps. The default has none.

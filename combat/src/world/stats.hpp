@@ -54,7 +54,7 @@ class Stats {
   /// `cause` is the amount of the hit that fired a trigger.
   double value(const Amount& amount, const Source& source, double cause = 0) const;
 
-  bool haste_changed_since(EntityId entity, Time time) const { return entries_[entity].haste_changed > time; }
+  Time haste_changed(EntityId entity) const { return entries_[entity].haste_changed; }
 
   std::int64_t health(EntityId entity) const { return entries_[entity].health; }
   std::int64_t max_health(EntityId entity) const { return entries_[entity].max_health; }

@@ -8,9 +8,10 @@ namespace fray {
 
 class Strikes {
  public:
-  Strikes(Context& context, Actors& actors, const Bodies& bodies, const Sides& sides, Targeting& targeting, Pipeline& pipeline,
-          Scripts& scripts)
-      : context_(context), actors_(actors),
+  Strikes(Context& context, Actors& actors, const Bodies& bodies, const Sides& sides, Targeting& targeting,
+          Pipeline& pipeline, Scripts& scripts)
+      : context_(context),
+        actors_(actors),
         bodies_(bodies),
         sides_(sides),
         targeting_(targeting),

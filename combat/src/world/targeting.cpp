@@ -71,8 +71,7 @@ bool Targeting::facing(EntityId caster, const Cast& cast, const Skill& skill) co
 
   // A target has width, and may have moved since the client saw it.
   const Pose at = aim(caster, cast, skill);
-  const double width =
-      skill.targeted() ? context_.archetype(cast.target).radius + leeway(caster, cast) : kPackingError;
+  const double width = skill.targeted() ? context_.archetype(cast.target).radius + leeway(caster, cast) : kPackingError;
   const double distance = flat_distance(bodies_.footing(caster).position, at.position);
   const double allowance = std::min(std::atan2(width, distance), skill.targeted() ? std::numbers::pi : kMostPointError);
   const auto within = [&](std::optional<double> arc, double middle) {
@@ -176,7 +175,8 @@ std::span<const EntityId> Targeting::verify(const Query& query, const Cast& cast
   return selected_;
 }
 
-std::optional<Refusal> Targeting::check_entry(const Query& query, const Cast& cast, EntityId target, double slack) const {
+std::optional<Refusal> Targeting::check_entry(const Query& query, const Cast& cast, EntityId target,
+                                              double slack) const {
   const EntityId caster = query.source.entity;
   if (!context_.roster.exists(target) || !selects(query, target) || !shown(caster, target)) return Refusal::no_target;
 
@@ -203,7 +203,8 @@ bool Targeting::forged(const Query& query, const Cast& cast, EntityId target) co
   const Cylinder body = cylinder(target);
   const double furthest = 2 * reach(query.shape) + body.radius + kFarOut;
   const Hindsight shown_at{context_, bodies_, caster, cast, target};
-  return shown_at.whole() && !shown_at.any([&](Vec3 base, Vec3 /*foot*/) { return flat_distance(query.at.position, base) <= furthest; });
+  return shown_at.whole() &&
+         !shown_at.any([&](Vec3 base, Vec3 /*foot*/) { return flat_distance(query.at.position, base) <= furthest; });
 }
 
 bool Targeting::selects(const Query& query, EntityId target) const {

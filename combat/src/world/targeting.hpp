@@ -29,7 +29,8 @@ class Targeting {
     bool finds_hidden = true;
   };
 
-  Targeting(Context& context, const Stats& stats, const Bodies& bodies, const Sides& sides, const Influence& influence, Suspects& suspects);
+  Targeting(Context& context, const Stats& stats, const Bodies& bodies, const Sides& sides, const Influence& influence,
+            Suspects& suspects);
 
   /// A cast that is `under_way` may be a little past its range, and has no least range.
   std::optional<Refusal> check_aim(EntityId caster, const Cast& cast, const Skill& skill, bool under_way = false) const;

@@ -129,18 +129,18 @@ void Timelines::play_beat(EntityId caster) {
     if (!due || due->at != beat) continue;
 
     const Release aimed{.source = sides_.source(caster, run.powered_by),
-                .cause = run.cast.skill,
-                .rank = run.known.rank,
-                .script = skill.script,
-                .tags = skill.tags,
-                .step = {run.known.skill, &step},
-                .step_number = number,
-                .self = caster,
-                .target = skill.aim == Skill::Aim::point ? EntityId{} : target,
-                .at = targeting_.aim(caster, run.cast, skill),
-                .pace = pace_of(skill, run.haste),
-                .triggered = run.chain.has_value(),
-                .silent = silent(run)};
+                        .cause = run.cast.skill,
+                        .rank = run.known.rank,
+                        .script = skill.script,
+                        .tags = skill.tags,
+                        .step = {run.known.skill, &step},
+                        .step_number = number,
+                        .self = caster,
+                        .target = skill.aim == Skill::Aim::point ? EntityId{} : target,
+                        .at = targeting_.aim(caster, run.cast, skill),
+                        .pace = pace_of(skill, run.haste),
+                        .triggered = run.chain.has_value(),
+                        .silent = silent(run)};
     const Cast* listed = beat == Millis{0} && &step == skill.listed_step() ? &run.cast : nullptr;
     for (std::uint32_t time = 0; time < due->times; ++time) steps_.run(aimed, listed);
   }

@@ -10,7 +10,8 @@ class Timelines {
  public:
   Timelines(Context& context, Actors& actors, Bodies& bodies, const Sides& sides, const Influence& influence,
             const Targeting& targeting, Steps& steps)
-      : context_(context), actors_(actors),
+      : context_(context),
+        actors_(actors),
         bodies_(bodies),
         sides_(sides),
         influence_(influence),

@@ -77,7 +77,8 @@ void World::perform(const Order& order) {
 }
 
 void World::set_modifiers(EntityId entity, std::uint32_t source, std::span<const Modifier> modifiers) {
-  const auto noted = systems_->tape.note<taped::SetModifiers>(entity, source, std::vector(modifiers.begin(), modifiers.end()));
+  const auto noted =
+      systems_->tape.note<taped::SetModifiers>(entity, source, std::vector(modifiers.begin(), modifiers.end()));
   for (const Modifier& modifier : modifiers) {
     if (!systems_->context.rules.attributes.contains(modifier.attribute) ||
         !std::isfinite(modifier.flat + modifier.percent)) {

@@ -56,7 +56,7 @@ int run_bots(BotsOptions options, Format format) {
   catch_stop_signals();
 
   Crowd crowd{options.swarm, net::Address::parse(options.connect),
-              options.websocket ? net::Transport::websocket : net::Transport::tcp};
+              options.websocket ? net::Transport::websocket : net::Transport::tcp, options.link.load()};
   const bool gathered = gather(crowd);
   crowd.swarm().start_measuring(client::local_time());
 

@@ -13,11 +13,22 @@
 #include <fray/content/game.hpp>
 #include <fray/map/load.hpp>
 #include <fray/map_import/import.hpp>
+#include <fray/sim/netcheck.hpp>
 #include <fray/workbench/dps.hpp>
 
 namespace fray::cli {
 
 enum class Format : std::uint8_t { text, json };
+
+struct LinkOptions {
+  /// But for the trace.
+  link::Conditions conditions;
+  /// A file; empty for none.
+  std::string trace;
+
+  /// Throws for a bad trace, or conditions that cannot be.
+  link::Conditions load() const;
+};
 
 struct ServeOptions {
   std::string game;
@@ -40,13 +51,14 @@ struct ServeOptions {
   std::optional<double> seconds;
 };
 int serve(const ServeOptions& options, Format format);
-int demo(ServeOptions options, const bots::Swarm::Settings& bots, Format format);
+int demo(ServeOptions options, const bots::Swarm::Settings& bots, const LinkOptions& link, Format format);
 
 struct BotsOptions {
   std::string connect = "127.0.0.1:7777";
   bool websocket = false;
   double seconds = 30;
   bots::Swarm::Settings swarm{.count = 10, .name = ""};
+  LinkOptions link;
 };
 int run_bots(BotsOptions options, Format format);
 
@@ -88,8 +100,24 @@ struct SimOptions {
   bots::Swarm::Settings swarm{.count = 50};
   /// A file; empty for none.
   std::string record;
+  bool faults = false;
+  /// How many to run, from the swarm's own up.
+  std::uint64_t seeds = 1;
 };
 int simulate(const SimOptions& options, Format format);
+
+struct NetcheckOptions {
+  std::string game;
+  /// But for what the fields below say.
+  sim::Netcheck settings;
+  LinkOptions link;
+  /// None for the trace's length, or with no trace the settings' own.
+  std::optional<double> seconds;
+  /// 0 for the scene's.
+  Millis window{};
+  std::string chart;
+};
+int netcheck(const NetcheckOptions& options, Format format);
 
 struct ReplayOptions {
   std::string file;

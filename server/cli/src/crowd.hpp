@@ -10,8 +10,10 @@ namespace fray::cli {
 
 class Crowd {
  public:
-  Crowd(const bots::Swarm::Settings& settings, const net::Address& shard, net::Transport kind)
-      : swarm_(settings, [this, shard, kind](client::Client& client) { transport_.connect(client, shard, kind); }) {}
+  Crowd(const bots::Swarm::Settings& settings, const net::Address& shard, net::Transport kind,
+        const link::Conditions& conditions)
+      : swarm_(settings, [this, shard, kind](client::Client& client) { transport_.connect(client, shard, kind); }),
+        transport_(conditions, settings.seed) {}
 
   bots::Swarm& swarm() { return swarm_; }
 

@@ -28,6 +28,9 @@ constexpr double kMaxSeconds = 1e8;
 constexpr std::uint64_t kMaxBots = 100'000;
 constexpr std::uint64_t kMaxSeed = std::numeric_limits<std::uint64_t>::max();
 constexpr double kMaxCoordinate = 1e6;
+/// In milliseconds.
+constexpr std::uint64_t kMaxDelay = 10'000;
+constexpr std::uint64_t kMaxPause = 86'400'000;
 
 /// Unlike CLI::Range, it refuses NaN.
 CLI::Validator between(double low, double high) {
@@ -91,6 +94,30 @@ void add_swarm_options(CLI::App& command, const std::string& count_flag, bots::S
 void add_cache_option(CLI::App& command, std::optional<double>& mebibytes) {
   command.add_option("--anim-cache-mb", mebibytes, "The animation cache's line, if not the game's")
       ->check(between(0, 1'000'000));
+}
+
+CLI::Option* add_millis(CLI::App& command, const std::string& flag, Millis& time, std::uint64_t least,
+                        std::uint64_t most, const std::string& help) {
+  return command.add_option_function<std::uint64_t>(
+                    flag, [&time](std::uint64_t given) { time = Millis{given}; }, help)
+      ->type_name("MS")
+      ->transform(whole_between(least, most))
+      ->default_str(time > Millis{0} ? std::to_string(time.count()) : "");
+}
+
+void add_link_options(CLI::App& command, LinkOptions& options) {
+  link::Conditions& link = options.conditions;
+  add_millis(command, "--rtt", link.rtt, 0, kMaxDelay, "Simulated link: the round trip");
+  add_millis(command, "--jitter", link.jitter, 0, kMaxDelay, "Link: each frame takes up to this much longer, each way");
+  command.add_option("--trace", options.trace, "Link: a Mahimahi trace, for the way to the shard")->type_name("FILE");
+  CLI::Option* stall = add_millis(command, "--stall", link.stall, 0, kMaxPause, "Link: stalls of this length");
+  add_millis(command, "--stall-every", link.stall_every, 1, kMaxPause, "Link: one stall in each such span")
+      ->needs(stall);
+  add_millis(command, "--drop-every", link.drop_every, 1, kMaxPause,
+             "Link: the connection drops once in each such span");
+  CLI::Option* outage =
+      add_millis(command, "--outage", link.outage, 0, kMaxPause, "Link: dead both ways, once, for this long");
+  add_millis(command, "--outage-at", link.outage_at, 0, kMaxPause, "Link: when that begins")->needs(outage);
 }
 
 void add_shard_options(CLI::App& command, ServeOptions& options) {
@@ -233,6 +260,7 @@ class Program {
     add_test();
     add_dps();
     add_sim();
+    add_netcheck();
     add_replay();
     add_map();
     add_anim();
@@ -277,9 +305,10 @@ class Program {
   void add_demo() {
     CLI::App& command =
         add(app_, "demo", "Run the example game with bots, and serve a live page of it",
-            "demo --bots 100 --http 127.0.0.1:9090", [this] { return demo(demo_, demo_bots_, format_); });
+            "demo --bots 100 --http 127.0.0.1:9090", [this] { return demo(demo_, demo_bots_, demo_link_, format_); });
     command.add_option("GAME", demo_.game, "A game's folder, in place of the example");
     add_swarm_options(command, "--bots", demo_bots_);
+    add_link_options(command, demo_link_);
     add_shard_options(command, demo_);
   }
 
@@ -290,6 +319,7 @@ class Program {
     add_address(command, "--connect", bots_.connect, "The shard's --listen address, or with --websocket its --http");
     command.add_flag("--websocket", bots_.websocket, "Connect over WebSocket");
     add_swarm_options(command, "--count", bots_.swarm);
+    add_link_options(command, bots_.link);
     command.add_option("--seconds", bots_.seconds, "How long they play once all are in")
         ->check(between(0, kMaxSeconds));
     command.add_option("--name", bots_.swarm.name,
@@ -365,8 +395,36 @@ class Program {
     command.add_option("--record", sim_.record, "A file to write a recording to, for `fray replay`");
     add_cache_option(command, sim_.anim_cache_mb);
     command.add_flag("--log", sim_.log, "Explain every cast and hit, on standard error");
+    command.add_flag("--faults", sim_.faults,
+                     "Add lag, stalls, drops, sleeps, relogs and the like, as the seed decides");
     command.add_option("--seed", sim_.swarm.seed, "The same seed gives the same hash")
         ->transform(whole_between(0, kMaxSeed));
+    command.add_option("--seeds", sim_.seeds, "Run this many seeds, from --seed up")
+        ->transform(whole_between(1, 1'000'000))
+        ->excludes("--record");
+  }
+
+  void add_netcheck() {
+    CLI::App& command = add(app_, "netcheck", "Measure what a link costs one player who runs and casts flat out",
+                            "netcheck examples/arena --rtt 150 --jitter 50 --stall 2500 --chart lag.svg",
+                            [this] { return netcheck(netcheck_, format_); });
+    sim::Netcheck& settings = netcheck_.settings;
+    command.add_option("GAME", netcheck_.game, "The game's folder")->required();
+    command.add_option("--seconds", netcheck_.seconds, "Of simulated time; by default the trace's length, or 60")
+        ->check(between(0.001, kMaxPause / 1000.0));
+    add_link_options(command, netcheck_.link);
+    command.add_option("--speed", settings.speed, "Above 1, a cheat whose clock runs this many times as fast")
+        ->check(between(0.01, 100));
+    add_millis(command, "--server-stall", settings.server_stall, 0, kMaxPause,
+               "The shard stands still, once, for this long");
+    command.add_flag("--upsets", settings.upsets, "Slow, teleport and knock back the player, and have it take rides");
+
+    command.add_option("--scene", settings.scene, "Whose tick and lag rules to use, if not the game's default");
+    add_millis(command, "--window", netcheck_.window, 1, 60'000, "In place of the scene's lag.window");
+    command.add_option("--archetype", settings.archetype, "Who plays; by default one with a combo, if there is one");
+    command.add_option("--seed", settings.seed, "For the link")->transform(whole_between(0, kMaxSeed));
+    command.add_option("--chart", netcheck_.chart, "Draw delay, time error and verdicts in this SVG file")
+        ->type_name("FILE");
   }
 
   void add_replay() {
@@ -450,12 +508,14 @@ class Program {
   ServeOptions serve_{.data = "fray-data"};
   ServeOptions demo_;
   bots::Swarm::Settings demo_bots_{.count = 60};
+  LinkOptions demo_link_;
   BotsOptions bots_;
   CheckOptions check_;
   std::string new_folder_;
   TestOptions test_;
   DpsOptions dps_;
   SimOptions sim_;
+  NetcheckOptions netcheck_;
   ReplayOptions replay_;
   MapOptions map_;
   AnimOptions anim_;

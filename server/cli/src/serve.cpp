@@ -72,17 +72,18 @@ int serve(const ServeOptions& options, Format format) {
   return 0;
 }
 
-int demo(ServeOptions options, const bots::Swarm::Settings& bots, Format format) {
+int demo(ServeOptions options, const bots::Swarm::Settings& bots, const LinkOptions& link, Format format) {
   if (options.game.empty()) options.game = shared_file("arena");
   const Game game = with_cache(load_game(options.game), options.anim_cache_mb);
   game.scene(bots.scene);
+  const link::Conditions conditions = link.load();
   catch_stop_signals();
   net::raise_descriptor_limit();
 
   Shard shard{game, shard_settings(options)};
   provide_services(options, shard);
-  const std::jthread players{[&bots, address = shard.listen_address()](const std::stop_token& stop) {
-    Crowd crowd{bots, address, net::Transport::tcp};
+  const std::jthread players{[&bots, &conditions, address = shard.listen_address()](const std::stop_token& stop) {
+    Crowd crowd{bots, address, net::Transport::tcp, conditions};
     while (!stop.stop_requested()) crowd.turn();
   }};
 

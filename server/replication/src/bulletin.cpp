@@ -27,7 +27,8 @@ void Bulletin::post(const Events& events) {
 void Bulletin::post_change(Change change) {
   const EntityId entity = change.entity;
   if (change.has(Change::kPose | Change::kMotion)) update_headline(entity);
-  if (change.has(Change::kMotion | Change::kAction | Change::kActing) || (change.has(Change::kPose) && standing(entity))) {
+  if (change.has(Change::kMotion | Change::kAction | Change::kActing) ||
+      (change.has(Change::kPose) && standing(entity))) {
     headlines_[entity.index()].changed_state = tick();
   }
   if (describer_.is_public(change)) describer_.state(change, draft(entity));

@@ -131,7 +131,8 @@ void Describer::state(Change change, wire::Update& out, EntityId reader) const {
   if (change.has(Change::kMotion)) motion(world_.motion(entity), *out.mutable_motion());
   if (change.has(Change::kAction)) action(world_.action(entity), *out.mutable_action());
   if (change.has(Change::kActing)) write_acting(world_.acting(entity), world_.now(), *out.mutable_acting());
-  if (change.has(Change::kMotion) && world_.motion(entity).state == MotionState::dead && !archetype(entity).clips.empty()) {
+  if (change.has(Change::kMotion) && world_.motion(entity).state == MotionState::dead &&
+      !archetype(entity).clips.empty()) {
     out.mutable_motion()->set_start(millis(world_.motion(entity).start));
   }
   if (change.has(Change::kHealth)) out.set_health(world_.health(entity));

@@ -124,7 +124,9 @@ bool InterestSpace::seen_since(EntityId observer, EntityId subject, Time since) 
   if (since < now_ - kViewMemory || std::ranges::any_of(interest_.view(observer.index()), is_subject)) return true;
 
   return observer.index() < departures_.size() &&
-         std::ranges::any_of(departures_[observer.index()], [&](const Departure& left) { return is_subject(left) && left.time >= since; });
+         std::ranges::any_of(
+             departures_[observer.index()],
+             [&](const Departure& left) { return is_subject(left) && left.time >= since; });
 }
 
 Millis InterestSpace::screen_age(EntityId observer, EntityId subject) const {

@@ -43,7 +43,8 @@ Cast read(const wire::Cast& in) {
             .target = {in.target()},
             .point = {in.x(), in.y(), in.z()},
             .stamp = Time{Millis{in.stamp()}},
-            .request = in.request()};
+            .request = in.request(),
+            .heard = Time{Millis{in.heard()}}};
   if (in.has_yaw()) cast.yaw = in.yaw();
   if (in.has_lead()) cast.lead = read(in.lead());
   for (const std::uint64_t hit : in.hits()) cast.hits.push_back({hit});

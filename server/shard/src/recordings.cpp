@@ -23,7 +23,8 @@ Recordings::Recordings(const Game& game, Host& host, std::filesystem::path folde
     : folder_(std::move(folder)) {
   std::error_code error;
   std::filesystem::create_directories(folder_, error);
-  if (error) throw std::runtime_error("the folder for recordings, " + folder_.string() + ", cannot be made: " + error.message());
+  if (error)
+    throw std::runtime_error("the folder for recordings, " + folder_.string() + ", cannot be made: " + error.message());
 
   for (std::size_t scene = 0; scene < host.scene_count(); ++scene) {
     recorders_.emplace_back(game, host.scene(scene), recording::Recorder::Settings{keep});

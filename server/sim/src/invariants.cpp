@@ -120,7 +120,57 @@ std::string_view difference(const Scene& scene, const client::Client& client, co
   return same_yaw(world, client, mirrored) ? "" : "yaw";
 }
 
+bool within(double value, double least, double most) {
+  return std::isfinite(value) && value >= least && value <= most;
+}
+
+bool sound_attributes(const Scene& scene, EntityId entity) {
+  for (std::size_t row = 0; row < scene.rules().attributes.size(); ++row) {
+    const auto id = static_cast<AttributeId>(row);
+    const Attribute& limits = scene.rules().attributes[id];
+    // A slow takes its part of the speed after the limits.
+    if (!within(scene.world().attribute(entity, id), id == kSpeed ? 0 : limits.min, limits.max)) return false;
+  }
+  return true;
+}
+
+bool sound_pool(const Pool& pool) {
+  return std::isfinite(pool.max + pool.regen) && within(pool.value, 0, pool.max);
+}
+
+bool sound_effects(const Scene& scene, EntityId entity) {
+  return std::ranges::all_of(scene.world().effects(entity), [&](const ActiveEffect& active) {
+    return active.stacks >= 1 && std::isfinite(active.absorb) && active.absorb >= 0 &&
+           active.ends >= scene.world().now();
+  });
+}
+
 }  // namespace
+
+Violations Register::check(const World& world, const Events& events) {
+  Violations found;
+  for (const Death& death : events.deaths) {
+    // One that comes back and dies again within a step has had health for each blow to take.
+    const auto lives = std::max<std::ptrdiff_t>(dead_.contains(death.entity.value) ? 0 : 1,
+                                                std::ranges::count_if(events.hits, [&](const Hit& hit) {
+                                                  return hit.target == death.entity && hit.killed && hit.amount > 0;
+                                                }));
+    if (std::ranges::count(events.deaths, death.entity, &Death::entity) > lives) {
+      found.push_back(fmt::format("entity {} died twice in one life", death.entity.value));
+    }
+  }
+
+  for (const auto& [entity, parts] : events.changes) {
+    const bool dead = world.exists(entity) && world.motion(entity).state == MotionState::dead;
+    if (dead && living_.contains(entity.value) && std::ranges::count(events.deaths, entity, &Death::entity) == 0) {
+      found.push_back(fmt::format("entity {} is dead, but never died", entity.value));
+    }
+    dead_.erase(entity.value);
+    living_.erase(entity.value);
+    if (world.exists(entity)) (dead ? dead_ : living_).insert(entity.value);
+  }
+  return found;
+}
 
 Violations check_step(const Scene& scene, const Events& events) {
   const World& world = scene.world();
@@ -150,6 +200,13 @@ Violations check_step(const Scene& scene, const Events& events) {
     require(may_pair(motion, world.action(entity).state), "is in two states that cannot go together");
     require(health >= 0 && health <= world.max_health(entity), "has health outside its limits");
     require((health == 0) == (motion == MotionState::dead), "is dead with health, or alive without");
+
+    const auto [position, yaw] = world.pose(entity);
+    require(std::isfinite(position.x + position.y + position.z + yaw), "has a pose that is not finite");
+    require((parts & Change::kAttributes) == 0 || sound_attributes(scene, entity),
+            "has an attribute outside its limits");
+    require(std::ranges::all_of(world.pools(entity), sound_pool), "has a resource outside its limits");
+    require(sound_effects(scene, entity), "has an effect outside its limits");
   }
   return found;
 }

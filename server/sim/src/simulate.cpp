@@ -1,122 +1,153 @@
+#include <algorithm>
+#include <optional>
 #include <utility>
 
 #include <fmt/core.h>
 
-#include <fray/proto/wire.pb.h>
 #include <fray/scene/combat_log.hpp>
-#include <fray/session/host.hpp>
 #include <fray/sim/invariants.hpp>
 #include <fray/sim/simulate.hpp>
+
+#include "faults.hpp"
+#include "network.hpp"
 
 namespace fray::sim {
 namespace {
 
 constexpr std::size_t kMaxExamples = 10;
-/// Up to this many clients, every frame's result is checked. More take turns, so the checks cost no more per tick.
+/// Up to this many clients, each is checked in every tick. More take turns, so the checks cost no more per tick.
 constexpr std::size_t kCheckedPerTick = 64;
+/// With faults, clients act and hear between ticks too.
+constexpr Millis kGrain{10};
+/// By then the longest outage has drained, and whoever it cut off is back.
+constexpr Millis kLongestQuiet{60'000};
+constexpr Millis kShortestQuiet{2000};
 
-Game with_one_scene(Game game, const std::string& scene) {
-  game.scenes = {game.scene(scene)};
-  // Simulated time does not wait for a thread.
-  game.animation_cache.own_thread = false;
-  return game;
+Host::Settings host_settings(const Settings& settings) {
+  if (!settings.faults) return {.seed = settings.bots.seed};
+  return {.seed = settings.bots.seed, .grace = Faults::kGrace, .silence = Faults::kSilence};
 }
 
-/// Such a frame holds nothing else, so it does not bring a mirror up to date.
-bool holds_actions(std::string_view frame) {
-  // A frame begins with its first field's number, above three bits of its type.
-  return !frame.empty() && static_cast<unsigned char>(frame.front()) >> 3 == wire::ServerFrame::kActionsFieldNumber;
-}
-
-/// Stands where the network would: a frame arrives in the moment that it is sent.
-class Simulation final : private Host::Handler {
+class Simulation final : private Network::Watcher {
  public:
   Simulation(const Game& game, const Settings& settings)
       : game_(game),
         settings_(settings),
-        host_(with_one_scene(game, settings.bots.scene), *this, {.seed = settings.bots.seed}, Date{}),
-        swarm_(settings.bots, [this](client::Client& client) { connect(client); }) {}
+        network_(game, settings.bots.scene, host_settings(settings), *this),
+        swarm_(settings.bots, [this](client::Client& client) { network_.connect(network_.lines().size(), client); }) {}
 
   Result run() {
     while (swarm_.gathering()) tick();
 
-    const Millis began = now_;
+    const Millis began = network_.now();
     const std::chrono::duration<double> duration = settings_.duration;
     swarm_.start_measuring(began);
-    recording::Recorder recorder{game_, host_.scene(0), {settings_.record ? std::nullopt : std::optional{Millis{0}}}};
+    recording::Recorder recorder{game_, network_.scene(), {settings_.record ? std::nullopt : std::optional{Millis{0}}}};
+    if (settings_.faults) faults_.emplace(network_, swarm_, settings_.bots.seed);
 
-    for (; now_ - began < settings_.duration; ++result_.ticks) {
+    for (; network_.now() - began < settings_.duration; ++result_.ticks) {
       tick();
-      if (settings_.progress) settings_.progress((now_ - began) / duration);
+      if (settings_.progress) settings_.progress((network_.now() - began) / duration);
     }
+    if (faults_) end_quietly();
 
     result_.hash = recorder.hash();
     if (settings_.record) result_.recording = recorder.recording();
-    result_.animations = host_.animations().stats();
-    result_.warnings = host_.animations().take_warnings();
-    result_.bots = swarm_.report(now_);
+    result_.animations = network_.host().animations().stats();
+    result_.warnings = network_.host().animations().take_warnings();
+    result_.bots = swarm_.report(network_.now());
     for (const auto& [reason, count] : result_.bots.close_reasons) note({fmt::format("{} closed: {}", count, reason)});
     return std::move(result_);
   }
 
  private:
-  void connect(client::Client& client) {
-    clients_.push_back(&client);
-    host_.opened(PeerId{clients_.size() - 1});
-  }
-
   void tick() {
-    swarm_.update(now_);
-    for (std::size_t peer = 0; peer < clients_.size(); ++peer) {
-      if (const auto frame = clients_[peer]->take_frame(); !frame.empty()) host_.received(PeerId{peer}, frame);
+    const bots::Swarm::Clocks clocks = [this](std::size_t bot) {
+      return network_.lines()[bot].asleep ? std::nullopt : std::optional{network_.local(bot)};
+    };
+    do {
+      if (faults_) note(faults_->act());
+      swarm_.update(network_.now(), clocks);
+    } while (!network_.advance(faults_ ? kGrain : network_.scene().definition().tick));
+  }
+
+  /// Plays on with no faults, until every client's mirror has been checked.
+  void end_quietly() {
+    faults_->relent();
+    result_.faults = faults_->counts();
+    unchecked_.assign(network_.lines().size(), true);
+
+    const Millis began = network_.now();
+    const auto waiting = [&] { return std::ranges::count(unchecked_, true); };
+    for (Millis quiet{}; quiet < (waiting() > 0 ? kLongestQuiet : kShortestQuiet); quiet = network_.now() - began) {
+      tick();
+      ++result_.ticks;
+      for (std::size_t line = 0; line < unchecked_.size(); ++line) {
+        if (network_.lines()[line].client->status() != client::Status::playing) unchecked_[line] = true;
+      }
     }
-
-    now_ = host_.next_step().time_since_epoch();
-    ++turn_;
-    host_.step(Time{now_}, Date{now_});
+    if (waiting() > 0) note({fmt::format("{} clients never caught up on a quiet link", waiting())});
   }
 
-  void send(PeerId peer, std::string_view frame) override {
-    const auto number = static_cast<std::size_t>(peer);
-    client::Client& client = *clients_[number];
-    client.receive(frame, now_);
-    if (holds_actions(frame)) return;
-
+  bool has_turn(std::size_t line) {
     // A stride that is odd cannot keep in step with frames that come every other tick.
-    const std::size_t stride = clients_.size() / kCheckedPerTick | 1U;
-    if (client.status() != client::Status::playing || (number + turn_) % stride != 0) return;
-    note(check_view(host_.scene(0), client.self().id));
-    note(check_mirror(host_.scene(0), client));
+    const std::size_t stride = network_.lines().size() / kCheckedPerTick | 1U;
+    return (line + turn_) % stride == 0;
   }
 
-  void dismiss(PeerId peer, std::string_view reason) override {
-    clients_[static_cast<std::size_t>(peer)]->close(reason);
+  void caught_up(std::size_t line) override {
+    const bool owed = !unchecked_.empty() && unchecked_[line];
+    if (!owed && !has_turn(line)) return;
+
+    if (owed) unchecked_[line] = false;
+    ++result_.mirror_checks;
+    note(check_mirror(network_.scene(), *network_.lines()[line].client));
   }
 
-  void stepped(std::size_t scene, const Events& events) override {
+  void stepped(const Events& events) override {
+    if (!settings_.meddle) return check(events);
+
+    Events altered = events;
+    settings_.meddle(network_.scene(), altered);
+    check(altered);
+  }
+
+  void check(const Events& events) {
+    const Scene& scene = network_.scene();
     result_.deaths += events.deaths.size();
-    note(check_step(host_.scene(scene), events));
+    note(check_step(scene, events));
+    note(lives_.check(scene.world(), events));
+
+    for (std::size_t line = 0; line < network_.lines().size(); ++line) {
+      const client::Client& client = *network_.lines()[line].client;
+      if (!has_turn(line) || client.traffic().frames == 0 || !scene.world().exists(client.self().id)) continue;
+
+      ++result_.view_checks;
+      note(check_view(scene, client.self().id));
+    }
+    ++turn_;
     if (!settings_.log) return;
 
-    const CombatLog log{host_.scene(scene).rules(), host_.scene(scene).world()};
-    for (const std::string& line : log.lines(Time{now_}, events)) settings_.log(line);
+    const CombatLog log{scene.rules(), scene.world()};
+    for (const std::string& line : log.lines(scene.world().now(), events)) settings_.log(line);
   }
 
   void note(const Violations& violations) {
     for (const std::string& violation : violations) {
       if (++result_.violations <= kMaxExamples)
-        result_.examples.push_back(fmt::format("at {} ms: {}", now_.count(), violation));
+        result_.examples.push_back(fmt::format("at {} ms: {}", network_.now().count(), violation));
     }
   }
 
   const Game& game_;
   const Settings& settings_;
-  Host host_;
+  Network network_;
   bots::Swarm swarm_;
-  /// By PeerId.
-  std::vector<client::Client*> clients_;
-  Millis now_{};
+  std::optional<Faults> faults_;
+  Register lives_;
   std::size_t turn_ = 0;
+  /// By line, in the quiet spell.
+  std::vector<bool> unchecked_;
   Result result_;
 };
 

@@ -16,7 +16,8 @@ namespace fray::checkpoint {
 class Reader {
  public:
   /// It takes what it reads off the front of `bytes`.
-  explicit Reader(std::string_view& bytes, Landmarks landmarks = {}) : bytes_(bytes), landmarks_(std::move(landmarks)) {}
+  explicit Reader(std::string_view& bytes, Landmarks landmarks = {})
+      : bytes_(bytes), landmarks_(std::move(landmarks)) {}
 
   void operator()(auto&... fields) {
     [[maybe_unused]] std::uint64_t left = below(sizeof...(fields) + 1);

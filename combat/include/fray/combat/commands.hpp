@@ -72,6 +72,8 @@ struct Cast {
   /// Comes back in the Verdict.
   std::uint32_t request = 0;
   std::optional<Lead> lead;
+  /// With a stamp: the time of the latest step that the client had heard of. It acknowledges every change before it.
+  Time heard;
 };
 
 struct Board {

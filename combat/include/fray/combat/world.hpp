@@ -258,8 +258,8 @@ class World {
   /// Runs the logic's `leave`. The caller then saves the character, and despawns it.
   void leave(EntityId entity);
 
-  /// All of its state, for a new World of the same Definition to resume from. The Space keeps its own. It is not a stored
-  /// format, and resume() throws std::invalid_argument only at bytes of the wrong shape.
+  /// All of its state, for a new World of the same Definition to resume from. The Space keeps its own. It is not a
+  /// stored format, and resume() throws std::invalid_argument only at bytes of the wrong shape.
   std::string checkpoint() const;
   void resume(std::string_view bytes);
   /// From now on, appends each call that changes it to `tape`; null to stop.

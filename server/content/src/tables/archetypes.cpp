@@ -75,11 +75,11 @@ Abilities abilities_of(const Archetype& archetype, const Loading& loading) {
 }
 
 void read_archetype(const Declared& declared, Loading& loading) {
-  const Record row{
-      declared.field,
-      {"formerly", "player", "boss",     "faction",      "party",   "radius", "height",     "attributes", "modifiers",
-       "skills",   "ranks",  "passives", "gear",         "talents", "immune", "animation",  "respawn",    "mind",
-       "seats",    "slots",  "handling", "needs_driver", "level",   "growth", "properties", "parts",      "hold", "actions", "jump_height"}};
+  const Record row{declared.field,
+                   {"formerly",   "player", "boss",  "faction",  "party",      "radius",       "height", "attributes",
+                    "modifiers",  "skills", "ranks", "passives", "gear",       "talents",      "immune", "animation",
+                    "respawn",    "mind",   "seats", "slots",    "handling",   "needs_driver", "level",  "growth",
+                    "properties", "parts",  "hold",  "actions",  "jump_height"}};
   Archetype archetype{.key = declared.field.key(), .formerly = declared.formerly};
   if (archetype.key == kAreaKey || std::ranges::count(archetype.formerly, kAreaKey) > 0) {
     row.error(fmt::format(R"(cannot have the key "{}", which is that of ground areas)", kAreaKey));

@@ -188,11 +188,13 @@ void read_triggers(const Record& row, const Schooling& schooling, Loading& loadi
 }
 
 Effect read_effect(const Field& field, Loading& loading) {
-  const Record row{field, {"formerly",  "duration",    "tags",    "school",    "harmful",    "script",       "ranks",
-                           "modifiers", "stun",        "root",    "silence",   "fear",       "slow",         "immune",
-                           "hidden",    "absorb",      "per",     "stacking",  "max_stacks", "max_duration", "group",
-                           "strength",  "diminishing", "period",  "tick",      "damage",     "heal",         "upkeep",
-                           "snapshot",  "triggers",    "charges", "lifesteal", "reflect",    "breaks_on", "replace", "replace_priority", "stop_frame"}};
+  const Record row{field,
+                   {"formerly",         "duration",    "tags",    "school",    "harmful",    "script",       "ranks",
+                    "modifiers",        "stun",        "root",    "silence",   "fear",       "slow",         "immune",
+                    "hidden",           "absorb",      "per",     "stacking",  "max_stacks", "max_duration", "group",
+                    "strength",         "diminishing", "period",  "tick",      "damage",     "heal",         "upkeep",
+                    "snapshot",         "triggers",    "charges", "lifesteal", "reflect",    "breaks_on",    "replace",
+                    "replace_priority", "stop_frame"}};
 
   const Schooling schooling = read_school(row["school"], loading.no_school, loading);
   Effect effect{.tags = read_own_tags(row["tags"], loading), .harmful = row["harmful"].flag()};

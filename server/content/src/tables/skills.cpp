@@ -179,7 +179,7 @@ Skill read_skill(const Field& field, Loading& loading) {
                     "charges",      "group",          "group_cooldown", "global_cooldown", "cast_time",   "hasted",
                     "cost",         "combo",          "moving_ends",    "interruptible",   "spell",       "unstoppable",
                     "aim",          "range",          "min_range",      "facing",          "needs_sight", "steps",
-                    "channel_time", "channel_period", "toggle", "action", "event"},
+                    "channel_time", "channel_period", "toggle",         "action",          "event"},
                    step_fields()};
 
   StepSetting setting{.schooling = read_school(row["school"], loading.no_school, loading)};

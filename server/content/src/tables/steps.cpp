@@ -178,8 +178,8 @@ void Needs::add(const Needs& other) {
 
 std::span<const std::string_view> step_fields() {
   static const auto fields = [] {
-    std::vector<std::string_view> names{"on",         "shape", "affects", "max_targets", "select",
-                                        "projectile", "chain", "area",    "damage",      "heal", "hit_stop"};
+    std::vector<std::string_view> names{"on",    "shape", "affects", "max_targets", "select",  "projectile",
+                                        "chain", "area",  "damage",  "heal",        "hit_stop"};
     for (const DeedField& deed : deed_fields()) names.push_back(deed.name);
     return names;
   }();

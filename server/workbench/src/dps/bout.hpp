@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "dps/range.hpp"
+#include <fray/workbench/range.hpp>
 
 namespace fray::workbench {
 

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <fray/workbench/dps.hpp>
+#include <fray/workbench/page.hpp>
 
 namespace fray::workbench {
 namespace {
@@ -117,106 +118,6 @@ std::vector<std::string> remarks(const DpsReport& report) {
   return lines;
 }
 
-// ---- SVG ----
-
-constexpr double kWidth = 760;
-constexpr double kMargin = 24;
-constexpr double kLine = 22;
-constexpr double kPlotHeight = 130;
-/// Room for the numbers of an axis, and for the names and numbers beside the shares' bars.
-constexpr double kAxisRoom = 56;
-constexpr double kNameRoom = 200;
-constexpr double kNumberRoom = 150;
-constexpr std::string_view kInk = "#1f2933";
-constexpr std::string_view kFaint = "#616e7c";
-constexpr std::string_view kSkillColour = "#2f6fb3";
-constexpr std::string_view kEffectColour = "#d9822b";
-
-/// At most `most` characters of UTF-8, as the text of an element.
-std::string escaped(std::string_view text, std::size_t most) {
-  std::string safe;
-  for (std::size_t characters = 0; const char byte : text) {
-    const bool begins = (static_cast<unsigned char>(byte) & 0xC0U) != 0x80;
-    if (begins && ++characters > most) return safe + "…";
-
-    const bool markup = byte == '<' || byte == '>' || byte == '&';
-    safe += markup ? fmt::format("&#{};", int{byte}) : std::string(1, byte);
-  }
-  return safe;
-}
-
-/// Draws from the top of the page down.
-class Page {
- public:
-  struct Style {
-    int size = 13;
-    std::string_view colour = kInk;
-    std::string_view anchor = "start";
-    std::size_t most = 100;
-  };
-
-  void line(std::string_view words, const Style& style) {
-    y_ += style.size + 8;
-    text(kMargin, y_, words, style);
-  }
-
-  void heading(std::string_view words) {
-    y_ += kLine;
-    line(words, {.size = 15});
-    y_ += kLine / 2;
-  }
-
-  void bar(std::string_view name, double part, std::string_view number, std::string_view colour) {
-    const double length = part * (kWidth - 2 * kMargin - kNameRoom - kNumberRoom);
-    y_ += kLine;
-    text(kMargin + kNameRoom - 8, y_ - 7, name, {.anchor = "end", .most = 28});
-    box(kMargin + kNameRoom, y_ - kLine + 3, length, kLine - 6, colour);
-    text(kMargin + kNameRoom + length + 8, y_ - 7, number, {.colour = kFaint});
-  }
-
-  void columns(std::span<const double> values, std::string_view left, std::string_view right) {
-    const double x = kMargin + kAxisRoom;
-    const double each = (kWidth - kMargin - x) / static_cast<double>(values.size());
-    const Style number{.size = 12, .colour = kFaint, .anchor = "end"};
-    text(x - 8, y_ + 4, fmt::format("{:.0f}", std::ranges::max(values)), number);
-    box(x, y_, kWidth - kMargin - x, 1, "#e4e7eb");
-
-    y_ += kPlotHeight;
-    for (double at = 0; const double value : values) {
-      const double tall = height(value, values) * kPlotHeight;
-      box(x + each * at++ + 1, y_ - tall, each - 2, tall, kSkillColour);
-    }
-    box(x, y_, kWidth - kMargin - x, 1, kFaint);
-    text(x - 8, y_ + 4, "0", number);
-
-    y_ += 18;
-    text(x, y_, left, {.size = 12, .colour = kFaint});
-    text(kWidth - kMargin, y_, right, number);
-  }
-
-  std::string finish() const {
-    return fmt::format(R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" )"
-                       R"(font-family="sans-serif"><rect width="100%" height="100%" fill="white"/>{2}</svg>{3})",
-                       kWidth, y_ + kMargin, '\n' + body_, '\n');
-  }
-
- private:
-  void text(double x, double y, std::string_view words, const Style& style) {
-    body_ += fmt::format(R"(<text x="{:.1f}" y="{:.1f}" font-size="{}" fill="{}" text-anchor="{}">{}</text>)", x, y,
-                         style.size, style.colour, style.anchor, escaped(words, style.most));
-    body_ += '\n';
-  }
-
-  void box(double x, double y, double wide, double tall, std::string_view colour) {
-    body_ += fmt::format(R"(<rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}" fill="{}"/>)", x, y, wide, tall,
-                         colour);
-    body_ += '\n';
-  }
-
-  std::string body_;
-  double y_ = kMargin / 2;
-};
-
 }  // namespace
 
 std::string as_text(const DpsReport& report) {
@@ -241,15 +142,15 @@ std::string as_svg(const DpsReport& report) {
 
   page.line(headline(dps), {.size = 20});
   for (const std::string& line : {title(report.trial), rotation(report.trial), percentiles(dps)}) {
-    page.line(line, {.colour = kFaint});
+    page.line(line, {.colour = Page::kFaint});
   }
-  for (const std::string& line : remarks(report)) page.line(line, {.colour = kFaint});
+  for (const std::string& line : remarks(report)) page.line(line, {.colour = Page::kFaint});
 
   page.heading("Share of the damage");
   for (const Share& share : report.shares) {
     page.bar(label(share), share.damage > 0 ? share.damage / report.shares.front().damage : 0,
              fmt::format("{:.1f}%, {:.1f} dps", share.part * 100, share.damage / duration),
-             share.effect ? kEffectColour : kSkillColour);
+             share.effect ? Page::kOrange : Page::kBlue);
   }
 
   page.heading("Damage a second through the fight");

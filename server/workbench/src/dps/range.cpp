@@ -1,5 +1,3 @@
-#include "dps/range.hpp"
-
 #include <algorithm>
 #include <limits>
 #include <tuple>
@@ -8,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <fray/scene/scene.hpp>
+#include <fray/workbench/range.hpp>
 
 #include "grounds.hpp"
 

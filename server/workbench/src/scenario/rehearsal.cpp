@@ -41,7 +41,8 @@ Game arrange(const Game& game, const Setting& setting) {
 
 Rehearsal::Rehearsal(const Game& game, const Setting& setting)
     : scene_(arrange(game, setting), {.seed = setting.seed}),
-      animations_(game.animations), seed_(setting.seed),
+      animations_(game.animations),
+      seed_(setting.seed),
       combat_log_(scene_.rules(), [this](EntityId entity) { return christen(entity); }) {
   for (const EntityId entity : world().entities()) christen(entity);
 }

@@ -51,7 +51,9 @@ class Rehearsal {
   Scene& scene() { return scene_; }
   World& world() { return scene_.world(); }
   const Rules& rules() const { return scene_.rules(); }
-  const anim::Repertoire::Held& clip(ClipId id) const { return animations_->repertoire.clips[static_cast<std::size_t>(id)]; }
+  const anim::Repertoire::Held& clip(ClipId id) const {
+    return animations_->repertoire.clips[static_cast<std::size_t>(id)];
+  }
 
  private:
   void step(Time time);

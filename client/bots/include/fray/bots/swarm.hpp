@@ -8,6 +8,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include <fray/client/client.hpp>
@@ -61,8 +62,10 @@ class Swarm {
     bool fetch_actions = false;
   };
 
-  /// Is given each new client, which lasts as long as the swarm.
+  /// Is given each new client, which lasts as long as the swarm or until restart().
   using Connect = std::function<void(client::Client&)>;
+  /// What one bot's own steady clock reads, counting from bot 0; none while its machine sleeps.
+  using Clocks = std::function<std::optional<Millis>(std::size_t bot)>;
 
   Swarm(Settings settings, Connect connect);
   Swarm(const Swarm&) = delete;
@@ -70,7 +73,9 @@ class Swarm {
   ~Swarm();
 
   /// Connects some more, and lets those act whose turn it is. Each acts ten times a second.
-  void update(Millis local);
+  void update(Millis local, const Clocks& clocks = {});
+  /// Gives a bot a new client for the same character, for the caller to connect. Its former one is destroyed.
+  client::Client& restart(std::size_t bot);
   /// Whether any bot has yet to join or fail.
   bool gathering() const;
   std::size_t playing() const;

@@ -2,10 +2,14 @@
 // When a connection drops or falls silent, it opens another for the client to resume on.
 #pragma once
 
+#include <cstdint>
+#include <memory>
+#include <string>
 #include <unordered_map>
 #include <vector>
 
 #include <fray/client/client.hpp>
+#include <fray/link/link.hpp>
 #include <fray/net/network.hpp>
 
 namespace fray::client {
@@ -15,7 +19,9 @@ Millis local_time();
 
 class Transport final : private net::Handler {
  public:
-  Transport();
+  /// With `conditions`, each client has a simulated link of its own on top of the real one.
+  /// Throws as link::check() does.
+  explicit Transport(link::Conditions conditions = {}, std::uint64_t seed = 0);
   Transport(const Transport&) = delete;
   Transport& operator=(const Transport&) = delete;
   /// Disconnects every client.
@@ -38,10 +44,20 @@ class Transport final : private net::Handler {
   void violated(net::ConnectionId connection, std::string_view reason) override;
   void closed(net::ConnectionId connection, std::string_view reason) override;
 
+  struct Lag {
+    link::Link link;
+    link::Pipe up;
+    link::Pipe down;
+    /// Why the connection ended, while that news is on its way.
+    std::string ending;
+  };
+
   struct Line {
     Client* client = nullptr;
     net::Address address;
     net::Transport kind = net::Transport::tcp;
+    /// Null with no simulated link.
+    std::shared_ptr<Lag> lag;
   };
 
   void dial(const Line& line);
@@ -49,7 +65,11 @@ class Transport final : private net::Handler {
   void send(net::ConnectionId connection, Client& client);
   void drop(net::ConnectionId connection, std::string_view reason);
   void tend(Millis now);
+  /// Passes on what a simulated link has held for long enough.
+  void release(net::ConnectionId connection, Millis now);
 
+  link::Conditions conditions_;
+  Random seeds_;
   std::unordered_map<net::ConnectionId, Line> lines_;
   /// Those that wait for their next try.
   std::vector<Line> down_;

@@ -1,6 +1,8 @@
 // What must hold of a scene and its clients. Each function returns a sentence for each thing that does not.
 #pragma once
 
+#include <cstdint>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -12,8 +14,19 @@ namespace fray::sim {
 using Violations = std::vector<std::string>;
 
 /// No honest client was suspected and no script failed. Whoever changed is on the ground, in states that go
-/// together, and dead exactly if it has no health.
+/// together, dead exactly if it has no health, and has finite values within their limits.
 Violations check_step(const Scene& scene, const Events& events);
+
+/// Knows who is dead, so it must be shown every step.
+class Register {
+ public:
+  /// Each life that ends has one death.
+  Violations check(const World& world, const Events& events);
+
+ private:
+  std::set<std::uint64_t> dead_;
+  std::set<std::uint64_t> living_;
+};
 
 /// It is within the cap, holds nobody hidden, and splits no vehicle from its riders.
 Violations check_view(const Scene& scene, EntityId observer);

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -23,6 +24,10 @@ struct Settings {
   /// Is given each line of the explained combat log.
   std::function<void(const std::string&)> log;
   bool record = false;
+  /// Links, machines and the shard go wrong as the seed decides. A quiet spell follows `duration`.
+  bool faults = false;
+  /// Runs between each step and its checks, and may break a rule to show that they catch it.
+  std::function<void(Scene&, Events&)> meddle;
 };
 
 struct Result {
@@ -33,6 +38,10 @@ struct Result {
   std::uint64_t violations = 0;
   /// The first few, each with its time.
   std::vector<std::string> examples;
+  std::uint64_t view_checks = 0;
+  std::uint64_t mirror_checks = 0;
+  /// How many of each kind.
+  std::map<std::string, std::uint64_t> faults;
   bots::Report bots;
   /// Of those ticks, if it was asked for.
   std::optional<recording::Recording> recording;

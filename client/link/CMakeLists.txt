@@ -1,0 +1,1 @@
+fray_module(link PUBLIC fray::combat)

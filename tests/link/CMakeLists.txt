@@ -1,0 +1,1 @@
+fray_test(link fray::link)
