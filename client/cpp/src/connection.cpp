@@ -112,6 +112,7 @@ std::vector<Entity> Client::State::begin(const wire::ServerFrame& frame) {
   }
 
   lifeline.begin(frame.session(), local);
+  witnessing.begin();
   for (const wire::Verdict& verdict : frame.session().missed()) read(verdict);
   return known;
 }
@@ -128,6 +129,7 @@ void Client::State::read(const wire::Verdict& verdict) {
 
 void Client::State::read(const wire::Own& own) {
   playing->casts.read(own);
+  witnessing.read(own);
   if (own.attributes_size() == std::ssize(playing->attributes)) {
     playing->attributes.assign(own.attributes().begin(), own.attributes().end());
   }
@@ -164,6 +166,7 @@ const Events& Client::update(Millis local) {
   if (status() == Status::playing) {
     s.playing->walker.advance(s.clock.now());
     s.release_held(*this);
+    s.witnessing.speak(s.outbox);
   }
   if (status() == Status::resuming) s.give_up_unsent();
 
@@ -173,6 +176,10 @@ const Events& Client::update(Millis local) {
   [](auto&... arrays) { (arrays.clear(), ...); }(left, entered, strikes, hits, interruptions, answers, properties,
                                                  messages, switches, crossings, corrections);
   return s.published;
+}
+
+void Client::set_witness(Witness witness) {
+  state_->witnessing.set(std::move(witness));
 }
 
 Status Client::status() const {

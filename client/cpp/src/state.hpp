@@ -13,6 +13,7 @@
 #include "mirror.hpp"
 #include "surroundings.hpp"
 #include "walker.hpp"
+#include "witnessing.hpp"
 
 namespace fray::client {
 
@@ -80,6 +81,7 @@ struct Client::State {
   Surroundings surroundings;
   Lifeline lifeline{outbox.frame().hello()};
   ActionOrders actions;
+  Witnessing witnessing;
   std::optional<Play> playing;
   std::optional<std::string> close_reason;
   /// It is closed, and has its last frames to send.

@@ -99,6 +99,7 @@ void Systems::despawn(EntityId entity) {
   summons.remove(entity);
   sides.remove(entity);
   leads.remove(entity);
+  witnesses.remove(entity);
   bodies.remove(entity);
   context.roster.remove(entity);
 }

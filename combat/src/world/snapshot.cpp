@@ -84,6 +84,8 @@ Snapshot World::snapshot(EntityId entity) const {
 
   shift_times(snapshot, Time{} - now());
   save_data(*systems_, entity, snapshot);
+  snapshot.suspicion = systems_->suspects.score(entity);
+  snapshot.reputation = systems_->witnesses.reputation(entity);
   return snapshot;
 }
 
@@ -98,6 +100,8 @@ void World::restore(EntityId entity, const Snapshot& snapshot) {
   shift_times(saved, now() - Time{});
 
   restore_data(s, entity, saved);
+  s.suspects.restore(entity, saved.suspicion);
+  s.witnesses.set_reputation(entity, saved.reputation);
   s.books.edit_cooldowns(entity) = saved.cooldowns;
   // Gear and effects come first, since they may raise the limits of health and pools.
   s.books.set_build(entity, saved.build);

@@ -114,8 +114,23 @@ void Systems::fire(const Timer& timer) {
     case Timer::Kind::paths: paths.on_timer(); break;
     case Timer::Kind::act: minds.on_act(timer); break;
     case Timer::Kind::think: minds.on_think(timer); break;
+    case Timer::Kind::inquiry: witnesses.on_timer(timer); break;
     case Timer::Kind::logic: dispatch.on_timer(timer); break;
   }
+}
+
+void Systems::walk(EntityId entity, const Move& move) {
+  if (context.blockers.kept_by(entity) || turn_back(entity, move)) return;
+
+  const EntityId body = steering.control(entity).body;
+  const Vec3 from = bodies[body ? body : entity].pose.position;
+  const auto set_out = steering.move(entity, move);
+  if (!set_out) return;
+
+  // A refused move begins an epoch, and may have slid round a corner.
+  if (move.stamp && steering.control(entity).epoch == move.epoch)
+    witnesses.sample(entity, {from, bodies[body].pose.position});
+  casts.moved(entity, *set_out, move.stamp.value_or(context.now));
 }
 
 void Systems::carry_out(EntityId entity, Command& command) {
@@ -130,10 +145,7 @@ void Systems::carry_out(EntityId entity, Command& command) {
   leads.hear(entity, command);
 
   if (const auto* move = std::get_if<Move>(&command)) {
-    if (context.blockers.kept_by(entity) || turn_back(entity, *move)) return;
-
-    const auto set_out = steering.move(entity, *move);
-    if (set_out) casts.moved(entity, *set_out, move->stamp.value_or(context.now));
+    walk(entity, *move);
   } else if (const auto* jump = std::get_if<Jump>(&command)) {
     const auto lands = steering.jump(entity, *jump);
     if (lands) casts.moved(entity, jump->stamp.value_or(context.now), *lands);
@@ -149,6 +161,10 @@ void Systems::carry_out(EntityId entity, Command& command) {
     answer(message->request, dispatch.take(entity, *message));
   } else if (const auto* target = std::get_if<Target>(&command)) {
     context.space.set_target(entity, target->entity);
+  } else if (const auto* volunteer = std::get_if<Volunteer>(&command)) {
+    witnesses.take(entity, *volunteer);
+  } else if (const auto* testimony = std::get_if<Testimony>(&command)) {
+    witnesses.take(entity, *testimony);
   } else if (const double yaw = std::get<Aim>(command).yaw; !sane_yaw(yaw)) {
     answer(0, Refusal::bad_value);
     suspects.blame(entity, Refusal::bad_value);

@@ -18,16 +18,18 @@ class Suspects {
     context_.journal.events().suspicions.push_back({entity, reason, records_[entity].score});
   }
 
+  void restore(EntityId entity, double saved) {
+    if (saved > 0 && std::isfinite(saved)) records_[entity] = {saved, context_.now};
+  }
+
   double score(EntityId entity) const {
     const Record& record = records_[entity];
-    return record.score * std::exp2((record.at - context_.now) / kHalfLife);
+    return record.score * std::exp2((record.at - context_.now) / kSuspicionHalfLife);
   }
 
   void visit_state(auto& visit) { visit(records_); }
 
  private:
-  static constexpr std::chrono::duration<double> kHalfLife{60};
-
   struct Record {
     double score = 0;
     Time at;

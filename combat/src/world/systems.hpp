@@ -16,6 +16,7 @@
 #include "world/summons.hpp"
 #include "world/tape.hpp"
 #include "world/triggers.hpp"
+#include "world/witnesses.hpp"
 
 namespace fray {
 
@@ -44,6 +45,7 @@ struct Systems {
   void set_time(Time time);
   void fire(const Timer& timer);
   void carry_out(EntityId entity, Command& command);
+  void walk(EntityId entity, const Move& move);
   void perform(const Errand& errand);
   /// Works through the agenda and the deaths that the latest timer, command or order has led to.
   void settle();
@@ -52,7 +54,7 @@ struct Systems {
   void visit_state(auto& visit) {
     visit(context, commands, inputs, brakes, suspects, notes, properties, players, stats, bodies, sides, summons, legs,
           influence, effects, books, threats, vehicles, steering, lives, dispatch, projectiles, areas, triggers,
-          timelines, casts, senses, paths, footwork, minds, leads);
+          timelines, casts, senses, paths, footwork, minds, leads, witnesses);
   }
 
   Tape tape;
@@ -87,6 +89,7 @@ struct Systems {
   Timelines timelines{context, actors, bodies, sides, influence, targeting, steps};
   Casts casts{context, stats, bodies, influence, effects, books, targeting, timelines, suspects};
   Leads leads{context, actors, bodies, steering, targeting, casts};
+  Witnesses witnesses{context, sides, targeting, suspects};
   Senses senses{context, bodies, sides, targeting, threats};
   Paths paths{context, bodies, legs};
   Footwork footwork{context, stats, bodies, legs, paths, lives, targeting};

@@ -34,6 +34,7 @@ struct Timer {
     act,
     think,
     logic,
+    inquiry,
   };
 
   Time at;

@@ -235,7 +235,8 @@ const Control& World::control(EntityId entity) const {
 
 Conduct World::conduct(EntityId entity) const {
   const Systems& s = *systems_;
-  return {s.casts.error(s.checked(entity)), s.steering.error(entity), s.suspects.score(entity)};
+  return {s.casts.error(s.checked(entity)), s.steering.error(entity), s.suspects.score(entity),
+          s.witnesses.reputation(entity)};
 }
 
 }  // namespace fray

@@ -47,6 +47,7 @@ std::uint64_t digest(const World& world, const Events& events) {
   for (const Hit& hit : events.hits) mix(hit.source, hit.target, hit.amount, hit.absorbed, hit.crit);
   for (const Death& death : events.deaths) mix(death.entity, death.killer);
   for (const Suspicion& suspicion : events.suspicions) mix(suspicion.entity, suspicion.reason);
+  for (const Question& question : events.questions) mix(question.witness, question.to.x, question.to.z);
   for (const Crossing& crossing : events.crossings) mix(crossing.entity, crossing.region, crossing.entered);
   for (const auto& [entity, send] : events.messages) mix(entity, send.name, send.body);
   for (const ServiceCall& call : events.calls) mix(call.id, call.service, call.body);

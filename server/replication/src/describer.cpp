@@ -11,7 +11,7 @@ namespace {
 // The rules' enumerations go on the wire by number.
 static_assert(static_cast<int>(MotionState::dead) == wire::Motion::DEAD);
 static_assert(static_cast<int>(ActionState::fear) == wire::Action::FEAR);
-static_assert(static_cast<int>(Refusal::diverged) == wire::REFUSAL_DIVERGED);
+static_assert(static_cast<int>(Refusal::witnessed) == wire::REFUSAL_WITNESSED);
 static_assert(static_cast<int>(Strike::Kind::jump) == wire::Strike::JUMP);
 static_assert(static_cast<int>(Stance::hostile) == wire::Diplomacy::HOSTILE);
 

@@ -42,6 +42,18 @@ void add_crossing(RegionId region, bool entered, wire::Own& out) {
   crossing.set_entered(entered);
 }
 
+void add_question(const Question& question, wire::Own& out) {
+  const auto write = [](Vec3 point, wire::Point& to) {
+    to.set_x(point.x);
+    to.set_y(point.y);
+    to.set_z(point.z);
+  };
+  wire::Question& added = *out.add_questions();
+  added.set_number(question.number);
+  write(question.from, *added.mutable_from());
+  write(question.to, *added.mutable_to());
+}
+
 }  // namespace
 
 struct Replicator::State {
@@ -113,6 +125,10 @@ void Replicator::State::collect_own(const Events& events) {
     if (out != nullptr && observers[change.entity.index()].introduced) describer.own_state(change, *out);
   }
   for (const Hit& hit : events.hits) own(hit.target);
+  for (const Question& question : events.questions) {
+    auto* out = own(question.witness);
+    if (out != nullptr && observers[question.witness.index()].introduced) add_question(question, *out);
+  }
   for (const auto& [entity, region, entered] : events.crossings) {
     auto* out = own(entity);
     if (out != nullptr && observers[entity.index()].introduced) add_crossing(region, entered, *out);

@@ -77,7 +77,8 @@ struct Scene::State {
         own_logic(game.logic ? game.logic(definition) : nullptr),
         space(definition),
         world({*game.rules, *definition.terrain, space, hooks.get(), definition.lag, options.seed,
-               definition.path_budget, own_logic ? own_logic.get() : hooks->logic(), definition.regions}) {}
+               definition.path_budget, own_logic ? own_logic.get() : hooks->logic(), definition.regions,
+               definition.witnesses}) {}
 
   /// The players that several starts suit take them in turn.
   Area start_for(ArchetypeId archetype) {

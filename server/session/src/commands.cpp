@@ -76,6 +76,10 @@ void submit(Scene& scene, EntityId player, const wire::Command& command) {
     case wire::Command::kFit: scene.submit(player, read(command.fit())); break;
     case wire::Command::kMessage: scene.submit(player, read(command.message())); break;
     case wire::Command::kTarget: scene.submit(player, Target{{command.target().entity()}}); break;
+    case wire::Command::kVolunteer: scene.submit(player, Volunteer{command.volunteer()}); break;
+    case wire::Command::kTestimony:
+      scene.submit(player, Testimony{command.testimony().question(), command.testimony().blocked()});
+      break;
     case wire::Command::KIND_NOT_SET: break;
   }
 }

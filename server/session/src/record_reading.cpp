@@ -122,7 +122,8 @@ bool sound(const Record& record) {
 
   return record.version() > 0 && !record.archetype().empty() && time(record.global_ready_date()) &&
          time(record.saved_date()) && modest(record.x()) && modest(record.y()) && modest(record.z()) &&
-         modest(record.yaw()) && finite(record.resources()) && dated(record.cooldowns()) && dated(record.groups()) &&
+         modest(record.yaw()) && std::isfinite(record.suspicion()) && modest(record.reputation()) &&
+         finite(record.resources()) && dated(record.cooldowns()) && dated(record.groups()) &&
          dated(record.lockouts()) && dated(record.procs()) &&
          std::ranges::all_of(record.effects(), [&](const auto& entry) {
            return time(entry.ends_in()) && time(entry.ticks_in()) && std::isfinite(entry.absorb()) &&
@@ -137,6 +138,10 @@ Snapshot read_record(const Record& record, const Rules& rules, Date date) {
   snapshot.data = proto::read(record.data());
   snapshot.data_version = std::max(1U, record.data_version());
   snapshot.grants = {record.grants().begin(), record.grants().end()};
+
+  const Millis away = std::max(Millis{0}, date - Date{Millis{record.saved_date()}});
+  snapshot.suspicion = record.suspicion() * std::exp2(-away / kSuspicionHalfLife);
+  snapshot.reputation = record.reputation();
 
   snapshot.resources.resize(rules.resources.size());
   for (const auto& entry : record.resources()) {

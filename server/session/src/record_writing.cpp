@@ -95,6 +95,8 @@ void write_build(const Build& build, const Rules& rules, Record& record) {
 
 void write_record(const Snapshot& snapshot, const Rules& rules, Date date, Record& record) {
   record.set_health(snapshot.health);
+  record.set_suspicion(snapshot.suspicion);
+  record.set_reputation(snapshot.reputation);
   write_cooldowns(snapshot.cooldowns, rules, date, record);
   write_build(snapshot.build, rules, record);
 

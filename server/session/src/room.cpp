@@ -114,6 +114,7 @@ void Room::prepare(Player& player) {
   // Where it stands is known only once its last moves are done. A move of the host's own then begins an epoch there,
   // for the next client to walk from.
   if (player.halting && commanded) return;
+  if (scene_.definition().witnesses.sample > 0) scene_.submit(player.entity, Volunteer{false});
   if (const EntityId body = world.control(player.entity).body; std::exchange(player.halting, false) && body) {
     scene_.submit(player.entity, Move{.to = world.pose(body), .stop = true});
   }

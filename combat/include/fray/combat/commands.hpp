@@ -112,7 +112,18 @@ struct Target {
   EntityId entity;
 };
 
-using Command = std::variant<Move, Jump, Cast, Board, Leave, Aim, Fit, Message, Target>;
+/// Whether the entity's client answers questions about others' walks. At first it does not.
+struct Volunteer {
+  bool willing = false;
+};
+
+/// The answer to a Question.
+struct Testimony {
+  std::uint32_t question = 0;
+  bool blocked = false;
+};
+
+using Command = std::variant<Move, Jump, Cast, Board, Leave, Aim, Fit, Message, Target, Volunteer, Testimony>;
 
 /// The numbers are those of the wire protocol.
 enum class Refusal : std::uint8_t {
@@ -144,6 +155,7 @@ enum class Refusal : std::uint8_t {
   handling,         ///< a vehicle gathered speed or turned faster than it can
   flying,           ///< the move's height is off its floor, or it or a jump is stamped in the air
   diverged,         ///< the server did not make the jump, dash or blink that the client predicted
+  witnessed,        ///< only for suspicion: other clients say that an accepted walk went through a wall
 };
 
 /// The enumerator's name.

@@ -1,6 +1,7 @@
 // What happened since the last step, in arrays that the caller reads afterwards. Nothing calls back mid-step.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -119,6 +120,16 @@ struct Suspicion {
   double score = 0;
 };
 
+inline constexpr std::chrono::duration<double> kSuspicionHalfLife{60};
+
+/// Asks a client whether a wall bars a straight walk. It is answered by a Testimony.
+struct Question {
+  EntityId witness;
+  std::uint32_t number = 0;
+  Vec3 from;
+  Vec3 to;
+};
+
 /// A blocker opened or closed. One step may switch it more than once.
 struct Switch {
   BlockerId blocker{};
@@ -192,6 +203,7 @@ struct Events {
   std::vector<Crossing> crossings;
   std::vector<Switch> switches;
   std::vector<Landing> landings;
+  std::vector<Question> questions;
 
   // The game's own logic.
   std::vector<PropertyChange> properties;

@@ -72,6 +72,14 @@ struct Rules {
 /// What a property holds until it is set.
 const Value& initial_value(const Rules& rules, ArchetypeId archetype, PropertyId property);
 
+/// How a scene has clients check each other's walks. docs/witnesses.md explains each.
+struct WitnessRules {
+  /// At 0 nobody is asked.
+  double sample = 0;
+  std::uint32_t panel = 5;
+  Millis patience{2000};
+};
+
 /// How much lag a scene forgives. docs/time-error.md explains each.
 struct LagRules {
   Millis window{2000};

@@ -155,6 +155,8 @@ struct Conduct {
   Millis cast_error{};
   Millis move_error{};
   double suspicion = 0;
+  /// As a witness, from 0 to 1.
+  double reputation = 0;
 };
 
 /// What lasts of an entity from one scene to the next. Times count from `Time{}`, the moment that it was taken.
@@ -172,6 +174,10 @@ struct Snapshot {
   std::uint32_t data_version = 1;
   /// The keys of the grants that it has had.
   std::set<std::string> grants;
+
+  /// As in its Conduct.
+  double suspicion = 0;
+  double reputation = 0;
 };
 
 class Logic;
@@ -193,6 +199,7 @@ class World {
     Logic* logic = nullptr;
     /// By RegionId.
     std::span<const Region> regions;
+    WitnessRules witnessing;
   };
 
   struct Arrival {

@@ -100,10 +100,19 @@ void read_lag(const Field& field, Millis tick, LagRules& lag) {
   lag.max_hit_age = row["max_hit_age"].time({}, kLongestLag).value_or(lag.max_hit_age);
 }
 
+void read_witnesses(const Field& field, WitnessRules& witnesses) {
+  const Record row{field, {"sample", "panel", "patience"}};
+
+  if (field) row["sample"].require();
+  witnesses.sample = row["sample"].fraction({0, 1}).value_or(witnesses.sample);
+  witnesses.panel = row["panel"].whole(3, 15).value_or(witnesses.panel);
+  witnesses.patience = row["patience"].time(Millis{100}, Millis{10'000}).value_or(witnesses.patience);
+}
+
 SceneDefinition read_scene(const Field& field, Keys& keys, Loading& loading) {
   const Record row{field,
                    {"formerly", "size", "origin", "map", "tick", "frame", "path_budget", "interest", "lag", "starts",
-                    "spawns", "blockers", "regions", "bots"}};
+                    "spawns", "blockers", "regions", "bots", "witnesses"}};
 
   SceneDefinition scene{.key = field.key(), .formerly = read_formerly(row["formerly"], field.key(), keys)};
   scene.terrain = read_terrain(row, loading);
@@ -112,6 +121,7 @@ SceneDefinition read_scene(const Field& field, Keys& keys, Loading& loading) {
   read_timing(row, scene);
   scene.path_budget = row["path_budget"].whole(100, 10'000'000).value_or(scene.path_budget);
   read_lag(row["lag"], scene.tick, scene.lag);
+  read_witnesses(row["witnesses"], scene.witnesses);
   read_starts(row["starts"], loading, scene);
   read_spawns(row["spawns"], loading, scene);
   read_bots(row["bots"], scene);

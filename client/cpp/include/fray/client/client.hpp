@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -74,6 +75,10 @@ struct Playing {
   bool exact = true;
 };
 
+/// Whether the level's fixed walls bar a body from walking straight between two places on the ground; none if the game
+/// cannot tell, as where the level is not loaded. It may read the Client, and must not change it.
+using Witness = std::function<std::optional<bool>(Vec3 from, Vec3 to)>;
+
 class Client {
  public:
   /// Is closed at once if the login is not UTF-8.
@@ -108,6 +113,8 @@ class Client {
   Status status() const;
   std::string_view close_reason() const;
   const Traffic& traffic() const;
+  /// Offers to answer the questions of a scene that has witnesses, or with null withdraws. update() calls it.
+  void set_witness(Witness witness);
 
   // ---- The world. These and the commands throw std::logic_error until the client has been playing. ----
 

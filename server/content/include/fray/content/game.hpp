@@ -68,6 +68,7 @@ struct SceneDefinition {
   /// ticks, and no shorter than `frame` or the one before it.
   std::vector<Millis> tier_periods{Millis{100}, Millis{200}, Millis{400}};
   LagRules lag;
+  WitnessRules witnesses;
   /// As in World::Definition.
   std::uint32_t path_budget = 20'000;
   /// A player that none of these suits starts anywhere.
