@@ -9,12 +9,16 @@ endif()
 set(out ${PROJECT_BINARY_DIR}/share/fray/web)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*)
 
+# The shard serves one flat folder.
+set(entries dashboard=src/dashboard/main.ts dashboard=src/dashboard/dashboard.css)
+
 add_custom_command(
-  OUTPUT ${out}/index.html ${out}/main.js ${out}/style.css ${out}/icon.svg
-  COMMAND ${FRAY_ESBUILD} src/index.html src/main.ts src/style.css src/icon.svg --loader:.html=copy --loader:.svg=copy
-          --bundle --format=esm --target=es2022 --log-level=warning --outdir=${out}
+  OUTPUT ${out}/index.html
+  COMMAND ${FRAY_ESBUILD} ${entries} --bundle --format=esm --target=es2022 --log-level=warning --outdir=${out}
+  COMMAND ${CMAKE_COMMAND} -E copy src/dashboard/dashboard.html src/icon.svg ${out}
+  COMMAND ${CMAKE_COMMAND} -E copy src/dashboard/dashboard.html ${out}/index.html
   DEPENDS ${sources} tsconfig.json
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
-  COMMENT "Bundling the live page"
+  COMMENT "Bundling the pages"
   VERBATIM)
 add_custom_target(fray_web ALL DEPENDS ${out}/index.html)

@@ -1,6 +1,5 @@
 // The canvas strokes that every layer uses.
-import type { Pixel } from "../model/camera";
-import { TURN } from "../model/geometry";
+import { type Pixel, TURN } from "./geometry";
 import { COLOUR } from "./palette";
 
 export type Pen = CanvasRenderingContext2D;

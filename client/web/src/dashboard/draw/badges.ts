@@ -1,10 +1,10 @@
 // What hangs around a body: health, stun and name above it; cast bar and effects below.
 import type { Pixel } from "../model/camera";
-import { clamp, TURN } from "../model/geometry";
+import { clamp, TURN } from "../../draw/geometry";
 import { healthShare, isVehicle } from "../model/moment";
 import type { Figure } from "./figure";
-import { COLOUR, effectColour, healthColour } from "./palette";
-import { circle, fill, label, type Pen } from "./pen";
+import { COLOUR, effectColour, healthColour } from "../../draw/palette";
+import { circle, fill, label, type Pen } from "../../draw/pen";
 import { hullOf } from "./vehicle";
 
 const MOST_EFFECTS = 6;

@@ -1,7 +1,7 @@
 // Plays snapshots back a little late, so that there is nearly always one on each side of the instant shown.
 // That instant never goes back, and never passes the newest snapshot: nothing is guessed.
 import type { Hit, Snapshot, Strike } from "../shard/messages";
-import { clamp, mix } from "./geometry";
+import { clamp, mix } from "../../draw/geometry";
 import { type Keyframe, keyframe, type Moment, momentBetween } from "./moment";
 
 /** How long a hit or a strike is kept once it has been reached. */

@@ -1,8 +1,8 @@
 // The watched player's nine cells, lit against the rest, with the distances at which its view changes tier.
 import type { Camera, Pixel } from "../model/camera";
 import type { Interest, Point, Watch } from "../shard/messages";
-import { COLOUR, tierColour } from "./palette";
-import { circle, line, type Pen, stroke } from "./pen";
+import { COLOUR, tierColour } from "../../draw/palette";
+import { circle, line, type Pen, stroke } from "../../draw/pen";
 
 /** Cells narrower than this many pixels are not ruled outside the nine. */
 const RULE_FROM = 24;

@@ -1,8 +1,8 @@
 // A fighter's body: a disc for a player, a diamond for an NPC and a spiked disc for a boss, with a nose for facing.
-import { TURN } from "../model/geometry";
+import { TURN } from "../../draw/geometry";
 import type { Figure } from "./figure";
-import { COLOUR, factionColour, tierColour } from "./palette";
-import { circle, fill, inOwnAxes, line, type Pen, polygon, stroke } from "./pen";
+import { COLOUR, factionColour, tierColour } from "../../draw/palette";
+import { circle, fill, inOwnAxes, line, type Pen, polygon, stroke } from "../../draw/pen";
 
 /** A trail covers this many seconds of travel. */
 const TRAIL_S = 0.2;

@@ -1,6 +1,6 @@
 // Where and how large each body is on the screen. Drawing and clicking both go by this.
 import type { Camera, Pixel } from "../model/camera";
-import { clamp } from "../model/geometry";
+import { clamp } from "../../draw/geometry";
 import { type Body, isDimmed, isVehicle, type Moment } from "../model/moment";
 import type { Terrain } from "../model/terrain";
 import type { Entity } from "../shard/messages";

@@ -1,8 +1,8 @@
 // The map. Its cost follows the size of the screen, not of the map.
 import type { Camera } from "../model/camera";
 import type { Terrain } from "../model/terrain";
-import { COLOUR } from "./palette";
-import { line, type Pen, stroke } from "./pen";
+import { COLOUR } from "../../draw/palette";
+import { line, type Pen, stroke } from "../../draw/pen";
 
 /** Walls get an outline once a cell is this many pixels wide. */
 const OUTLINE_FROM = 4;

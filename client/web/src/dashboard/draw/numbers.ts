@@ -2,8 +2,8 @@
 import { EVENT_MS } from "../model/playback";
 import type { Hit } from "../shard/messages";
 import type { Figure } from "./figure";
-import { COLOUR } from "./palette";
-import { circle, label, type Pen, stroke } from "./pen";
+import { COLOUR } from "../../draw/palette";
+import { circle, label, type Pen, stroke } from "../../draw/pen";
 
 /** More than this cannot be read, so only hits by or on the watched player are then shown. */
 const MOST_NUMBERS = 40;

@@ -8,7 +8,7 @@ export interface Key {
 
 export function element<T extends HTMLElement>(id: string, kind: new () => T): T {
   const found = document.getElementById(id);
-  if (!(found instanceof kind)) throw new Error(`index.html has no ${kind.name} #${id}`);
+  if (!(found instanceof kind)) throw new Error(`dashboard.html has no ${kind.name} #${id}`);
   return found;
 }
 

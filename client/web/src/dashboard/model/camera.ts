@@ -1,6 +1,6 @@
 // Which part of the ground is on the screen: +x runs right and +z down. Pixels are CSS pixels.
 import type { Point } from "../shard/messages";
-import { type Area, clamp, mix } from "./geometry";
+import { type Area, clamp, mix } from "../../draw/geometry";
 
 const CLOSEST_SCALE = 80;
 const GLIDE_MS = 160;

@@ -1,7 +1,7 @@
 // A bar in the bottom left corner that gives the scale.
 import type { Camera } from "../model/camera";
-import { COLOUR } from "./palette";
-import { label, type Pen, stroke } from "./pen";
+import { COLOUR } from "../../draw/palette";
+import { label, type Pen, stroke } from "../../draw/pen";
 
 const LONGEST = 140;
 const MARGIN = 16;

@@ -1,6 +1,6 @@
 // The side panel: the scene's figures, the watched player, and its view against the cap.
 import { formatAmount } from "../draw/numbers";
-import { effectColour, factionColour, healthColour, tierColour } from "../draw/palette";
+import { effectColour, factionColour, healthColour, tierColour } from "../../draw/palette";
 import { healthShare } from "../model/moment";
 import type { Entity, Interest, Snapshot, Watch } from "../shard/messages";
 import { setBar, setKeys, setShown, setText } from "./dom";

@@ -1,7 +1,18 @@
 // Arithmetic on the ground plane.
-import type { Point } from "../shard/messages";
 
 export const TURN = 2 * Math.PI;
+
+/** In metres. On the screen, +x runs right and +z down. */
+export interface Point {
+  x: number;
+  z: number;
+}
+
+/** In CSS pixels. */
+export interface Pixel {
+  x: number;
+  y: number;
+}
 
 /** From its corner toward -x and -z. */
 export interface Area extends Point {

@@ -5,7 +5,7 @@ import { DETAIL_FROM, type Figure, figureAt, layOut, opacity } from "./draw/figu
 import { drawDecks, drawGround } from "./draw/ground";
 import { drawNineGrid } from "./draw/nine_grid";
 import { drawNumbers } from "./draw/numbers";
-import { fitToPage, type Pen } from "./draw/pen";
+import { fitToPage, type Pen } from "../draw/pen";
 import { drawBlockers, drawRegions } from "./draw/places";
 import { paintDecks, paintRelief } from "./draw/relief";
 import { drawRuler } from "./draw/ruler";

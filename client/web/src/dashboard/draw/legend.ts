@@ -4,8 +4,8 @@ import { type Body, isVehicle } from "../model/moment";
 import { drawBadges } from "./badges";
 import { drawFighter } from "./fighter";
 import type { Figure } from "./figure";
-import { COLOUR } from "./palette";
-import { fitToPage, label, type Pen } from "./pen";
+import { COLOUR } from "../../draw/palette";
+import { fitToPage, label, type Pen } from "../../draw/pen";
 import { drawVehicle } from "./vehicle";
 
 const SCALE = 11;

@@ -1,6 +1,6 @@
 // The live page: joins the shard's feed to the canvas and the controls.
 import { drawLegend } from "./draw/legend";
-import { penOf } from "./draw/pen";
+import { penOf } from "../draw/pen";
 import { Camera } from "./model/camera";
 import { Feed } from "./shard/feed";
 import type { Snapshot } from "./shard/messages";

@@ -1,6 +1,6 @@
 // The scene at one instant between two snapshots. Places are blended; states are those of the earlier snapshot.
 import type { Area, Blocker, Entity, Snapshot, Watch } from "../shard/messages";
-import { distance, mix, mixYaw } from "./geometry";
+import { distance, mix, mixYaw } from "../../draw/geometry";
 
 /** In metres a millisecond. Anything faster is a teleport, and is not drawn on its way. */
 const FASTEST = 0.08;

@@ -1,8 +1,8 @@
 // A vehicle: a wheeled hull around its seats. Its riders are fighters, drawn over it where the shard says they are.
 import type { Entity } from "../shard/messages";
 import type { Figure } from "./figure";
-import { COLOUR, factionColour, tierColour } from "./palette";
-import { circle, fill, inOwnAxes, type Pen, polygon, stroke } from "./pen";
+import { COLOUR, factionColour, tierColour } from "../../draw/palette";
+import { circle, fill, inOwnAxes, type Pen, polygon, stroke } from "../../draw/pen";
 
 const SEAT_RADIUS = 0.4;
 const SEAT_ROOM = 0.7;

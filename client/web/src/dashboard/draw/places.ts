@@ -4,8 +4,8 @@ import { healthShare, type Moment } from "../model/moment";
 import type { Blocker, Box, Region } from "../shard/messages";
 import { drawBar } from "./badges";
 import { DETAIL_FROM } from "./figure";
-import { COLOUR, healthColour } from "./palette";
-import { circle, fill, inOwnAxes, label, type Pen, stroke } from "./pen";
+import { COLOUR, healthColour } from "../../draw/palette";
+import { circle, fill, inOwnAxes, label, type Pen, stroke } from "../../draw/pen";
 
 function traceBox(pen: Pen, camera: Camera, box: Box): void {
   const width = box.width * camera.scale;

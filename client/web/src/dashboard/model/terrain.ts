@@ -1,6 +1,6 @@
 // A scene's map, unpacked for look-up by cell.
 import type { Point, SceneMap } from "../shard/messages";
-import { type Area, clamp } from "./geometry";
+import { type Area, clamp } from "../../draw/geometry";
 
 /** A body this little below a slab's top is on it. */
 const STEP = 0.5;

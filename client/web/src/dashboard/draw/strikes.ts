@@ -1,11 +1,11 @@
 // Strikes and ground areas. A shape flashes where it lands, a strike with none streaks to its target, and a projectile
 // flies there.
 import type { Camera } from "../model/camera";
-import { mix, TURN } from "../model/geometry";
+import { mix, TURN } from "../../draw/geometry";
 import { isDimmed, type Moment } from "../model/moment";
 import type { Point, Shape, Strike } from "../shard/messages";
-import { COLOUR, factionColour } from "./palette";
-import { fill, inOwnAxes, line, type Pen, stroke } from "./pen";
+import { COLOUR, factionColour } from "../../draw/palette";
+import { fill, inOwnAxes, line, type Pen, stroke } from "../../draw/pen";
 
 const FLASH_MS = 450;
 const PROJECTILE_PIXELS = 3;

@@ -1,8 +1,8 @@
 // A map as one small picture: higher ground is lighter, slopes are lit from the top left, and walls stand out.
-import { clamp, mix } from "../model/geometry";
+import { clamp, mix } from "../../draw/geometry";
 import type { Terrain } from "../model/terrain";
-import { COLOUR } from "./palette";
-import { penOf } from "./pen";
+import { COLOUR } from "../../draw/palette";
+import { penOf } from "../../draw/pen";
 
 /** In pixels. A larger map is sampled, since browsers limit the size of a canvas. */
 const LONGEST_SIDE = 2048;
