@@ -1,0 +1,121 @@
+// What a client tells its game of. Listeners run only within Client.update(), in the order that things happened.
+import type { Pose, Vec3 } from "./geometry.js";
+import type { Catalog, Skill } from "./rules/catalog.js";
+import type { Shape } from "./rules/shape.js";
+import type { Cause, Entity, EntityId, Value } from "./world/entity.js";
+
+/** While it is `resuming`, the world reads as it last was, and every command is refused. */
+export type Status = "connecting" | "playing" | "resuming" | "closed";
+
+/** In the order of their numbers on the wire, from 1. */
+export const REFUSALS = [
+  "bad_value", "bad_stamp", "stale", "time_error", "cooldown", "global_cooldown", "busy", "interrupted", "unable",
+  "unknown_skill", "cost", "no_target", "out_of_range", "out_of_sight", "no_seat", "too_fast", "wall", "slowed",
+  "bad_hit_list", "silenced", "locked_out", "combo", "too_close", "not_facing", "no_slot", "handling", "flying",
+  "diverged", "witnessed",
+] as const;
+
+export type Refusal = (typeof REFUSALS)[number];
+
+/** What became of a cast, a boarding, a leaving, a fitting or a message. Every request gets exactly one. */
+export interface Answer {
+  readonly request: number;
+  /** None if it was accepted. */
+  readonly refusal: Refusal | undefined;
+  /** For a cast that was sent: how long the shard's answer took. */
+  readonly delay?: number | undefined;
+  /** It never reached the shard. */
+  readonly unsent?: true;
+  /** The session ended first. It is given as `stale`, but may have been carried out. */
+  readonly lost?: true;
+}
+
+/** `source` may be out of view, and is 0 if it is hidden. */
+export interface Hit extends Cause {
+  readonly time: number;
+  readonly source: EntityId;
+  readonly target: EntityId;
+  /** The health lost or gained. */
+  readonly amount: number;
+  readonly absorbed: number;
+  readonly heal: boolean;
+  readonly missed: boolean;
+  readonly immune: boolean;
+  readonly crit: boolean;
+  readonly killed: boolean;
+  readonly school: string | undefined;
+}
+
+/** A step landed, launched a projectile from `from` toward `at`, or jumped along a chain from `from` to `target`. */
+export interface Strike extends Cause {
+  readonly time: number;
+  readonly kind: "land" | "launch" | "jump";
+  readonly caster: EntityId;
+  readonly target: EntityId;
+  /** Its position in the skill, or its trigger's in the effect. */
+  readonly step: number;
+  readonly shape: Shape | undefined;
+  /** A landing has `at` only if it has a shape. Neither gives the place of one who is hidden. */
+  readonly at: Pose | undefined;
+  readonly from: Vec3 | undefined;
+  /** How long a projectile flies, unless its target moves. */
+  readonly flight: number;
+}
+
+export interface Interruption {
+  readonly time: number;
+  readonly source: EntityId;
+  readonly caster: EntityId;
+  readonly skill: Skill;
+}
+
+export interface Events {
+  status: Status;
+  /** It came into view, and may have left again since. */
+  enter: Entity;
+  /** As it last was. */
+  leave: Entity;
+  strike: Strike;
+  hit: Hit;
+  interruption: Interruption;
+  answer: Answer;
+  /** The shard refused a move, and put the client back. */
+  correction: Refusal;
+  /** A change after the entity has entered. */
+  property: { readonly entity: Entity; readonly key: string; readonly value: Value };
+  /** One of the game's own. `entity` is whom it is about, who may be out of view. */
+  message: { readonly entity: EntityId; readonly name: string; readonly body: Value };
+  /** One of `Terrain.blockers` opened or closed. How they stand on joining is no event. */
+  blocker: { readonly blocker: number; readonly closed: boolean };
+  /** Of the client's own entity. */
+  crossing: { readonly region: string; readonly entered: boolean };
+  /** The game's content was reloaded. */
+  catalog: Catalog;
+}
+
+type Listeners = { [Type in keyof Events]?: readonly ((event: Events[Type]) => void)[] };
+
+/** Keeps events until the game is ready for them. */
+export class Journal {
+  private readonly listeners: Listeners = {};
+  private readonly waiting: (() => void)[] = [];
+
+  on<Type extends keyof Events>(type: Type, listener: (event: Events[Type]) => void): () => void {
+    const listeners: { [Key in Type]?: readonly ((event: Events[Key]) => void)[] } = this.listeners;
+    listeners[type] = [...(listeners[type] ?? []), listener];
+    return () => {
+      listeners[type] = listeners[type]?.filter((other) => other !== listener) ?? [];
+    };
+  }
+
+  add<Type extends keyof Events>(type: Type, event: Events[Type]): void {
+    this.waiting.push(() => {
+      for (const listener of this.listeners[type] ?? []) listener(event);
+    });
+  }
+
+  /** What listeners cause waits for the next time, as does whatever follows an event whose listener throws. */
+  publish(): void {
+    for (let left = this.waiting.length; left > 0; left--) this.waiting.shift()?.();
+  }
+}
