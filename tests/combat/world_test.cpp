@@ -145,8 +145,9 @@ TEST(Snapshots, ValuesThatTheRulesNoLongerAllowAreBroughtWithinThem) {
 /// A crowd beside the wall and one beside the cliff, given random orders every 200 ms. Any id ever seen may be named.
 class Brawl : public Arena {
  public:
-  explicit Brawl(std::uint64_t seed) : random_(seed) {
+  explicit Brawl(std::uint64_t seed, LagRules lag_rules = {}) : random_(seed) {
     using enum Skill::Aim;
+    lag = lag_rules;
     const Amount blow{.flat = 30};
     const Shape ball{.radius = 4};
     rules.damage.crit = rules.damage.dodge = rules.attributes.add({.key = "luck", .base = 0.2});
@@ -288,7 +289,8 @@ TEST(Brawls, NoOrdersBreakTheStateTableLeaveABodyWithoutGroundOrFollowAStaleId) 
 }
 
 std::string transcript(std::uint64_t seed, Millis tick) {
-  Brawl brawl{seed};
+  // What a target is rewound to is what the ticks showed of it.
+  Brawl brawl{seed, {.max_hit_age = 0ms}};
   std::ostringstream text;
   text << std::hexfloat;
 

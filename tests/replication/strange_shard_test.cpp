@@ -70,11 +70,12 @@ TEST_F(StrangeShard, TheClockIsNeverAheadNeverGoesBackAndKeepsUp) {
       client->receive(frame.SerializeAsString(), local(real));
 
       for (int update = 0; update < 5; ++update) {
-        real += 1 + random.between(0, 4000);
+        // A gap of over 2 s would be taken for a sleep.
+        real += 1 + random.between(0, 1990);
         client->update(local(real));
         const auto behind = real - static_cast<double>(client->now().time_since_epoch().count());
         ASSERT_GE(behind, 0) << "seed " << seed;
-        ASSERT_LE(behind, most_delay + 20'000 * 0.0004 + 4) << "seed " << seed;
+        ASSERT_LE(behind, most_delay + 10'000 * 0.0004 + 4) << "seed " << seed;
         ASSERT_GE(client->now(), std::exchange(last, client->now()));
       }
     }

@@ -60,6 +60,22 @@ class Saves : public Hosted {
   }
 };
 
+TEST_F(Saves, ReputationComesBackWholeAndSuspicionHalvedForEachMinuteAway) {
+  stored::Character record = veteran();
+  record.set_saved_date((date - 2min).time_since_epoch().count());
+  record.set_suspicion(8);
+  record.set_reputation(0.7);
+  disk.write("ann", record.SerializeAsString());
+
+  const Guest& ann = log_in("ann");
+  EXPECT_NEAR(world().conduct(ann.entity).suspicion, 2, 0.01);
+  EXPECT_EQ(world().conduct(ann.entity).reputation, 0.7);
+
+  log_out(ann);
+  EXPECT_NEAR(saved("ann").suspicion(), 2, 0.01);
+  EXPECT_EQ(saved("ann").reputation(), 0.7);
+}
+
 TEST_F(Saves, CharacterComesBackAsItLeftWhateverArchetypeItAsksFor) {
   const Guest& before = log_in("ann");
   pass(1s);

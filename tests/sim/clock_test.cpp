@@ -101,7 +101,9 @@ TEST_F(Laptop, AClockFarTooSlowLosesNoMoreThanItDoesBetweenTwoFrames) {
 TEST_F(Laptop, AClockBeyond200PpmGainsTheExcessUntilItIsSuspected) {
   rate = 1.0012;
   run(40s);
-  EXPECT_NEAR(static_cast<double>(most_ahead.count()), 40, 2);
+  // The allowance for whole milliseconds hides the first few seconds' gain.
+  EXPECT_LE(most_ahead, 40ms);
+  EXPECT_GE(most_ahead, 30ms);
 
   // Its commands take a tick to arrive.
   run(20s);

@@ -54,7 +54,7 @@ struct Systems {
   void visit_state(auto& visit) {
     visit(context, commands, inputs, brakes, suspects, notes, properties, players, stats, bodies, sides, summons, legs,
           influence, effects, books, threats, vehicles, steering, lives, dispatch, projectiles, areas, triggers,
-          timelines, casts, senses, paths, footwork, minds, leads, witnesses);
+          timelines, casts, senses, paths, footwork, minds, leads, witnesses, actors);
   }
 
   Tape tape;

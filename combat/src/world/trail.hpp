@@ -29,7 +29,7 @@ class Trail {
   /// Whether `holds` is true of any pose from `oldest` to `newest`. Between two that it held, a screen may show any.
   template <class Test>
   bool any(Time oldest, Time newest, Pose present, Test holds) const {
-    auto mark = std::ranges::lower_bound(marks_, oldest, {}, &Mark::left);
+    auto mark = std::ranges::upper_bound(marks_, oldest, {}, &Mark::left);
     // The last of these leads past `newest`, as a screen does that follows a curve between two ticks.
     for (Time held = oldest; mark != marks_.end() && held <= newest; held = mark++->left) {
       const Vec3 way = (mark + 1 != marks_.end() ? (mark + 1)->pose : present).position - mark->pose.position;
