@@ -192,8 +192,9 @@ const Events& Scene::step() {
   return step(world().now() + definition().tick);
 }
 
-const Events& Scene::step(Time now) {
+const Events& Scene::step(Time now, const std::function<void()>& before_views) {
   const Events& events = world().step(now);
+  if (before_views) before_views();
   state_->conclude_step(events);
   return events;
 }

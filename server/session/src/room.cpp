@@ -94,8 +94,11 @@ const Events& Room::step(Time now, Date date) {
   if (now >= next_step_) next_step_ += (now - next_step_) / tick * tick + tick;
   date_ = date;
 
+  handler_.began(Host::Phase::rules);
   for (Player& player : players_) prepare(player);
-  const Events& events = scene_.step(now);
+  const Events& events = scene_.step(now, [this] { handler_.began(Host::Phase::views); });
+
+  handler_.began(Host::Phase::frames);
   replicator_.publish(events,
                       [this](EntityId player, std::string_view frame) { send(players_[player.index()], frame); });
   for (const Verdict& verdict : events.verdicts) {
@@ -131,6 +134,7 @@ void Room::send(Player& player, std::string_view frame) {
 }
 
 void Room::finish_step() {
+  handler_.began(Host::Phase::saves);
   const Time now = scene_.world().now();
   for (Player& player : players_) {
     if (!player.entity) continue;

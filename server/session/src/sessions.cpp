@@ -200,6 +200,7 @@ void Sessions::hear(Room& room, const Events& events) {
 }
 
 void Sessions::step(Time now) {
+  handler_.began(Host::Phase::logins);
   drop_silent(now);
   actions_.step();
 

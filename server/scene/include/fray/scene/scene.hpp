@@ -74,8 +74,8 @@ class Scene {
 
   /// Advances by one tick. The events last until the next step.
   const Events& step();
-  /// Advances to `now`, however far that is.
-  const Events& step(Time now);
+  /// Advances to `now`, however far that is. `before_views` is for a caller that times the rules and the views apart.
+  const Events& step(Time now, const std::function<void()>& before_views = {});
 
   /// All of its state, for the same game and build. Whatever a Logic in C++ keeps for itself is not in it.
   std::string checkpoint() const;

@@ -26,6 +26,9 @@ using Date = std::chrono::sys_time<Millis>;
 
 class Host {
  public:
+  /// The parts of step(), in order. All but the last come once for each scene that is due.
+  enum class Phase : std::uint8_t { rules, views, frames, saves, logins };
+
   /// Its calls may read the Host, but not change it.
   class Handler {
    public:
@@ -39,6 +42,8 @@ class Host {
     virtual void stepped(std::size_t scene, const Events& events) = 0;
     /// The peer has logged out or fallen silent, and the Host has done with its connection.
     virtual void hang_up(PeerId /*peer*/) {}
+    /// For a caller that times them, since the Host reads no clock.
+    virtual void began(Phase /*phase*/) {}
 
     /// Returns whether anybody provides the service, who then owes a reply(). If not, the call fails at once.
     /// No two of a Host's calls have one id.
