@@ -41,6 +41,10 @@ struct ServeOptions {
   /// Each is NAME=URL.
   std::vector<std::string> services;
   bool public_page = false;
+  /// Empty to serve the admin routes at `http`.
+  std::string admin;
+  std::optional<std::filesystem::path> admin_token_file;
+  bool watch = false;
   std::optional<double> anim_cache_mb;
   std::optional<std::filesystem::path> combat_log;
   std::optional<std::filesystem::path> record;
