@@ -163,6 +163,10 @@ std::uint64_t Room::save(EntityId player) {
   return *found->save;
 }
 
+StoredCharacter Room::record(EntityId player) {
+  return find(player)->character->save(scene_, scene_.likeness(player), date_);
+}
+
 std::uint64_t Room::store(Player& player, const Scene::Likeness& likeness) {
   player.next_save = scene_.world().now() + settings_.save_every;
   return settings_.store != nullptr ? settings_.store->save(player.character->save(scene_, likeness, date_)) : 0;

@@ -39,6 +39,8 @@ class Room {
   void release_all();
   /// Returns the store's number for the save; 0 if there is no store. One save serves a whole step.
   std::uint64_t save(EntityId player);
+  /// The player as it is now, for the caller to save. It must be one whose entity exists.
+  StoredCharacter record(EntityId player);
 
   /// Each step is followed by finish_step(), which saves those that are due and lets go those that leave.
   const Events& step(Time now, Date date);

@@ -40,11 +40,22 @@ class Scene {
     std::optional<ScriptError> error;
   };
 
+  struct Ride {
+    ArchetypeId vehicle{};
+    std::uint32_t seat = 0;
+    /// The rest is only for a vehicle that the rider summoned, which comes and goes with it.
+    std::optional<Snapshot> own;
+    Pose footing;
+    /// None for one with no end.
+    std::optional<Millis> left;
+  };
+
   /// What is saved of a character.
   struct Likeness {
     ArchetypeId archetype{};
     Pose footing;
     Snapshot snapshot;
+    std::optional<Ride> ride;
   };
 
   /// Begins with the scene's own spawns, and needs nothing of `game` afterwards.
