@@ -11,6 +11,8 @@ BUILD_PACKAGES=(
   libcli11-dev libspdlog-dev libfmt-dev prometheus-cpp-dev libcurl4-openssl-dev
 )
 TEST_PACKAGES=(libgtest-dev libgmock-dev)
+# A Node that did not come from Debian will do as well.
+command -v npm >/dev/null || BUILD_PACKAGES+=(nodejs npm)
 
 usage() {
   cat <<'END'
