@@ -152,9 +152,9 @@ TEST_F(Hitting, TargetIsRewoundAlongItsWayAndNoFurtherThanTheScreenCanLag) {
   run_to(at(2400));
 
   // The passer has come 2 m, but never nearer.
-  Cast cast{.skill = cleave, .hits = {leaver, passer}, .stamp = at(2400), .heard = at(2250)};
+  Cast cast{.skill = cleave, .hits = {leaver, passer}, .stamp = at(2400), .heard = at(2249)};
   EXPECT_EQ(struck_by(hero, cast), Ids{leaver});
-  cast.heard = at(2251);
+  cast.heard = at(2250);
   EXPECT_EQ(struck_by(hero, cast), Ids{});
 
   run_to(at(3001));

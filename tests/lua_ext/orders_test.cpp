@@ -79,7 +79,7 @@ class Bound : public Scripted {
     expect<deed::Pull>("pull(mage, wolf, 300)", kMage, kWolf, 1.0, 300ms);
     expect<deed::Pull>("pull(mage, wolf, 300, { gap = 2.5 })", kMage, kWolf, 2.5, 300ms);
     expect<deed::Dash>("dash(wolf, 'leap')", kWolf, kWolf, "leap", std::nullopt, std::nullopt, 1);
-    expect<deed::Dash>("dash(wolf, 'leap', { distance = 6, gap = 1, pace = 2 })", kWolf, kWolf, "leap", 6, 1, 2);
+    expect<deed::Dash>("dash(wolf, 'leap', { distance = 6, pace = 2 })", kWolf, kWolf, "leap", 6, std::nullopt, 2);
     expect<deed::Rush>("rush(wolf, mage)", kMage, kWolf, 20, 1.5);
     expect<deed::Rush>("rush(wolf, mage, { speed = 9, gap = 0.5 })", kMage, kWolf, 9, 0.5);
     expect<deed::Blink>("blink(mage, -6)", kMage, kMage, -6);

@@ -34,7 +34,7 @@ class Laptop : public ::testing::Test, private Host::Handler {
     }
   }
 
-  client::Client client{{.character = "me"}};
+  client::Client client{{.character = "me", .archetype = "hero"}};
   std::chrono::duration<double, std::milli> local = 1h;
   double rate = 1;
   bool asleep = false;

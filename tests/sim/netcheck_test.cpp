@@ -29,9 +29,9 @@ void expect_unblamed(const sim::NetReport& report) {
 TEST(Netcheck, WithNoLagThePlayerRunsAndCastsFlatOut) {
   const sim::NetReport report = sim::netcheck(load_game(FRAY_SOURCE_DIR "/examples/bench"), {.duration = 20s});
   expect_unblamed(report);
-  // A global cooldown of a second, and 5 m/s.
-  EXPECT_EQ(report.casts_sent, 20U);
-  EXPECT_EQ(report.casts_accepted, 20U);
+  // A global cooldown of 800 ms, and 5 m/s.
+  EXPECT_EQ(report.casts_sent, 25U);
+  EXPECT_EQ(report.casts_accepted, 25U);
   EXPECT_NEAR(report.metres, 100, 3);
   EXPECT_EQ(report.dps_ratio, 1);
 }

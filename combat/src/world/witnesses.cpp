@@ -9,6 +9,8 @@ namespace fray {
 namespace {
 
 constexpr std::uint32_t kQuestionsASecond = 10;
+/// A shorter walk is sampled less often in proportion, so that many small reports neither hide one nor crowd it out.
+constexpr double kWholeWalk = 0.5;
 constexpr double kShareOfChecks = 0.25;
 constexpr double kReputationGain = 0.1;
 constexpr double kReputationLoss = 0.3;
@@ -47,8 +49,8 @@ void Witnesses::take(EntityId entity, const Volunteer& volunteer) {
 
 void Witnesses::sample(EntityId subject, Walk walk) {
   const WitnessRules& settings = context_.witnessing;
-  if (settings.sample <= 0 || !random_.chance(settings.sample)) return;
-  if (targeting_.hidden(subject) || near_blocker(walk) || !spend(entries_[subject].sampled)) return;
+  if (volunteers_.empty() || !random_.chance(chance_of(walk))) return;
+  if (targeting_.hidden(subject) || near_blocker(walk)) return;
   entries_[subject].own_walk = walk;
 
   // A shuffle that stops early, so that a sample costs the same in any crowd.
@@ -57,7 +59,7 @@ void Witnesses::sample(EntityId subject, Walk walk) {
   for (std::size_t drawn = 0; drawn < draws && inquiry.panel.size() < settings.panel; ++drawn) {
     std::swap(volunteers_[drawn], volunteers_[drawn + random_.below(volunteers_.size() - drawn)]);
     const EntityId witness = volunteers_[drawn];
-    if (!impartial(witness, subject) || !spend(entries_[witness].asked)) continue;
+    if (!impartial(witness, subject) || !spend(entries_[witness])) continue;
 
     // A check comes in place of the real question, so that its timing does not give it away.
     if (!random_.chance(kShareOfChecks) || !check(witness, walk)) inquiry.panel.push_back(witness);
@@ -65,12 +67,23 @@ void Witnesses::sample(EntityId subject, Walk walk) {
   if (!inquiry.panel.empty()) open(std::move(inquiry));
 }
 
-bool Witnesses::spend(Allowance& allowance) const {
-  if (context_.now - allowance.renewed >= Millis{1000}) allowance = {context_.now};
-  if (allowance.used == kQuestionsASecond) return false;
+/// No more are sampled than the witnesses can answer, so that panels are whole and no moment of a second is safe.
+double Witnesses::chance_of(Walk walk) {
+  if (const Time second = std::chrono::floor<std::chrono::seconds>(context_.now); second != second_) {
+    walked_before_ = std::exchange(walked_, 0);
+    second_ = second;
+  }
+  const double share = std::min(1.0, flat_distance(walk.from, walk.to) / kWholeWalk);
+  walked_ += share;
 
-  ++allowance.used;
-  return true;
+  const auto volunteers = static_cast<double>(volunteers_.size());
+  const double panels = kQuestionsASecond * volunteers / std::min<double>(context_.witnessing.panel, volunteers);
+  return share * std::min(context_.witnessing.sample, panels / std::max({walked_before_, walked_, 1.0}));
+}
+
+bool Witnesses::spend(Entry& witness) const {
+  if (std::exchange(witness.asked_in, second_) != second_) witness.asked = 0;
+  return ++witness.asked <= kQuestionsASecond;
 }
 
 bool Witnesses::impartial(EntityId witness, EntityId subject) const {

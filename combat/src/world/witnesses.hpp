@@ -35,13 +35,11 @@ class Witnesses {
   void sample(EntityId subject, Walk walk);
   void on_timer(const Timer& timer) { close(timer.token); }
 
-  void visit_state(auto& visit) { visit(random_, entries_, volunteers_, inquiries_, last_inquiry_, cleared_); }
+  void visit_state(auto& visit) {
+    visit(random_, entries_, volunteers_, inquiries_, last_inquiry_, cleared_, second_, walked_, walked_before_);
+  }
 
  private:
-  struct Allowance {
-    Time renewed;
-    std::uint32_t used = 0;
-  };
   struct Entry {
     double reputation = 0;
     /// Which answers it has rightly given to checks since its reputation last changed.
@@ -51,8 +49,8 @@ class Witnesses {
     std::uint32_t last_question = 0;
     /// The inquiry of each question that it may still answer.
     std::map<std::uint32_t, std::uint32_t> open;
-    Allowance asked;
-    Allowance sampled;
+    Time asked_in;
+    std::uint32_t asked = 0;
     std::optional<Walk> own_walk;
   };
   struct Tally {
@@ -70,7 +68,8 @@ class Witnesses {
     Tally blocked;
   };
 
-  bool spend(Allowance& allowance) const;
+  double chance_of(Walk walk);
+  bool spend(Entry& witness) const;
   bool impartial(EntityId witness, EntityId subject) const;
   bool near_blocker(Walk walk) const;
   std::optional<Walk> clear_walk(EntityId witness);
@@ -93,6 +92,10 @@ class Witnesses {
   std::uint32_t last_inquiry_ = 0;
   /// The latest that their panels found clear.
   std::deque<Inquiry> cleared_;
+  /// The whole walks that were reported in this second of the scene's clock, and in the last one with any.
+  Time second_;
+  double walked_ = 0;
+  double walked_before_ = 0;
 };
 
 }  // namespace fray
