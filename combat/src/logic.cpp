@@ -36,9 +36,10 @@ Value Turn::property(EntityId entity, std::string_view key) const {
   const PropertyId id = property_named(rules, key);
   if (!facts.exists(entity)) return {};
 
-  for (auto held = orders.rbegin(); held != orders.rend(); ++held) {
-    const auto* set = std::get_if<deed::SetProperty>(&held->deed);
-    if (set == nullptr || held->target != entity || set->property != id) continue;
+  for (std::size_t left = orders.size(); left > 0; --left) {
+    const Order& held = orders[left - 1];
+    const auto* set = std::get_if<deed::SetProperty>(&held.deed);
+    if (set == nullptr || held.target != entity || set->property != id) continue;
     return set->value.nothing() ? initial_value(rules, facts.archetype(entity), id) : set->value;
   }
   return facts.property(entity, id);

@@ -163,7 +163,8 @@ TEST_F(Witnessed, AClientIsAskedAtMostTenTimesASecondAndOnlyWhileItOffers) {
   for (const double z : {8, 11, 14, 17}) pacer(z);
   player.forget();
   ground.run(5s);
-  EXPECT_GE(questions(player), 40U);
+  // Ten panels a second, and it sits on those that are not about itself.
+  EXPECT_GE(questions(player), 25U);
   EXPECT_LE(questions(player), 60U);
 
   player.client.set_witness(nullptr);

@@ -149,10 +149,10 @@ tinygltf::Model load(const std::filesystem::path& file, std::string_view bytes) 
   std::string warning;
   const std::string folder = std::filesystem::absolute(file).parent_path();
   const auto size = static_cast<unsigned>(bytes.size());
-  const bool loaded =
-      binary ? loader.LoadBinaryFromMemory(&model, &error, &warning,
-                                           reinterpret_cast<const unsigned char*>(bytes.data()), size, folder)
-             : loader.LoadASCIIFromString(&model, &error, &warning, bytes.data(), size, folder);
+  const char* start = bytes.data();
+  const bool loaded = binary ? loader.LoadBinaryFromMemory(&model, &error, &warning,
+                                                           reinterpret_cast<const unsigned char*>(start), size, folder)
+                             : loader.LoadASCIIFromString(&model, &error, &warning, start, size, folder);
   if (!loaded) {
     refuse_compressed(model);
     throw Error("cannot read it as glTF: " + tidied(error));

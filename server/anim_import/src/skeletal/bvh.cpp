@@ -108,18 +108,24 @@ class BvhReader {
         rig_.nodes.push_back({.name = name(), .role = Node::Role::joint, .parent = open});
         open = rig_.nodes.size() - 1;
         expect("{");
-      } else if (open && keyword == "offset") {
+      } else if (!open) {
+        fail(quote(found) + " stands where ROOT or MOTION should");
+      } else if (keyword == "offset") {
         for (int axis = 0; axis < 3; ++axis) rig_.nodes[*open].translation[axis] = number();
-      } else if (open && keyword == "channels") {
-        std::vector<Channel> channels(count(kMaxBvhChannels, "channels"));
-        for (Channel& each : channels) each = channel();
-        if (!channels.empty()) channels_.emplace_back(*open, std::move(channels));
-      } else if (open && keyword == "}") {
+      } else if (keyword == "channels") {
+        read_channels(*open);
+      } else if (keyword == "}") {
         open = rig_.nodes[*open].parent;
       } else {
-        fail(quote(found) + (open ? " cannot stand in a joint" : " stands where ROOT or MOTION should"));
+        fail(quote(found) + " cannot stand in a joint");
       }
     }
+  }
+
+  void read_channels(std::size_t joint) {
+    std::vector<Channel> channels(count(kMaxBvhChannels, "channels"));
+    for (Channel& each : channels) each = channel();
+    if (!channels.empty()) channels_.emplace_back(joint, std::move(channels));
   }
 
   void read_motion() {
