@@ -5,12 +5,12 @@ set -euo pipefail
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 BUILD_PACKAGES=(
   g++ cmake ninja-build pkg-config esbuild
-  libboost1.81-dev libboost-json1.81-dev libprotobuf-dev protobuf-compiler liblua5.4-dev librocksdb-dev
+  libboost1.81-dev libboost-json1.81-dev libprotobuf-dev protobuf-compiler liblua5.4-dev librocksdb-dev libpq-dev
   libtomlplusplus-dev libpugixml-dev zlib1g-dev libzstd-dev libzip-dev
   librecast-dev libassimp-dev libtinygltf-dev libglm-dev libpng-dev
   libcli11-dev libspdlog-dev libfmt-dev prometheus-cpp-dev libcurl4-openssl-dev
 )
-TEST_PACKAGES=(libgtest-dev libgmock-dev)
+TEST_PACKAGES=(libgtest-dev libgmock-dev postgresql)
 # A Node that did not come from Debian will do as well.
 command -v npm >/dev/null || BUILD_PACKAGES+=(nodejs npm)
 
