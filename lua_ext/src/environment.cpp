@@ -86,6 +86,8 @@ int unknown_global(lua_State* lua) {
 }
 
 int set_global(lua_State* lua) {
+  if (text_at(lua, 2) == "GameState")
+    fail(lua, "GameState cannot be replaced: set its keys, as in `GameState.kills = 0`");
   if (!host_of<bool>(lua)) {
     fail(lua, "a hook cannot set the global \"" + std::string(text_at(lua, 2)) + "\": declare it `local`");
   }

@@ -88,6 +88,17 @@ ScriptError syntax_error(const std::string& file, std::string_view message) {
   return {.file = file, .line = line, .message = printable(message)};
 }
 
+std::string describe(std::span<const ScriptError> errors) {
+  std::string text;
+  for (const auto& [file, line, message] : errors) {
+    if (!text.empty()) text += '\n';
+    text += file;
+    if (line > 0) text += ':' + std::to_string(line);
+    text += ": " + message;
+  }
+  return text;
+}
+
 std::string printable(std::string_view text) {
   std::string line;
   while (!text.empty() && line.size() < kMaxShown) {

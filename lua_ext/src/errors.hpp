@@ -29,6 +29,9 @@ ScriptError locate(lua_State* lua, std::string_view message);
 /// Places a message of Lua's compiler.
 ScriptError syntax_error(const std::string& file, std::string_view message);
 
+/// A line for each: `FILE:LINE: MESSAGE`.
+std::string describe(std::span<const ScriptError> errors);
+
 /// One short line of valid UTF-8, whatever the bytes, so that it is safe in a log or in JSON.
 std::string printable(std::string_view text);
 

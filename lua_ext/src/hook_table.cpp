@@ -60,6 +60,7 @@ class Survey {
   /// Of the value on top of the stack.
   Hook hook(std::string_view name) {
     Hook hook = definition(lua_, script_);
+    hook.name = name;
     if (lua_isfunction(lua_, -1)) {
       lua_pushvalue(lua_, -1);
       hook.function = luaL_ref(lua_, LUA_REGISTRYINDEX);

@@ -37,6 +37,8 @@ struct Hook {
   /// Where it is defined, for errors that have no line of their own.
   std::string file;
   int line = 0;
+  /// As in `message.use`.
+  std::string name;
 
   explicit operator bool() const { return function != LUA_NOREF; }
 };
@@ -48,7 +50,7 @@ HookTable read_hooks(lua_State* lua, const Script& script, std::vector<ScriptErr
 
 // ---- The game's logic ----
 
-/// The hooks of fray::Logic. Those from `timer` on may be tables of functions by name.
+/// The hooks of fray::Logic, and those of a swap. Those from `timer` on may be tables of functions by name.
 enum class Event : std::uint8_t {
   admit,
   create,
@@ -60,6 +62,8 @@ enum class Event : std::uint8_t {
   cross,
   suspect,
   grant,
+  swap_start,
+  swap_complete,
   timer,
   message,
   reply,
@@ -68,7 +72,7 @@ enum class Event : std::uint8_t {
 
 inline constexpr auto kEventNames =
     std::to_array<std::string_view>({"admit", "create", "load", "enter", "leave", "kill", "die", "cross", "suspect",
-                                     "grant", "timer", "message", "reply", "notice"});
+                                     "grant", "swap_start", "swap_complete", "timer", "message", "reply", "notice"});
 
 constexpr std::string_view event_name(Event event) {
   return kEventNames[static_cast<std::size_t>(event)];

@@ -5,6 +5,7 @@
 
 #include "environment.hpp"
 #include "errors.hpp"
+#include "freezer.hpp"
 
 namespace fray::lua {
 namespace {
@@ -39,7 +40,28 @@ std::vector<ScriptError> Modules::load_all() {
   loading_ = true;
   for (Module& module : modules_) load(module);
   loading_ = false;
+  if (!errors_.empty()) return std::move(errors_);
+
+  if (auto error = sandbox_.run([this](lua_State* lua) { freeze(lua); })) {
+    error->file = "scripts";
+    errors_.push_back(std::move(*error));
+  }
   return std::move(errors_);
+}
+
+void Modules::freeze(lua_State* lua) {
+  Freezer freezer{lua};
+  for (const Module& module : modules_) freezer.freeze(module.value, module.script->file);
+
+  // Another script may have taken a hook out of the table that it was returned in.
+  for (const Module& module : modules_) {
+    for (const Hook& hook : module.hooks) freezer.freeze(hook.function, hook.file);
+  }
+  for (const Handler& handler : logic_) {
+    freezer.freeze(handler.any.function, handler.any.file);
+    for (const auto& [name, hook] : handler.named) freezer.freeze(hook.function, hook.file);
+  }
+  errors_ = std::move(freezer).errors();
 }
 
 int Modules::require(lua_State* lua) {

@@ -20,6 +20,7 @@ class Modules {
 
   void push_require(lua_State* lua);
 
+  /// Loads them and freezes what they leave.
   /// Each mistake is reported where it is, and not again in the scripts that require that one.
   std::vector<ScriptError> load_all();
 
@@ -44,6 +45,7 @@ class Modules {
   Module& find(lua_State* lua, std::string_view name);
   void load(Module& module);
   void execute(lua_State* lua, Module& module);
+  void freeze(lua_State* lua);
 
   Sandbox& sandbox_;
   const Rules& rules_;

@@ -7,6 +7,7 @@
 #include <limits>
 #include <utility>
 
+#include "guarded.hpp"
 #include "plain_data.hpp"
 #include "sandbox.hpp"
 #include "values.hpp"
@@ -68,7 +69,8 @@ std::string shown(lua_State* lua, int index) {
 }  // namespace
 
 Facts& Parameters::facts() const {
-  if (!call_.facts) fail(lua_, "there is no scene to use in `derive`, or while a script is loading");
+  if (!call_.facts)
+    fail(lua_, "there is no scene to use in `derive`, or while a script is loading or the VM is swapped");
   return *call_.facts;
 }
 
@@ -135,12 +137,14 @@ void Parameters::refuse_unknown_options() const {
   // The first by name is reported, since the order of a table differs from run to run.
   std::optional<std::string_view> first;
   bool unnamed = false;
-  for (lua_pushnil(lua_); lua_next(lua_, taken_) != 0; lua_pop(lua_, 1)) {
+  push_contents(lua_, taken_);
+  for (lua_pushnil(lua_); lua_next(lua_, -2) != 0; lua_pop(lua_, 1)) {
     charge(1);
     unnamed = unnamed || lua_type(lua_, -2) != LUA_TSTRING;
     const std::string_view name = text_at(lua_, -2);
     if (std::ranges::find(options_, name) == options_.end()) first = std::min(first.value_or(name), name);
   }
+  lua_pop(lua_, 1);
 
   if (unnamed) refuse("an option needs a name, as in { " + std::string(options_.front()) + " = ... }");
   if (first) refuse(no_such("option", *first, options_));
@@ -234,12 +238,13 @@ void Parameters::read(Slot slot, Tags& tags) const {
     return;
   }
 
-  for (lua_Integer at = 1; lua_rawgeti(lua_, slot.index, at) != LUA_TNIL; ++at) {
+  push_contents(lua_, slot.index);
+  for (lua_Integer at = 1; lua_rawgeti(lua_, -1, at) != LUA_TNIL; ++at) {
     charge(1);
     tags.set(as<TagName>({lua_gettop(lua_), slot.name}).tag);
     lua_pop(lua_, 1);
   }
-  lua_pop(lua_, 1);
+  lua_pop(lua_, 2);
 }
 
 void Parameters::read(Slot slot, Faction& faction) const {

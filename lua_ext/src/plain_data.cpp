@@ -9,6 +9,7 @@
 
 #include <fray/lua_ext/binding.hpp>
 
+#include "guarded.hpp"
 #include "sandbox.hpp"
 #include "values.hpp"
 
@@ -140,6 +141,9 @@ class Descent {
   }
 
   Value read_table() {
+    push_contents(lua_, -1);
+    lua_replace(lua_, -2);
+
     const void* table = lua_topointer(lua_, -1);
     if (std::ranges::count(open_, table) > 0) refuse("is a table that it is itself inside");
     if (std::ssize(open_) == Value::kMaxDepth) {

@@ -1,8 +1,11 @@
 #include "sandbox.hpp"
 
+#include <algorithm>
+#include <limits>
 #include <utility>
 
 #include "errors.hpp"
+#include "profiler.hpp"
 
 namespace fray::lua {
 namespace {
@@ -16,11 +19,20 @@ constexpr std::size_t kStringOverhead = 25;
 /// Lua answers each refusal with a full collection, so a run that lives at the limit would do little else.
 constexpr int kMaxRefusals = 8;
 
+/// Lua's own pace of 100 would collect 60 MiB within one tick that allocates 1 MiB.
+constexpr int kCollectorPace = 8;
+
+/// At that pace, each marks about 70 KiB or sweeps about 4,600 objects.
+constexpr int kCollectorSteps = 8;
+
 }  // namespace
 
-Sandbox::Sandbox(const Budget& budget) : budget_(budget), heap_(budget.memory), lua_(nullptr, lua_close) {
-  lua_.reset(lua_newstate(allocate, this));
-  if (lua_) *static_cast<Sandbox**>(lua_getextraspace(lua_.get())) = this;
+Sandbox::Sandbox(const Budget& budget) : budget_(budget), heap_(std::numeric_limits<std::size_t>::max() / 2) {
+  lua_ = lua_newstate(allocate, this);
+  if (!lua_) return;
+
+  *static_cast<Sandbox**>(lua_getextraspace(lua_)) = this;
+  lua_gc(lua_, LUA_GCINC, 0, kCollectorPace, 0);
 }
 
 void Sandbox::charge(double instructions) {
@@ -34,24 +46,23 @@ void Sandbox::charge(double instructions) {
 }
 
 bool Sandbox::try_call(int arguments) {
-  const int status = lua_pcall(lua_.get(), arguments, LUA_MULTRET, 0);
+  const int status = lua_pcall(lua_, arguments, LUA_MULTRET, 0);
   if (status == LUA_OK) return true;
 
-  if (status == LUA_ERRMEM) {
-    starved_ = true;
-    stop(out_of_memory().message);
-  }
-  if (run_.stopped || status != LUA_ERRRUN) lua_error(lua_.get());
+  if (status == LUA_ERRMEM) stop(out_of_memory().message);
+  if (run_.stopped || status != LUA_ERRRUN) lua_error(lua_);
   return false;
 }
 
-bool Sandbox::take_starved() {
-  return std::exchange(starved_, false);
+bool Sandbox::collect_some() {
+  for (int step = 0; step < kCollectorSteps; ++step) {
+    if (lua_gc(lua_, LUA_GCSTEP, 0) != 0) return true;
+  }
+  return false;
 }
 
-std::size_t Sandbox::collect() {
-  lua_gc(lua_.get(), LUA_GCCOLLECT);
-  return heap_.used();
+void Sandbox::collect() {
+  lua_gc(lua_, LUA_GCCOLLECT);
 }
 
 void* Sandbox::allocate(void* self, void* block, std::size_t old_size, std::size_t size) {
@@ -61,17 +72,24 @@ void* Sandbox::allocate(void* self, void* block, std::size_t old_size, std::size
   if (block == nullptr && std::exchange(old_size, 0) == LUA_TSTRING && size > kMaxString + kStringOverhead) {
     // An allocator may not raise an error. The next instruction will, and it knows the line.
     sandbox.run_.long_string = true;
-    lua_sethook(sandbox.lua_.get(), on_count, LUA_MASKCOUNT, 1);
+    lua_sethook(sandbox.lua_, on_event, LUA_MASKCOUNT, 1);
   }
 
-  if (size > old_size && sandbox.run_.refusals >= kMaxRefusals) return nullptr;
-  void* resized = sandbox.heap_.resize(block, old_size, size);
+  const bool allowed = size <= old_size || sandbox.may_grow(size - old_size);
+  void* resized = allowed ? sandbox.heap_.resize(block, old_size, size) : nullptr;
   if (!resized && size > 0) ++sandbox.run_.refusals;
   return resized;
 }
 
-void Sandbox::on_count(lua_State* lua, lua_Debug* /*frame*/) {
-  of(lua).charge(kStride);
+bool Sandbox::may_grow(std::size_t bytes) const {
+  const std::size_t room = budget_.memory - std::min(budget_.memory, heap_.used());
+  return run_.unlimited || (bytes <= room && run_.refusals < kMaxRefusals);
+}
+
+void Sandbox::on_event(lua_State* lua, lua_Debug* event) {
+  Sandbox& sandbox = of(lua);
+  if (event->event == LUA_HOOKCOUNT) return sandbox.charge(kStride);
+  if (sandbox.profiler_) sandbox.profiler_->note(lua, *event);
 }
 
 int Sandbox::on_error(lua_State* lua) {
@@ -87,11 +105,11 @@ int Sandbox::on_error(lua_State* lua) {
 }
 
 std::optional<ScriptError> Sandbox::protect(lua_CFunction enter, void* body) {
-  lua_State* lua = lua_.get();
+  lua_State* lua = lua_;
   if (!lua) return out_of_memory();
 
   Run outer = std::exchange(run_, {});
-  lua_sethook(lua, on_count, LUA_MASKCOUNT, kStride);
+  lua_sethook(lua, on_event, profiler_ ? LUA_MASKCOUNT | LUA_MASKCALL | LUA_MASKRET : LUA_MASKCOUNT, kStride);
 
   const int top = lua_gettop(lua);
   lua_pushcfunction(lua, on_error);
@@ -102,18 +120,15 @@ std::optional<ScriptError> Sandbox::protect(lua_CFunction enter, void* body) {
 
   Run ended = std::exchange(run_, std::move(outer));
   if (status == LUA_OK) return std::nullopt;
-  if (status == LUA_ERRMEM) {
-    starved_ = true;
-    return out_of_memory();
-  }
+  if (status == LUA_ERRMEM) return out_of_memory();
   // Lua also catches the host's C++ exceptions, and tells no handler.
   return std::move(ended.error).value_or(ScriptError{.message = "was stopped by an error outside the script"});
 }
 
 void Sandbox::stop(const std::string& why) {
-  run_.error = locate(lua_.get(), why);
+  run_.error = locate(lua_, why);
   run_.stopped = true;
-  fail(lua_.get(), "stopped");
+  fail(lua_, "stopped");
 }
 
 ScriptError Sandbox::out_of_memory() const {

@@ -5,7 +5,6 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
 #include <optional>
 #include <string>
 
@@ -16,6 +15,8 @@
 #include "heap.hpp"
 
 namespace fray::lua {
+
+class Profiler;
 
 class Sandbox {
  public:
@@ -29,8 +30,8 @@ class Sandbox {
 
   static Sandbox& of(lua_State* lua) { return **static_cast<Sandbox**>(lua_getextraspace(lua)); }
 
-  /// Calls `body(lua)` with an empty stack and a whole budget, even inside another run. All use of the state goes
-  /// through here. An error that arose outside any script has no file.
+  /// Calls `body(lua)` with an empty stack and a whole budget, even inside another run. All use of the state that
+  /// can fail goes through here. An error that arose outside any script has no file.
   template <class Body>
   std::optional<ScriptError> run(Body body) {
     const lua_CFunction enter = [](lua_State* lua) {
@@ -48,11 +49,22 @@ class Sandbox {
   /// Calls the function below the top `arguments` values, leaving its results or its error. Catches no limit.
   bool try_call(int arguments);
 
-  /// Whether a run has failed for lack of memory since this was last asked.
-  bool take_starved();
+  /// For the rest of the run, which must be the host's own.
+  void lift_memory_limit() { run_.unlimited = true; }
 
-  /// The bytes still in use after a full collection.
-  std::size_t collect();
+  /// For what cannot fail.
+  lua_State* state() const { return lua_; }
+
+  /// It is told of every call and return in the runs that follow. Null for none.
+  void set_profiler(Profiler* profiler) { profiler_ = profiler; }
+  Profiler* profiler() const { return profiler_; }
+
+  /// A bounded share of a collection. Returns whether that has ended it.
+  bool collect_some();
+  /// Collects all garbage.
+  void collect();
+
+  Heap& heap() { return heap_; }
 
  private:
   struct Run {
@@ -60,23 +72,26 @@ class Sandbox {
     int refusals = 0;
     bool long_string = false;
     bool stopped = false;
+    bool unlimited = false;
     std::optional<ScriptError> error;
   };
 
   static void* allocate(void* self, void* block, std::size_t old_size, std::size_t size);
-  static void on_count(lua_State* lua, lua_Debug* frame);
+  static void on_event(lua_State* lua, lua_Debug* event);
   static int on_error(lua_State* lua);
 
   std::optional<ScriptError> protect(lua_CFunction enter, void* body);
+  bool may_grow(std::size_t bytes) const;
   [[noreturn]] void stop(const std::string& why);
   ScriptError out_of_memory() const;
 
   Budget budget_;
   Heap heap_;
   Run run_;
-  bool starved_ = false;
-  /// Null if the memory limit is too low even for an empty state.
-  std::unique_ptr<lua_State, void (*)(lua_State*)> lua_;
+  Profiler* profiler_ = nullptr;
+  /// Null if the memory limit is too low even for an empty state. It is never closed: it owns nothing but its
+  /// blocks, and the heap frees them all at once.
+  lua_State* lua_ = nullptr;
 };
 
 /// Pushes a C function that finds `host` with `host_of`.

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "guarded.hpp"
 #include "plain_data.hpp"
 #include "values.hpp"
 
@@ -75,6 +76,7 @@ class Invocation {
     lua_call(lua_, 3, 1);
     if (!lua_isnil(lua_, 2) && !lua_istable(lua_, 2)) refuse("nothing, or a table in place of `data`", 2);
     if (lua_isnil(lua_, 2)) lua_pop(lua_, 1);
+    push_contents(lua_, -1);
     return read_data();
   }
 

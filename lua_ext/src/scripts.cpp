@@ -4,28 +4,19 @@
 
 #include <fray/lua_ext/scripts.hpp>
 
+#include "errors.hpp"
+#include "profiler.hpp"
 #include "scripted_logic.hpp"
-#include "vm.hpp"
+#include "upkeep.hpp"
 
 namespace fray::lua {
 namespace {
 
-std::string describe(std::span<const ScriptError> errors) {
-  std::string text;
-  for (const auto& [file, line, message] : errors) {
-    if (!text.empty()) text += '\n';
-    text += file;
-    if (line > 0) text += ':' + std::to_string(line);
-    text += ": " + message;
-  }
-  return text;
-}
-
 class LuaRuntime final : public Runtime {
  public:
   LuaRuntime(std::span<const Script> scripts, const Rules& rules, const Budget& budget)
-      : scripts_(scripts.begin(), scripts.end()), rules_(rules), budget_(budget), vm_(new_vm()) {
-    if (!vm_->errors().empty()) throw std::runtime_error(describe(vm_->errors()));
+      : scripts_(scripts.begin(), scripts.end()), upkeep_(scripts_, rules, budget) {
+    if (!vm().errors().empty()) throw std::runtime_error(describe(vm().errors()));
     if (std::ranges::any_of(scripts, &Script::logic)) logic_ = scripted_logic([this]() -> Vm& { return vm(); });
   }
 
@@ -45,22 +36,43 @@ class LuaRuntime final : public Runtime {
     return vm().derive(script, values);
   }
 
- private:
-  std::unique_ptr<Vm> new_vm() const { return std::make_unique<Vm>(scripts_, rules_, budget_); }
+  SavedState save_state() override {
+    StateBytes saved = vm().save_state();
+    return {std::move(saved.bytes), std::move(saved.fault)};
+  }
 
-  /// One script that hoards memory in its locals would otherwise starve all the others for good.
-  Vm& vm() {
-    if (vm_->clogged()) {
-      auto fresh = new_vm();
-      if (fresh->errors().empty()) vm_ = std::move(fresh);
-    }
-    return *vm_;
+  void restore_state(std::string_view bytes) override { restore(bytes, false); }
+  void inherit_state(std::string_view bytes) override { restore(bytes, true); }
+
+  std::span<const HeapEvent> tick(Time now) override {
+    upkeep_.tick(now);
+    return events();
+  }
+
+  std::span<const HeapEvent> events() const override { return upkeep_.events(); }
+  void trim() override { upkeep_.trim(); }
+  void begin_swap() override { upkeep_.begin_swap(); }
+  std::string swap_vm() override { return upkeep_.swap(); }
+  HeapFigures heap() const override { return upkeep_.heap().figures(); }
+  HeapMap heap_map() const override { return upkeep_.heap().map(); }
+  HeapRuns heap_runs() const override { return upkeep_.runs(); }
+
+  void set_profiling(bool on) override { vm().sandbox().set_profiler(on ? &profiler_ : nullptr); }
+  bool profiling() const override { return vm().sandbox().profiler() != nullptr; }
+  std::vector<ProfileRow> profile() const override { return profiler_.rows(); }
+  void reset_profile() override { profiler_.reset(); }
+
+ private:
+  Vm& vm() const { return upkeep_.vm(); }
+
+  void restore(std::string_view bytes, bool keep_others) const {
+    const std::string problem = vm().restore_state(bytes, keep_others);
+    if (!problem.empty()) throw std::runtime_error(problem);
   }
 
   std::vector<Script> scripts_;
-  const Rules& rules_;
-  Budget budget_;
-  std::unique_ptr<Vm> vm_;
+  Profiler profiler_;
+  Upkeep upkeep_;
   std::unique_ptr<Logic> logic_;
 };
 

@@ -5,6 +5,8 @@
 #include <initializer_list>
 
 #include "environment.hpp"
+#include "errors.hpp"
+#include "ordering.hpp"
 #include "sandbox.hpp"
 
 namespace fray::lua {
@@ -19,7 +21,7 @@ constexpr double kCaughtErrorCost = 200;
 using Cost = double (*)(lua_State*);
 
 double length(lua_State* lua) {
-  return lua_istable(lua, 1) ? static_cast<double>(lua_rawlen(lua, 1)) : 0;
+  return lua_istable(lua, 1) ? static_cast<double>(luaL_len(lua, 1)) : 0;
 }
 
 /// The count of positions between two arguments, which default to the ends of the list.
@@ -51,10 +53,6 @@ double copy_cost(lua_State* lua) {
   return range_cost(lua, 2, 3);
 }
 
-double sort_cost(lua_State* lua) {
-  return length(lua) * std::ceil(std::log2(length(lua) + 1));
-}
-
 double repeat_cost(lua_State* lua) {
   return std::max(0.0, static_cast<double>(luaL_checkinteger(lua, 2)));
 }
@@ -77,6 +75,32 @@ int metered(lua_State* lua) {
   const int results = lua_tocfunction(lua, lua_upvalueindex(1))(lua);
   sandbox.charge(values_cost(lua, results));
   return results;
+}
+
+/// Replaces what Lua would show by its address with the name of its type.
+void hide_addresses(lua_State* lua, int first) {
+  for (int index = first; index <= lua_gettop(lua); ++index) {
+    if (lua_type(lua, index) <= LUA_TSTRING) continue;
+    lua_pushstring(lua, luaL_typename(lua, index));
+    lua_replace(lua, index);
+  }
+}
+
+int to_string(lua_State* lua) {
+  hide_addresses(lua, 1);
+  return metered<no_cost>(lua);
+}
+
+int format(lua_State* lua) {
+  const std::string_view form = name_argument(lua, 1);
+  for (std::size_t at = form.find('%'); at < form.size(); at = form.find('%', at + 1)) {
+    at = form.find_first_not_of("-+ #0123456789.", at + 1);
+    if (at >= form.size()) break;
+    if (form[at] == 'p') fail(lua, "string.format has no `%p`, since an address differs from run to run");
+  }
+
+  hide_addresses(lua, 2);
+  return metered<no_cost>(lua);
 }
 
 /// Leaves `true` and the results, or `false` and the error, above the first `kept` values.
@@ -121,6 +145,12 @@ void keep(lua_State* lua, std::initializer_list<const char*> names, lua_CFunctio
   }
 }
 
+/// Adds a function of our own to the table on top of the stack.
+void add_own(lua_State* lua, const char* name, lua_CFunction function) {
+  lua_pushcfunction(lua, function);
+  lua_setfield(lua, -2, name);
+}
+
 void push_whole(lua_State* lua, lua_CFunction open) {
   lua_pushcfunction(lua, open);
   lua_call(lua, 0, 1);
@@ -142,20 +172,22 @@ void add_math(lua_State* lua) {
 
 void add_basics(lua_State* lua) {
   push_whole(lua, luaopen_base);
-  keep(lua, {"_VERSION", "assert", "error", "ipairs", "next", "pairs", "select", "type"});
-  keep(lua, {"tonumber", "tostring"}, metered<no_cost>);
+  keep(lua, {"_VERSION", "assert", "error", "ipairs", "select", "type"});
+  keep(lua, {"tonumber"}, metered<no_cost>);
+  keep(lua, {"tostring"}, to_string);
   lua_pop(lua, 1);
 
-  lua_pushcfunction(lua, pcall);
-  lua_setfield(lua, -2, "pcall");
-  lua_pushcfunction(lua, xpcall);
-  lua_setfield(lua, -2, "xpcall");
+  add_own(lua, "next", ordered_next);
+  add_own(lua, "pairs", ordered_pairs);
+  add_own(lua, "pcall", pcall);
+  add_own(lua, "xpcall", xpcall);
 }
 
 void add_string(lua_State* lua) {
   lua_newtable(lua);
   push_whole(lua, luaopen_string);
-  keep(lua, {"byte", "char", "format", "len", "lower", "reverse", "sub", "upper"}, metered<no_cost>);
+  keep(lua, {"byte", "char", "len", "lower", "reverse", "sub", "upper"}, metered<no_cost>);
+  keep(lua, {"format"}, format);
   keep(lua, {"rep"}, metered<repeat_cost>);
   lua_pop(lua, 1);
   add_library(lua, "string");
@@ -176,8 +208,8 @@ void add_table(lua_State* lua) {
   keep(lua, {"move", "unpack"}, metered<copy_cost>);
   keep(lua, {"pack"}, metered<no_cost>);
   keep(lua, {"remove"}, metered<shift_cost>);
-  keep(lua, {"sort"}, metered<sort_cost>);
   lua_pop(lua, 1);
+  add_own(lua, "sort", stable_sort);
   add_library(lua, "table");
 }
 

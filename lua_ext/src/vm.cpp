@@ -7,6 +7,7 @@
 #include "api.hpp"
 #include "arguments.hpp"
 #include "environment.hpp"
+#include "profiler.hpp"
 #include "standard_library.hpp"
 #include "values.hpp"
 
@@ -58,7 +59,7 @@ auto registered(int place) {
 }  // namespace
 
 Vm::Vm(std::span<const Script> scripts, const Rules& rules, const Budget& budget)
-    : scripts_(scripts), call_{.rules = rules}, sandbox_(budget), modules_(sandbox_, scripts, rules) {
+    : scripts_(scripts), call_{.rules = rules}, sandbox_(budget), state_(sandbox_), modules_(sandbox_, scripts, rules) {
   call_.obey = [this](const Order& order) { held_.add(order); };
   call_.held = &held_;
   call_.sandbox = &sandbox_;
@@ -70,8 +71,13 @@ Vm::Vm(std::span<const Script> scripts, const Rules& rules, const Budget& budget
   }
 
   errors_ = modules_.load_all();
-  const std::size_t loaded = sandbox_.collect();
-  clogged_bytes_ = loaded + ((budget.memory - loaded) / 4);
+  if (!errors_.empty()) return;
+
+  state_.commit();
+  if (auto fault = save_state().fault; !fault.empty())
+    errors_.push_back({.file = "scripts", .message = std::move(fault)});
+  sandbox_.collect();
+  sandbox_.heap().trim();
 }
 
 void Vm::open(lua_State* lua) {
@@ -85,6 +91,8 @@ void Vm::open(lua_State* lua) {
   add_library(lua, "fray");
   modules_.push_require(lua);
   lua_setfield(lua, -2, "require");
+  state_.open(lua);
+  lua_setfield(lua, -2, "GameState");
   share_globals(lua);
 
   push_blow(lua, call_);
@@ -96,11 +104,15 @@ void Vm::open(lua_State* lua) {
 template <class Body>
 std::optional<ScriptError> Vm::enter(const Hook& hook, Body body) {
   held_.drop();
+  Profiler* profiler = sandbox_.profiler();
+  if (profiler) profiler->begin(hook.name);
+
   auto error = sandbox_.run([&](lua_State* lua) {
     lua_rawgeti(lua, LUA_REGISTRYINDEX, hook.function);
     body(lua);
   });
 
+  if (profiler) profiler->end();
   call_.blow = nullptr;
   call_.facts = nullptr;
   call_.values = {};
@@ -119,7 +131,25 @@ std::optional<ScriptError> Vm::call(const Hook& hook, Push push_arguments, Read 
   });
 }
 
+void Vm::begin_action() {
+  state_.commit();
+  valued_.reset();
+}
+
+void Vm::conclude(bool failed, std::vector<Order>& orders) {
+  if (failed) {
+    state_.undo();
+  } else {
+    held_.release(orders);
+  }
+}
+
 std::optional<ScriptError> Vm::run(ScriptId script, Stage stage, Blow& blow, Facts& facts, std::vector<Order>& orders) {
+  // A blow is one action up to `after`. It begins with `value`, in the script of the rules and then that of its cause.
+  const bool new_blow = stage == Stage::value && valued_.value_or(script) == script;
+  if (new_blow || stage == Stage::after) state_.commit();
+  valued_ = stage == Stage::value ? std::optional{script} : std::nullopt;
+
   const Hook& hook = modules_.hooks(script)[hook_of(stage)];
   if (!hook) return std::nullopt;
 
@@ -127,7 +157,8 @@ std::optional<ScriptError> Vm::run(ScriptId script, Stage stage, Blow& blow, Fac
   call_.facts = &facts;
   auto error = call(hook, registered(blow_), [&](lua_State* lua) { set_result(lua, stage, blow); });
 
-  if (!error) held_.release(orders);
+  conclude(error.has_value(), orders);
+  if (error) valued_.reset();
   return error;
 }
 
@@ -143,10 +174,11 @@ std::optional<ScriptError> Vm::tell(ScriptId script, Moment moment, EntityId ent
   };
   const auto refuse_any = [&](lua_State* lua) { refuse_result(lua, hook_of(moment), "nothing", type_of_result(lua)); };
 
+  begin_action();
   call_.facts = &facts;
   auto error = call(hook, push_both, refuse_any);
 
-  if (!error) held_.release(orders);
+  conclude(error.has_value(), orders);
   return error;
 }
 
@@ -156,20 +188,59 @@ std::variant<double, ScriptError> Vm::derive(ScriptId script, std::span<const do
 
   call_.values = values;
   double result = 0;
+  state_.hide();
   auto error = call(hook, registered(primary_), [&](lua_State* lua) { result = number_result(lua, kDerive); });
+  state_.show();
 
   if (error) return std::move(*error);
   return result;
 }
 
 void Vm::play(const Hook& hook, Turn& turn, const std::function<void(lua_State*, const Call&)>& body) {
+  begin_action();
   call_.facts = &turn.facts;
   turn.error = enter(hook, [&](lua_State* lua) { body(lua, call_); });
-  if (!turn.error) held_.release(turn.orders);
+  conclude(turn.error.has_value(), turn.orders);
 }
 
-bool Vm::clogged() {
-  return sandbox_.take_starved() && sandbox_.collect() > clogged_bytes_;
+Vm::Remark Vm::announce(Event event) {
+  const Hook& hook = handler(event).any;
+  if (!hook) return {};
+
+  Remark remark;
+  const auto read_remark = [&](lua_State* lua) {
+    remark.objects = lua_toboolean(lua, -1) == 0;
+    if (lua_isstring(lua, -1) != 0) remark.text = printable(name_argument(lua, -1));
+  };
+
+  begin_action();
+  const auto error = call(hook, [](lua_State* /*lua*/) { return 0; }, read_remark);
+  const bool wrote = state_.changed();
+  state_.undo();
+
+  if (error) return {.text = describe({&*error, 1})};
+  if (wrote) remark.text = hook.name + " cannot change GameState, since a swap must change no result";
+  return remark;
+}
+
+StateBytes Vm::save_state() {
+  StateBytes saved;
+  const auto error = sandbox_.run([&](lua_State* lua) {
+    sandbox_.lift_memory_limit();
+    saved = write_state(lua);
+  });
+  if (error) saved.fault = error->message;
+  return saved;
+}
+
+std::string Vm::restore_state(std::string_view bytes, bool keep_others) {
+  begin_action();
+
+  // Nothing that it makes is garbage.
+  lua_gc(sandbox_.state(), LUA_GCSTOP);
+  const auto error = sandbox_.run([&](lua_State* lua) { read_state(lua, bytes, keep_others); });
+  lua_gc(sandbox_.state(), LUA_GCRESTART);
+  return error ? error->message : "";
 }
 
 }  // namespace fray::lua

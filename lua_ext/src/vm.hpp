@@ -1,5 +1,4 @@
-// One Lua VM with a game's scripts in it. It holds nothing that a new one would lack, so it can be replaced between
-// any two calls.
+// One Lua VM with a game's scripts in it. GameState is all that it holds and a new one would lack.
 #pragma once
 
 #include <functional>
@@ -9,9 +8,11 @@
 #include <vector>
 
 #include "call.hpp"
+#include "game_state.hpp"
 #include "held_orders.hpp"
 #include "modules.hpp"
 #include "sandbox.hpp"
+#include "state_bytes.hpp"
 
 namespace fray::lua {
 
@@ -33,11 +34,26 @@ class Vm {
   /// Runs `body` with the hook's function alone on the stack, and gives the turn its orders or its error.
   void play(const Hook& hook, Turn& turn, const std::function<void(lua_State*, const Call&)>& body);
 
-  /// Whether it has just run out of memory, with much of that held by what hooks have kept since loading.
-  bool clogged();
+  struct Remark {
+    bool objects = false;
+    std::string text;
+  };
+
+  /// Runs the logic's hook for the start or the end of a swap, which can read GameState and change nothing.
+  Remark announce(Event event);
+
+  StateBytes save_state();
+  /// As `read_state`. Returns what went wrong, or nothing.
+  std::string restore_state(std::string_view bytes, bool keep_others);
+
+  Sandbox& sandbox() { return sandbox_; }
 
  private:
   void open(lua_State* lua);
+
+  void begin_action();
+  /// Ends a hook's part in an action. After an error, nothing that the action did to GameState stands.
+  void conclude(bool failed, std::vector<Order>& orders);
 
   /// Runs `body` with the hook's function alone on the stack.
   template <class Body>
@@ -51,9 +67,11 @@ class Vm {
   Call call_;
   HeldOrders held_;
   Sandbox sandbox_;
+  GameState state_;
   Modules modules_;
   std::vector<ScriptError> errors_;
-  std::size_t clogged_bytes_ = 0;
+  /// The script that `run` was last asked for, if that was for the stage `value`.
+  std::optional<ScriptId> valued_;
   /// Places in the registry.
   int blow_ = LUA_NOREF;
   int primary_ = LUA_NOREF;

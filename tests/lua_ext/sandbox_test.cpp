@@ -116,9 +116,9 @@ TEST_F(Sandbox, GarbageDoesNotCountAgainstTheLimit) {
 }
 
 TEST_F(Sandbox, HoardingScriptDoesNotStarveTheOthers) {
-  budget_.memory = kMebibyte;
+  budget_ = {.instructions = 10'000'000, .memory = kMebibyte};
   load({{.file = "hoard.lua",
-         .text = "local kept return { value = function() while true do kept = {kept} end end }",
+         .text = "return { value = function() while true do GameState.kept = {GameState.kept} end end }",
          .stages = true},
         formula("local t = {} for i = 1, 1000 do t[i] = {} end return #t")});
 
