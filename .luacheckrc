@@ -1,4 +1,4 @@
--- A game's scripts see only the names of the sandbox (docs/lua.md), so luacheck refuses the rest before the shard does.
+-- A game's scripts see only the names of the sandbox (docs/sandbox.md), so luacheck refuses the rest before the shard does.
 stds.fray = {
   read_globals = {
     "_VERSION", "assert", "error", "ipairs", "next", "pairs", "pcall", "require", "select", "tonumber", "tostring",
@@ -15,6 +15,7 @@ stds.fray = {
         "closed", "keeper", "inside", "open", "close",
       },
     },
+    GameState = { other_fields = true, read_only = false },
     math = {
       fields = {
         "abs", "acos", "asin", "atan", "ceil", "cos", "deg", "exp", "floor", "fmod", "huge", "log", "max",
@@ -22,8 +23,13 @@ stds.fray = {
         "ult",
       },
     },
-    string = { fields = { "byte", "char", "format", "len", "lower", "rep", "reverse", "sub", "upper" } },
+    string = {
+      fields = {
+        "byte", "char", "find", "format", "gmatch", "gsub", "len", "lower", "match", "rep", "reverse", "sub", "upper",
+      },
+    },
     table = { fields = { "concat", "insert", "move", "pack", "remove", "sort", "unpack" } },
+    utf8 = { fields = { "char", "charpattern", "codepoint", "codes", "len", "offset" } },
   },
 }
 
@@ -43,7 +49,7 @@ std = "lua54"
 max_line_length = 120
 
 files["examples/**/scripts/**/*.lua"] = { std = "fray" }
-files["lua_ext/api/fray.lua"] = { std = "none", globals = { "fray" }, unused_args = false }
+files["lua_ext/api/fray.lua"] = { std = "none", globals = { "fray", "GameState" }, unused_args = false }
 files["tests/workbench/game/scripts/*.lua"] = { std = "fray" }
 files["tests/e2e/shop/scripts/*.lua"] = { std = "fray" }
 files["examples/**/tests/**/*.lua"] = { std = "fray+scenario" }

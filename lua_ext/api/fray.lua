@@ -93,6 +93,12 @@
 ---@field message? fray.Named|fun(player: fray.Entity, name: string, body: table): boolean? False refuses it.
 ---@field reply? table<string, fun(answer: fray.Answer)>|fun(answer: fray.Answer) For `fray.call`, by service.
 ---@field notice? fray.Named|fun(player: fray.Entity?, name: string, body: any) From one of the host's services.
+---@field swap_start? fun(): (string|boolean)? Before a move to a new VM. A text for the log, or false for not now.
+---@field swap_complete? fun(): string? In the new VM. Like `swap_start`, it may only read GameState.
+
+---The scene's own plain data, and all that scripts can keep from one call to the next. `derive` cannot use it.
+---@type table<string|number|boolean, any>
+GameState = {}
 
 ---The scene, for every hook but `derive`.
 fray = {}

@@ -16,34 +16,9 @@ constexpr const char* kGlobalsKey = "fray.globals";
 
 /// The parts of standard Lua that scripts do without, so that using one is not taken for a slip of the finger.
 constexpr auto kWithheld = std::to_array<std::string_view>({
-    "_G",
-    "collectgarbage",
-    "coroutine",
-    "debug",
-    "dofile",
-    "getmetatable",
-    "io",
-    "load",
-    "loadfile",
-    "math.randomseed",
-    "os",
-    "package",
-    "print",
-    "rawequal",
-    "rawget",
-    "rawlen",
-    "rawset",
-    "setmetatable",
-    "string.dump",
-    "string.find",
-    "string.gmatch",
-    "string.gsub",
-    "string.match",
-    "string.pack",
-    "string.packsize",
-    "string.unpack",
-    "utf8",
-    "warn",
+    "_G",       "collectgarbage",  "coroutine",   "debug",       "dofile",          "getmetatable",  "io",     "load",
+    "loadfile", "math.randomseed", "os",          "package",     "print",           "rawequal",      "rawget", "rawlen",
+    "rawset",   "setmetatable",    "string.dump", "string.pack", "string.packsize", "string.unpack", "warn",
 });
 
 void refuse_if_withheld(lua_State* lua, const std::string& name) {

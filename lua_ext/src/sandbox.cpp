@@ -55,6 +55,13 @@ bool Sandbox::try_call(int arguments) {
 }
 
 bool Sandbox::collect_some() {
+  // Lua begins a sweep by freeing, all in one step, whatever is newer than the newest live object.
+  run([this](lua_State* lua) {
+    lift_memory_limit();
+    lua_newtable(lua);
+    lua_rawsetp(lua, LUA_REGISTRYINDEX, this);
+  });
+
   for (int step = 0; step < kCollectorSteps; ++step) {
     if (lua_gc(lua_, LUA_GCSTEP, 0) != 0) return true;
   }

@@ -8,6 +8,7 @@
 #include "errors.hpp"
 #include "ordering.hpp"
 #include "sandbox.hpp"
+#include "string_search.hpp"
 
 namespace fray::lua {
 namespace {
@@ -190,6 +191,10 @@ void add_string(lua_State* lua) {
   keep(lua, {"format"}, format);
   keep(lua, {"rep"}, metered<repeat_cost>);
   lua_pop(lua, 1);
+  add_own(lua, "find", string_find);
+  add_own(lua, "gmatch", string_gmatch);
+  add_own(lua, "gsub", string_gsub);
+  add_own(lua, "match", string_match);
   add_library(lua, "string");
 
   // A method call on a string would otherwise reach the whole library.
@@ -213,6 +218,25 @@ void add_table(lua_State* lua) {
   add_library(lua, "table");
 }
 
+/// The iterator that Lua gives may pass over a whole string in one call.
+int utf8_codes(lua_State* lua) {
+  const int results = metered<no_cost>(lua);
+  lua_pushvalue(lua, -results);
+  lua_pushcclosure(lua, metered<no_cost>, 1);
+  lua_replace(lua, -results - 1);
+  return results;
+}
+
+void add_utf8(lua_State* lua) {
+  lua_newtable(lua);
+  push_whole(lua, luaopen_utf8);
+  keep(lua, {"charpattern"});
+  keep(lua, {"char", "codepoint", "len", "offset"}, metered<no_cost>);
+  keep(lua, {"codes"}, utf8_codes);
+  lua_pop(lua, 1);
+  add_library(lua, "utf8");
+}
+
 }  // namespace
 
 void add_standard_library(lua_State* lua) {
@@ -220,6 +244,7 @@ void add_standard_library(lua_State* lua) {
   add_basics(lua);
   add_string(lua);
   add_table(lua);
+  add_utf8(lua);
 }
 
 }  // namespace fray::lua

@@ -8,7 +8,7 @@
 
 namespace fray::lua {
 
-/// Adds the basic functions, `math`, `string` and `table` to the table of globals on top of the stack.
+/// Adds the basic functions, `math`, `string`, `table` and `utf8` to the table of globals on top of the stack.
 /// Pops the function above that table, which becomes `math.random`.
 void add_standard_library(lua_State* lua);
 

@@ -64,6 +64,18 @@ TEST_F(GameState, NestedSharedAndCyclicTablesMoveToANewVm) {
   EXPECT_EQ(hooks_->save_state().bytes, before);
 }
 
+TEST_F(GameState, ExampleInTheManualCountsKillsAcrossASwap) {
+  load({{.file = "scripts/logic.lua", .text = example("scripts/logic.lua", "docs/game-state.md"), .logic = true}});
+  Turn turn{rules_, facts_};
+
+  for (int kill = 1; kill <= 10; ++kill) {
+    EXPECT_THAT(turn.orders, IsEmpty());
+    hooks_->logic()->kill(turn, kMage, kWolf);
+    EXPECT_EQ(hooks_->swap_vm(), "");
+  }
+  EXPECT_EQ(std::get<deed::Send>(turn.orders.at(0).deed).body, (Value{Value::Map{{"merlin", 10}}}));
+}
+
 TEST_F(GameState, ChainOfAnyDepthMoves) {
   budget_.instructions = 10'000'000;
   load_formulas({"local t for _ = 1, 50000 do t = { t } end GameState.t = t",

@@ -318,18 +318,14 @@ TEST_F(Hook, DeriveSeesOnlyPrimaryAttributes) {
   }
 }
 
-TEST_F(Hook, ArgumentKeptFromAnEarlierCallIsAnError) {
+TEST_F(Hook, BlowKeptFromAnEarlierCallIsAnError) {
   load({{.file = "a.lua",
-         .text = R"(local kept
-                    return { value = function(blow) local old = kept kept = blow return old and old.power end,
-                             derive = function(primary) local old = kept kept = primary return old.amount end })",
-         .stages = true,
-         .derives = true}});
+         .text = R"(return { value = function(blow) GameState.kept = blow end,
+                             land = function() return GameState.kept.amount end })",
+         .stages = true}});
 
   EXPECT_EQ(run(), "");
-  const auto derived = hooks_->derive(ScriptId{0}, std::array{1.0, 1.0, 1.0, 1.0});
-  EXPECT_EQ(shown(std::get<ScriptError>(derived)), "a.lua:3: a blow cannot be kept for later");
-  EXPECT_EQ(run(), "a.lua:2: primary attributes cannot be kept for later");
+  EXPECT_EQ(tell(Moment::land, kMage), "a.lua:2: a blow cannot be kept for later");
 }
 
 TEST_F(Loading, ReportsEveryMistakeAtOnce) {

@@ -218,12 +218,9 @@ TEST_F(LuaLogic, MistakesGetSuggestions) {
 }
 
 TEST_F(LuaLogic, OutlivesAVmThatIsReplaced) {
-  budget_ = {.instructions = 100'000'000, .memory = std::size_t{1} << 20};
-  Logic& kept =
-      logic("leave = (function() local t return function() while true do t = { t } end end end)(), die = say");
+  Logic& kept = logic("die = say");
 
-  kept.leave(turn_, kMage);
-  EXPECT_THAT(failure(), HasSubstr("of memory"));
+  EXPECT_EQ(hooks_->swap_vm(), "");
   kept.die(turn_, kMage, kMage);
   EXPECT_THAT(said(), ElementsAre(List{7, 7}));
 }

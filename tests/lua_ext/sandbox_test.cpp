@@ -1,3 +1,4 @@
+#include <set>
 #include <sstream>
 
 #include "scripted.hpp"
@@ -10,6 +11,19 @@ using ::testing::HasSubstr;
 using ::testing::StartsWith;
 
 constexpr std::size_t kMebibyte = std::size_t{1} << 20;
+
+std::set<std::string> annotated_fields(const std::string& type) {
+  const std::string all = source_file("lua_ext/api/fray.lua");
+  std::istringstream lines{all.substr(all.find("---@class " + type + '\n'))};
+
+  std::set<std::string> names;
+  for (std::string line; std::getline(lines, line) && !line.empty();) {
+    const std::string start = "---@field ";
+    if (line.starts_with(start))
+      names.insert(line.substr(start.size(), line.find_first_of(" ?", start.size()) - start.size()));
+  }
+  return names;
+}
 
 class Sandbox : public Scripted {
  protected:
@@ -60,6 +74,74 @@ TEST_F(Sandbox, LibraryFunctionsCannotLoopPastTheBudget) {
        }) {
     expect_stopped(body, "ran past its budget");
   }
+}
+
+TEST_F(Sandbox, PatternsCannotLoopPastTheBudget) {
+  for (const std::string use : {"s:find(p)", "pcall(s.match, s, p)", "for _ in s:gmatch(p) do end", "s:gsub(p, '')",
+                                "s:find(s:sub(4000) .. 'b', 1, true)", "s:find('%bab')", "s:find('(.*)%1b')",
+                                "s:gsub('a-', ('%0'):rep(4000))", "s:gsub('', function() while true do end end)"}) {
+    expect_stopped("local s, p = ('a'):rep(8000), ('a*'):rep(20) .. 'b' " + use, "ran past its budget");
+  }
+  expect_stopped("local s = ('a'):rep(8000) s:gsub('.', s)", "a string is longer than the limit");
+}
+
+TEST_F(Sandbox, WalkingALargeTableCountsTowardTheBudget) {
+  for (const std::string use : {"pairs(t)", "next(t)", "pcall(function() GameState.t = { t, math } end)"}) {
+    expect_stopped("local t = {} for i = 1, 1000 do t[i] = i end for _ = 1, 200 do " + use + " end",
+                   "ran past its budget");
+  }
+  expect_stopped("local t = {} for i = 0, 61 do GameState[1 << i] = i end table.sort(GameState)",
+                 "ran past its budget");
+}
+
+TEST_F(Sandbox, RequireFindsNothingOutsideTheGame) {
+  for (const std::string name : {"../a", "/a", "io", "debug", "_G", "scripts/../a"}) {
+    EXPECT_THAT(error_of("require '" + name + "'"), HasSubstr("there is no script \"" + name + '"'));
+  }
+}
+
+TEST_F(Sandbox, ValueCannotBeGivenAFinaliserOrACloser) {
+  EXPECT_THAT(error_of("local x <close> = { __close = error }"), HasSubstr("non-closable value"));
+  EXPECT_THAT(error_of("for _ in next, {}, nil, GameState do end"), HasSubstr("non-closable value"));
+}
+
+TEST_F(Sandbox, PairsAndNextGoInKeyOrder) {
+  const std::string table =
+      "{ b = 1, [true] = 1, [10] = 1, B = 1, [-1] = 1, ab = 1, [false] = 1, [2.5] = 1, a = 1, 1 }";
+  for (const std::string walk : {"pairs(t)", "next, t"}) {
+    for (const std::string store : {"", "GameState.t = t"}) {
+      value_of("local t, keys = " + table + ", {} " + store + " for key in " + walk +
+               " do keys[#keys + 1] = tostring(key) end "
+               "assert(table.concat(keys, ' ') == '-1 1 2.5 10 B a ab b false true')");
+    }
+    EXPECT_EQ(value_of("local t, sum = { 1, 20, 300 }, 0 for key, n in " + walk +
+                       " do t[key], t[2], sum = nil, nil, sum + n end return sum"),
+              301);
+    EXPECT_THAT(error_of("local t = { [{}] = 1 } for _ in " + walk + " do end"), HasSubstr("has no order"));
+  }
+  EXPECT_TRUE(
+      holds("next({ [math.maxinteger] = 1, [math.maxinteger - 1] = 1 }, math.maxinteger - 1) == math.maxinteger"));
+}
+
+TEST_F(Sandbox, SortKeepsEqualItemsInTheirOrder) {
+  value_of(R"(local t = {}
+              for i = 1, 300 do t[i] = { rank = i * 7919 % 11, place = i } end
+              table.sort(t, function(a, b) return a.rank < b.rank end)
+              for i = 2, 300 do assert(t[i - 1].rank * 1000 + t[i - 1].place < t[i].rank * 1000 + t[i].place) end)");
+  EXPECT_THAT(error_of("table.sort({ 1, 'a' })"), HasSubstr("a.lua:2: attempt to compare"));
+}
+
+TEST_F(Sandbox, NoAddressCanBeSeen) {
+  EXPECT_TRUE(holds("tostring({}) .. tostring(pairs) .. tostring(blow) == 'tablefunctionuserdata'"));
+  EXPECT_TRUE(holds("('%s %s %s 5%%p'):format(GameState, function() end, nil) == 'table function nil 5%p'"));
+  for (const std::string form : {"%p", "%-20p", "%%%p"}) {
+    EXPECT_THAT(error_of("string.format('" + form + "', 'text')"), HasSubstr("has no `%p`"));
+  }
+}
+
+TEST_F(Sandbox, NamesInAnyAlphabetCanBeMeasured) {
+  EXPECT_TRUE(holds("utf8.len('Зоя') == 3 and utf8.char(0x417) == 'З' and ('Зоя'):match(utf8.charpattern) == 'З'"));
+  EXPECT_EQ(value_of("local last for _, code in utf8.codes('Зоя') do last = code end return last"), 0x44F);
 }
 
 TEST_F(Sandbox, RunawayIsReportedAtItsLoop) {
@@ -137,30 +219,12 @@ TEST_F(Sandbox, TooLittleMemoryToLoadIsAnErrorAtEverySize) {
 }
 
 TEST_F(Sandbox, NothingReachesOutsideTheGameOrRunsUncounted) {
-  for (const std::string name : {"io",
-                                 "os",
-                                 "debug",
-                                 "package",
-                                 "load",
-                                 "loadfile",
-                                 "dofile",
-                                 "collectgarbage",
-                                 "coroutine",
-                                 "_G",
-                                 "print",
-                                 "setmetatable",
-                                 "getmetatable",
-                                 "rawset",
-                                 "string.dump",
-                                 "string.find",
-                                 "string.match",
-                                 "string.gmatch",
-                                 "string.gsub",
-                                 "string.pack",
-                                 "math.randomseed"}) {
+  for (const std::string name :
+       {"io", "os", "debug", "package", "load", "loadfile", "dofile", "collectgarbage", "coroutine", "_G", "print",
+        "setmetatable", "getmetatable", "rawset", "string.dump", "string.pack", "math.randomseed"}) {
     EXPECT_EQ(error_of("local f = " + name), "scripts/a.lua:2: " + name + " is not available to scripts");
   }
-  EXPECT_EQ(error_of("return ('a'):find('a*')"), "scripts/a.lua:2: string.find is not available to scripts");
+  EXPECT_EQ(error_of("return ('a'):dump()"), "scripts/a.lua:2: string.dump is not available to scripts");
   EXPECT_THAT(check({{.file = "a.lua", .text = "\x1BLuaT"}}), ElementsAre(HasSubstr("attempt to load a binary chunk")));
 }
 
@@ -210,6 +274,27 @@ TEST_F(Sandbox, EveryAnnotatedFunctionAndFieldExists) {
     ++checked;
   }
   EXPECT_GT(checked, std::variant_size_v<AnyDeed>);
+}
+
+TEST_F(Sandbox, AnnotationsNameExactlyTheHooksAndFieldsThatThereAre) {
+  // The error for an unknown hook lists them all.
+  const auto known_hooks = [&](lua::Script script) {
+    script.text = "return { unheard_of = 1 }";
+    const std::string error = check({script}).at(0);
+    std::istringstream list{error.substr(error.rfind(" are ") + 5)};
+
+    std::set<std::string> names;
+    for (std::string name; std::getline(list >> std::ws, name, ',');) names.insert(name);
+    return names;
+  };
+  EXPECT_EQ(annotated_fields("fray.Hooks"), known_hooks({.file = "a.lua", .stages = true}));
+  EXPECT_EQ(annotated_fields("fray.Logic"), known_hooks({.file = "a.lua", .logic = true}));
+
+  facts_.entities[kMage].side = {.faction = 1, .party = 1, .guild = 1, .duel = 1, .master = kMage, .crew = kWolf};
+  value_of("fray.broadcast('say', fray.side(blow.source))");
+  std::set<std::string> sides;
+  for (const auto& [name, value] : std::get<deed::Send>(orders_.at(0).deed).body.map()) sides.insert(name);
+  EXPECT_EQ(annotated_fields("fray.Side"), sides);
 }
 
 }  // namespace

@@ -112,8 +112,8 @@ inline std::string source_file(const std::string& path) {
 }
 
 /// The example in the manual that begins with the name of this file.
-inline std::string example(const std::string& file) {
-  const std::string page = source_file("docs/lua.md");
+inline std::string example(const std::string& file, const std::string& manual = "docs/lua.md") {
+  const std::string page = source_file(manual);
   const std::size_t start = page.find("-- " + file);
   return page.substr(start, page.find("```", start) - start);
 }
