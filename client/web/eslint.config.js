@@ -9,7 +9,7 @@ const markupSinks = ["innerHTML", "outerHTML", "insertAdjacentHTML"].map((proper
 export default [
   js.configs.recommended,
   ...typescript.config({
-    files: ["src/**/*.ts"],
+    files: ["src/**/*.ts", "tests/*.ts"],
     extends: [typescript.configs.strictTypeChecked, typescript.configs.stylisticTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
@@ -18,6 +18,7 @@ export default [
       "max-lines-per-function": ["error", 50],
       "no-restricted-properties": ["error", ...markupSinks],
       "@typescript-eslint/consistent-type-imports": "error",
+      "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreVoidReturningFunctions: true }],
       "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
       "@typescript-eslint/switch-exhaustiveness-check": "error",
     },
