@@ -57,7 +57,11 @@ std::optional<Time> Steering::move(EntityId entity, const Move& move) {
   }
 
   const Control& control = entries_[entity].control;
-  if (!heeds(entity, move.stamp, move.epoch)) return std::nullopt;
+  if (!heeds(entity, move.stamp, move.epoch)) {
+    // A curve cannot be stopped, but its client's claim to walk on from its end can.
+    if (!move.stamp && move.stop && control.body) begin_epoch(entity, std::nullopt);
+    return std::nullopt;
+  }
   const EntityId body = control.body;
 
   const Vec3 before = bodies_[body].pose.position;

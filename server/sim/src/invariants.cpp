@@ -51,10 +51,11 @@ bool same_place(const Scene& scene, const client::Client& client, const client::
   const Vec3 real = same_time ? world.pose(mirrored.id).position : motion.to;
   const Vec3 copy = same_time ? client.pose(mirrored).position : mirrored.motion.to;
 
-  const std::chrono::duration<double> lag = scene.definition().tier_periods.back() + kLongestReport;
-  const double allowed =
-      client.scene().step +
-      (mirrored.id == client.body() ? world.control(client.self().id).speed : motion.speed) * lag.count();
+  // While an observer's tier waits, a mover may catch up on a whole window.
+  const Millis unheard = mirrored.id == client.body() ? kLongestReport : scene.definition().lag.window;
+  const std::chrono::duration<double> lag = scene.definition().tier_periods.back() + unheard;
+  const double speed = mirrored.id == client.body() ? world.control(client.self().id).speed : motion.speed;
+  const double allowed = client.scene().step + speed * lag.count();
   const bool standing = motion.state != MotionState::move && !motion.curve() && mirrored.id != client.body();
   return flat_distance(real, copy) <= allowed && (!standing || std::abs(real.y - copy.y) <= client.scene().step);
 }
