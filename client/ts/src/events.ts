@@ -12,7 +12,7 @@ export const REFUSALS = [
   "bad_value", "bad_stamp", "stale", "time_error", "cooldown", "global_cooldown", "busy", "interrupted", "unable",
   "unknown_skill", "cost", "no_target", "out_of_range", "out_of_sight", "no_seat", "too_fast", "wall", "slowed",
   "bad_hit_list", "silenced", "locked_out", "combo", "too_close", "not_facing", "no_slot", "handling", "flying",
-  "diverged", "witnessed",
+  "diverged", "witnessed", "disabled",
 ] as const;
 
 export type Refusal = (typeof REFUSALS)[number];
