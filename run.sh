@@ -11,8 +11,9 @@ BUILD_PACKAGES=(
   libcli11-dev libspdlog-dev libfmt-dev prometheus-cpp-dev libcurl4-openssl-dev
 )
 TEST_PACKAGES=(libgtest-dev libgmock-dev postgresql)
-# A Node that did not come from Debian will do as well.
+# A Node or a Chromium that did not come from Debian will do as well.
 command -v npm >/dev/null || BUILD_PACKAGES+=(nodejs npm)
+command -v chromium >/dev/null || TEST_PACKAGES+=(chromium)
 
 usage() {
   cat <<'END'
