@@ -122,7 +122,7 @@ void add_link_options(CLI::App& command, LinkOptions& options) {
 
 void add_shard_options(CLI::App& command, ServeOptions& options) {
   add_address(command, "--listen", options.listen, "For clients on TCP; port 0 picks a free port");
-  add_address(command, "--http", options.http, "For clients on WebSocket, the live page and metrics");
+  add_address(command, "--http", options.http, "For clients on WebSocket, the pages and metrics");
   command.add_option("--data", options.data, "The folder that characters are kept in")->type_name("DIR");
   command.add_option("--save-every", options.save_every, "Seconds between saves of a character")
       ->check(between(0.01, kMaxSeconds));
@@ -140,8 +140,11 @@ void add_shard_options(CLI::App& command, ServeOptions& options) {
       .add_option("--record", options.record, "Keep the last minutes, and write them here on SIGUSR1 and at the end")
       ->type_name("DIR");
   command.add_option("--record-minutes", options.record_minutes, "How many")->check(between(0.01, 1440));
-  command.add_flag("--public-page", options.public_page,
-                   "Show the live page beyond loopback. It shows everyone, hidden or not");
+  add_address(command, "--admin", options.admin, "For the admin routes, the dashboard and metrics, in place of --http");
+  command
+      .add_option("--admin-token-file", options.admin_token_file,
+                  "Holds the token of the admin routes; by default it is FRAY_ADMIN_TOKEN")
+      ->type_name("FILE");
   command.add_option("--seed", options.seed, "For the scenes' random numbers; by default a random one")
       ->transform(whole_between(0, kMaxSeed));
   command.add_option("--seconds", options.seconds, "Stop by itself after this long")->check(between(0, kMaxSeconds));
