@@ -79,7 +79,8 @@ bool Cooldowns::combo_open(const Skill& skill, Time stamp) const {
 
 void Cooldowns::start(SkillId id, const Skill& skill, Time stamp, double haste) {
   latest = {id, stamp};
-  if (skill.global_cooldown > Millis{0}) global = stamp + hasted(skill, skill.global_cooldown, haste);
+  // A client replays its unanswered casts over news that may be of a later one.
+  if (skill.global_cooldown > Millis{0}) global = std::max(global, stamp + hasted(skill, skill.global_cooldown, haste));
   if (skill.cooldown > Millis{0}) extend(skills, id, std::max(recharged(skills, id), stamp) + skill.cooldown);
   if (skill.group) extend(groups, skill.group->tag, stamp + skill.group->cooldown);
 }

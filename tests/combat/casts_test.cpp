@@ -25,6 +25,14 @@ struct Casting : ArenaTest {
 };
 
 // Case T1. The first stamp is as old as the window allows, which gains the most.
+TEST(Cooldowns, AnEarlierCastNeverShortensTheGlobalCooldown) {
+  const Skill skill{.global_cooldown = 1s};
+  Cooldowns cooldowns;
+  cooldowns.start(SkillId{0}, skill, Time{500ms}, 0);
+  cooldowns.start(SkillId{1}, skill, Time{200ms}, 0);
+  EXPECT_EQ(cooldowns.ready_at(SkillId{2}, skill), Time{1500ms});
+}
+
 TEST_F(Casting, CastsThatKeepArrivingEarlyUseUpTheWindow) {
   lag.window = 300ms;
   for (const SkillId second : {jab, hook}) {

@@ -48,6 +48,21 @@ class Resume : public ::testing::Test {
   EntityId self = ann.id();
 };
 
+TEST_F(Resume, OneWhoDropsInItsOwnDashWalksOnFromWhereThatEnds) {
+  cast("tumble");
+  ground.run(100ms);
+  ASSERT_TRUE(ground.world().motion(self).curve());
+  const Vec3 end = ground.world().motion(self).to;
+
+  ground.host.closed(ann.peer);
+  ground.drop(ann);
+  ground.run(2s);
+  ann.client.walk({end + Vec3{.x = 2}});
+  ground.run(1s);
+  expect_in_step(ann);
+  EXPECT_NEAR(ground.world().pose(self).position.x, end.x + 2, 0.01);
+}
+
 TEST_F(Resume, CharacterStandsAndIsHitMeanwhileAndItsClientLearnsWhatChanged) {
   const EntityId leaver = ground.scene().spawn("squire", kHere);
   cast("tumble");

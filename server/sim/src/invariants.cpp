@@ -37,7 +37,7 @@ bool same_side(const Side& real, const Side& copy) {
   return real.faction == copy.faction && real.party == copy.party && real.guild == copy.guild && real.duel == copy.duel;
 }
 
-bool same_place(const Scene& scene, const client::Client& client, const client::Entity& mirrored) {
+bool same_place(const Scene& scene, const client::Client& client, const client::Entity& mirrored, Millis stalled) {
   const World& world = scene.world();
   const Motion& motion = world.motion(mirrored.id);
   if (motion.state == MotionState::ride) return true;
@@ -45,7 +45,9 @@ bool same_place(const Scene& scene, const client::Client& client, const client::
   if (mirrored.id == client.body() && (client.walking() || motion.state == MotionState::move || motion.curve()))
     return true;
 
-  if (mirrored.id == client.body() && client.motion(mirrored).curve()) return true;
+  // A dash or a blink that it has made may still wait behind another cast.
+  if (mirrored.id == client.body() && (client.motion(mirrored).curve() || world.action(mirrored.id).casting()))
+    return true;
 
   const bool same_time = !motion.curve() || client.now() == world.now();
   const Vec3 real = same_time ? world.pose(mirrored.id).position : motion.to;
@@ -53,7 +55,7 @@ bool same_place(const Scene& scene, const client::Client& client, const client::
 
   // While an observer's tier waits, a mover may catch up on a whole window.
   const Millis unheard = mirrored.id == client.body() ? kLongestReport : scene.definition().lag.window;
-  const std::chrono::duration<double> lag = scene.definition().tier_periods.back() + unheard;
+  const std::chrono::duration<double> lag = scene.definition().tier_periods.back() + unheard + stalled;
   const double speed = mirrored.id == client.body() ? world.control(client.self().id).speed : motion.speed;
   const double allowed = client.scene().step + speed * lag.count();
   const bool standing = motion.state != MotionState::move && !motion.curve() && mirrored.id != client.body();
@@ -117,7 +119,6 @@ std::string_view difference(const Scene& scene, const client::Client& client, co
   if (mirrored.level != world.level(id)) return "level";
   if (!same_properties(scene, client.self().id, mirrored)) return "properties";
   if ((mirrored.zone == nullptr) != (world.zone(id) == nullptr)) return "zone";
-  if (!same_place(scene, client, mirrored)) return "position";
   return same_yaw(world, client, mirrored) ? "" : "yaw";
 }
 
@@ -239,7 +240,7 @@ Violations check_view(const Scene& scene, EntityId observer) {
   return found;
 }
 
-Violations check_mirror(const Scene& scene, const client::Client& client) {
+Violations check_mirror(const Scene& scene, const client::Client& client, Millis stalled) {
   const EntityId self = client.self().id;
   std::vector<EntityId> known = view_of(scene, self);
 
@@ -260,7 +261,8 @@ Violations check_mirror(const Scene& scene, const client::Client& client) {
   known.push_back(self);
   for (const EntityId entity : known) {
     const client::Entity* mirrored = client.find(entity);
-    const std::string_view part = mirrored == nullptr ? "presence" : difference(scene, client, *mirrored);
+    std::string_view part = mirrored == nullptr ? "presence" : difference(scene, client, *mirrored);
+    if (part.empty() && !same_place(scene, client, *mirrored, stalled)) part = "position";
     if (!part.empty())
       found.push_back(fmt::format("client {} has the wrong {} for {}", self.value, part, entity.value));
   }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <deque>
 #include <optional>
 #include <utility>
 
@@ -101,7 +102,13 @@ class Simulation final : private Network::Watcher {
 
     if (owed) unchecked_[line] = false;
     ++result_.mirror_checks;
-    note(check_mirror(network_.scene(), *network_.lines()[line].client));
+    note(check_mirror(network_.scene(), *network_.lines()[line].client, stalled()));
+  }
+
+  Millis stalled() {
+    const Scene& scene = network_.scene();
+    const auto ticks = static_cast<std::int64_t>(latest_steps_.size());
+    return ticks == 0 ? Millis{0} : scene.world().now() - latest_steps_.front() - (ticks * scene.definition().tick);
   }
 
   void stepped(const Events& events) override {
@@ -114,6 +121,10 @@ class Simulation final : private Network::Watcher {
 
   void check(const Events& events) {
     const Scene& scene = network_.scene();
+    const SceneDefinition& definition = scene.definition();
+    latest_steps_.push_back(scene.world().now());
+    if (std::ssize(latest_steps_) > definition.tier_periods.back() / definition.tick) latest_steps_.pop_front();
+
     result_.deaths += events.deaths.size();
     note(check_step(scene, events));
     note(lives_.check(scene.world(), events));
@@ -146,6 +157,8 @@ class Simulation final : private Network::Watcher {
   std::optional<Faults> faults_;
   Register lives_;
   std::size_t turn_ = 0;
+  /// As many as the slowest tier waits for.
+  std::deque<Time> latest_steps_;
   /// By line, in the quiet spell.
   std::vector<bool> unchecked_;
   Result result_;

@@ -33,6 +33,7 @@ Violations check_view(const Scene& scene, EntityId observer);
 
 /// The client mirrors its view and itself. It must have the frame of the scene's latest step, or else nothing may
 /// have changed since its last. One who is walking may lag by what its tier allows.
-Violations check_mirror(const Scene& scene, const client::Client& client);
+/// Tiers count ticks, so those who move may be behind by any time that the shard has `stalled` for in the last few.
+Violations check_mirror(const Scene& scene, const client::Client& client, Millis stalled = {});
 
 }  // namespace fray::sim
