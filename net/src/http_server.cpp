@@ -36,7 +36,7 @@ std::string lower_case(std::string_view text) {
 
 class HttpServer final : public Protocol {
  public:
-  HttpServer(Link& link, const HttpRoutes& routes) : link_(link), routes_(routes) {}
+  HttpServer(Link& link, const HttpRoutes& routes, bool upgrades) : link_(link), routes_(routes), upgrades_(upgrades) {}
 
   void feed(std::string_view bytes) override {
     input_ += bytes;
@@ -93,7 +93,7 @@ class HttpServer final : public Protocol {
       return false;
     }
 
-    if (!post && asked->path == kWebSocketPath && beast::websocket::is_upgrade(request)) {
+    if (upgrades_ && !post && asked->path == kWebSocketPath && beast::websocket::is_upgrade(request)) {
       link_.switch_to(make_websocket_server(link_, parser.release(), input_));
       return false;
     }
@@ -166,7 +166,8 @@ class HttpServer final : public Protocol {
     const auto failure = [] { return HttpResponse{.status = 500, .body = "the server could not answer\n"}; };
     try {
       auto response = routes_(request);
-      const std::string headers = response.content_type + response.allow + response.etag + response.cache_control;
+      std::string headers = response.content_type + response.allow + response.etag + response.cache_control;
+      for (const auto& [name, value] : response.headers) headers.append(name).append(value);
       const bool breaks_header = headers.find_first_of("\r\n") != std::string::npos;
       if (breaks_header || response.status < 200 || response.status > 599) return failure();
       return response;
@@ -190,6 +191,7 @@ class HttpServer final : public Protocol {
       stage_header(name, name == "Cache-Control" ? response.cache_control : value);
     }
     if (!response.etag.empty()) stage_header("ETag", response.etag);
+    for (const auto& [name, value] : response.headers) stage_header(name, value);
     stage_header("Connection", manner.keep_alive ? "keep-alive" : "close");
     link_.stage("\r\n");
     if (has_body && !manner.head) link_.stage(response.body);
@@ -209,6 +211,7 @@ class HttpServer final : public Protocol {
 
   Link& link_;
   const HttpRoutes& routes_;
+  bool upgrades_;
   std::string input_;
   /// Whether `input_` may hold a whole request.
   bool backlog_ = false;
@@ -222,8 +225,8 @@ class HttpServer final : public Protocol {
 
 }  // namespace
 
-std::unique_ptr<Protocol> make_http_server(Link& link, const HttpRoutes& routes) {
-  return std::make_unique<HttpServer>(link, routes);
+std::unique_ptr<Protocol> make_http_server(Link& link, const HttpRoutes& routes, bool upgrades) {
+  return std::make_unique<HttpServer>(link, routes, upgrades);
 }
 
 }  // namespace fray::net

@@ -17,6 +17,14 @@ using Acceptor = asio::basic_socket_acceptor<asio::ip::tcp, Executor>;
 constexpr int kBacklog = 65535;
 constexpr int kAcceptsPerPoll = 4096;
 
+/// For a listener whose peers only ever speak HTTP.
+class Deaf final : public Handler {
+  void opened(ConnectionId /*connection*/) override {}
+  void received(ConnectionId /*connection*/, std::string_view /*frame*/) override {}
+  void violated(ConnectionId /*connection*/, std::string_view /*reason*/) override {}
+  void closed(ConnectionId /*connection*/, std::string_view /*reason*/) override {}
+};
+
 struct Listener {
   Acceptor acceptor;
   Handler& handler;
@@ -74,8 +82,9 @@ struct Network::State {
       if (error) return;
 
       auto& connection = add(listener.handler).second;
-      connection.accept(std::move(socket),
-                        listener.routes ? make_http_server(connection, *listener.routes) : make_tcp_frames(connection));
+      const bool upgrades = &listener.handler != &deaf;
+      connection.accept(std::move(socket), listener.routes ? make_http_server(connection, *listener.routes, upgrades)
+                                                           : make_tcp_frames(connection));
     }
   }
 
@@ -99,6 +108,7 @@ struct Network::State {
     }
   }
 
+  Deaf deaf;
   Hub hub;
   /// Keeps the context from stopping whenever it has nothing to wait for.
   asio::executor_work_guard<Executor> work{hub.context.get_executor()};
@@ -118,6 +128,10 @@ Address Network::listen_tcp(const Address& address, Handler& handler) {
 
 Address Network::listen_http(const Address& address, HttpRoutes routes, Handler& handler) {
   return state_->listen(address, handler, std::move(routes));
+}
+
+Address Network::listen_http(const Address& address, HttpRoutes routes) {
+  return state_->listen(address, state_->deaf, std::move(routes));
 }
 
 ConnectionId Network::connect(const Address& address, Transport transport, Handler& handler) {

@@ -68,7 +68,8 @@ class Link {
 };
 
 std::unique_ptr<Protocol> make_tcp_frames(Link& link);
-std::unique_ptr<Protocol> make_http_server(Link& link, const HttpRoutes& routes);
+/// `upgrades` is whether a request may become a WebSocket.
+std::unique_ptr<Protocol> make_http_server(Link& link, const HttpRoutes& routes, bool upgrades);
 std::unique_ptr<Protocol> make_websocket_client(Link& link, std::string host);
 
 inline std::string oversize_reason(const Limits& limits) {

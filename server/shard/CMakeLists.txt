@@ -4,5 +4,6 @@ find_package(spdlog REQUIRED)
 # Its CMake package also asks for the libraries of its own HTTP server and client, which the shard does not use.
 find_library(FRAY_PROMETHEUS_CORE prometheus-cpp-core REQUIRED)
 
-fray_module(shard PUBLIC fray::content fray::net fray::session
-                  PRIVATE fray::recording Boost::json CURL::libcurl spdlog::spdlog ${FRAY_PROMETHEUS_CORE})
+fray_module(shard UNITY
+                  PUBLIC fray::content fray::net fray::session
+                  PRIVATE fray::proto fray::recording Boost::json CURL::libcurl spdlog::spdlog ${FRAY_PROMETHEUS_CORE})

@@ -20,7 +20,7 @@ class ServedAnimations : public ::testing::Test {
  protected:
   ServedAnimations() {
     folder.write("game/game.toml", "name = 'Quick'\nanimation = { archives = ['anim'], cache_mb = 0.01 }\n");
-    shard.emplace(load_game(game), Shard::Settings{});
+    shard.emplace(load_game(game), Shard::Settings{.admin_token = "correct-horse-battery"});
   }
 
   Response get(const std::string& target, const std::string& etags = "", const std::string& host = "localhost") {
@@ -64,21 +64,22 @@ TEST_F(ServedAnimations, TheIndexHasOneAddressAndIsRevalidatedByItsHash) {
   EXPECT_EQ(get("/animations", etag).status, 200);
 }
 
-TEST_F(ServedAnimations, TheAuditListsPinsAndFailuresAndOnlyOnLoopback) {
+TEST_F(ServedAnimations, TheAuditListsPinsAndFailuresAndOnlyToAnOperator) {
   const anim::Lease pin = shard->host().animations().pin(index.action("knight", "bow")->hash, "the \"king\"");
   std::filesystem::remove(file_of(game / "anim", dance));
   const Response failed = get(address);
   EXPECT_EQ(failed.status, 503);
   EXPECT_THAT(failed.head + failed.body, AllOf(HasSubstr("no-store"), Not(HasSubstr(game.string()))));
 
-  const auto actions = boost::json::parse(get("/api/animations").body).at("actions").as_array();
+  const Response audit = get("/admin/animations", "", "localhost\r\nAuthorization: Bearer correct-horse-battery");
+  const auto actions = boost::json::parse(audit.body).at("actions").as_array();
   ASSERT_EQ(actions.size(), 3U);
   EXPECT_EQ(actions[0].at("pinned_by"),
             boost::json::parse(R"(["archetype blue", "archetype red", "the animations table"])"));
   EXPECT_EQ(actions[1].at("pinned_by").at(0), "the \"king\"");
   EXPECT_EQ(actions[2].at("state"), "failed");
   EXPECT_THAT(actions[2].at("failure").as_string().c_str(), HasSubstr("it is missing"));
-  EXPECT_EQ(get("/api/animations", "", "elsewhere.invalid").status, 403);
+  EXPECT_EQ(get("/admin/animations").status, 401);
 
   anim::write_archive(wardrobe(), game / "anim");
   EXPECT_EQ(get(address).status, 200);

@@ -478,9 +478,9 @@ TEST_F(Program, ClientsCanNeitherFloodTheLogNorForgeALineOfIt) {
 
 TEST_F(Program, DemoFillsTheExampleGameWithBots) {
   Server demo{Arguments{"demo", "--bots", "8"} + own()};
-  wait_until([&] { return json::parse(demo.get("/api/scenes").body).at("scenes").at(0).at("players") == 8; });
+  wait_until(
+      [&] { return demo.get("/metrics").body.find("\nfray_players{scene=\"arena\"} 8\n") != std::string::npos; });
 
-  EXPECT_EQ(json::parse(demo.get("/api/scenes").body).at("game"), "Arena");
   // The page is built only where esbuild is installed.
   const auto page = std::filesystem::path{FRAY_PROGRAM}.parent_path() / "../share/fray/web/index.html";
   EXPECT_EQ(demo.get("/").status, std::filesystem::exists(page) ? 200 : 404);

@@ -5,8 +5,6 @@
 #include <numbers>
 #include <sstream>
 
-#include <boost/json/parse.hpp>
-#include <boost/json/serialize.hpp>
 #include <gmock/gmock.h>
 
 #include <fray/bots/swarm.hpp>
@@ -20,8 +18,6 @@
 
 namespace fray::testing {
 namespace {
-
-namespace json = boost::json;
 
 using namespace std::chrono_literals;
 using client::Client;
@@ -427,73 +423,6 @@ TEST_F(Http, AssetsThatTheWelcomeNamesAreServedByHash) {
     EXPECT_EQ(get(target + "z").status, 404);
   }
   for (const char* target : {"/assets/", "/assets/1", "/assets/fffffffffffffffff"}) EXPECT_EQ(get(target).status, 404);
-}
-
-TEST_F(Http, ApiDescribesTheScenesAndTheirMaps) {
-  log_in("ann");
-
-  EXPECT_EQ(json::parse(get("/api/scenes").body), json::parse(R"({"game": "Quick", "scenes":
-      [{"key": "yard", "players": 1}, {"key": "cellar", "players": 0}]})"));
-
-  const json::value map = json::parse(get("/api/map?scene=yard").body);
-  const auto metres = [&](const char* side) { return map.at(side).to_number<int>() * map.at("cell").to_number<int>(); };
-  EXPECT_EQ(metres("width"), 60);
-  EXPECT_EQ(metres("height"), 40);
-  EXPECT_EQ(map.at("interest").at("cap"), 128);
-
-  for (const char* target : {"/api/map", "/api/live?scene=attic", "/api/other?scene=yard"}) {
-    EXPECT_EQ(get(target).status, 404) << target;
-  }
-}
-
-TEST_F(Http, ApiShowsEveryoneAndTheWatchedPlayersView) {
-  const std::string name = R"(<b>"ann"\</b>)";
-  Client& ann = log_in(name);
-  Client& red = log_in("red", "red");
-  ASSERT_THAT(settle({&ann, &red}), IsEmpty());
-  const auto live = [&](const std::string& query) { return json::parse(get("/api/live?scene=yard&" + query).body); };
-
-  const json::value scene = live("watch=" + std::to_string(red.self().id.value));
-  ASSERT_EQ(scene.at("entities").as_array().size(), 3U);
-  EXPECT_EQ(scene.at("entities").at(1).at("name").as_string(), name);
-  EXPECT_EQ(scene.at("entities").at(2).at("x"), 30.0);
-  EXPECT_EQ(scene.at("watch").at("id"), red.self().id.value);
-  EXPECT_EQ(scene.at("watch").at("view").as_array().size(), 2U);
-
-  for (const std::string& nobody : {std::to_string(wagon().value), std::string{"-1"}, std::string{"x"}}) {
-    EXPECT_EQ(live("watch=" + nobody).at("watch").at("id"), ann.self().id.value);
-  }
-  EXPECT_TRUE(json::parse(get("/api/live?scene=cellar").body).at("watch").is_null());
-}
-
-TEST_F(Http, ApiGivesTheHitsSinceTheTimeAskedFor) {
-  const EntityId red = scene().spawn("red", {20, 0, 10});
-  json::array hits;
-  // A hit is remembered for only a second, which a slow machine can miss.
-  until([&] {
-    world().submit(red, Cast{.skill = game.skill("shove"), .target = wagon()});
-    world().teleport(wagon(), {{12, 0, 10}});
-    hits = json::parse(get("/api/live?scene=yard").body).at("hits").as_array();
-    return !hits.empty();
-  });
-
-  EXPECT_EQ(hits.back().at("amount"), 30);
-  const std::string now = std::to_string(world().now().time_since_epoch().count());
-  EXPECT_TRUE(json::parse(get("/api/live?scene=yard&after=" + now).body).at("hits").as_array().empty());
-}
-
-TEST_F(Http, ApiAnswersOnlyToLoopbacksNamesUnlessThePageIsPublic) {
-  for (const char* host : {"localhost", "LOCALHOST:80", "127.0.0.1:8080", "[::1]", "[::1]:8080"}) {
-    EXPECT_EQ(get("/api/scenes", host).status, 200) << host;
-  }
-  for (const char* host : {"game.example", "localhost.example:80", "127.0.0.1.example", "a b", "", ":80"}) {
-    EXPECT_EQ(get("/api/scenes", host).status, 403) << host;
-  }
-  EXPECT_EQ(get("/healthz", "game.example").status, 200);
-
-  settings.public_page = true;
-  restart();
-  EXPECT_EQ(get("/api/scenes", "game.example").status, 200);
 }
 
 }  // namespace

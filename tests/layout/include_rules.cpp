@@ -43,7 +43,9 @@ constexpr auto kModules = std::to_array<Module>({
     {"server/store", "store", "rocksdb libpq posix"},
     {"server/session", "session", "aoi combat anim content scene proto replication store posix"},
     {"server/shard", "shard",
-     "recording fmt aoi combat anim net content scene replication store session boost-json spdlog prometheus curl"},
+     "recording fmt aoi combat lua_ext anim proto protobuf net content scene replication store session boost-json "
+     "spdlog "
+     "prometheus curl"},
     {"server/workbench", "workbench", "aoi combat lua_ext content scene fmt lua"},
     {"client/cpp", "client", "anim proto combat mapcodec"},
     {"client/link", "link", "combat"},

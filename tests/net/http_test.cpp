@@ -173,6 +173,12 @@ TEST_F(Http, AContentTypeCannotAddAHeader) {
   EXPECT_THAT(exchange(request("GET /")), AllOf(StartsWith("HTTP/1.1 500"), Not(HasSubstr("Set-Cookie"))));
 }
 
+TEST_F(Http, ARoutesOwnHeaderIsSentButCannotAddAnother) {
+  server.routes = [](const HttpRequest& asked) { return HttpResponse{.headers{{"X-Echo", asked.path}}}; };
+  EXPECT_THAT(exchange(request("GET /a")), HasSubstr("\r\nX-Echo: /a\r\n"));
+  EXPECT_THAT(exchange(request("GET /a%0D%0ASet-Cookie:b")), StartsWith("HTTP/1.1 500"));
+}
+
 TEST_F(Http, OnlyAWellFormedUpgradeOnItsPathBecomesAConnection) {
   const std::string upgrade = "Upgrade: websocket\r\nConnection: Upgrade, close\r\nSec-WebSocket-Version: 13\r\n";
   EXPECT_THAT(exchange(request("GET /ws")), EndsWith("\r\n\r\n/ws"));

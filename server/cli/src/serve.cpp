@@ -1,11 +1,13 @@
 // `fray serve` and `fray demo`.
 #include <random>
 #include <thread>
+#include <utility>
 
 #include <fmt/core.h>
 
 #include <fray/shard/shard.hpp>
 
+#include "admin_token.hpp"
 #include "crowd.hpp"
 #include "output.hpp"
 #include "process.hpp"
@@ -13,13 +15,14 @@
 namespace fray::cli {
 namespace {
 
-Shard::Settings shard_settings(const ServeOptions& options) {
+Shard::Settings shard_settings(const ServeOptions& options, std::optional<std::string> admin_token) {
   return {.listen = net::Address::parse(options.listen),
           .http = net::Address::parse(options.http),
           .data = options.data.empty() ? std::nullopt : std::optional<std::filesystem::path>{options.data},
           .save_every = to_millis(options.save_every),
           .pages = shared_file("web"),
-          .public_page = options.public_page,
+          .admin_token = std::move(admin_token),
+          .admin = options.admin.empty() ? std::nullopt : std::optional{net::Address::parse(options.admin)},
           .seed = options.seed.value_or(std::random_device{}()),
           .combat_log = options.combat_log,
           .grace = to_millis(options.grace),
@@ -34,18 +37,38 @@ void provide_services(const ServeOptions& options, Shard& shard) {
   }
 }
 
-void announce(const Game& game, const Shard& shard, Format format) {
-  const std::string listen = shard.listen_address().text();
-  const std::string http = shard.http_address().text();
+void warn_of_exposure(const Shard& shard, bool has_token) {
   if (!shard.listen_address().loopback() || !shard.http_address().loopback()) {
     fmt::print(stderr,
                "fray: warning: there is no TLS, and unless the game's logic checks logins, "
                "whoever reaches this shard can play any character\n");
   }
-  if (format == Format::json) return Record{}.add("listen", listen).add("http", http).print(format);
+  if (has_token && !shard.admin_address().loopback()) {
+    fmt::print(stderr, "fray: warning: there is no TLS, so the admin token crosses the network in the clear\n");
+  }
+}
+
+/// `fragment` ends the dashboard's link; none if there is no token, and so no dashboard to speak of.
+void announce(const Game& game, const Shard& shard, const std::optional<std::string>& fragment, Format format) {
+  const std::string listen = shard.listen_address().text();
+  const std::string http = shard.http_address().text();
+  const std::string admin = shard.admin_address().text();
+  const std::string dashboard = fmt::format("http://{}/dashboard{}", admin, fragment.value_or(""));
+  warn_of_exposure(shard, fragment.has_value());
+
+  if (format == Format::json) {
+    Record record;
+    record.add("listen", listen).add("http", http).add("admin", admin);
+    if (fragment) record.add("dashboard", dashboard);
+    return record.print(format);
+  }
 
   fmt::print("{} is running. Clients connect to {}, or ws://{}/ws. Ctrl-C stops it.\n\n", game.name, listen, http);
-  fmt::print("    Open http://{}/\n\n", http);
+  fmt::print("    Open http://{}/\n", http);
+  if (fragment)
+    fmt::print("    See inside it at {}\n\n", dashboard);
+  else
+    fmt::print("    For the dashboard, set FRAY_ADMIN_TOKEN or give --admin-token-file.\n\n");
   std::fflush(stdout);
 }
 
@@ -64,9 +87,10 @@ int serve(const ServeOptions& options, Format format) {
   catch_stop_signals();
   net::raise_descriptor_limit();
 
-  Shard shard{game, shard_settings(options)};
+  const std::optional<std::string> token = read_admin_token(options.admin_token_file);
+  Shard shard{game, shard_settings(options, token)};
   provide_services(options, shard);
-  announce(game, shard, format);
+  announce(game, shard, token ? std::optional<std::string>{""} : std::nullopt, format);
   run(shard, options.seconds);
   shard.shut_down();
   return 0;
@@ -80,14 +104,17 @@ int demo(ServeOptions options, const bots::Swarm::Settings& bots, const LinkOpti
   catch_stop_signals();
   net::raise_descriptor_limit();
 
-  Shard shard{game, shard_settings(options)};
+  // Only a token that was made here, for this run, is ever printed.
+  const std::optional<std::string> given = read_admin_token(options.admin_token_file);
+  const std::string token = given ? *given : make_admin_token();
+  Shard shard{game, shard_settings(options, token)};
   provide_services(options, shard);
   const std::jthread players{[&bots, &conditions, address = shard.listen_address()](const std::stop_token& stop) {
     Crowd crowd{bots, address, net::Transport::tcp, conditions};
     while (!stop.stop_requested()) crowd.turn();
   }};
 
-  announce(game, shard, format);
+  announce(game, shard, given ? "" : "#token=" + token, format);
   run(shard, options.seconds);
   shard.shut_down();
   return 0;

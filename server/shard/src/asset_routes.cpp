@@ -2,9 +2,6 @@
 
 #include <charconv>
 
-#include <boost/json/serialize.hpp>
-#include <boost/json/value.hpp>
-
 namespace fray {
 namespace {
 
@@ -40,17 +37,6 @@ net::HttpResponse serve_hash(Host& host, std::uint64_t hash, const net::HttpRequ
   }};
 }
 
-boost::json::object describe_finding(const anim::Cache::Finding& finding) {
-  boost::json::object out{{"raw_id", finding.entry->raw_id},
-                          {"name", finding.entry->name},
-                          {"hash", anim::hash_text(finding.entry->hash)},
-                          {"state", anim::kLoadStates.at(static_cast<std::size_t>(finding.state))},
-                          {"bytes", finding.bytes}};
-  out["pinned_by"] = boost::json::array(finding.pinned_by.begin(), finding.pinned_by.end());
-  if (!finding.failure.empty()) out["failure"] = finding.failure;
-  return out;
-}
-
 }  // namespace
 
 net::HttpResponse serve_asset(Host& host, std::string_view hex, const net::HttpRequest& request) {
@@ -64,24 +50,6 @@ net::HttpResponse serve_animation_index(Host& host, const net::HttpRequest& requ
   net::HttpResponse response = serve_hash(host, host.animations().library().hash, request);
   response.cache_control = "no-cache";
   return response;
-}
-
-net::HttpResponse serve_animation_audit(const anim::Cache& cache) {
-  const anim::Cache::Stats stats = cache.stats();
-  boost::json::object states;
-  for (std::size_t state = 0; state < stats.states.size(); ++state) {
-    states[anim::kLoadStates.at(state)] = stats.states.at(state);
-  }
-  boost::json::array actions;
-  for (const anim::Cache::Finding& finding : cache.audit()) actions.emplace_back(describe_finding(finding));
-
-  const boost::json::object audit{{"hash", anim::hash_text(cache.library().hash)},
-                                  {"bytes", stats.bytes},
-                                  {"line", stats.line},
-                                  {"descriptors", stats.descriptors},
-                                  {"states", std::move(states)},
-                                  {"actions", std::move(actions)}};
-  return {.content_type = "application/json", .body = boost::json::serialize(audit)};
 }
 
 }  // namespace fray

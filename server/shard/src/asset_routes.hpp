@@ -15,7 +15,4 @@ net::HttpResponse serve_asset(Host& host, std::string_view hex, const net::HttpR
 /// The index of the game's animations as they are now.
 net::HttpResponse serve_animation_index(Host& host, const net::HttpRequest& request);
 
-/// The animation cache's figures, who has pinned what, and what has failed, as JSON.
-net::HttpResponse serve_animation_audit(const anim::Cache& cache);
-
 }  // namespace fray

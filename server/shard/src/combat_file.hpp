@@ -9,6 +9,8 @@
 #include <fray/scene/combat_log.hpp>
 #include <fray/session/host.hpp>
 
+#include "names.hpp"
+
 namespace fray {
 
 class CombatFile {
@@ -25,14 +27,8 @@ class CombatFile {
     if (!file_.is_open()) return;
 
     const Scene& scene = host.scene(number);
-    const World& world = scene.world();
-    const auto name_of = [&](EntityId entity) {
-      std::string name{host.character(number, entity)};
-      if (name.empty()) name = world.exists(entity) ? scene.rules().archetypes[world.archetype(entity)].key : "gone";
-      return name + '#' + std::to_string(entity.value);
-    };
-
-    for (const std::string& line : CombatLog{scene.rules(), name_of}.lines(world.now(), events)) {
+    const CombatLog words{scene.rules(), names_with_ids(host, number)};
+    for (const std::string& line : words.lines(scene.world().now(), events)) {
       file_ << scene.definition().key << ' ' << line << '\n';
     }
     file_.flush();

@@ -2,17 +2,13 @@
 
 #include <spdlog/spdlog.h>
 
+#include "names.hpp"
+
 namespace fray {
 namespace {
 
 constexpr std::uint64_t kLinesAllowed = 10;
 constexpr Millis kRenewedEvery{10'000};
-
-std::string name_of(const Rules& rules, const Cause& cause) {
-  if (const auto* skill = std::get_if<SkillId>(&cause)) return "skill " + rules.skills[*skill].key;
-  if (const auto* effect = std::get_if<EffectId>(&cause)) return "effect " + rules.effects[*effect].key;
-  return "an attribute, a mind or the game's logic";
-}
 
 }  // namespace
 
@@ -48,6 +44,10 @@ void IncidentLog::dismissed(std::string_view reason) {
 
 void IncidentLog::call_failed(std::string_view error) {
   if (failed_calls_.take(now_)) spdlog::warn("a call failed: {:?}", error);
+}
+
+void IncidentLog::admin_refused(std::string_view peer, unsigned status) {
+  if (admin_refusals_.take(now_)) spdlog::warn("an admin request from {} was refused with {}", peer, status);
 }
 
 void IncidentLog::watch(anim::Cache& animations) {

@@ -15,6 +15,8 @@ class IncidentLog {
   void stepped(const Host& host, std::size_t scene, const Events& events);
   void dismissed(std::string_view reason);
   void call_failed(std::string_view error);
+  /// Nothing of the request itself is logged, since it may hold a secret.
+  void admin_refused(std::string_view peer, unsigned status);
   /// Logs when the store begins to fail, and when it recovers.
   void watch(const StoreStatus& store);
   void watch(anim::Cache& animations);
@@ -35,6 +37,7 @@ class IncidentLog {
   Allowance script_failures_;
   Allowance dismissals_;
   Allowance failed_calls_;
+  Allowance admin_refusals_;
   Allowance animations_;
   std::string store_error_;
 };

@@ -23,8 +23,9 @@ void raise_to(prometheus::Counter& counter, auto total) {
 
 }  // namespace
 
-Metrics::Metrics(const Game& game)
-    : ticks_(tick_histogram(registry_)),
+Metrics::Metrics(const Game& game, const TickTimes& times)
+    : times_(times),
+      ticks_(tick_histogram(registry_)),
       dismissals_(counter("fray_dismissals_total", "Sessions that the shard ended with a reason")),
       failed_calls_(counter("fray_failed_calls_total", "Calls that were answered with an error")) {
   for (const SceneDefinition& scene : game.scenes) {
@@ -56,12 +57,16 @@ void Metrics::count_step(std::size_t scene, const Events& events) {
 
 void Metrics::count_tick(std::chrono::duration<double> took) {
   ticks_.Observe(took.count());
-  mean_tick_ += (took.count() - mean_tick_) / 20;
 }
 
 std::string Metrics::render(const Host& host, const StoreStatus& store) {
   for (std::size_t scene = 0; scene < scenes_.size(); ++scene) {
     scenes_[scene].players.Set(static_cast<double>(host.player_count(scene)));
+  }
+  for (std::size_t phase = 0; phase < TickTimes::kPhases.size(); ++phase) {
+    raise_to(counter("fray_tick_phase_seconds_total", "Time in each phase of the tick",
+                     {{"phase", std::string{TickTimes::kPhases.at(phase)}}}),
+             times_.totals().at(phase).count());
   }
   raise_to(counter("fray_sent_frames_total", "Frames sent to clients"), frames_);
   raise_to(counter("fray_sent_bytes_total", "Bytes in the frames sent to clients"), bytes_);

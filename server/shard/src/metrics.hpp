@@ -14,11 +14,14 @@
 
 #include <fray/session/host.hpp>
 
+#include "tick_times.hpp"
+
 namespace fray {
 
 class Metrics {
  public:
-  explicit Metrics(const Game& game);
+  /// `times` must outlive it.
+  Metrics(const Game& game, const TickTimes& times);
 
   void count_frame(std::size_t bytes) {
     ++frames_;
@@ -32,8 +35,6 @@ class Metrics {
   void count_step(std::size_t scene, const Events& events);
   void count_tick(std::chrono::duration<double> took);
 
-  /// A moving mean over the last second or so of ticks.
-  double tick_seconds() const { return mean_tick_; }
   /// In the text format.
   std::string render(const Host& host, const StoreStatus& store);
 
@@ -50,6 +51,7 @@ class Metrics {
   prometheus::Counter& counter(const std::string& name, const std::string& help, const prometheus::Labels& labels = {});
   prometheus::Gauge& gauge(const std::string& name, const std::string& help, const prometheus::Labels& labels = {});
 
+  const TickTimes& times_;
   prometheus::Registry registry_;
   prometheus::Histogram& ticks_;
   prometheus::Counter& dismissals_;
@@ -58,7 +60,6 @@ class Metrics {
   /// Plain numbers, as they rise with every frame.
   std::uint64_t frames_ = 0;
   std::uint64_t bytes_ = 0;
-  double mean_tick_ = 0;
 };
 
 }  // namespace fray

@@ -20,12 +20,21 @@ Pages::Pages(const std::optional<std::filesystem::path>& folder) {
     pages_["/" + entry.path().filename().string()] = {.content_type = type->second,
                                                       .body{std::istreambuf_iterator<char>{file}, {}}};
   }
+
+  // It holds the admin token, so it runs no other site's code and lies in no other site's frame.
+  if (const auto dashboard = pages_.find("/dashboard.html"); dashboard != pages_.end()) {
+    dashboard->second.headers["Content-Security-Policy"] =
+        "default-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'none'";
+  }
 }
 
 net::HttpResponse Pages::answer(const std::string& path) const {
-  if (const auto page = pages_.find(path == "/" ? "/index.html" : path); page != pages_.end()) return page->second;
+  const bool whole_page = path == "/" || path == kDashboard;
+  const std::string file = whole_page ? (path == "/" ? "/index" : path) + ".html" : path;
+  if (const auto page = pages_.find(file); page != pages_.end()) return page->second;
+
   return {.status = 404,
-          .body = path == "/" ? "this shard was built or installed without its page\n" : "no such page\n"};
+          .body = whole_page ? "this shard was built or installed without its pages\n" : "no such page\n"};
 }
 
 }  // namespace fray

@@ -42,6 +42,19 @@ bool says_json(const net::HttpRequest& request) {
                             [](unsigned char a, unsigned char b) { return std::tolower(a) == b; });
 }
 
+/// Another site's page can make a browser reach loopback, but not make it send loopback's name as the Host.
+bool names_loopback(const std::string& host_header) {
+  // An address with no host would stand for loopback.
+  if (host_header.empty() || host_header.starts_with(':')) return false;
+
+  try {
+    const bool has_port = host_header.find(':') != std::string::npos && !host_header.ends_with(']');
+    return net::Address::parse(has_port ? host_header : host_header + ":80").loopback();
+  } catch (const std::invalid_argument&) {
+    return false;
+  }
+}
+
 std::optional<net::HttpResponse> refusal_of(const net::HttpRequest& request) {
   const auto has = [&](const char* header) { return request.headers.contains(header); };
 
@@ -94,18 +107,6 @@ net::HttpResponse take_grant(const std::string& json, Exchange& exchange) {
 }
 
 }  // namespace
-
-bool names_loopback(const std::string& host_header) {
-  // An address with no host would stand for loopback.
-  if (host_header.empty() || host_header.starts_with(':')) return false;
-
-  try {
-    const bool has_port = host_header.find(':') != std::string::npos && !host_header.ends_with(']');
-    return net::Address::parse(has_port ? host_header : host_header + ":80").loopback();
-  } catch (const std::invalid_argument&) {
-    return false;
-  }
-}
 
 std::string_view name(Receipt::Outcome outcome) {
   switch (outcome) {

@@ -10,9 +10,6 @@ namespace fray {
 
 inline constexpr std::string_view kServiceRoutes = "/services/";
 
-/// Another site's page can make a browser reach loopback, but not make it send loopback's name as the Host.
-bool names_loopback(const std::string& host_header);
-
 std::string_view name(Receipt::Outcome outcome);
 
 /// For a path under kServiceRoutes, on the ticking thread.

@@ -8,14 +8,10 @@
 
 #include <fray/shard/shard.hpp>
 
-#include "asset_routes.hpp"
 #include "combat_file.hpp"
-#include "incident_log.hpp"
-#include "metrics.hpp"
-#include "pages.hpp"
 #include "recordings.hpp"
+#include "routes.hpp"
 #include "service_routes.hpp"
-#include "spectator.hpp"
 #include "web_service.hpp"
 
 namespace fray {
@@ -37,29 +33,31 @@ Date today() {
 class Shard::State final : private net::Handler, private Host::Handler {
  public:
   State(const Game& game, const Settings& settings)
-      : public_page_(settings.public_page),
+      : game_(game),
         store_(settings.data ? std::make_unique<StoreQueue>(open_rocks_store(*settings.data)) : nullptr),
-        metrics_(game),
+        times_(game.scenes.size()),
+        metrics_(game, times_),
         combat_file_(settings.combat_log),
-        spectator_(game),
-        pages_(settings.pages),
         exchange_(game.rules),
         host_(game, *this, {settings.seed, store_.get(), settings.save_every, settings.grace, settings.silence},
               today()),
-        listen_(network_.listen_tcp(settings.listen, *this)),
-        http_(network_.listen_http(settings.http, [this](const auto& request) { return route(request); }, *this)) {
+        admin_(settings.admin_token ? std::make_unique<admin::Admin>(admin::Admin::Subjects{game_, host_, times_, log_},
+                                                                     *settings.admin_token)
+                                    : nullptr),
+        routes_{host_, exchange_, metrics_, admin_.get(), [this] { return store_status(); }, Pages{settings.pages}} {
+    listen(settings);
     if (settings.recordings) recordings_.emplace(game, host_, *settings.recordings, settings.record_for);
   }
 
   void tick() {
     std::this_thread::sleep_until(began_ + host_.next_step().time_since_epoch());
-    const auto woke = SteadyClock::now();
+    times_.begin_tick();
 
     network_.poll();
     deliver();
     host_.step(now(), today());
 
-    metrics_.count_tick(SteadyClock::now() - woke);
+    metrics_.count_tick(times_.end_tick(now()));
     log_.watch(store_status());
     log_.watch(host_.animations());
   }
@@ -116,28 +114,14 @@ class Shard::State final : private net::Handler, private Host::Handler {
     log_.call_failed(error);
   }
 
-  net::HttpResponse route(const net::HttpRequest& request) {
-    const std::string_view path = request.path;
-    if (path.starts_with(kServiceRoutes)) return answer_service(request, host_, exchange_);
-    if (request.post) return {.status = 405, .body = "only GET and HEAD are answered here\n"};
-    if (path == "/healthz") return {.body = "ok\n"};
-    if (path == "/readyz") {
-      if (store_status().error.empty()) return {.body = "ready\n"};
-      return {.status = 503, .body = "the store cannot save\n"};
-    }
-    if (path == "/metrics") {
-      return {.content_type = "text/plain; version=0.0.4; charset=utf-8",
-              .body = metrics_.render(host_, store_status())};
-    }
-    if (path.starts_with("/assets/")) return serve_asset(host_, path.substr(path.find('/', 1) + 1), request);
-    if (path == "/animations") return serve_animation_index(host_, request);
-    if (!path.starts_with("/api/")) return pages_.answer(request.path);
-
-    if (public_page_ || (http_.loopback() && names_loopback(request.host))) {
-      if (path == "/api/animations") return serve_animation_audit(host_.animations());
-      return spectator_.answer(host_, request, metrics_.tick_seconds());
-    }
-    return {.status = 403, .body = "this shard shows its scenes only on loopback; --public-page shows them to all\n"};
+  void listen(const Settings& settings) {
+    using enum Routes::Audience;
+    const auto routes_for = [this](Routes::Audience audience) {
+      return [this, audience](const net::HttpRequest& request) { return routes_.answer(request, audience); };
+    };
+    listen_address_ = network_.listen_tcp(settings.listen, *this);
+    http_address_ = network_.listen_http(settings.http, routes_for(settings.admin ? players : both), *this);
+    admin_address_ = settings.admin ? network_.listen_http(*settings.admin, routes_for(operators)) : http_address_;
   }
 
   static PeerId peer(net::ConnectionId connection) { return static_cast<PeerId>(connection); }
@@ -148,6 +132,7 @@ class Shard::State final : private net::Handler, private Host::Handler {
     if (!shutting_down_) host_.opened(peer(connection));
   }
   void received(net::ConnectionId connection, std::string_view frame) override {
+    if (admin_) admin_->received(frame);
     host_.received(peer(connection), frame);
   }
   void violated(net::ConnectionId connection, std::string_view reason) override {
@@ -160,6 +145,7 @@ class Shard::State final : private net::Handler, private Host::Handler {
 
   void send(PeerId peer, std::string_view frame) override {
     metrics_.count_frame(frame.size());
+    if (admin_) admin_->sent(frame);
     network_.send(connection(peer), frame);
   }
   void dismiss(PeerId peer, std::string_view reason) override {
@@ -178,28 +164,32 @@ class Shard::State final : private net::Handler, private Host::Handler {
     metrics_.count_receipt(name(receipt.outcome));
     exchange_.receipt(ticket, receipt);
   }
+  void began(Host::Phase phase) override { times_.begin(phase); }
   void stepped(std::size_t scene, const Events& events) override {
+    times_.end_step(scene);
     metrics_.count_step(scene, events);
     log_.stepped(host_, scene, events);
     combat_file_.stepped(host_, scene, events);
-    spectator_.note(scene, host_.scene(scene).world().now(), events);
+    if (admin_) admin_->stepped(scene, events);
   }
 
-  bool public_page_;
+  Game game_;
   std::unique_ptr<StoreQueue> store_;
+  TickTimes times_;
   Metrics metrics_;
   IncidentLog log_;
   CombatFile combat_file_;
-  Spectator spectator_;
-  Pages pages_;
   Exchange exchange_;
   std::deque<WebService> web_services_;
   SteadyClock::time_point began_ = SteadyClock::now();
   Host host_;
   std::optional<Recordings> recordings_;
+  std::unique_ptr<admin::Admin> admin_;
+  Routes routes_;
   net::Network network_;
-  net::Address listen_;
-  net::Address http_;
+  net::Address listen_address_;
+  net::Address http_address_;
+  net::Address admin_address_;
   std::size_t connections_ = 0;
   bool shutting_down_ = false;
 };
@@ -209,11 +199,15 @@ Shard::Shard(const Game& game, const Settings& settings) : state_(std::make_uniq
 Shard::~Shard() = default;
 
 net::Address Shard::listen_address() const {
-  return state_->listen_;
+  return state_->listen_address_;
 }
 
 net::Address Shard::http_address() const {
-  return state_->http_;
+  return state_->http_address_;
+}
+
+net::Address Shard::admin_address() const {
+  return state_->admin_address_;
 }
 
 Host& Shard::host() {

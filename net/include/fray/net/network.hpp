@@ -80,6 +80,8 @@ struct HttpResponse {
   /// With its quotes; empty for none.
   std::string etag;
   std::string cache_control = "no-store";
+  /// Any others, by name.
+  std::map<std::string, std::string> headers;
   /// If set, it stands for the response: each poll asks it until it gives one, or for `patience`. It must not throw.
   std::function<std::optional<HttpResponse>()> later;
 };
@@ -96,10 +98,12 @@ class Network {
   /// Drops whatever is open, without calling handlers.
   ~Network();
 
-  /// Both return the address bound, which has the port chosen for port 0, or throw std::runtime_error naming it.
+  /// Each returns the address bound, which has the port chosen for port 0, or throws std::runtime_error.
   Address listen_tcp(const Address& address, Handler& handler);
   /// Requests to upgrade on the path /ws become connections of `handler`.
   Address listen_http(const Address& address, HttpRoutes routes, Handler& handler);
+  /// With no WebSocket: /ws is a path like any other.
+  Address listen_http(const Address& address, HttpRoutes routes);
 
   /// Ends in opened() or closed(). Frames sent before it opens wait for it.
   ConnectionId connect(const Address& address, Transport transport, Handler& handler);

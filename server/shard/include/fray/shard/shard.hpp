@@ -1,7 +1,8 @@
 // The shard: a Host with sockets, a clock, a store and HTTP around it. It logs to spdlog's default logger.
 //
-// One thread does everything but the work of the store and of services, and reading animations. Each tick reads what
-// has arrived, steps the scenes that are due, and writes each client at most one frame of play.
+// One thread does everything but the slow work: that of the store and of services, reading animations and content, and
+// writing the admin routes' answers. Each tick reads what has arrived, steps the scenes that are due, and writes each
+// client at most one frame of play.
 #pragma once
 
 #include <cstdint>
@@ -28,8 +29,10 @@ class Shard {
     Millis save_every{30'000};
     /// The files served under `/`; none for no page.
     std::optional<std::filesystem::path> pages;
-    /// The live page shows everyone, hidden or not. So unless this is set, it is served only on loopback.
-    bool public_page = false;
+    /// What a request to the admin routes must show: 16 to 512 visible ASCII characters. None turns them off.
+    std::optional<std::string> admin_token;
+    /// An address for the admin routes, the dashboard and the metrics, which `http` then does not serve.
+    std::optional<net::Address> admin;
     std::uint64_t seed = 0;
     /// A file that every cast, hit and refusal is explained in. The tick writes it, so it is for a test shard.
     std::optional<std::filesystem::path> combat_log;
@@ -47,7 +50,8 @@ class Shard {
   /// Runs inside a tick or shut_down(), and must neither block nor throw.
   using OnReceipt = std::function<void(const Receipt&)>;
 
-  /// Opens the store and listens. Throws std::runtime_error naming the folder or address that will not do.
+  /// Opens the store and listens. Throws std::runtime_error naming the folder or address that will not do, and
+  /// std::invalid_argument for such a token.
   Shard(const Game& game, const Settings& settings);
   Shard(const Shard&) = delete;
   Shard& operator=(const Shard&) = delete;
@@ -56,6 +60,8 @@ class Shard {
   /// With the ports that were chosen for port 0.
   net::Address listen_address() const;
   net::Address http_address() const;
+  /// The same as http_address(), unless the settings gave another.
+  net::Address admin_address() const;
   Host& host();
 
   // ---- Services. docs/services.md is the guide. ----

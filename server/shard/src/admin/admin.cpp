@@ -1,0 +1,176 @@
+#include "admin/admin.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <spdlog/spdlog.h>
+
+#include "admin/access.hpp"
+#include "admin/animations.hpp"
+#include "admin/incidents.hpp"
+#include "admin/inspector.hpp"
+#include "admin/live_map.hpp"
+#include "admin/players.hpp"
+#include "admin/scene_map.hpp"
+#include "admin/status.hpp"
+#include "admin/traffic.hpp"
+
+namespace fray::admin {
+
+class Admin::Desk : private Subjects {
+ public:
+  Desk(const Subjects& subjects, std::string token)
+      : Subjects(subjects), access_(std::move(token)), live_map_(host.scene_count()) {}
+
+  net::HttpResponse answer(const net::HttpRequest& request) {
+    if (auto refused = access_.refusal_of(request)) {
+      log.admin_refused(request.peer.host, refused->status);
+      return *std::move(refused);
+    }
+    if (has_time()) return carry_out(request);
+
+    return {.later = [this, request, begun = std::optional<net::HttpResponse>{}]() mutable {
+      if (!begun && has_time()) begun = carry_out(request);
+      return begun && begun->later ? begun->later() : begun;
+    }};
+  }
+
+  void stepped(std::size_t scene, const Events& events) {
+    const TickTimes::Aside timed{times, TickTimes::Phase::admin};
+    now_ = host.scene(scene).world().now();
+    traffic_.tick(now_);
+    live_map_.stepped(scene, now_, events);
+    inspector_.stepped(host, scene, events);
+    incidents_.stepped(host, scene, events);
+  }
+
+  Traffic& traffic() { return traffic_; }
+
+ private:
+  enum class Method : std::uint8_t { get, post };
+
+  struct Route {
+    Method method;
+    std::string_view name;
+    std::string_view fields;
+    net::HttpResponse (Desk::*answer)(const Request&);
+  };
+
+  static const Route* find_route(std::string_view name) {
+    static constexpr auto kAll = std::to_array<Route>({
+        {Method::get, "status", "", &Desk::status},
+        {Method::get, "players", "scene find", &Desk::players},
+        {Method::get, "map", "scene", &Desk::map},
+        {Method::get, "live", "scene watch after", &Desk::live},
+        {Method::get, "entity", "scene id", &Desk::entity},
+        {Method::get, "suspects", "", &Desk::suspects},
+        {Method::get, "scripts", "scene", &Desk::scripts},
+        {Method::get, "animations", "", &Desk::animations},
+        {Method::post, "kick", "character reason", &Desk::kick},
+    });
+    const auto* found = std::ranges::find(kAll, name, &Route::name);
+    return found == kAll.end() ? nullptr : found;
+  }
+
+  bool has_time() const { return times.spent(TickTimes::Phase::admin) < Millis{2}; }
+
+  net::HttpResponse carry_out(const net::HttpRequest& request) {
+    const TickTimes::Aside timed{times, TickTimes::Phase::admin};
+
+    const Route* route = find_route(std::string_view{request.path}.substr(kRoutes.size()));
+    if (route == nullptr) return refusal(404, "there is no such admin route");
+    if (request.post != (route->method == Method::post)) {
+      net::HttpResponse response = refusal(405, request.post ? "this route takes a GET" : "this route takes a POST");
+      if (!request.post) response.allow = "POST";
+      return response;
+    }
+
+    try {
+      return (this->*route->answer)(Request{request, route->fields});
+    } catch (const Refused& refused) {
+      return refusal(refused.status, refused.what());
+    } catch (const std::exception& error) {
+      return refusal(500, error.what());
+    }
+  }
+
+  // ---- Looking ----
+
+  net::HttpResponse status(const Request& /*request*/) {
+    return clerk_.write(draft_status(game, host, times, now_, traffic_.look(now_)));
+  }
+
+  net::HttpResponse players(const Request& request) {
+    return reply(list_players(host, request.scene(host), request.text("find")));
+  }
+
+  net::HttpResponse map(const Request& request) {
+    return clerk_.write([scene = host.scene(request.scene(host)).definition()] { return describe_map(scene); });
+  }
+
+  net::HttpResponse live(const Request& request) {
+    const LiveMap::Asked asked{request.scene(host), {request.number("watch")}, Time{Millis{request.number("after")}}};
+    return clerk_.write(live_map_.look(game, host, asked));
+  }
+
+  net::HttpResponse entity(const Request& request) {
+    request.required("id");
+    return reply(inspector_.look(host, request.scene(host), {request.number("id")}));
+  }
+
+  net::HttpResponse suspects(const Request& /*request*/) {
+    return reply(json::object{{"time", millis(now_)}, {"suspects", incidents_.suspects(host, now_)}});
+  }
+
+  net::HttpResponse scripts(const Request& request) {
+    return reply(json::object{{"time", millis(now_)}, {"errors", incidents_.script_errors(request.scene(host))}});
+  }
+
+  net::HttpResponse animations(const Request& /*request*/) {
+    return clerk_.write(draft_animations(game, host.animations()));
+  }
+
+  // ---- Acting ----
+
+  net::HttpResponse kick(const Request& request) {
+    const std::string character = request.required("character");
+    const std::string& scene = admin::kick(host, character, request.text("reason"));
+    spdlog::info("admin at {}: kicked {:?}", request.peer(), character);
+    return reply(json::object{{"character", character}, {"scene", scene}});
+  }
+
+  Access access_;
+  /// Of the latest step.
+  Time now_;
+  Traffic traffic_;
+  LiveMap live_map_;
+  Inspector inspector_;
+  Incidents incidents_;
+  Clerk clerk_;
+};
+
+net::HttpResponse turned_off() {
+  return refusal(403, "this shard has no admin token: start it with --admin-token-file or FRAY_ADMIN_TOKEN");
+}
+
+Admin::Admin(const Subjects& subjects, std::string token) : desk_(std::make_unique<Desk>(subjects, std::move(token))) {}
+
+Admin::~Admin() = default;
+
+net::HttpResponse Admin::answer(const net::HttpRequest& request) {
+  return desk_->answer(request);
+}
+
+void Admin::sent(std::string_view frame) {
+  desk_->traffic().sent(frame);
+}
+
+void Admin::received(std::string_view frame) {
+  desk_->traffic().received(frame);
+}
+
+void Admin::stepped(std::size_t scene, const Events& events) {
+  desk_->stepped(scene, events);
+}
+
+}  // namespace fray::admin

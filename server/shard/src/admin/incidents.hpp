@@ -1,0 +1,48 @@
+// Who has been suspected and why, and which scripts have failed. Both are kept though nobody looks, since an operator
+// comes afterwards, and both are bounded, since clients and scripts can cause them at will.
+#pragma once
+
+#include <map>
+#include <tuple>
+
+#include "admin/request.hpp"
+
+namespace fray::admin {
+
+class Incidents {
+ public:
+  void stepped(const Host& host, std::size_t scene, const Events& events);
+
+  /// The highest score first.
+  json::array suspects(const Host& host, Time now) const;
+  /// The latest first.
+  json::array script_errors(std::size_t scene) const;
+
+ private:
+  struct Suspect {
+    double score_at(Time now) const;
+
+    std::size_t scene = 0;
+    EntityId entity;
+    /// As of its latest offence.
+    double score = 0;
+    Time latest;
+    std::map<Refusal, std::uint64_t> offences;
+  };
+
+  /// The scene, file, line and cause.
+  using Place = std::tuple<std::size_t, std::string, int, std::string>;
+  struct Failure {
+    std::string message;
+    std::uint64_t count = 0;
+    Time latest;
+  };
+
+  Suspect& suspect(std::string_view character, Time now);
+  Failure& failure(Place place);
+
+  std::map<std::string, Suspect, std::less<>> suspects_;
+  std::map<Place, Failure> failures_;
+};
+
+}  // namespace fray::admin

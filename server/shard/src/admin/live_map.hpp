@@ -1,0 +1,38 @@
+// Everyone in a scene, one player's view, and the latest hits and strikes.
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "admin/clerk.hpp"
+
+namespace fray::admin {
+
+class LiveMap {
+ public:
+  struct Asked {
+    std::size_t scene = 0;
+    /// The first player is watched, unless this is one.
+    EntityId watch;
+    /// Hits and strikes up to this time are left out.
+    Time after;
+  };
+
+  explicit LiveMap(std::size_t scenes) : recent_(scenes) {}
+
+  /// Keeps the hits and strikes, but only of a scene that somebody is looking at.
+  void stepped(std::size_t scene, Time now, const Events& events);
+  Clerk::Draft look(const Game& game, const Host& host, const Asked& asked);
+
+ private:
+  struct Recent {
+    Time wanted_until;
+    std::deque<Hit> hits;
+    std::deque<Strike> strikes;
+  };
+
+  /// By scene.
+  std::vector<Recent> recent_;
+};
+
+}  // namespace fray::admin

@@ -1,0 +1,60 @@
+// What every admin route shares: reading a request's fields, and answering in JSON.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include <boost/json/value.hpp>
+
+#include <fray/net/network.hpp>
+#include <fray/session/host.hpp>
+
+namespace fray::admin {
+
+namespace json = boost::json;
+
+/// Thrown by a route, and answered with its status and message.
+struct Refused : std::runtime_error {
+  Refused(unsigned http_status, const std::string& why) : std::runtime_error(why), status(http_status) {}
+
+  unsigned status;
+};
+
+/// The fields of a GET's query or of a POST's JSON object. Whatever is wrong with one throws Refused, naming it.
+class Request {
+ public:
+  /// `known` lists the route's fields, with spaces between.
+  Request(const net::HttpRequest& request, std::string_view known);
+
+  /// Each gives its default, or an empty one, for a field that is absent.
+  std::string text(const std::string& field) const;
+  std::uint64_t number(const std::string& field) const;
+  bool flag(const std::string& field, bool otherwise) const;
+  std::string required(const std::string& field) const;
+  /// The position of the one that `scene` names, or of the game's default.
+  std::size_t scene(const Host& host) const;
+
+  /// For the log.
+  const std::string& peer() const { return peer_; }
+
+ private:
+  Value fields_;
+  std::string peer_;
+};
+
+net::HttpResponse reply(const json::value& body, unsigned status = 200);
+net::HttpResponse refusal(unsigned status, std::string_view why);
+
+/// JSON has only finite numbers, so any other is null.
+json::value finite(double number);
+/// And only UTF-8, which a script's message need not be.
+std::string printable(std::string_view text);
+/// To two decimals: enough for a picture, in a third of the digits.
+double brief(double number);
+
+inline std::int64_t millis(Time time) {
+  return time.time_since_epoch().count();
+}
+
+}  // namespace fray::admin

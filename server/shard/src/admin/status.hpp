@@ -1,0 +1,11 @@
+// The shard at a glance: its scenes, where its ticks' time goes, and its traffic.
+#pragma once
+
+#include "admin/clerk.hpp"
+#include "tick_times.hpp"
+
+namespace fray::admin {
+
+Clerk::Draft draft_status(const Game& game, const Host& host, const TickTimes& times, Time now, json::value traffic);
+
+}  // namespace fray::admin

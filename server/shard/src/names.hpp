@@ -1,0 +1,30 @@
+// What logs and the admin routes call an entity, and the cause of a script's failure.
+#pragma once
+
+#include <string>
+
+#include <fray/session/host.hpp>
+
+namespace fray {
+
+/// A player's character, or else the archetype's key.
+inline std::string name_of(const Host& host, std::size_t scene, EntityId entity) {
+  if (const std::string_view character = host.character(scene, entity); !character.empty())
+    return std::string{character};
+
+  const World& world = host.scene(scene).world();
+  return world.exists(entity) ? host.scene(scene).rules().archetypes[world.archetype(entity)].key : "gone";
+}
+
+/// As in "ann#7". It refers to the Host.
+inline auto names_with_ids(const Host& host, std::size_t scene) {
+  return [&host, scene](EntityId entity) { return name_of(host, scene, entity) + '#' + std::to_string(entity.value); };
+}
+
+inline std::string name_of(const Rules& rules, const Cause& cause) {
+  if (const auto* skill = std::get_if<SkillId>(&cause)) return "skill " + rules.skills[*skill].key;
+  if (const auto* effect = std::get_if<EffectId>(&cause)) return "effect " + rules.effects[*effect].key;
+  return "an attribute, a mind or the game's logic";
+}
+
+}  // namespace fray

@@ -1,0 +1,44 @@
+#include "routes.hpp"
+
+#include "asset_routes.hpp"
+#include "service_routes.hpp"
+
+namespace fray {
+namespace {
+
+using Audience = Routes::Audience;
+
+Audience audience_of(std::string_view path) {
+  if (path == "/healthz" || path == "/readyz" || path == "/icon.svg") return Audience::both;
+
+  const bool operators = path == "/metrics" || path.starts_with(admin::kRoutes) || path.starts_with(kDashboard);
+  return operators ? Audience::operators : Audience::players;
+}
+
+}  // namespace
+
+net::HttpResponse Routes::answer(const net::HttpRequest& request, Audience audience) const {
+  const std::string_view path = request.path;
+  const Audience meant = audience_of(path);
+  if (audience != Audience::both && meant != Audience::both && meant != audience) {
+    return {.status = 404, .body = "no such page at this address\n"};
+  }
+
+  if (path.starts_with(admin::kRoutes)) return admin != nullptr ? admin->answer(request) : admin::turned_off();
+  if (path.starts_with(kServiceRoutes)) return answer_service(request, host, exchange);
+  if (request.post) return {.status = 405, .body = "only GET and HEAD are answered here\n"};
+
+  if (path == "/healthz") return {.body = "ok\n"};
+  if (path == "/readyz") {
+    if (store_status().error.empty()) return {.body = "ready\n"};
+    return {.status = 503, .body = "the store cannot save\n"};
+  }
+  if (path == "/metrics") {
+    return {.content_type = "text/plain; version=0.0.4; charset=utf-8", .body = metrics.render(host, store_status())};
+  }
+  if (path.starts_with("/assets/")) return serve_asset(host, path.substr(path.find('/', 1) + 1), request);
+  if (path == "/animations") return serve_animation_index(host, request);
+  return pages.answer(request.path);
+}
+
+}  // namespace fray
