@@ -1,76 +1,91 @@
-// The live page: joins the shard's feed to the canvas and the controls.
-import { drawLegend } from "./draw/legend";
-import { penOf } from "../draw/pen";
-import { Camera } from "./model/camera";
-import { Feed } from "./shard/feed";
-import type { Snapshot } from "./shard/messages";
-import { Stage } from "./stage";
-import { element, setShown, setText } from "./ui/dom";
-import { showSnapshot } from "./ui/panel";
-import { Pointer } from "./ui/pointer";
-import { onScenePicked, sceneInAddress, showScenes } from "./ui/scene_picker";
-import { connectToolbar, onClick, showMode } from "./ui/toolbar";
+// The dashboard's frame: it asks for the token, and shows the part and the scene that the address names.
+import type { Status } from "./shard/reports";
+import { get, Locked } from "./shard/requests";
+import { currentToken, keepToken, takeTokenFromAddress } from "./shard/token";
+import { Visit } from "./shard/visit";
+import { here, linkTo, type Place } from "./ui/address";
+import { element, fill, onClick, setShown } from "./ui/dom";
+import { showScenes } from "./ui/scene_picker";
+import { visitMap } from "./views/map";
+import { showStatus, visitOverview } from "./views/overview";
+import { visitPlayers } from "./views/players";
+import { visitScripts } from "./views/scripts";
 
-const canvas = element("stage", HTMLCanvasElement);
-const legend = element("legend", HTMLCanvasElement);
-const camera = new Camera();
-let stage: Stage | undefined;
-let latest: Snapshot | undefined;
-let lastFrame = performance.now();
+const PARTS = new Map<string, (visit: Visit, place: Place) => void>([
+  ["overview", visitOverview],
+  ["map", visitMap],
+  ["players", visitPlayers],
+  ["scripts", visitScripts],
+]);
 
-function notify(message: string): void {
-  setText("notice", message);
-  setShown("notice", message !== "");
+const tokenField = element("token", HTMLInputElement);
+let visit: Visit | undefined;
+
+/** With no place, it is the form for the token. */
+function showOnly(place?: Place): void {
+  const links = element("tabs", HTMLElement).querySelectorAll("a");
+  [...PARTS.keys()].forEach((part, index) => {
+    setShown(part, part === place?.part);
+    links[index]?.setAttribute("href", linkTo({ part, scene: place?.scene ?? "", entity: 0 }));
+    links[index]?.setAttribute("aria-current", part === place?.part ? "page" : "false");
+  });
+  for (const id of ["tabs", "controls"]) setShown(id, place !== undefined);
+  setShown("sign-in", place === undefined);
+  setShown("notice", false);
 }
 
-const feed = new Feed({
-  scenes: showScenes,
-  map(map) {
-    stage = new Stage(penOf(canvas), camera, map);
-  },
-  snapshot(snapshot) {
-    if (!stage) return;
-    latest = snapshot;
-    stage.playback.add(snapshot);
-    showSnapshot(snapshot, stage.map.interest);
-    notify("");
-  },
-  trouble(message) {
-    notify(`${message}\nTrying again…`);
-  },
+function lock(why: string): void {
+  visit?.end();
+  keepToken("");
+  showOnly();
+  fill("refusal", why);
+  tokenField.focus();
+}
+
+function report(trouble: Error | undefined): void {
+  if (trouble instanceof Locked) {
+    lock(trouble.message);
+  } else {
+    fill("notice", trouble ? `${trouble.message}\nTrying again…` : "");
+    setShown("notice", trouble !== undefined);
+  }
+}
+
+function showFrame(status: Status, place: Place): void {
+  const scene = place.scene || (status.scenes[0]?.key ?? "");
+  document.title = `${status.game}: ${scene} · fray`;
+  fill("game", status.game);
+  showScenes(status, scene);
+  if (place.part === "overview") showStatus(status);
+}
+
+function open(): void {
+  takeTokenFromAddress();
+  if (currentToken() === "") {
+    lock("");
+    return;
+  }
+
+  const place = { ...here(), part: PARTS.has(here().part) ? here().part : "overview" };
+  const own = new Visit(report);
+  visit?.end();
+  visit = own;
+
+  showOnly(place);
+  own.poll(1000, async () => {
+    showFrame(await get("status", {}, own.signal), place);
+  });
+  PARTS.get(place.part)?.(own, place);
+}
+
+element("sign-in", HTMLFormElement).addEventListener("submit", (event) => {
+  event.preventDefault();
+  keepToken(tokenField.value);
+  tokenField.value = "";
+  open();
 });
-
-const pointer = new Pointer(canvas, camera, (at) => {
-  const player = stage?.playerAt(at);
-  if (player !== undefined) feed.watch(player);
+onClick("sign-out", () => {
+  lock("");
 });
-
-function open(scene: string): void {
-  notify("Loading the scene…");
-  feed.open(scene);
-}
-
-function watchNext(): void {
-  const players = latest?.entities.filter(({ player }) => player) ?? [];
-  const next = players[players.findIndex(({ id }) => id === latest?.watch?.id) + 1] ?? players[0];
-  if (next) feed.watch(next.id);
-  if (camera.mode === "free") camera.follow();
-}
-
-function frame(now: number): void {
-  requestAnimationFrame(frame);
-  stage?.frame(Math.max(now - lastFrame, 0), pointer.at);
-  lastFrame = now;
-
-  canvas.classList.toggle("over-player", pointer.at !== null && stage?.playerAt(pointer.at) !== undefined);
-  showMode(camera);
-}
-
-new ResizeObserver(() => {
-  drawLegend(penOf(legend));
-}).observe(legend);
-connectToolbar(camera);
-onClick("next", watchNext);
-onScenePicked(open);
-open(sceneInAddress());
-requestAnimationFrame(frame);
+addEventListener("hashchange", open);
+open();

@@ -15,7 +15,7 @@ import type { Camera, Pixel } from "./model/camera";
 import { isDimmed, isVehicle } from "./model/moment";
 import { Playback } from "./model/playback";
 import { Terrain } from "./model/terrain";
-import type { SceneMap } from "./shard/messages";
+import type { Entity, SceneMap } from "./shard/messages";
 
 /** With more figures than this on the screen, the dimmed ones are only dots and their strikes are left out. */
 const CROWD = 250;
@@ -38,13 +38,11 @@ export class Stage {
     camera.setMap(this.terrain.area);
   }
 
-  /** The id of the player drawn at a pixel, if any. */
-  playerAt(pixel: Pixel): number | undefined {
-    const body = figureAt(this.figures, pixel)?.body;
-    return body?.player ? body.id : undefined;
+  entityAt(pixel: Pixel): Entity | undefined {
+    return figureAt(this.figures, pixel)?.body;
   }
 
-  frame(elapsed: number, pointer: Pixel | null): void {
+  frame(elapsed: number, pointer: Pixel | null, picked: number): void {
     const { pen, camera, playback, terrain } = this;
     const moment = playback.advance(elapsed);
     camera.width = pen.canvas.clientWidth;
@@ -69,7 +67,7 @@ export class Stage {
     drawBlockers(pen, camera, moment);
     this.drawFigures(this.figures.filter(({ body }) => !terrain.covers(body)), moment.time, crowded);
     if (camera.scale >= DETAIL_FROM) drawNumbers(pen, this.figures, playback.hits, moment.time);
-    this.drawNames(pointer);
+    this.drawNames(pointer, picked);
     drawRuler(pen, camera);
   }
 
@@ -92,10 +90,11 @@ export class Stage {
     pen.globalAlpha = 1;
   }
 
-  private drawNames(pointer: Pixel | null): void {
+  private drawNames(pointer: Pixel | null, picked: number): void {
     const hovered = pointer && figureAt(this.figures, pointer);
     for (const figure of this.figures) {
-      if (figure.watched || figure.body.boss || figure === hovered) drawName(this.pen, figure, this.camera.scale);
+      const named = figure.watched || figure.body.boss || figure.body.id === picked || figure === hovered;
+      if (named) drawName(this.pen, figure, this.camera.scale);
     }
   }
 }

@@ -1,10 +1,5 @@
-// The JSON that the shard answers with. Units are metres, milliseconds and radians; y is up, and yaw is 0 along +z
+// The JSON of the routes map and live. Units are metres, milliseconds and radians; y is up, and yaw is 0 along +z
 // and grows toward +x. An id of 0 means nobody.
-
-export interface SceneList {
-  game: string;
-  scenes: { key: string; players: number }[];
-}
 
 export interface Interest {
   cell: number;
@@ -129,8 +124,8 @@ export interface Area extends Point {
 
 export interface Snapshot {
   time: number;
-  /** The mean cost of the last ticks. */
-  tick_ms: number;
+  /** With any that were left out. */
+  population: number;
   entities: Entity[];
   areas: Area[];
   blockers: Blocker[];

@@ -1,13 +1,33 @@
-// The shard's three requests. Each gives its answer, or throws an Error whose message is written for the viewer.
-import type { SceneList, SceneMap, Snapshot } from "./messages";
+// The admin routes. Each call gives the answer, or throws an Error whose message is written for the operator.
+import type { SceneMap, Snapshot } from "./messages";
+import type { Animations, Inspection, Players, Scripts, Status, Suspects } from "./reports";
+import { currentToken } from "./token";
 
 const PATIENCE_MS = 5000;
 const MAP_PATIENCE_MS = 60_000;
-const LONGEST_REASON = 300;
 
-async function download(url: string, patience: number): Promise<{ status: number; body: string }> {
+interface Answers {
+  status: Status;
+  players: Players;
+  map: SceneMap;
+  live: Snapshot;
+  entity: Inspection;
+  suspects: Suspects;
+  scripts: Scripts;
+  animations: Animations;
+}
+
+interface Orders {
+  kick: { character: string; reason: string };
+}
+
+/** The shard will not take the token, or takes none. */
+export class Locked extends Error {}
+
+async function download(url: string, init: RequestInit, patience: number): Promise<{ status: number; body: string }> {
+  const headers = { Authorization: `Bearer ${currentToken()}`, "Content-Type": "application/json" };
   try {
-    const response = await fetch(url, { cache: "no-store", signal: AbortSignal.timeout(patience) });
+    const response = await fetch(url, { ...init, headers, cache: "no-store", signal: AbortSignal.timeout(patience) });
     return { status: response.status, body: await response.text() };
   } catch (cause) {
     throw new Error("The shard is not answering. Is it still running?", { cause });
@@ -22,32 +42,29 @@ function parse(body: string): unknown {
   }
 }
 
-/** `keys` tell the shard's answer from that of a proxy or of another program on its port. */
-async function get<T extends object>(url: string, keys: (keyof T & string)[], patience = PATIENCE_MS): Promise<T> {
-  const { status, body } = await download(url, patience);
-  if (status !== 200) {
-    const verb = status < 500 ? "refused" : "failed";
-    throw new Error(`The shard ${verb} (${status}): ${body.trim().slice(0, LONGEST_REASON) || "no reason given"}`);
-  }
-
+async function ask(url: string, init: RequestInit, patience = PATIENCE_MS): Promise<object> {
+  const { status, body } = await download(url, init, patience);
   const answer = parse(body);
-  if (typeof answer !== "object" || answer === null) throw new Error(`The answer to ${url} is not a JSON object.`);
+  if (typeof answer !== "object" || answer === null) throw new Error(`The answer (${status}) is not a shard's.`);
+  if (status < 300) return answer;
 
-  const missing = keys.find((key) => !(key in answer));
-  if (missing) throw new Error(`The answer to ${url} has no "${missing}".`);
-  return answer as T;
+  const reason = "error" in answer ? String(answer.error) : "no reason was given";
+  if (status === 401 || status === 403) throw new Locked(`The shard refused: ${reason}.`);
+  throw new Error(`The shard ${status < 500 ? "refused" : "failed"}: ${reason}.`);
 }
 
-export function getScenes(): Promise<SceneList> {
-  return get<SceneList>("api/scenes", ["game", "scenes"]);
+/** It also throws if `visit` has ended meanwhile, so that a late answer is never shown. */
+export async function get<Route extends keyof Answers>(
+  route: Route,
+  query: Record<string, string | number>,
+  visit: AbortSignal,
+): Promise<Answers[Route]> {
+  const fields = new URLSearchParams(Object.entries(query).map(([name, value]) => [name, String(value)]));
+  const answer = await ask(`admin/${route}?${fields.toString()}`, {}, route === "map" ? MAP_PATIENCE_MS : PATIENCE_MS);
+  visit.throwIfAborted();
+  return answer as Answers[Route];
 }
 
-export function getMap(scene: string): Promise<SceneMap> {
-  const url = `api/map?scene=${encodeURIComponent(scene)}`;
-  return get<SceneMap>(url, ["width", "height", "cell", "origin", "runs", "heights", "interest"], MAP_PATIENCE_MS);
-}
-
-export function getSnapshot(scene: string, watch: number, after: number): Promise<Snapshot> {
-  const url = `api/live?scene=${encodeURIComponent(scene)}&watch=${watch}&after=${after}`;
-  return get<Snapshot>(url, ["time", "tick_ms", "entities", "watch", "hits", "strikes"]);
+export async function post<Route extends keyof Orders>(route: Route, order: Orders[Route]): Promise<void> {
+  await ask(`admin/${route}`, { method: "POST", body: JSON.stringify(order) });
 }

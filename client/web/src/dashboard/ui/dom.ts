@@ -1,10 +1,6 @@
 // Finding and filling the page's elements. Whatever goes in goes in as text.
 
-export interface Key {
-  colour: string;
-  text: string;
-  count?: number;
-}
+export type Child = Node | string;
 
 export function element<T extends HTMLElement>(id: string, kind: new () => T): T {
   const found = document.getElementById(id);
@@ -12,42 +8,55 @@ export function element<T extends HTMLElement>(id: string, kind: new () => T): T
   return found;
 }
 
-/** Leaves unchanged text alone, so that it can be selected and is not read out again. */
-export function setText(id: string, text: string): void {
-  const target = element(id, HTMLElement);
-  if (target.textContent !== text) target.textContent = text;
-}
-
 export function setShown(id: string, shown: boolean): void {
   element(id, HTMLElement).hidden = !shown;
 }
 
-function create(tag: string, ...children: (Node | string)[]): HTMLElement {
+export function onClick(id: string, act: () => void): void {
+  element(id, HTMLButtonElement).addEventListener("click", act);
+}
+
+/** `name` is a tag, and any classes after dots. */
+export function create(name: string, ...children: Child[]): HTMLElement {
+  const [tag = "", ...classes] = name.split(".");
   const made = document.createElement(tag);
+  made.className = classes.join(" ");
   made.append(...children);
   return made;
 }
 
-function swatch(colour: string): HTMLElement {
-  const made = create("i");
-  made.style.background = colour;
+export function button(classes: string, text: string, act: () => void): HTMLElement {
+  const made = create(`button.${classes}`, text);
+  made.onclick = act;
   return made;
 }
 
-/** Fills a list with lines of a coloured dot, a text and perhaps a count. */
-export function setKeys(id: string, keys: Key[]): void {
-  const lines = keys.map(({ colour, text, count }) =>
-    create("li", swatch(colour), create("span", text), create("b", count?.toString() ?? "")),
-  );
-  element(id, HTMLElement).replaceChildren(...lines);
+function update(old: ChildNode, fresh: Node): void {
+  if (old.nodeName !== fresh.nodeName) {
+    old.replaceWith(fresh);
+  } else if (old instanceof HTMLElement && fresh instanceof HTMLElement) {
+    if (old.className !== fresh.className) old.className = fresh.className;
+    if (old.title !== fresh.title) old.title = fresh.title;
+    if (old.style.cssText !== fresh.style.cssText) old.style.cssText = fresh.style.cssText;
+    old.onclick = fresh.onclick;
+    updateChildren(old, [...fresh.childNodes]);
+  } else if (old.nodeValue !== fresh.nodeValue) {
+    old.nodeValue = fresh.nodeValue;
+  }
 }
 
-/** Fills a bar from the left with parts, each a share of its length. */
-export function setBar(id: string, parts: { colour: string; share: number }[]): void {
-  const pieces = parts.map(({ colour, share }) => {
-    const piece = swatch(colour);
-    piece.style.width = `${share * 100}%`;
-    return piece;
+function updateChildren(parent: HTMLElement, children: Node[]): void {
+  const old = [...parent.childNodes];
+  children.forEach((fresh, index) => {
+    const kept = old[index];
+    if (kept) update(kept, fresh);
+    else parent.append(fresh);
   });
-  element(id, HTMLElement).replaceChildren(...pieces);
+  for (const spare of old.slice(children.length)) spare.remove();
+}
+
+/** Changes only what differs, so that focus, a selection, a press and an open part all outlast new figures. */
+export function fill(id: string, ...children: Child[]): void {
+  const nodes = children.map((child) => (typeof child === "string" ? new Text(child) : child));
+  updateChildren(element(id, HTMLElement), nodes);
 }

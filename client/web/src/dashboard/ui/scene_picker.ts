@@ -1,29 +1,21 @@
-// The list of scenes. The choice is kept in the address, so that it outlives a reload and can be shared.
-import type { SceneList } from "../shard/messages";
-import { element, setText } from "./dom";
+// The list of scenes.
+import type { Status } from "../shard/reports";
+import { go, here } from "./address";
+import { element } from "./dom";
+import { counted } from "./format";
 
 const picker = element("scene", HTMLSelectElement);
 
-export function sceneInAddress(): string {
-  return new URLSearchParams(location.search).get("scene") ?? "";
-}
+picker.addEventListener("change", () => {
+  go({ part: here().part, scene: picker.value, entity: 0 });
+});
 
-export function onScenePicked(open: (scene: string) => void): void {
-  picker.addEventListener("change", () => {
-    history.replaceState(null, "", `?scene=${encodeURIComponent(picker.value)}`);
-    open(picker.value);
-  });
-}
-
-export function showScenes({ game, scenes }: SceneList, shown: string): void {
-  setText("game", game);
-  document.title = `${game}: ${shown} · fray`;
-
+export function showScenes({ scenes }: Status, shown: string): void {
   // Options are changed in place, so that an open list stays open.
   picker.length = scenes.length;
   scenes.forEach(({ key, players }, index) => {
     const option = picker.item(index);
-    const text = `${key} (${players} ${players === 1 ? "player" : "players"})`;
+    const text = `${key} (${counted(players, "player")})`;
     if (option && option.textContent !== text) Object.assign(option, { value: key, text });
   });
   if (picker.value !== shown) picker.value = shown;

@@ -1,6 +1,6 @@
 // The camera's buttons and keys.
 import type { Camera } from "../model/camera";
-import { element } from "./dom";
+import { element, onClick } from "./dom";
 
 const ZOOM_STEP = 1.4;
 const PAN_STEP = 60;
@@ -11,12 +11,8 @@ const ARROWS: Record<string, [right: number, down: number]> = {
   ArrowDown: [0, -1],
 };
 
-export function onClick(id: string, act: () => void): void {
-  element(id, HTMLButtonElement).addEventListener("click", act);
-}
-
 function steer(camera: Camera, event: KeyboardEvent): void {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target instanceof HTMLSelectElement) return;
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
 
   const arrow = ARROWS[event.key];
   if (arrow) camera.pan(arrow[0] * PAN_STEP, arrow[1] * PAN_STEP);
@@ -39,7 +35,7 @@ export function connectToolbar(camera: Camera): void {
   onClick("zoom-out", () => {
     camera.zoom(1 / ZOOM_STEP);
   });
-  addEventListener("keydown", (event) => {
+  element("ground", HTMLElement).addEventListener("keydown", (event) => {
     steer(camera, event);
   });
 }

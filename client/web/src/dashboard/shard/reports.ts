@@ -1,0 +1,116 @@
+// The JSON of the admin routes, but for the map's, which is in messages.ts. A time is in ms since the shard began.
+
+export interface Second {
+  time: number;
+  ticks: number;
+  longest_ms: number;
+  /** By phase, in the order of a tick. */
+  mean_ms: Record<string, number>;
+}
+
+/** Each second. */
+export interface Traffic {
+  sent_frames: number;
+  /** By kind. */
+  sent_bytes: Record<string, number>;
+  received_frames: number;
+  received_bytes: number;
+}
+
+export interface Status {
+  game: string;
+  time: number;
+  scenes: { key: string; players: number; tick: number; step_ms: number }[];
+  /** Null until it has been counted for a second. */
+  traffic: Traffic | null;
+  /** The last two minutes, oldest first. */
+  seconds: Second[];
+}
+
+export interface Player {
+  character: string;
+  id: number;
+  archetype: string;
+  level: number;
+  health: number;
+  max_health: number;
+  suspicion: number;
+}
+
+export interface Players {
+  found: number;
+  players: Player[];
+}
+
+export interface Layer {
+  /** The greatest slow comes after every numbered layer. */
+  layer: number | "slow";
+  parts: { source: string; flat: number | null; percent: number | null }[];
+  result: number | null;
+}
+
+/** A number that is not finite is null. */
+export interface Attribute {
+  key: string;
+  base: number | null;
+  layers: Layer[];
+  value: number | null;
+}
+
+export interface Inspected {
+  id: number;
+  name: string;
+  archetype: string;
+  player: boolean;
+  level: number;
+  health: number;
+  max_health: number;
+  resources: { key: string; value: number | null; max: number | null }[];
+  effects: { key: string; stacks: number; ends: number | null; harmful: boolean; dormant: boolean }[];
+  attributes: Attribute[];
+  cast_error: number;
+  move_error: number;
+  suspicion: number;
+}
+
+export interface Inspection {
+  time: number;
+  /** Null if it is not in the scene. */
+  entity: Inspected | null;
+  /** Oldest first. */
+  log: string[];
+}
+
+export interface Suspect {
+  character: string;
+  scene: string;
+  /** 0 if that entity has left. */
+  id: number;
+  score: number;
+  time: number;
+  reasons: { reason: string; meaning: string; count: number }[];
+}
+
+export interface Suspects {
+  time: number;
+  suspects: Suspect[];
+}
+
+export interface Problem {
+  file: string;
+  /** 0 if it is on no one line. */
+  line: number;
+  message: string;
+}
+
+export interface Scripts {
+  time: number;
+  errors: (Problem & { cause: string; count: number; time: number })[];
+}
+
+export interface Animations {
+  bytes: number;
+  line: number;
+  states: Record<string, number>;
+  actions: { raw_id: string; name: string; state: string; failure?: string }[];
+}

@@ -1,0 +1,24 @@
+// Says what came of something that the operator did.
+import { element } from "./dom";
+
+const SHOWN_MS = 5000;
+
+const toast = element("toast", HTMLElement);
+let timer: number | undefined;
+
+function say(text: string, tone: "good" | "bad"): void {
+  Object.assign(toast, { textContent: text, className: tone, hidden: false });
+  clearTimeout(timer);
+  timer = setTimeout(() => (toast.hidden = true), SHOWN_MS);
+}
+
+export function announce(order: Promise<void>, success: string): void {
+  order.then(
+    () => {
+      say(success, "good");
+    },
+    (error: unknown) => {
+      say(error instanceof Error ? error.message : String(error), "bad");
+    },
+  );
+}
