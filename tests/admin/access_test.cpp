@@ -81,7 +81,7 @@ TEST_F(AdminAccess, AnAddressOfTheirOwnKeepsOperatorsAndPlayersApart) {
     EXPECT_EQ(get(target).status, 200) << target;
     EXPECT_EQ(as_player(target), 404) << target;
   }
-  for (const char* target : {"/", "/animations"}) {
+  for (const char* target : {"/", "/animations", "/catalog"}) {
     EXPECT_EQ(get(target).status, 404) << target;
     EXPECT_EQ(as_player(target), 200) << target;
   }
@@ -93,6 +93,23 @@ TEST_F(AdminAccess, AnAddressOfTheirOwnKeepsOperatorsAndPlayersApart) {
   transport.connect(client, shard->admin_address(), net::Transport::websocket);
   until([&] { return client.status() != client::Status::connecting; });
   EXPECT_EQ(client.status(), client::Status::closed);
+}
+
+TEST_F(AdminAccess, OnlyADemoShowsAPlayersMachineryAndOnlyToThisMachinesOwnPages) {
+  EXPECT_EQ(get("/inspect?id=1").status, 404);
+
+  settings.inspectable = true;
+  start();
+  const std::string target = "/inspect?id=" + std::to_string(log_in("ann").self().id.value);
+  const json::value seen = json::parse(get(target, "").body);
+  EXPECT_EQ(seen.at("x"), 10.0);
+  EXPECT_EQ(seen.at("window"), 60'000);
+  EXPECT_EQ(seen.at("view").as_array().size() + seen.at("unseen").as_array().size(), 1U) << "the wagon";
+
+  EXPECT_EQ(get("/inspect?id=" + std::to_string(wagon().value), "").status, 404);
+  for (const char* header : {"\r\nSec-Fetch-Site: cross-site", "\r\nX-Forwarded-For: 192.0.2.1", ".example"}) {
+    EXPECT_EQ(get(target, header).status, 403) << header;
+  }
 }
 
 TEST_F(AdminAccess, AMistakenRequestIsToldWhatIsWrong) {

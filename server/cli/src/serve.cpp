@@ -107,7 +107,10 @@ int demo(ServeOptions options, const bots::Swarm::Settings& bots, const LinkOpti
   // Only a token that was made here, for this run, is ever printed.
   const std::optional<std::string> given = read_admin_token(options.admin_token_file);
   const std::string token = given ? *given : make_admin_token();
-  Shard shard{game, shard_settings(options, token)};
+  Shard::Settings settings = shard_settings(options, token);
+  settings.inspectable = true;
+
+  Shard shard{game, settings};
   provide_services(options, shard);
   const std::jthread players{[&bots, &conditions, address = shard.listen_address()](const std::stop_token& stop) {
     Crowd crowd{bots, address, net::Transport::tcp, conditions};

@@ -2,6 +2,8 @@
 
 #include <charconv>
 
+#include <fray/proto/wire.pb.h>
+
 namespace fray {
 namespace {
 
@@ -48,6 +50,15 @@ net::HttpResponse serve_asset(Host& host, std::string_view hex, const net::HttpR
 
 net::HttpResponse serve_animation_index(Host& host, const net::HttpRequest& request) {
   net::HttpResponse response = serve_hash(host, host.animations().library().hash, request);
+  response.cache_control = "no-cache";
+  return response;
+}
+
+net::HttpResponse serve_catalog(Host& host, const net::HttpRequest& request) {
+  wire::ServerFrame frame;
+  frame.ParseFromString(std::string{host.assets().welcome(host.scene(0).definition())});
+
+  net::HttpResponse response = serve_hash(host, frame.welcome().catalog().hash(), request);
   response.cache_control = "no-cache";
   return response;
 }

@@ -15,4 +15,7 @@ net::HttpResponse serve_asset(Host& host, std::string_view hex, const net::HttpR
 /// The index of the game's animations as they are now.
 net::HttpResponse serve_animation_index(Host& host, const net::HttpRequest& request);
 
+/// Likewise the catalog, for a client that has yet to log in.
+net::HttpResponse serve_catalog(Host& host, const net::HttpRequest& request);
+
 }  // namespace fray

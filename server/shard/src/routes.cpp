@@ -38,6 +38,8 @@ net::HttpResponse Routes::answer(const net::HttpRequest& request, Audience audie
   }
   if (path.starts_with("/assets/")) return serve_asset(host, path.substr(path.find('/', 1) + 1), request);
   if (path == "/animations") return serve_animation_index(host, request);
+  if (path == "/catalog") return serve_catalog(host, request);
+  if (path == "/inspect" && inspectable && admin != nullptr) return admin->inspect(request);
   return pages.answer(request.path);
 }
 

@@ -21,6 +21,7 @@ struct Routes {
   Metrics& metrics;
   /// Null without a token.
   admin::Admin* admin;
+  bool inspectable = false;
   std::function<StoreStatus()> store_status;
   Pages pages;
 };

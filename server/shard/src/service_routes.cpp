@@ -7,6 +7,7 @@
 #include <optional>
 #include <stdexcept>
 
+#include "local_request.hpp"
 #include "value_json.hpp"
 
 namespace fray {
@@ -42,26 +43,10 @@ bool says_json(const net::HttpRequest& request) {
                             [](unsigned char a, unsigned char b) { return std::tolower(a) == b; });
 }
 
-/// Another site's page can make a browser reach loopback, but not make it send loopback's name as the Host.
-bool names_loopback(const std::string& host_header) {
-  // An address with no host would stand for loopback.
-  if (host_header.empty() || host_header.starts_with(':')) return false;
-
-  try {
-    const bool has_port = host_header.find(':') != std::string::npos && !host_header.ends_with(']');
-    return net::Address::parse(has_port ? host_header : host_header + ":80").loopback();
-  } catch (const std::invalid_argument&) {
-    return false;
-  }
-}
-
 std::optional<net::HttpResponse> refusal_of(const net::HttpRequest& request) {
-  const auto has = [&](const char* header) { return request.headers.contains(header); };
-
-  const bool relayed = has("forwarded") || has("x-forwarded-for") || has("x-real-ip");
-  if (!request.peer.loopback() || relayed) return failure(403, "only programs on this machine may use this route");
-  if (!names_loopback(request.host)) return failure(403, "the Host header must be localhost or a loopback address");
-  if (has("origin")) return failure(403, "a web page may not use this route: the request has an Origin header");
+  if (const std::string_view why = why_not_local(request); !why.empty()) return failure(403, why);
+  if (request.headers.contains("origin"))
+    return failure(403, "a web page may not use this route: the request has an Origin header");
   if (!request.post) return failure(405, "this route takes a POST");
   if (!says_json(request)) return failure(415, "the Content-Type must be application/json");
   return std::nullopt;

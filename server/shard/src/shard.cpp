@@ -44,7 +44,13 @@ class Shard::State final : private net::Handler, private Host::Handler {
         admin_(settings.admin_token ? std::make_unique<admin::Admin>(admin::Admin::Subjects{game_, host_, times_, log_},
                                                                      *settings.admin_token)
                                     : nullptr),
-        routes_{host_, exchange_, metrics_, admin_.get(), [this] { return store_status(); }, Pages{settings.pages}} {
+        routes_{host_,
+                exchange_,
+                metrics_,
+                admin_.get(),
+                settings.inspectable,
+                [this] { return store_status(); },
+                Pages{settings.pages}} {
     listen(settings);
     if (settings.recordings) recordings_.emplace(game, host_, *settings.recordings, settings.record_for);
   }

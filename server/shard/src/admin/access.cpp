@@ -18,15 +18,6 @@ bool same_but_for_case(std::string_view a, std::string_view b) {
   return std::ranges::equal(a, b, [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); });
 }
 
-/// A browser's own word comes first, since it holds behind a proxy that rewrites the Host.
-bool from_another_origin(const net::HttpRequest& request) {
-  if (const auto site = header(request, "sec-fetch-site")) return *site != "same-origin" && *site != "none";
-
-  const auto origin = header(request, "origin");
-  return origin && !same_but_for_case(*origin, "http://" + request.host) &&
-         !same_but_for_case(*origin, "https://" + request.host);
-}
-
 std::string_view bearer_of(const net::HttpRequest& request) {
   constexpr std::string_view kScheme = "Bearer ";
   const std::string_view value = header(request, "authorization").value_or("");
@@ -36,6 +27,15 @@ std::string_view bearer_of(const net::HttpRequest& request) {
 }
 
 }  // namespace
+
+/// A browser's own word comes first, since it holds behind a proxy that rewrites the Host.
+bool from_another_origin(const net::HttpRequest& request) {
+  if (const auto site = header(request, "sec-fetch-site")) return *site != "same-origin" && *site != "none";
+
+  const auto origin = header(request, "origin");
+  return origin && !same_but_for_case(*origin, "http://" + request.host) &&
+         !same_but_for_case(*origin, "https://" + request.host);
+}
 
 Access::Access(std::string token) : token_(std::move(token)) {
   const bool visible = std::ranges::all_of(token_, [](char letter) { return letter >= '!' && letter <= '~'; });

@@ -11,6 +11,8 @@
 
 namespace fray::admin {
 
+bool from_another_origin(const net::HttpRequest& request);
+
 class Access {
  public:
   /// Throws std::invalid_argument, without quoting it, for a token that is too short or could not be sent.

@@ -10,10 +10,12 @@
 #include "admin/incidents.hpp"
 #include "admin/inspector.hpp"
 #include "admin/live_map.hpp"
+#include "admin/machinery.hpp"
 #include "admin/players.hpp"
 #include "admin/scene_map.hpp"
 #include "admin/status.hpp"
 #include "admin/traffic.hpp"
+#include "local_request.hpp"
 
 namespace fray::admin {
 
@@ -27,12 +29,16 @@ class Admin::Desk : private Subjects {
       log.admin_refused(request.peer.host, refused->status);
       return *std::move(refused);
     }
-    if (has_time()) return carry_out(request);
+    const Route* route = find_route(std::string_view{request.path}.substr(kRoutes.size()));
+    return route != nullptr ? in_turn(*route, request) : refusal(404, "there is no such admin route");
+  }
 
-    return {.later = [this, request, begun = std::optional<net::HttpResponse>{}]() mutable {
-      if (!begun && has_time()) begun = carry_out(request);
-      return begun && begun->later ? begun->later() : begun;
-    }};
+  net::HttpResponse inspect(const net::HttpRequest& request) {
+    static constexpr Route kInspect{Method::get, "inspect", "scene id", &Desk::machinery};
+
+    if (const std::string_view why = why_not_local(request); !why.empty()) return refusal(403, why);
+    if (from_another_origin(request)) return refusal(403, "a page of another origin may not use this route");
+    return in_turn(kInspect, request);
   }
 
   void stepped(std::size_t scene, const Events& events) {
@@ -74,19 +80,26 @@ class Admin::Desk : private Subjects {
 
   bool has_time() const { return times.spent(TickTimes::Phase::admin) < Millis{2}; }
 
-  net::HttpResponse carry_out(const net::HttpRequest& request) {
+  net::HttpResponse in_turn(const Route& route, const net::HttpRequest& request) {
+    if (has_time()) return carry_out(route, request);
+
+    return {.later = [this, &route, request, begun = std::optional<net::HttpResponse>{}]() mutable {
+      if (!begun && has_time()) begun = carry_out(route, request);
+      return begun && begun->later ? begun->later() : begun;
+    }};
+  }
+
+  net::HttpResponse carry_out(const Route& route, const net::HttpRequest& request) {
     const TickTimes::Aside timed{times, TickTimes::Phase::admin};
 
-    const Route* route = find_route(std::string_view{request.path}.substr(kRoutes.size()));
-    if (route == nullptr) return refusal(404, "there is no such admin route");
-    if (request.post != (route->method == Method::post)) {
+    if (request.post != (route.method == Method::post)) {
       net::HttpResponse response = refusal(405, request.post ? "this route takes a GET" : "this route takes a POST");
       if (!request.post) response.allow = "POST";
       return response;
     }
 
     try {
-      return (this->*route->answer)(Request{request, route->fields});
+      return (this->*route.answer)(Request{request, route.fields});
     } catch (const Refused& refused) {
       return refusal(refused.status, refused.what());
     } catch (const std::exception& error) {
@@ -130,6 +143,14 @@ class Admin::Desk : private Subjects {
     return clerk_.write(draft_animations(game, host.animations()));
   }
 
+  net::HttpResponse machinery(const Request& request) {
+    const std::size_t scene = request.scene(host);
+    const EntityId player{request.number("id")};
+    json::object described = describe_machinery(host, scene, player);
+    described["reasons"] = incidents_.offences(host.character(scene, player));
+    return reply(described);
+  }
+
   // ---- Acting ----
 
   net::HttpResponse kick(const Request& request) {
@@ -159,6 +180,10 @@ Admin::~Admin() = default;
 
 net::HttpResponse Admin::answer(const net::HttpRequest& request) {
   return desk_->answer(request);
+}
+
+net::HttpResponse Admin::inspect(const net::HttpRequest& request) {
+  return desk_->inspect(request);
 }
 
 void Admin::sent(std::string_view frame) {

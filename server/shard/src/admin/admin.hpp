@@ -40,6 +40,8 @@ class Admin {
 
   /// For a path under kRoutes.
   net::HttpResponse answer(const net::HttpRequest& request);
+  /// For the demo's page, which has no token. It changes nothing, and answers only this machine's own pages.
+  net::HttpResponse inspect(const net::HttpRequest& request);
 
   void sent(std::string_view frame);
   void received(std::string_view frame);

@@ -78,6 +78,14 @@ json::array Incidents::suspects(const Host& host, Time now) const {
   return described;
 }
 
+json::object Incidents::offences(std::string_view character) const {
+  json::object counts;
+  if (const auto known = suspects_.find(character); known != suspects_.end()) {
+    for (const auto& [reason, count] : known->second.offences) counts[name(reason)] = count;
+  }
+  return counts;
+}
+
 json::array Incidents::script_errors(std::size_t scene) const {
   json::array described;
   for (const auto* entry : greatest_first(failures_, [](const Failure& each) { return each.latest; })) {

@@ -15,6 +15,8 @@ class Incidents {
 
   /// The highest score first.
   json::array suspects(const Host& host, Time now) const;
+  /// Counts by reason.
+  json::object offences(std::string_view character) const;
   /// The latest first.
   json::array script_errors(std::size_t scene) const;
 

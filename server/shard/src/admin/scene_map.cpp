@@ -40,9 +40,15 @@ json::object describe_region(const Region& region) {
 
 }  // namespace
 
+json::object describe_interest(const aoi::Settings& interest) {
+  return {{"cell", interest.cell},
+          {"cap", interest.cap},
+          {"radius", interest.radius ? json::value(*interest.radius) : json::value()},
+          {"tier_edges", json::array(interest.tier_edges.begin(), interest.tier_edges.end())}};
+}
+
 json::value describe_map(const SceneDefinition& scene) {
   const GridMap& map = scene.terrain->map();
-  const aoi::Settings& interest = scene.interest;
   const std::vector<std::uint32_t> runs = wall_runs(map);
 
   json::array heights;
@@ -52,19 +58,15 @@ json::value describe_map(const SceneDefinition& scene) {
   json::array regions;
   for (const Region& region : scene.regions) regions.push_back(describe_region(region));
 
-  return json::object{
-      {"width", map.width},
-      {"height", map.height},
-      {"cell", map.cell},
-      {"origin", json::array{map.origin.x, map.origin.y, map.origin.z}},
-      {"runs", json::array(runs.begin(), runs.end())},
-      {"heights", std::move(heights)},
-      {"slabs", std::move(slabs)},
-      {"regions", std::move(regions)},
-      {"interest", json::object{{"cell", interest.cell},
-                                {"cap", interest.cap},
-                                {"radius", interest.radius ? json::value(*interest.radius) : json::value()},
-                                {"tier_edges", json::array(interest.tier_edges.begin(), interest.tier_edges.end())}}}};
+  return json::object{{"width", map.width},
+                      {"height", map.height},
+                      {"cell", map.cell},
+                      {"origin", json::array{map.origin.x, map.origin.y, map.origin.z}},
+                      {"runs", json::array(runs.begin(), runs.end())},
+                      {"heights", std::move(heights)},
+                      {"slabs", std::move(slabs)},
+                      {"regions", std::move(regions)},
+                      {"interest", describe_interest(scene.interest)}};
 }
 
 }  // namespace fray::admin

@@ -5,6 +5,7 @@
 
 namespace fray::admin {
 
+json::object describe_interest(const aoi::Settings& interest);
 json::value describe_map(const SceneDefinition& scene);
 
 }  // namespace fray::admin

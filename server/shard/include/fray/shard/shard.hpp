@@ -33,6 +33,8 @@ class Shard {
     std::optional<std::string> admin_token;
     /// An address for the admin routes, the dashboard and the metrics, which `http` then does not serve.
     std::optional<net::Address> admin;
+    /// For a demo: with a token set, pages on this machine may use /inspect, which does not ask for it.
+    bool inspectable = false;
     std::uint64_t seed = 0;
     /// A file that every cast, hit and refusal is explained in. The tick writes it, so it is for a test shard.
     std::optional<std::filesystem::path> combat_log;
