@@ -40,7 +40,6 @@ struct ServeOptions {
   double grace = 60;
   /// Each is NAME=URL.
   std::vector<std::string> services;
-  bool public_page = false;
   /// Empty to serve the admin routes at `http`.
   std::string admin;
   std::optional<std::filesystem::path> admin_token_file;
