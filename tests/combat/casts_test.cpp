@@ -24,7 +24,6 @@ struct Casting : ArenaTest {
   EffectId stun = add(Effect{.tags = tags_of({kStun}), .duration = 300ms});
 };
 
-// Case T1. The first stamp is as old as the window allows, which gains the most.
 TEST(Cooldowns, AnEarlierCastNeverShortensTheGlobalCooldown) {
   const Skill skill{.global_cooldown = 1s};
   Cooldowns cooldowns;
@@ -33,6 +32,27 @@ TEST(Cooldowns, AnEarlierCastNeverShortensTheGlobalCooldown) {
   EXPECT_EQ(cooldowns.ready_at(SkillId{2}, skill), Time{1500ms});
 }
 
+TEST_F(Casting, ANewClientIsNotBlamedForTheCooldownOfACastThatTheLastLeftWaiting) {
+  for (const bool halted : {true, false}) {
+    const EntityId hero = spawn(blue);
+    const Time start = world().now();
+
+    // The chant arrives 900 ms late, so the jab waits for it until 1,900 ms.
+    run_to(start + 900ms);
+    send(hero, Cast{.skill = chant, .stamp = start, .heard = start});
+    run_to(start + 1s);
+    send(hero, Cast{.skill = jab, .stamp = start + 1s, .heard = start + 900ms});
+    if (halted) world().submit(hero, Halt{});
+    run_to(start + 1100ms);
+
+    run_to(start + 1500ms);
+    send(hero, Cast{.skill = hook, .stamp = start + 1500ms, .heard = start + 1400ms});
+    run_to(start + 2s);
+    EXPECT_EQ(blames(), halted ? Reasons{} : Reasons{"global_cooldown"});
+  }
+}
+
+// Case T1. The first stamp is as old as the window allows, which gains the most.
 TEST_F(Casting, CastsThatKeepArrivingEarlyUseUpTheWindow) {
   lag.window = 300ms;
   for (const SkillId second : {jab, hook}) {

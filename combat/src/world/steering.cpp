@@ -57,11 +57,7 @@ std::optional<Time> Steering::move(EntityId entity, const Move& move) {
   }
 
   const Control& control = entries_[entity].control;
-  if (!heeds(entity, move.stamp, move.epoch)) {
-    // A curve cannot be stopped, but its client's claim to walk on from its end can.
-    if (!move.stamp && move.stop && control.body) begin_epoch(entity, std::nullopt);
-    return std::nullopt;
-  }
+  if (!heeds(entity, move.stamp, move.epoch)) return std::nullopt;
   const EntityId body = control.body;
 
   const Vec3 before = bodies_[body].pose.position;
@@ -73,6 +69,15 @@ std::optional<Time> Steering::move(EntityId entity, const Move& move) {
   if (refusal || move.stop) entries_[entity].momentum.speed = 0;
   if (refusal) entries_[entity].momentum.error = {};
   return bodies_[body].pose.position == before ? std::nullopt : std::optional{set_out};
+}
+
+void Steering::halt(EntityId entity) {
+  const EntityId body = control(entity).body;
+  if (!body) return;
+
+  // A curve cannot be stopped, but its client's claim to walk on from its end can.
+  if (bodies_[entity].motion.curve()) return begin_epoch(entity, std::nullopt);
+  move(entity, {.to = bodies_.pose(body), .stop = true});
 }
 
 bool Steering::heeds(EntityId entity, std::optional<Time> stamp, std::uint32_t epoch) const {

@@ -30,6 +30,8 @@ class Steering {
   std::optional<Time> jump(EntityId entity, const Jump& jump);
   /// Starts a curve or a blink that the client has predicted, and corrects the client if it foresaw another.
   void follow(EntityId entity, const Motion& curve, Time start, const CurveEnd& end);
+  /// Stops what it walks, and begins an epoch there.
+  void halt(EntityId entity);
   /// Undoes a prediction that has come to nothing.
   void put_back(EntityId entity) { begin_epoch(entity, Refusal::diverged); }
   /// Brings the Control of everyone who has changed since the last call up to date.

@@ -133,6 +133,12 @@ void Systems::walk(EntityId entity, const Move& move) {
   casts.moved(entity, *set_out, move.stamp.value_or(context.now));
 }
 
+void Systems::halt(EntityId entity) {
+  if (!casts.idle(entity)) books.surprise(entity);
+  steering.halt(entity);
+  witnesses.take(entity, Volunteer{false});
+}
+
 void Systems::carry_out(EntityId entity, Command& command) {
   const auto answer = [&](std::uint32_t request, std::optional<Refusal> refusal) {
     context.journal.events().verdicts.push_back({entity, request, refusal});
@@ -161,6 +167,8 @@ void Systems::carry_out(EntityId entity, Command& command) {
     answer(message->request, dispatch.take(entity, *message));
   } else if (const auto* target = std::get_if<Target>(&command)) {
     context.space.set_target(entity, target->entity);
+  } else if (std::holds_alternative<Halt>(command)) {
+    halt(entity);
   } else if (const auto* volunteer = std::get_if<Volunteer>(&command)) {
     witnesses.take(entity, *volunteer);
   } else if (const auto* testimony = std::get_if<Testimony>(&command)) {

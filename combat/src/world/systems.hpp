@@ -46,6 +46,7 @@ struct Systems {
   void fire(const Timer& timer);
   void carry_out(EntityId entity, Command& command);
   void walk(EntityId entity, const Move& move);
+  void halt(EntityId entity);
   void perform(const Errand& errand);
   /// Works through the agenda and the deaths that the latest timer, command or order has led to.
   void settle();

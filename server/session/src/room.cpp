@@ -114,13 +114,9 @@ void Room::prepare(Player& player) {
   player.save.reset();
   if (!(player.halting || player.unwelcomed) || player.released || !world.exists(player.entity)) return;
 
-  // Where it stands is known only once its last moves are done. A move of the host's own then begins an epoch there,
-  // for the next client to walk from.
+  // Where it stands is known only once its last moves are done.
   if (player.halting && commanded) return;
-  if (scene_.definition().witnesses.sample > 0) scene_.submit(player.entity, Volunteer{false});
-  if (const EntityId body = world.control(player.entity).body; std::exchange(player.halting, false) && body) {
-    scene_.submit(player.entity, Move{.to = world.pose(body), .stop = true});
-  }
+  if (std::exchange(player.halting, false)) scene_.submit(player.entity, Halt{});
   if (player.unwelcomed && player.peer) replicator_.add(player.entity);
 }
 

@@ -123,7 +123,11 @@ struct Testimony {
   bool blocked = false;
 };
 
-using Command = std::variant<Move, Jump, Cast, Board, Leave, Aim, Fit, Message, Target, Volunteer, Testimony>;
+/// The host's word that the entity's client has gone. What it walks stops, and the next client begins afresh: in a new
+/// epoch, as no witness, and excused for casts that the last one left waiting.
+struct Halt {};
+
+using Command = std::variant<Move, Jump, Cast, Board, Leave, Aim, Fit, Message, Target, Volunteer, Testimony, Halt>;
 
 /// The numbers are those of the wire protocol.
 enum class Refusal : std::uint8_t {
