@@ -41,8 +41,9 @@ constexpr auto kWords = std::to_array<Words>({
     {"flying", "the body is off the ground"},
     {"diverged", "the server did not move the body as the client predicted"},
     {"witnessed", "other clients say that the walk went through a wall"},
+    {"disabled", "the skill is switched off for now"},
 });
-static_assert(kWords.size() == static_cast<std::size_t>(Refusal::witnessed) + 1);
+static_assert(kWords.size() == static_cast<std::size_t>(Refusal::disabled) + 1);
 
 const Words& words_for(Refusal refusal) {
   const auto number = static_cast<std::size_t>(refusal);

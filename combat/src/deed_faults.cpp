@@ -36,8 +36,8 @@ struct Faults {
   static Fault named(const std::string& text, const Value& body) {
     return name(text).empty() ? fault_of(body) : name(text);
   }
-  Fault skill(SkillId id) const { return unless(rules.skills.contains(id), "there is no such skill"); }
-  Fault effect(EffectId id) const { return unless(rules.effects.contains(id), "there is no such effect"); }
+  Fault skill(SkillId id) const { return unless(rules.skills.live(id), "there is no such skill"); }
+  Fault effect(EffectId id) const { return unless(rules.effects.live(id), "there is no such effect"); }
   Fault faction(std::uint32_t number) const {
     return unless(number < rules.factions.size(), "there is no such faction");
   }
@@ -88,7 +88,7 @@ struct Faults {
   Fault operator()(const deed::SetBlocker& set) const { return name(set.key); }
 
   Fault operator()(const deed::Summon& summon) const {
-    if (!rules.archetypes.contains(summon.archetype) || summon.archetype == rules.area)
+    if (!rules.archetypes.live(summon.archetype) || summon.archetype == rules.area)
       return "there is no such archetype";
     if (!rules.archetypes[summon.archetype].seats.empty()) return "a vehicle cannot be summoned";
     if (!sound(summon.duration.value_or(Millis{1}), 1)) return "a summon lasts from 1 ms to 365 days";
@@ -106,10 +106,10 @@ struct Faults {
   }
 
   Fault operator()(const deed::Equip& equip) const {
-    return equip.gear && !rules.gear.contains(*equip.gear) ? "there is no such gear" : name(equip.slot);
+    return equip.gear && !rules.gear.live(*equip.gear) ? "there is no such gear" : name(equip.slot);
   }
   Fault operator()(const deed::SetTalent& set) const {
-    return unless(rules.talents.contains(set.talent), "there is no such talent");
+    return unless(rules.talents.live(set.talent), "there is no such talent");
   }
   Fault operator()(const deed::Learn& learn) const { return skill(learn.skill); }
   Fault operator()(const deed::SetLevel& set) const {

@@ -7,5 +7,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET GLOBAL libzip)
 
 fray_module(content UNITY PUBLIC fray::anim fray::aoi fray::combat fray::lua_ext
-                    PRIVATE fray::map fmt::fmt Iconv::Iconv PkgConfig::libzip pugixml::pugixml
+                    PRIVATE fray::checkpoint fray::map fmt::fmt Iconv::Iconv PkgConfig::libzip pugixml::pugixml
                             tomlplusplus::tomlplusplus)
+# It goes through all of the rules, and takes as long as a whole batch.
+set_source_files_properties(src/reload/renumber.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -16,7 +16,7 @@ Time CastBook::Started::ends() const {
 void CastBook::read(const wire::Own& own) {
   for (int index = 0; index < own.pools_size(); ++index) {
     const wire::Pool& pool = own.pools(index);
-    const ResourceId resource = row_of(rules_.resources, index);
+    const ResourceId resource = row_of(rules().resources, index);
     pools_[static_cast<std::size_t>(resource)] = {pool.value(), std::max(0.0, pool.max()), pool.regen(),
                                                   time_of(pool.at())};
   }
@@ -27,27 +27,26 @@ void CastBook::read(const wire::Own& own) {
 void CastBook::read_build(const wire::Build& build) {
   skills_.clear();
   for (const auto& known : build.skills()) {
-    const SkillId id = row_of(rules_.skills, known.skill());
+    const SkillId id = row_of(rules().skills, known.skill());
 
-    // The catalog's own rows outlive the book, so nothing need own them.
-    std::shared_ptr<const Skill> skill{std::shared_ptr<void>{}, &at_rank(rules_.skills[id], known.rank())};
-    if (known.has_tweaked()) skill = std::make_shared<const Skill>(decode_skill(known.tweaked(), rules_));
+    std::shared_ptr<const Skill> skill{catalog_, &at_rank(rules().skills[id], known.rank())};
+    if (known.has_tweaked()) skill = std::make_shared<const Skill>(decode_skill(known.tweaked(), rules()));
     skills_.push_back({id, known.rank(), std::move(skill), known.has_tweaked(), known.mounted()});
   }
 
   gear_.clear();
-  for (const auto& worn : build.gear()) gear_[worn.slot()] = row_of(rules_.gear, worn.gear());
+  for (const auto& worn : build.gear()) gear_[worn.slot()] = row_of(rules().gear, worn.gear());
 }
 
 void CastBook::read_cooldowns(const wire::Cooldowns& in) {
   confirmed_ = {.global = time_of(in.global())};
   for (const auto& entry : in.skills()) {
-    confirmed_.skills.push_back({row_of(rules_.skills, entry.skill()), time_of(entry.ready())});
+    confirmed_.skills.push_back({row_of(rules().skills, entry.skill()), time_of(entry.ready())});
   }
   for (const auto& lock : in.groups()) confirmed_.groups.push_back({tag_of(lock.tag()), time_of(lock.until())});
   for (const auto& lock : in.lockouts()) confirmed_.lockouts.push_back({tag_of(lock.tag()), time_of(lock.until())});
   if (in.has_latest()) {
-    confirmed_.latest = Cooldowns::Latest{row_of(rules_.skills, in.latest().skill()), time_of(in.latest().stamp())};
+    confirmed_.latest = Cooldowns::Latest{row_of(rules().skills, in.latest().skill()), time_of(in.latest().stamp())};
   }
   predict();
 }

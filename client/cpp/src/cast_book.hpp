@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include <fray/client/assets.hpp>
 #include <fray/combat/world.hpp>
 #include <fray/proto/wire.pb.h>
 
@@ -29,7 +30,13 @@ class CastBook {
     Time ends() const;
   };
 
-  explicit CastBook(const Rules& rules) : rules_(rules), pools_(rules.resources.size()) {}
+  explicit CastBook(std::shared_ptr<const Catalog> catalog) { set_catalog(std::move(catalog)); }
+
+  /// Its skills stay as they are until it reads a build, and casts that have been sent for good.
+  void set_catalog(std::shared_ptr<const Catalog> catalog) {
+    catalog_ = std::move(catalog);
+    pools_.resize(rules().resources.size());
+  }
 
   /// Takes the build, the pools and the cooldowns. Throws BadFrame.
   void read(const wire::Own& own);
@@ -62,12 +69,13 @@ class CastBook {
   std::optional<Millis> settle(const wire::Verdict& verdict);
 
  private:
+  const Rules& rules() const { return catalog_->rules; }
   void read_build(const wire::Build& build);
   void read_cooldowns(const wire::Cooldowns& in);
   void predict();
   void end_latest(Time now);
 
-  const Rules& rules_;
+  std::shared_ptr<const Catalog> catalog_;
   std::vector<KnownSkill> skills_;
   std::map<std::string, GearId> gear_;
   std::vector<Pool> pools_;

@@ -74,6 +74,8 @@ void Client::State::read(const wire::ServerFrame& frame) {
     return;
   }
 
+  if (!frame.catalog().empty() && handshake.replace_catalog(frame.catalog()) && playing) take_up_catalog();
+
   const bool resumes = frame.has_self() && playing;
   const std::size_t entered_before = events.entered.size();
   const std::vector<Entity> known = frame.has_self() ? begin(frame) : std::vector<Entity>{};
@@ -97,6 +99,14 @@ void Client::State::read(const wire::ServerFrame& frame) {
   }
 }
 
+void Client::State::take_up_catalog() {
+  const auto& catalog = handshake.scene()->catalog;
+  playing->casts.set_catalog(catalog);
+  playing->walker.refit(catalog->rules.jumping.gravity, catalog->rules.archetypes[playing->mirror.self().archetype]);
+  playing->attributes.resize(catalog->rules.attributes.size());
+  events.reloaded = true;
+}
+
 std::vector<Entity> Client::State::begin(const wire::ServerFrame& frame) {
   if (playing ? !lifeline.resuming() : !handshake.scene()) throw BadFrame("it brings the client's entity out of turn");
 
@@ -107,7 +117,7 @@ std::vector<Entity> Client::State::begin(const wire::ServerFrame& frame) {
   } else {
     SceneInfo& scene = *handshake.scene();
     surroundings.adopt(scene);
-    playing.emplace(scene, Mirror{scene, handshake.origin(), frame.self()}, CastBook{scene.catalog->rules}, outbox);
+    playing.emplace(scene, Mirror{scene, handshake.origin(), frame.self()}, CastBook{scene.catalog}, outbox);
     requests = inherited_requests = frame.session().last_request();
   }
 
@@ -171,8 +181,8 @@ const Events& Client::update(Millis local) {
   if (status() == Status::resuming) s.give_up_unsent();
 
   std::swap(s.events, s.published);
-  auto& [left, entered, strikes, hits, interruptions, answers, properties, messages, switches, crossings, corrections] =
-      s.events;
+  auto& [left, entered, strikes, hits, interruptions, answers, properties, messages, switches, crossings, corrections, reloaded] = s.events;
+  reloaded = false;
   [](auto&... arrays) { (arrays.clear(), ...); }(left, entered, strikes, hits, interruptions, answers, properties,
                                                  messages, switches, crossings, corrections);
   return s.published;

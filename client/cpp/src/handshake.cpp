@@ -1,5 +1,7 @@
 #include "handshake.hpp"
 
+#include <algorithm>
+#include <array>
 #include <utility>
 
 #include <fray/proto/encoding.hpp>
@@ -12,6 +14,10 @@ namespace {
 
 constexpr std::uint64_t kMaxAssetSize = std::uint64_t{1} << 30U;
 constexpr std::uint32_t kMaxCap = 65535;
+
+auto row_counts(const Rules& rules) {
+  return std::array{rules.attributes.size(), rules.resources.size(), rules.schools.size(), rules.effects.size(), rules.skills.size(), rules.gear.size(), rules.archetypes.size(), rules.properties.size(), rules.clips.size()};
+}
 
 }  // namespace
 
@@ -44,6 +50,23 @@ void Handshake::receive(const wire::Chunk& chunk) {
   }
   bytes_ += chunk.data();
   go_on();
+}
+
+bool Handshake::replace_catalog(const std::string& bytes) {
+  if (!scene_) throw BadFrame("it holds a catalog out of turn");
+  const std::uint64_t hash = proto::content_hash(bytes);
+  if (hash == welcome_->catalog().hash()) return false;
+
+  const auto cached = cache_->catalogs.find(hash);
+  auto catalog = cached != cache_->catalogs.end() ? cached->second : decode_catalog(bytes);
+  if (!std::ranges::equal(row_counts(catalog->rules), row_counts(scene_->catalog->rules), std::greater_equal{})) {
+    throw BadFrame("its catalog has lost rows");
+  }
+
+  cache_->catalogs.erase(welcome_->catalog().hash());
+  welcome_->mutable_catalog()->set_hash(hash);
+  scene_->catalog = cache_->catalogs[hash] = std::move(catalog);
+  return true;
 }
 
 Vec3 Handshake::origin() const {

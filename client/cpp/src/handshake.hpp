@@ -16,6 +16,8 @@ class Handshake {
   /// Both throw BadFrame.
   void receive(const wire::Welcome& welcome);
   void receive(const wire::Chunk& chunk);
+  /// Gives the scene the catalog of a reload. Returns whether it differs. Throws BadFrame.
+  bool replace_catalog(const std::string& bytes);
 
   /// Set once the client has asked to join.
   const std::optional<SceneInfo>& scene() const { return scene_; }

@@ -77,7 +77,7 @@ Diplomacy diplomacy_of(const wire::Diplomacy& in) {
 }  // namespace
 
 Mirror::Mirror(const SceneInfo& scene, Vec3 origin, const wire::Enter& self)
-    : scene_(scene), rules_(scene.catalog->rules), origin_(origin), by_alias_(scene.cap) {
+    : scene_(scene), origin_(origin), by_alias_(scene.cap) {
   enter(self);
 }
 
@@ -130,7 +130,7 @@ void Mirror::enter(const wire::Enter& enter) {
   if (enter.state().entity() == 0) throw BadFrame("an entity has no id");
 
   Entity entity{.id = {enter.state().entity()},
-                .archetype = row_of(rules_.archetypes, enter.archetype()),
+                .archetype = row_of(rules().archetypes, enter.archetype()),
                 .packed_pose = packed(enter.pose())};
   read_side(enter.state().side(), entity);
   read_parts(enter.state().parts(), entity);
@@ -170,7 +170,7 @@ void Mirror::read_state(const wire::Update& update, Entity& entity) const {
     if (entity.side.crew != entity.id) entity.side.crew = entity.motion.vehicle;
   }
   if (update.has_action()) entity.action = read(update.action());
-  if (update.has_acting()) entity.acting = read_acting(update.acting(), rules_);
+  if (update.has_acting()) entity.acting = read_acting(update.acting(), rules());
   if (update.has_health()) entity.health = update.health();
   if (update.has_max_health()) entity.max_health = update.max_health();
   if (update.has_phase()) entity.phase = update.phase();
@@ -178,7 +178,7 @@ void Mirror::read_state(const wire::Update& update, Entity& entity) const {
   if (update.has_parts()) read_parts(update.parts(), entity);
 
   for (const wire::Property& in : update.properties()) {
-    const PropertyId property = row_of(rules_.properties, in.property());
+    const PropertyId property = row_of(rules().properties, in.property());
     entity.properties[property] = proto::read(in.value());
     if (entity.properties[property].nothing()) entity.properties.erase(property);
   }
@@ -186,16 +186,16 @@ void Mirror::read_state(const wire::Update& update, Entity& entity) const {
   if (update.has_zone()) {
     const wire::Zone& zone = update.zone();
     entity.zone = std::make_shared<const Zone>(
-        Zone{cause_of(zone, rules_), zone.step(), decode_shape(zone.shape()), time_of(zone.ends())});
+        Zone{cause_of(zone, rules()), zone.step(), decode_shape(zone.shape()), time_of(zone.ends())});
   }
   if (update.has_effects()) {
     entity.effects.clear();
-    for (const auto& active : update.effects().active()) entity.effects.push_back(effect_of(active, entity.id, rules_));
+    for (const auto& active : update.effects().active()) entity.effects.push_back(effect_of(active, entity.id, rules()));
   }
 }
 
 void Mirror::read_side(const wire::Side& in, Entity& entity) const {
-  const Archetype& archetype = rules_.archetypes[entity.archetype];
+  const Archetype& archetype = rules().archetypes[entity.archetype];
   entity.owner = {in.owner()};
   entity.side = {.faction = in.has_faction() ? in.faction() : archetype.faction,
                  .party = in.has_party() ? in.party() : archetype.party,
@@ -206,10 +206,10 @@ void Mirror::read_side(const wire::Side& in, Entity& entity) const {
 }
 
 void Mirror::read_parts(const wire::Parts& in, Entity& entity) const {
-  entity.parts.assign(rules_.archetypes[entity.archetype].slots.size(), std::nullopt);
+  entity.parts.assign(rules().archetypes[entity.archetype].slots.size(), std::nullopt);
   for (const auto& fitted : in.fitted()) {
     if (fitted.slot() >= entity.parts.size()) throw BadFrame("it fills a slot that the vehicle lacks");
-    entity.parts[fitted.slot()] = row_of(rules_.gear, fitted.gear());
+    entity.parts[fitted.slot()] = row_of(rules().gear, fitted.gear());
   }
 }
 
@@ -227,7 +227,7 @@ void Mirror::read_events(const wire::Update& update, Time time, Events& events) 
         {.time = time, .caster = hit.source, .cause = hit.cause, .target = entity, .witness = entity});
   }
   for (const wire::Interruption& cut : update.interruptions()) {
-    events.interruptions.push_back({time, {cut.source()}, entity, row_of(rules_.skills, cut.skill())});
+    events.interruptions.push_back({time, {cut.source()}, entity, row_of(rules().skills, cut.skill())});
   }
 }
 
@@ -243,10 +243,10 @@ Strike Mirror::read(const wire::Strike& in, EntityId witness, Time time) const {
   if (!in.from().empty()) strike.from = read_pose(in.from()).position;
 
   if (in.has_effect()) {
-    strike.cause = row_of(rules_.effects, in.effect());
+    strike.cause = row_of(rules().effects, in.effect());
   } else {
-    const SkillId skill = row_of(rules_.skills, in.skill());
-    const auto& steps = rules_.skills[skill].steps;
+    const SkillId skill = row_of(rules().skills, in.skill());
+    const auto& steps = rules().skills[skill].steps;
     strike.cause = skill;
     if (in.step() < steps.size() && !in.shapeless()) strike.shape = steps[in.step()].shape;
   }
@@ -258,7 +258,7 @@ Hit Mirror::read(const wire::Hit& in, EntityId target, Time time) const {
   return {.time = time,
           .source = {in.source()},
           .target = target,
-          .cause = cause_of(in, rules_),
+          .cause = cause_of(in, rules()),
           .kind = in.heal() ? Amount::Kind::heal : Amount::Kind::damage,
           .amount = in.amount(),
           .absorbed = in.absorbed(),
@@ -266,7 +266,7 @@ Hit Mirror::read(const wire::Hit& in, EntityId target, Time time) const {
           .immune = in.immune(),
           .crit = in.crit(),
           .killed = in.killed(),
-          .school = in.has_school() ? std::optional{row_of(rules_.schools, in.school())} : std::nullopt};
+          .school = in.has_school() ? std::optional{row_of(rules().schools, in.school())} : std::nullopt};
 }
 
 Motion Mirror::read(const wire::Motion& in) const {
@@ -302,7 +302,7 @@ Action Mirror::read(const wire::Action& in) const {
                 .start = time_of(in.start()),
                 .duration = span_of(in.duration()),
                 .target = {in.target()}};
-  if (action.casting()) action.skill = row_of(rules_.skills, in.skill());
+  if (action.casting()) action.skill = row_of(rules().skills, in.skill());
   return action;
 }
 

@@ -29,6 +29,7 @@ class Mirror {
   Pose read_pose(std::string_view bytes) const;
 
  private:
+  const Rules& rules() const { return scene_.catalog->rules; }
   void enter(const wire::Enter& enter);
   EntityId leave(std::uint32_t alias);
   std::uint32_t position_of(std::uint64_t alias) const;
@@ -44,7 +45,6 @@ class Mirror {
   Pose unpack(const proto::PackedPose& packed) const;
 
   const SceneInfo& scene_;
-  const Rules& rules_;
   Vec3 origin_;
   Diplomacy diplomacy_;
 

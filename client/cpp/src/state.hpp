@@ -49,6 +49,8 @@ struct Client::State {
   void read(const wire::ServerFrame& frame);
   void read(const wire::Own& own);
   void read(const wire::Verdict& verdict);
+  /// The handshake's scene has a new one.
+  void take_up_catalog();
   /// For the first frame of a connection. Returns the entities that were known before it.
   std::vector<Entity> begin(const wire::ServerFrame& frame);
   std::vector<Entity> rejoin(const wire::ServerFrame& frame);

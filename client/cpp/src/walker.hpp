@@ -25,6 +25,11 @@ class Walker {
   /// `handling` is that of the Control's body. `legs` is its archetype, if that is the client's own and no vehicle.
   /// Returns whether a new epoch began.
   bool obey(const Control& control, const Handling& handling, const Archetype* legs, Time now);
+  /// For a new catalog, in which `own` is the client's archetype.
+  void refit(double gravity, const Archetype& own) {
+    gravity_ = gravity;
+    if (legs_ != nullptr) legs_ = &own;
+  }
   /// Takes the place to which another has driven the client's entity.
   void carry(Pose pose);
   /// Stands where it is, with nothing to walk.

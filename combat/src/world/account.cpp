@@ -21,7 +21,7 @@ std::vector<Account::Part> derived_parts(const Systems& s, const AttributeSheet&
   std::vector<Account::Part> parts;
   parts.reserve(attribute.from.size() + 1);
   for (const auto& [primary, factor] : attribute.from) {
-    parts.push_back({"from " + s.context.rules.attributes[primary].key, sheet[primary] * factor});
+    parts.push_back({"from " + s.context.rules->attributes[primary].key, sheet[primary] * factor});
   }
   if (attribute.script) {
     const auto result = s.context.hooks->derive(*attribute.script, sheet.values());
@@ -37,7 +37,7 @@ Account World::account(EntityId entity, AttributeId attribute) const {
   Account account{.value = this->attribute(entity, attribute)};
 
   const AttributeSheet& sheet = s.stats.sheet(entity);
-  const Attribute& row = s.context.rules.attributes[attribute];
+  const Attribute& row = s.context.rules->attributes[attribute];
   const auto& own = s.context.archetype(entity).attributes;
   account.base = own.contains(attribute) ? own.at(attribute) : row.base;
 

@@ -27,7 +27,7 @@ void Actors::bear(EntityId entity, std::span<const ActiveEffect> effects, const 
   if (!animated(entity)) return;
 
   const auto row = [&](const ActiveEffect& active) {
-    return &at_rank(context_.rules.effects[active.effect], active.rank);
+    return &at_rank(context_.rules->effects[active.effect], active.rank);
   };
   const bool stopped = std::ranges::any_of(
       effects, [&](const ActiveEffect& active) { return !active.dormant && row(active)->stop_frame; });

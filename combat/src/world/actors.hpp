@@ -19,7 +19,7 @@ class Actors {
 
   const Acting& acting(EntityId entity) const { return entries_[entity].acting; }
   Actor actor(EntityId entity) const {
-    return {context_.rules, context_.archetype(entity), entries_[entity].replacements};
+    return {*context_.rules, context_.archetype(entity), entries_[entity].replacements};
   }
   std::optional<Cue> cue(EntityId entity, const Motion& motion, const Action& action) const {
     return cue_at(actor(entity), entity, motion, action, acting(entity), context_.now);

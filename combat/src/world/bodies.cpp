@@ -195,7 +195,7 @@ void Bodies::set_pose(EntityId entity, Pose pose) {
 void Bodies::advance_curves() {
   for (Curve& curve : curves_) {
     const Motion& motion = bodies_[curve.entity].motion;
-    set_pose(curve.entity, curve_pose(motion, context_.now, context_.terrain, context_.rules.clips));
+    set_pose(curve.entity, curve_pose(motion, context_.now, context_.terrain, context_.rules->clips));
     if (!motion.flight) continue;
 
     const double top = motion.flight->rise(std::min(context_.now - motion.start, motion.flight->top_at));
@@ -243,7 +243,7 @@ void Bodies::land(const Curve& curve) {
   const double fallen = std::max(0.0, peak - motion.to.y);
   context_.journal.events().landings.push_back({context_.now, curve.entity, motion.to, fallen});
 
-  const Jumping& rules = context_.rules.jumping;
+  const Jumping& rules = context_.rules->jumping;
   const double part = (fallen - rules.safe_fall) * rules.fall_damage;
   if (fallen <= rules.safe_fall || part <= 0) return;
 

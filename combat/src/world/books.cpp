@@ -104,8 +104,8 @@ void Books::choose_kits(EntityId entity) {
 
 std::vector<const Kit*> Books::kits(EntityId entity) const {
   std::vector<const Kit*> kits;
-  for (const auto& [slot, gear] : gear(entity)) kits.push_back(&context_.rules.gear[gear]);
-  for (const TalentId talent : books_[entity].talents) kits.push_back(&context_.rules.talents[talent]);
+  for (const auto& [slot, gear] : gear(entity)) kits.push_back(&context_.rules->gear[gear]);
+  for (const TalentId talent : books_[entity].talents) kits.push_back(&context_.rules->talents[talent]);
   return kits;
 }
 
@@ -151,7 +151,7 @@ void Books::add_seat_skills(EntityId rider) {
   for (const SkillId skill : archetype.seats[seat].skills) ranks[skill] = 1;
   for (const Archetype::Slot& slot : archetype.slots) {
     const auto part = gear(vehicle).find(slot.key);
-    if (slot.seat == seat && part != gear(vehicle).end()) grant(ranks, context_.rules.gear[part->second]);
+    if (slot.seat == seat && part != gear(vehicle).end()) grant(ranks, context_.rules->gear[part->second]);
   }
 
   know(rider, ranks, kits(vehicle), true);
@@ -164,9 +164,9 @@ void Books::know(EntityId entity, const std::map<SkillId, std::uint32_t>& ranks,
   for (const Kit* kit : kits) tweaks.insert(tweaks.end(), kit->tweaks.begin(), kit->tweaks.end());
 
   for (const auto& [id, wanted] : ranks) {
-    if (wanted == 0 || find(entity, id) != nullptr) continue;
+    if (wanted == 0 || context_.rules->skills.retired(id) || find(entity, id) != nullptr) continue;
 
-    const Skill& first = context_.rules.skills[id];
+    const Skill& first = context_.rules->skills[id];
     const std::uint32_t rank = std::min(wanted, static_cast<std::uint32_t>(first.higher_ranks.size()) + 1);
     std::optional<Skill> own = tweaked(id, at_rank(first, rank), tweaks);
     const bool is_tweaked = own.has_value();

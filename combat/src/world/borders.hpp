@@ -21,6 +21,7 @@ class Borders final : public Space {
 
   /// By id.
   std::span<const RegionId> of(EntityId entity) const;
+  void set_area(std::optional<ArchetypeId> area) { area_ = area; }
 
   void add(EntityId entity, const Archetype& archetype, Vec3 at) override;
   void remove(EntityId entity) override;

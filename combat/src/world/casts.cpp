@@ -23,7 +23,7 @@ void Casts::order(EntityId caster, Cast cast) {
 void Casts::enqueue(EntityId caster, Waiting waiting) {
   auto& queue = casters_[caster].queue;
   Cast& cast = waiting.cast;
-  const auto skill = context_.rules.skills.contains(cast.skill) ? std::optional{cast.skill} : std::nullopt;
+  const auto skill = context_.rules->skills.contains(cast.skill) ? std::optional{cast.skill} : std::nullopt;
   const auto refuse = [&](Refusal refusal) { report(cast, {caster, cast.request, refusal, {}, skill}); };
 
   if (!skill) return refuse(Refusal::bad_value);
@@ -122,6 +122,7 @@ std::optional<Refusal> Casts::check_state(EntityId caster, const Cast& cast, con
   const Time stamp = cast.stamp.value_or(context_.now);
   const bool unstoppable = skill.unstoppable && skill.instant();
 
+  if (disabled_.contains(cast.skill) && !switches_off(caster, skill)) return Refusal::disabled;
   if (!stats_.alive(caster)) return Refusal::unable;
   if (!unstoppable && (!body.able() || stamp < body.able_since)) return Refusal::unable;
   if (!unstoppable && books_.find(caster, cast.skill)->mounted && bodies_[body.motion.vehicle].restrained()) {
@@ -207,7 +208,7 @@ void Casts::interrupt(EntityId source, EntityId caster, Millis lockout) {
 
   context_.journal.events().interruptions.push_back({context_.now, source, caster, bodies_[caster].action.skill});
   if (running->school && lockout > Millis{0}) {
-    books_.edit_cooldowns(caster).lock_out(context_.rules.schools[*running->school].tag, context_.now + lockout);
+    books_.edit_cooldowns(caster).lock_out(context_.rules->schools[*running->school].tag, context_.now + lockout);
   }
   timelines_.cut_short(caster);
   call_next(caster);

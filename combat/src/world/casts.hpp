@@ -41,6 +41,8 @@ class Casts {
   /// The caster walked between two stamps: that ends each cast that needs it still and was not over by the first.
   void moved(EntityId caster, Time set_out, Time arrived);
   void interrupt(EntityId source, EntityId caster, Millis lockout);
+  /// The skills that nobody may begin to cast.
+  std::set<SkillId>& disabled() { return disabled_; }
   /// Starts the next that waits, if the caster is free.
   void on_next(const Timer& timer) { start_waiting(timer.entity); }
   /// Has on_next() called, once what the caster has just done has taken effect.
@@ -50,7 +52,7 @@ class Casts {
   bool idle(EntityId caster) const { return casters_[caster].queue.empty() && !bodies_[caster].action.casting(); }
   Millis error(EntityId entity) const { return casters_[entity].time.error(); }
 
-  void visit_state(auto& visit) { visit(casters_, chain_, ordered_); }
+  void visit_state(auto& visit) { visit(casters_, chain_, ordered_, disabled_); }
 
  private:
   struct Waiting {
@@ -80,7 +82,7 @@ class Casts {
   void check_hit_list(EntityId caster, const Cast& cast, const Skill& skill);
 
   bool switches_off(EntityId caster, const Skill& skill) const;
-  double haste(EntityId caster) const { return stats_.attribute_or_zero(caster, context_.rules.haste); }
+  double haste(EntityId caster) const { return stats_.attribute_or_zero(caster, context_.rules->haste); }
   /// How long the skill keeps its caster from walking; 0 if the caster does not have it.
   Millis stillness(EntityId caster, SkillId id) const;
 
@@ -97,6 +99,7 @@ class Casts {
   /// What the latest chain to order a cast has ordered.
   std::uint64_t chain_ = 0;
   std::set<std::pair<EntityId, SkillId>> ordered_;
+  std::set<SkillId> disabled_;
 };
 
 }  // namespace fray

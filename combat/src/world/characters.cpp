@@ -48,7 +48,7 @@ std::optional<ScriptError> World::enter(EntityId entity, const Arrival& arrival)
   if (!arrival.saved) {
     error = run([&](Logic& logic, Turn& turn) { logic.create(turn, entity, arrival.pass); });
     if (s.stats.alive(entity)) s.stats.refill(entity);
-  } else if (arrival.saved->data_version > s.context.rules.data_version) {
+  } else if (arrival.saved->data_version > s.context.rules->data_version) {
     error = {.message = "it was saved under data_version " + std::to_string(arrival.saved->data_version) +
                         ", by a later version of the game"};
   } else {
@@ -60,7 +60,7 @@ std::optional<ScriptError> World::enter(EntityId entity, const Arrival& arrival)
       orders.swap(turn.orders);
     });
 
-    if (!error) error = misfit(saved.data, s.context.rules);
+    if (!error) error = misfit(saved.data, *s.context.rules);
     if (!error) restore(entity, saved);
     if (!error) error = run([&](Logic& /*logic*/, Turn& turn) { turn.orders = std::move(orders); });
   }

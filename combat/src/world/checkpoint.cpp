@@ -56,6 +56,7 @@ struct Playback {
   void operator()(const taped::Restore& call) const { world.restore(call.entity, call.snapshot); }
   void operator()(const taped::Enter& call) const { world.enter(call.entity, call.arrival); }
   void operator()(const taped::Leave& call) const { world.leave(call.entity); }
+  void operator()(const taped::SwitchSkill& call) const { world.set_skill_enabled(call.skill, call.enabled); }
 };
 
 }  // namespace
@@ -77,12 +78,12 @@ const Events* World::play(std::string_view& tape) {
 
 std::string World::checkpoint() const {
   std::string bytes;
-  checkpoint::Writer{bytes, RuleMarks{systems_->context.rules}.marks}.write(*systems_);
+  checkpoint::Writer{bytes, RuleMarks{*systems_->context.rules}.marks}.write(*systems_);
   return bytes;
 }
 
 void World::resume(std::string_view bytes) {
-  checkpoint::Reader{bytes, RuleMarks{systems_->context.rules}.marks}.read(*systems_);
+  checkpoint::Reader{bytes, RuleMarks{*systems_->context.rules}.marks}.read(*systems_);
   if (!bytes.empty()) throw std::invalid_argument("a checkpoint has bytes left over");
 }
 

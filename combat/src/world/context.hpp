@@ -18,7 +18,7 @@ namespace fray {
 struct Context : World::Definition {
   explicit Context(const World::Definition& definition) : World::Definition(definition), random(seed) {}
 
-  const Archetype& archetype(EntityId entity) const { return rules.archetypes[roster.archetype(entity)]; }
+  const Archetype& archetype(EntityId entity) const { return rules->archetypes[roster.archetype(entity)]; }
   /// The terrain as the entity meets it, which may be a wide vehicle.
   Footprint terrain_for(EntityId entity) const { return {terrain, archetype(entity).handling.footprint}; }
 
@@ -27,10 +27,12 @@ struct Context : World::Definition {
     if (archetype(entity).mind) timers.set({now, Timer::Kind::think, entity});
   }
 
-  void visit_state(auto& visit) { visit(now, random, roster, timers, journal, agenda, blockers, borders); }
+  void visit_state(auto& visit) { visit(now, random, roster, timers, journal, agenda, blockers, borders, reloaded); }
 
   /// While a timer fires, its own time.
   Time now;
+  /// When the rules were last replaced.
+  Time reloaded = Time::min();
   Random random;
   Roster roster;
   Timers timers;
@@ -42,6 +44,8 @@ struct Context : World::Definition {
   /// These stand in for the definition's: the first has this World's blockers, and the second watches its regions.
   const Terrain& terrain = blockers.terrain();
   Space& space = regions.empty() ? Definition::space : borders;
+  /// And this for its first rules. Keep no reference to it, or to anything in it, that a checkpoint would not hold.
+  const Rules* rules = &this->Definition::rules;
 };
 
 }  // namespace fray

@@ -22,7 +22,7 @@ Launch shove(const Context& context, Vec3 way, Millis time) {
   time = std::max(time, Millis{1});
   return {.velocity = way * (1000 / static_cast<double>(time.count())),
           .drift = time,
-          .gravity = context.rules.jumping.gravity};
+          .gravity = context.rules->jumping.gravity};
 }
 
 std::optional<Knock> knock_in_the_air(const Context& context, EntityId entity, Pose from, const Launch& launch,
@@ -49,7 +49,7 @@ std::optional<Knock> knockback_curve(const Context& context, const Bodies& bodie
   Knock knock{{.state = MotionState::knockback, .duration = duration, .from = from, .to = sweep.end}};
 
   const Archetype& archetype = context.archetype(entity);
-  if (!sweep.barred() || metres == 0 || !context.rules.jumping.knock_over_ledges || !on_legs(archetype)) return knock;
+  if (!sweep.barred() || metres == 0 || !context.rules->jumping.knock_over_ledges || !on_legs(archetype)) return knock;
 
   // It keeps its rhythm as far as the brink, and covers the rest of the way as it falls.
   const double rest = std::max(0.0, 1 - flat_distance(ground, sweep.end) / std::abs(metres));
@@ -68,7 +68,7 @@ std::optional<Knock> knock_up_curve(const Context& context, const Bodies& bodies
                                     Millis duration) {
   const Pose from = bodies.pose(entity);
   if (over_a_drop(context, bodies[entity])) {
-    const double gravity = context.rules.jumping.gravity;
+    const double gravity = context.rules->jumping.gravity;
     const Launch launch{.lift = std::sqrt(2 * gravity * std::max(0.0, metres)), .gravity = gravity};
     return knock_in_the_air(context, entity, from, launch, MotionState::knock_up);
   }

@@ -17,7 +17,7 @@ bool is_call(const Order& order) {
 
 std::optional<ScriptError> Dispatch::conclude(Turn& turn) {
   for (auto order = turn.orders.begin(); order != turn.orders.end() && !turn.error; ++order) {
-    const std::string_view fault = fault_of(order->deed, context_.rules);
+    const std::string_view fault = fault_of(order->deed, *context_.rules);
     if (!fault.empty()) turn.error = {.message = "the logic gave a bad order: " + std::string{fault}};
   }
 
@@ -46,7 +46,7 @@ void Dispatch::admit(Application application, const Answered* answer) {
                !fault.empty()) {
       turn.error = {.message = "`admit` gave a bad result: " + std::string{fault}};
     } else if (const auto order = std::ranges::find_if(turn.orders, is_call);
-               calls == 1 && fault_of(order->deed, context_.rules).empty()) {
+               calls == 1 && fault_of(order->deed, *context_.rules).empty()) {
       call = std::get<deed::Call>(order->deed);
       turn.orders.erase(order);
     }
@@ -107,12 +107,12 @@ void Dispatch::take(const Grant& grant) {
 }
 
 std::optional<Refusal> Dispatch::take(EntityId player, const Message& message) {
-  const auto id = context_.rules.messages.find(message.name);
-  if (!id || !context_.rules.messages[*id].fits(message.body)) return Refusal::bad_value;
+  const auto id = context_.rules->messages.find(message.name);
+  if (!id || !context_.rules->messages[*id].fits(message.body)) return Refusal::bad_value;
 
   bool taken = false;
   const auto error = run([&](Logic& logic, Turn& turn) {
-    taken = logic.message(turn, player, context_.rules.messages[*id].key, message.body);
+    taken = logic.message(turn, player, context_.rules->messages[*id].key, message.body);
   });
   return taken && !error ? std::nullopt : std::optional{Refusal::unable};
 }

@@ -26,7 +26,7 @@ class Dispatch {
   std::optional<ScriptError> run(Hook hook) {
     if (context_.logic == nullptr) return std::nullopt;
 
-    Turn turn{context_.rules, scripts_};
+    Turn turn{*context_.rules, scripts_};
     try {
       hook(*context_.logic, turn);
     } catch (const std::exception& error) {

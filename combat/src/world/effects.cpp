@@ -41,6 +41,38 @@ void Effects::drop_passives(EntityId entity) {
   remove_if(entity, [](const ActiveEffect& active) { return active.passive; });
 }
 
+void Effects::reload(EntityId entity, const Rules& before) {
+  Bearer& bearer = bearers_[entity];
+  const auto retired = [&](EffectId id) { return context_.rules->effects.retired(id); };
+  std::erase_if(bearer.granted, retired);
+  erase_if(entity, [&](const ActiveEffect& active) { return retired(active.effect); });
+  for (ActiveEffect& active : bearer.shelved) conform(active);
+
+  const Time now = context_.now;
+  for (ActiveEffect& active : bearer.effects) {
+    const bool ticked = at_rank(before.effects[active.effect], active.rank).period > Millis{0};
+    conform(active);
+
+    const Effect& effect = row(active);
+    if (effect.period > Millis{0} && (!ticked || active.next_tick > now + effect.period)) {
+      active.next_tick = now + effect.period;
+      context_.timers.set({active.next_tick, Timer::Kind::effect_tick, entity, active.serial});
+    }
+    if (effect.duration && active.ends == kNever && !active.passive) {
+      active.ends = now + *effect.duration;
+      context_.timers.set({active.ends, Timer::Kind::effect_end, entity, active.serial});
+    }
+  }
+  settle(entity);
+}
+
+void Effects::conform(ActiveEffect& active) const {
+  const Effect& effect = row(active);
+  active.stacks = std::min(active.stacks, effect.max_stacks);
+  active.charges = active.charges == 0 ? effect.charges : std::min(active.charges, effect.charges);
+  if (!effect.shield) active.absorb = 0;
+}
+
 void Effects::reveal(EntityId entity) {
   remove_if(entity, [&](const ActiveEffect& active) { return row(active).hidden; });
 }

@@ -22,6 +22,8 @@ class Effects {
   void apply(const Source& source, EntityId target, EffectId id, std::uint32_t rank, bool silent = false);
   /// Puts back an effect from a snapshot.
   void resume(EntityId target, ActiveEffect active);
+  /// Ends those whose rows are retired, and fits the others to their new rows.
+  void reload(EntityId entity, const Rules& before);
   /// Makes these the entity's passives, but for those that it has used up since it was last cleared.
   void set_passives(EntityId entity, std::span<const EffectId> passives);
 
@@ -42,7 +44,7 @@ class Effects {
   /// In the order applied.
   std::span<const ActiveEffect> on(EntityId entity) const { return bearers_[entity].effects; }
   const Effect& row(const ActiveEffect& active) const {
-    return at_rank(context_.rules.effects[active.effect], active.rank);
+    return at_rank(context_.rules->effects[active.effect], active.rank);
   }
   /// Null if it has ended.
   const ActiveEffect* find(EntityId entity, std::uint32_t serial) const;
@@ -81,6 +83,7 @@ class Effects {
   void renew(EntityId target, ActiveEffect& earlier, const ActiveEffect& fresh);
   /// Whether, under `strongest`, the fresh application can stand in for the earlier one and lose nothing.
   bool succeeds(ActiveEffect fresh, const ActiveEffect& earlier) const;
+  void conform(ActiveEffect& active) const;
   ActiveEffect& start(EntityId target, ActiveEffect active);
   void announce(EntityId bearer, const ActiveEffect& active, Trigger::On on);
 

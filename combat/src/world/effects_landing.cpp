@@ -17,7 +17,7 @@ bool restrains(const Effect& effect) {
 }  // namespace
 
 void Effects::apply(const Source& source, EntityId target, EffectId id, std::uint32_t rank, bool silent) {
-  if (!stats_.alive(target)) return;
+  if (!stats_.alive(target) || context_.rules->effects.retired(id)) return;
 
   ActiveEffect fresh = make(source, target, id, rank);
   const Effect& effect = row(fresh);
@@ -46,7 +46,7 @@ void Effects::cleanse(EntityId target, const Effect& effect) {
 }
 
 ActiveEffect Effects::make(const Source& source, EntityId target, EffectId id, std::uint32_t rank) const {
-  const Effect& first = context_.rules.effects[id];
+  const Effect& first = context_.rules->effects[id];
   rank = std::clamp(rank, 1U, static_cast<std::uint32_t>(first.higher_ranks.size()) + 1);
   const Effect& effect = at_rank(first, rank);
   const bool friendly = sides_.stance(source.side, target) == Stance::friendly;
@@ -71,7 +71,7 @@ bool Effects::admit(EntityId target, ActiveEffect& fresh) {
   const bool running = std::ranges::any_of(on(target), [&](const ActiveEffect& other) {
     return other.harmful && row(other).diminishing == effect.diminishing;
   });
-  const auto share = bearers_[target].returns.land(*effect.diminishing, context_.rules.diminishing[*effect.diminishing],
+  const auto share = bearers_[target].returns.land(*effect.diminishing, context_.rules->diminishing[*effect.diminishing],
                                                    running, context_.now);
   if (share) fresh.ends = context_.now + std::max(Millis{1}, std::chrono::round<Millis>(*effect.duration * *share));
   return share.has_value();
@@ -129,12 +129,12 @@ void Effects::renew(EntityId target, ActiveEffect& earlier, const ActiveEffect& 
 }
 
 void Effects::resume(EntityId target, ActiveEffect active) {
-  if (on(target).size() >= kMaxBorne) return;
+  if (on(target).size() >= kMaxBorne || context_.rules->effects.retired(active.effect)) return;
 
   // Whoever helped it is in another scene, or gone, so the help counts as its own.
   const auto attributes = active.source.attributes;
   active.source = active.harmful ? Source{} : sides_.source(target);
-  if (attributes && attributes->size() == context_.rules.attributes.size()) {
+  if (attributes && attributes->size() == context_.rules->attributes.size()) {
     active.source.attributes = attributes;
     active.source.powered_by = {};
   }
@@ -173,7 +173,7 @@ void Effects::set_passives(EntityId entity, std::span<const EffectId> passives) 
   });
 
   for (const EffectId id : passives) {
-    if (std::ranges::count(granted, id) > 0) continue;
+    if (std::ranges::count(granted, id) > 0 || context_.rules->effects.retired(id)) continue;
     granted.push_back(id);
 
     ActiveEffect passive = make(sides_.source(entity), entity, id, 1);

@@ -39,7 +39,7 @@ void cut_flight(Systems& s, EntityId entity) {
   if (!meets) return;
 
   const Mover mover{context.terrain, context.archetype(entity), s.bodies.pose(entity)};
-  if (const auto fall = lay_flight(mover, {.gravity = context.rules.jumping.gravity})) {
+  if (const auto fall = lay_flight(mover, {.gravity = context.rules->jumping.gravity})) {
     s.bodies.enter(entity, *fall);
   } else {
     s.bodies.teleport(entity, {context.blockers.beside(s.bodies.footing(entity).position), mover.from.yaw});

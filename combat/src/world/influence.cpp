@@ -25,7 +25,7 @@ void Influence::update(EntityId entity, std::span<const ActiveEffect> effects) {
   for (const ActiveEffect& active : effects) {
     if (active.dormant) continue;
 
-    const Effect& effect = at_rank(context_.rules.effects[active.effect], active.rank);
+    const Effect& effect = at_rank(context_.rules->effects[active.effect], active.rank);
     entry.tags |= effect.tags;
     entry.immune |= effect.immune;
     hidden = hidden || effect.hidden;
@@ -68,7 +68,7 @@ void Influence::restrain(EntityId entity, std::span<const ActiveEffect> effects)
 
   const ActiveEffect* longest = nullptr;
   for (const ActiveEffect& active : effects) {
-    if (active.dormant || !at_rank(context_.rules.effects[active.effect], active.rank).tags[restraint]) continue;
+    if (active.dormant || !at_rank(context_.rules->effects[active.effect], active.rank).tags[restraint]) continue;
     if (longest == nullptr || active.ends > longest->ends) longest = &active;
   }
 
@@ -76,7 +76,7 @@ void Influence::restrain(EntityId entity, std::span<const ActiveEffect> effects)
     if (current.state == ActionState::fear) legs_.stop(entity);
     if (bodies_[entity].restrained()) bodies_.enter(entity, Action{});
 
-    const bool silenced = current.casting() && entry.tags[kSilence] && context_.rules.skills[current.skill].spell;
+    const bool silenced = current.casting() && entry.tags[kSilence] && context_.rules->skills[current.skill].spell;
     if (silenced) bodies_.enter(entity, Action{});
     return;
   }

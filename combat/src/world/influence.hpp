@@ -18,6 +18,11 @@ class Influence {
 
   void add(EntityId entity) { entries_.add(entity).immune = context_.archetype(entity).immune; }
   void update(EntityId entity, std::span<const ActiveEffect> effects);
+  /// Takes away all that effects give its attributes, so that the next update() gives it afresh.
+  void forget(EntityId entity) {
+    parts_.clear();
+    update_attributes(entity, nullptr);
+  }
 
   /// Of the effects that are awake.
   const Tags& tags(EntityId entity) const { return entries_[entity].tags; }

@@ -74,7 +74,7 @@ void Leads::expect(EntityId entity, const Cast& cast) {
 
   const bool seen = lead.seen && context_.roster.exists(cast.target) &&
                     flat_distance(*lead.seen, bodies_.pose(cast.target).position) <= targeting_.leeway(entity, cast);
-  const bool targeted = context_.rules.skills.contains(cast.skill) && context_.rules.skills[cast.skill].targeted();
+  const bool targeted = context_.rules->skills.contains(cast.skill) && context_.rules->skills[cast.skill].targeted();
   expected_[entity] = {cast.skill, lead, seen && targeted};
 }
 

@@ -64,7 +64,7 @@ bool Legs::can_walk(EntityId entity) const {
   if (context_.blockers.kept_by(entity)) return false;
 
   const Body& body = bodies_[entity];
-  if (body.action.casting() && context_.rules.skills[body.action.skill].moving_ends) return false;
+  if (body.action.casting() && context_.rules->skills[body.action.skill].moving_ends) return false;
   return body.on_foot() && !body.rooted && body.action.state != ActionState::stun &&
          stats_.attribute(entity, kSpeed) > 0;
 }

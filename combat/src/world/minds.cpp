@@ -21,6 +21,11 @@ void Minds::add(EntityId entity) {
   context_.rouse(entity);
 }
 
+void Minds::reload(EntityId entity) {
+  if (entries_[entity].state == State::unborn) context_.rouse(entity);
+  if (entries_[entity].state == State::resting) s_.senses.watch(entity);
+}
+
 void Minds::on_death(const Death& death) {
   const EntityId npc = death.entity;
   if (!context_.archetype(npc).mind) return;

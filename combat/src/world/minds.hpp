@@ -34,6 +34,8 @@ class Minds {
   Minds(Context& context, const Means& means) : context_(context), s_(means) {}
 
   void add(EntityId entity);
+  /// The entity may have gained a mind, or a range in which it notices enemies.
+  void reload(EntityId entity);
   /// Before it is laid down, so that its script can still read its foes.
   void on_death(const Death& death);
 

@@ -25,8 +25,8 @@ double after_armour(double amount, double armour, const DamageRules& rules) {
 bool Pipeline::deal(const Release& release, const Amount& amount, EntityId target, double scale) {
   if (!stats_.alive(target)) return false;
 
-  const School* school = amount.school ? &context_.rules.schools[*amount.school] : nullptr;
-  Passage passage{release, amount, school != nullptr ? school->damage : context_.rules.damage, release.tags};
+  const School* school = amount.school ? &context_.rules->schools[*amount.school] : nullptr;
+  Passage passage{release, amount, school != nullptr ? school->damage : context_.rules->damage, release.tags};
   if (school != nullptr) passage.tags.set(school->tag);
   passage.tags.set(kDamage, passage.damage());
 

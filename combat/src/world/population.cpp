@@ -16,14 +16,14 @@ constexpr Millis kSummonCorpse{2000};
 
 Vec3 first_place(Systems& s, const World::Spawn& spawn, Area home) {
   // A ground area may lie across a gate.
-  if (spawn.keeps || spawn.archetype == s.context.rules.area) return home.centre;
+  if (spawn.keeps || spawn.archetype == s.context.rules->area) return home.centre;
   return spawn.at ? s.context.blockers.beside(s.grounded(*spawn.at)) : open_place_in(s.context, home);
 }
 
 }  // namespace
 
 Footwork::Rounds Systems::rounds_of(const World::Spawn& spawn) const {
-  const Archetype& archetype = context.rules.archetypes[spawn.archetype];
+  const Archetype& archetype = context.rules->archetypes[spawn.archetype];
   if (!archetype.mind && (spawn.wanders || !spawn.patrol.empty()))
     throw std::invalid_argument(archetype.key + " has no mind, so it cannot patrol or wander");
   if (spawn.pause < Millis{0} || spawn.pause > Millis{kMaxAmount})
@@ -44,7 +44,7 @@ EntityId Systems::spawn(const World::Spawn& spawn) {
   Footwork::Rounds rounds = rounds_of(spawn);
   const Area home{grounded(spawn.home.centre), spawn.home.radius};
   const Vec3 place = first_place(*this, spawn, home);
-  const auto respawn = spawn.respawn ? spawn.respawn : context.rules.archetypes[spawn.archetype].respawn;
+  const auto respawn = spawn.respawn ? spawn.respawn : context.rules->archetypes[spawn.archetype].respawn;
 
   const EntityId entity = context.roster.add(spawn.archetype);
   context.journal.add(entity);
@@ -132,7 +132,7 @@ void Systems::open_area(Release release) {
   if (!context.terrain.ground(release.at.position)) return;
 
   const EntityId entity =
-      spawn({.archetype = *context.rules.area, .home = {.centre = release.at.position}, .yaw = release.at.yaw});
+      spawn({.archetype = *context.rules->area, .home = {.centre = release.at.position}, .yaw = release.at.yaw});
   const Side& side = release.source.side;
   sides.join(entity, {.faction = side.faction, .guild = side.guild});
   if (context.roster.exists(release.source.entity)) sides.follow(entity, release.source.entity);

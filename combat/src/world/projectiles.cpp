@@ -89,7 +89,7 @@ void Projectiles::stop_at_blockers() {
 
     // What needs no sight is lobbed, over gates as over walls.
     const auto* skill = std::get_if<SkillId>(&release.cause);
-    if (skill != nullptr && !context_.rules.skills[*skill].needs_sight) continue;
+    if (skill != nullptr && !context_.rules->skills[*skill].needs_sight) continue;
 
     const Vec3 goal = release.at.position;
     const double flown = projectile.speed * std::chrono::duration<double>{context_.now - flight.since}.count();

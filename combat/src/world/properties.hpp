@@ -17,13 +17,13 @@ class Properties {
   const Value& get(EntityId entity, PropertyId property) const {
     const auto found = values_[entity].find(property);
     if (found != values_[entity].end()) return found->second;
-    return initial_value(context_.rules, context_.roster.archetype(entity), property);
+    return initial_value(*context_.rules, context_.roster.archetype(entity), property);
   }
 
   /// Nothing puts back its initial value. A value that has been set is kept even if it equals that, so a character
   /// keeps what it had when a later version of the game starts others with more.
   void set(EntityId entity, PropertyId property, const Value& value) {
-    const Value& initial = initial_value(context_.rules, context_.roster.archetype(entity), property);
+    const Value& initial = initial_value(*context_.rules, context_.roster.archetype(entity), property);
     if (get(entity, property) != (value.nothing() ? initial : value)) {
       context_.journal.events().properties.push_back({entity, property});
     }

@@ -30,7 +30,7 @@ bool Scripts::succeeded(std::optional<ScriptError> error, const Cause& cause) {
 
 void Scripts::post_orders(const Release& release) {
   for (const Order& order : orders_) {
-    if (const std::string_view fault = fault_of(order.deed, context_.rules); fault.empty()) {
+    if (const std::string_view fault = fault_of(order.deed, *context_.rules); fault.empty()) {
       post(order, release);
     } else {
       succeeded(ScriptError{.message = std::string{fault}}, release.cause);

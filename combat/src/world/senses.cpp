@@ -8,6 +8,7 @@ namespace fray {
 namespace {
 
 constexpr Millis kSenseEvery{200};
+constexpr double kLeastSenseSquare = 32;
 
 std::int64_t key_of(std::int64_t column, std::int64_t row) {
   return row * (std::int64_t{1} << 32) + column;
@@ -17,7 +18,21 @@ std::int64_t key_of(std::int64_t column, std::int64_t row) {
 
 Senses::Senses(Context& context, const Bodies& bodies, const Sides& sides, const Targeting& targeting, Threats& threats)
     : context_(context), bodies_(bodies), sides_(sides), targeting_(targeting), threats_(threats) {
-  for (const Archetype& archetype : context.rules.archetypes) {
+  measure();
+}
+
+void Senses::reload() {
+  measure();
+  for (const EntityId npc : context_.roster.all()) {
+    if (!watching(npc)) continue;
+    context_.archetype(npc).mind->aggro > 0 ? set_patch(npc, patch_around(npc)) : unwatch(npc);
+  }
+  clear_view();
+}
+
+void Senses::measure() {
+  side_ = kLeastSenseSquare;
+  for (const Archetype& archetype : context_.rules->archetypes) {
     if (archetype.mind) side_ = std::max(side_, archetype.mind->aggro);
   }
 }

@@ -17,6 +17,8 @@ class Senses {
   Senses(Context& context, const Bodies& bodies, const Sides& sides, const Targeting& targeting, Threats& threats);
 
   void add(EntityId entity) { watches_.add(entity); }
+  /// Fits its squares to new ranges, and has every watcher look again.
+  void reload();
 
   /// It looks now, and from now on whenever there may be something new to see.
   void watch(EntityId npc);
@@ -47,6 +49,7 @@ class Senses {
   };
 
   bool watching(EntityId entity) const { return watches_[entity] != Patch{}; }
+  void measure();
   std::int64_t square(double metres) const;
   Patch patch_around(EntityId npc) const;
   void set_patch(EntityId npc, Patch patch);
@@ -60,7 +63,7 @@ class Senses {
   const Targeting& targeting_;
   Threats& threats_;
   /// Of a square. No range is longer, so a patch has at most nine.
-  double side_ = 32;
+  double side_ = 0;
   PerEntity<Patch> watches_;
   std::unordered_map<std::int64_t, std::vector<EntityId>> watchers_;
   std::size_t watcher_count_ = 0;

@@ -14,6 +14,32 @@ void Sides::remove(EntityId entity) {
   while (!entries_[entity].followers.empty()) follow(entries_[entity].followers.back(), {});
 }
 
+void Sides::reload(const Diplomacy& before) {
+  const auto& stances = context_.rules->diplomacy.factions;
+  if (stances == before.factions) return;
+
+  for (const auto& [pair, stance] : before.factions) {
+    if (!stances.contains(pair)) diplomacy_.factions.erase(pair);
+  }
+  for (const auto& [pair, stance] : stances) {
+    const auto was = before.factions.find(pair);
+    if (was == before.factions.end() || was->second != stance) diplomacy_.factions[pair] = stance;
+  }
+  note_diplomacy();
+}
+
+void Sides::reload(EntityId entity, const Archetype& before) {
+  const Archetype& archetype = context_.archetype(entity);
+  if (archetype.faction == before.faction && archetype.party == before.party) return;
+
+  Side& own = entries_[entity].own;
+  if (own.faction == before.faction) own.faction = archetype.faction;
+  if (own.party == before.party) own.party = archetype.party;
+  update(entity);
+  // Clients are told a side by how it differs from its archetype's.
+  context_.journal.changed(entity, Change::kSide);
+}
+
 Source Sides::source(EntityId entity, EntityId powered_by) const {
   Source source{.entity = entity, .powered_by = powered_by ? powered_by : entity};
   refresh(source, true);

@@ -9,10 +9,13 @@ namespace fray {
 
 class Sides {
  public:
-  Sides(Context& context, const Stats& stats) : context_(context), stats_(stats), diplomacy_(context.rules.diplomacy) {}
+  Sides(Context& context, const Stats& stats) : context_(context), stats_(stats), diplomacy_(context.rules->diplomacy) {}
 
   void add(EntityId entity);
   void remove(EntityId entity);
+  /// Each takes up what a reload has changed: of the stances that scenes begin with, or of the entity's archetype.
+  void reload(const Diplomacy& before);
+  void reload(EntityId entity, const Archetype& before);
 
   const Side& operator[](EntityId entity) const { return entries_[entity].side; }
   const Diplomacy& diplomacy() const { return diplomacy_; }

@@ -38,18 +38,18 @@ bool names_known_rows(const Snapshot& snapshot, const Rules& rules) {
 }
 
 void save_data(Systems& s, EntityId entity, Snapshot& snapshot) {
-  snapshot.data_version = s.context.rules.data_version;
+  snapshot.data_version = s.context.rules->data_version;
   if (const auto* player = s.players.find(entity)) {
     snapshot.data = player->kept;
     snapshot.grants = player->grants;
   }
   for (const auto& [id, value] : s.properties.of(entity)) {
-    if (const Property& row = s.context.rules.properties[id]; row.saved) snapshot.data[row.key] = value;
+    if (const Property& row = s.context.rules->properties[id]; row.saved) snapshot.data[row.key] = value;
   }
 }
 
 void restore_data(Systems& s, EntityId entity, const Snapshot& snapshot) {
-  const auto& rows = s.context.rules.properties;
+  const auto& rows = s.context.rules->properties;
   auto* player = s.players.find(entity);
   if (player != nullptr) player->grants.insert(snapshot.grants.begin(), snapshot.grants.end());
 
@@ -57,7 +57,7 @@ void restore_data(Systems& s, EntityId entity, const Snapshot& snapshot) {
     const auto id = rows.find(key);
     const bool superseded = id && rows[*id].key != key && snapshot.data.contains(rows[*id].key);
 
-    if (id && rows[*id].saved && !superseded && fault_of(deed::SetProperty{*id, value}, s.context.rules).empty()) {
+    if (id && rows[*id].saved && !superseded && fault_of(deed::SetProperty{*id, value}, *s.context.rules).empty()) {
       s.properties.set(entity, *id, value);
     } else if (player != nullptr) {
       player->kept[key] = value;
@@ -93,7 +93,7 @@ void World::restore(EntityId entity, const Snapshot& snapshot) {
   const auto noted = systems_->tape.note<taped::Restore>(entity, snapshot);
   Systems& s = *systems_;
   if (!s.stats.alive(s.checked(entity))) throw std::invalid_argument("only a living entity can be restored");
-  if (!names_known_rows(snapshot, s.context.rules))
+  if (!names_known_rows(snapshot, *s.context.rules))
     throw std::invalid_argument("the snapshot names a row that the rules lack");
 
   Snapshot saved = snapshot;

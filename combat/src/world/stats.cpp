@@ -11,7 +11,8 @@ std::int64_t whole_amount(double value) {
 }
 
 void Stats::add(EntityId entity) {
-  entries_.add(entity).pools.resize(context_.rules.resources.size());
+  entries_.add(entity);
+  add_pools(entity);
   set_source(entity, Origin::archetype, 0, context_.archetype(entity).modifiers);
   refill(entity);
 }
@@ -32,10 +33,10 @@ void Stats::set_sources(EntityId entity, Origin origin, std::span<const Contribu
 
 void Stats::recompute(EntityId entity) {
   AttributeSheet& sheet = entries_[entity].sheet;
-  sheet.recompute(context_.rules, context_.archetype(entity),
+  sheet.recompute(*context_.rules, context_.archetype(entity),
                   [this](ScriptId script, std::span<const double> values) { return derive(script, values); });
 
-  const double haste = attribute_or_zero(entity, context_.rules.haste);
+  const double haste = attribute_or_zero(entity, context_.rules->haste);
   if (std::exchange(entries_[entity].haste, haste) != haste) entries_[entity].haste_changed = context_.now;
 
   context_.journal.changed(entity, Change::kAttributes);
@@ -61,7 +62,7 @@ void Stats::fit_limits(EntityId entity) {
   }
 
   auto pool = entry.pools.begin();
-  for (const Resource& resource : context_.rules.resources) {
+  for (const Resource& resource : context_.rules->resources) {
     const double max = std::max(0.0, entry.sheet[resource.max]);
     const double regen = resource.regen ? entry.sheet[*resource.regen] : 0;
     if (max != pool->max || regen != pool->regen) {
@@ -74,7 +75,7 @@ void Stats::fit_limits(EntityId entity) {
 
 double Stats::attribute_or_zero(const Source& source, std::optional<AttributeId> id) const {
   if (!id) return 0;
-  return source.attributes ? (*source.attributes)[static_cast<std::size_t>(*id)] : context_.rules.attributes[*id].base;
+  return source.attributes ? (*source.attributes)[static_cast<std::size_t>(*id)] : context_.rules->attributes[*id].base;
 }
 
 double Stats::value(const Amount& amount, const Source& source, double cause) const {

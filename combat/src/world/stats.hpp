@@ -30,6 +30,8 @@ class Stats {
   explicit Stats(Context& context) : context_(context) {}
 
   void add(EntityId entity);
+  /// For resources that a reload has brought. Each is empty and has no room until its attributes are next worked out.
+  void add_pools(EntityId entity) { entries_[entity].pools.resize(context_.rules->resources.size()); }
   /// A lower maximum cuts health and pools down to it. A higher one gives nothing.
   void set_source(EntityId entity, Origin origin, std::uint32_t source, std::span<const Modifier> modifiers);
   /// Replaces every source of an origin in one go, so that no limit dips on the way. Each is numbered by its position.
@@ -38,10 +40,10 @@ class Stats {
   /// Makes the changes as one: health and pools meet only the limits that they end with.
   template <class Changes>
   void together(EntityId entity, Changes changes) {
-    entries_[entity].changing = true;
+    const bool nested = std::exchange(entries_[entity].changing, true);
     changes();
-    entries_[entity].changing = false;
-    fit_limits(entity);
+    entries_[entity].changing = nested;
+    if (!nested) fit_limits(entity);
   }
 
   double attribute(EntityId entity, AttributeId attribute) const { return entries_[entity].sheet[attribute]; }

@@ -34,6 +34,11 @@ class Steering {
   void halt(EntityId entity);
   /// Undoes a prediction that has come to nothing.
   void put_back(EntityId entity) { begin_epoch(entity, Refusal::diverged); }
+  /// Drops the moves that are on their way, without blame, and has the client start again from rest.
+  void restart(EntityId entity) {
+    entries_[entity].momentum = {};
+    begin_epoch(entity, std::nullopt);
+  }
   /// Brings the Control of everyone who has changed since the last call up to date.
   void update_controls();
   void on_walk_timeout(const Timer& timer);

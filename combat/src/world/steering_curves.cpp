@@ -33,7 +33,7 @@ std::optional<Time> Steering::jump(EntityId entity, const Jump& jump) {
   const Pose from{bodies_[entity].pose.position, std::remainder(jump.yaw, 2 * std::numbers::pi)};
   const auto flight = refusal ? std::nullopt
                               : lay_jump({context_.terrain, context_.archetype(entity), from}, jump.velocity, jump.lift,
-                                         context_.rules.jumping.gravity);
+                                         context_.rules->jumping.gravity);
   if (!flight) {
     refuse(entity, refusal.value_or(Refusal::unable), jump.stamp.has_value());
     return std::nullopt;

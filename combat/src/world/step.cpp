@@ -18,9 +18,9 @@ void World::post(Input input) {
   std::string_view fault;
   if (const auto* reply = std::get_if<Reply>(&input)) fault = fault_of(reply->body);
   if (const auto* notice = std::get_if<Notice>(&input))
-    fault = fault_of(deed::Send{notice->name, notice->body}, systems_->context.rules);
+    fault = fault_of(deed::Send{notice->name, notice->body}, *systems_->context.rules);
   if (const auto* grant = std::get_if<Grant>(&input))
-    fault = fault_of(deed::Grant{grant->key, grant->body}, systems_->context.rules);
+    fault = fault_of(deed::Grant{grant->key, grant->body}, *systems_->context.rules);
   if (!fault.empty()) throw std::invalid_argument(std::string{fault});
 
   systems_->inputs.push_back(std::move(input));

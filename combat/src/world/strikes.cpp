@@ -32,7 +32,7 @@ void Strikes::land(const Release& release, const Cast* listed) {
   for (const EntityId target : listed != nullptr ? targeting_.verify(query, *listed) : targeting_.search(query)) {
     const bool friendly_fire =
         step.affects == Step::Affects::enemies && sides_.stance(release.source.side, target) == Stance::friendly;
-    affect(release, target, friendly_fire ? context_.rules.friendly_fire : 1);
+    affect(release, target, friendly_fire ? context_.rules->friendly_fire : 1);
   }
 }
 

@@ -39,7 +39,12 @@ struct Leave {
   EntityId entity;
 };
 
-using Call = std::variant<Step, Submit, Input, Order, World::Spawn, Despawn, SetModifiers, Restore, Enter, Leave>;
+struct SwitchSkill {
+  SkillId skill{};
+  bool enabled = true;
+};
+
+using Call = std::variant<Step, Submit, Input, Order, World::Spawn, Despawn, SetModifiers, Restore, Enter, Leave, SwitchSkill>;
 
 }  // namespace taped
 

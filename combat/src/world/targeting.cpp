@@ -12,6 +12,8 @@ constexpr double kPackingError = Hindsight::kPackingError;
 constexpr double kFarOut = 5;
 /// A client may go on showing one who has left its view for this long.
 constexpr Millis kAfterimage{1000};
+/// How long a client may go without hearing of a reload.
+constexpr Millis kLongestIgnorance{60'000};
 /// A cast that has begun still lands on a target that has got this far out of range.
 constexpr double kRangeSlack = 3;
 /// In radians. Without a limit, a point at the caster's feet would be inside any arc.
@@ -22,9 +24,13 @@ constexpr double kMostPointError = 0.05;
 Targeting::Targeting(Context& context, const Stats& stats, const Bodies& bodies, const Sides& sides,
                      const Influence& influence, Suspects& suspects)
     : context_(context), stats_(stats), bodies_(bodies), sides_(sides), influence_(influence), suspects_(suspects) {
+  measure();
+}
+
+void Targeting::measure() {
   double radius = 0;
   double seat_reach = 0;
-  for (const Archetype& archetype : context.rules.archetypes) {
+  for (const Archetype& archetype : context_.rules->archetypes) {
     radius = std::max(radius, archetype.radius);
     for (const auto& seat : archetype.seats) seat_reach = std::max(seat_reach, flat_distance({}, seat.offset));
   }
@@ -95,7 +101,7 @@ Pose Targeting::aim(EntityId caster, const Cast& cast, const Skill& skill) const
 }
 
 bool Targeting::affects(Step::Affects kind, const Source& source, EntityId target) const {
-  if (!context_.roster.exists(target) || context_.roster.archetype(target) == context_.rules.area) return false;
+  if (!context_.roster.exists(target) || context_.roster.archetype(target) == context_.rules->area) return false;
   if (stats_.alive(target) == (kind == Step::Affects::corpses)) return false;
 
   const Stance stance = sides_.stance(source.side, target);
@@ -150,7 +156,7 @@ std::span<const EntityId> Targeting::search(const Query& query) {
 std::span<const EntityId> Targeting::verify(const Query& query, const Cast& cast) {
   // Under friendly fire it would pay to leave friends off a list.
   const bool fresh = cast.stamp && context_.now - *cast.stamp <= context_.lag.max_hit_age;
-  if (!fresh || (context_.rules.friendly_fire > 0 && query.affects == Step::Affects::enemies)) return search(query);
+  if (!fresh || (context_.rules->friendly_fire > 0 && query.affects == Step::Affects::enemies)) return search(query);
 
   const EntityId caster = query.source.entity;
   const auto list = std::span{cast.hits}.first(std::min<std::size_t>(cast.hits.size(), query.limit));
@@ -171,7 +177,9 @@ std::span<const EntityId> Targeting::verify(const Query& query, const Cast& cast
       selected_.push_back(*entry);
     }
   }
-  if (blamed) suspects_.blame(caster, Refusal::bad_hit_list);
+  // It may have listed them by the shape that the skill had before.
+  const bool outdated = cast.heard <= context_.reloaded && context_.now <= context_.reloaded + kLongestIgnorance;
+  if (blamed && !outdated) suspects_.blame(caster, Refusal::bad_hit_list);
   return selected_;
 }
 
@@ -214,7 +222,7 @@ bool Targeting::selects(const Query& query, EntityId target) const {
 
   // Friendly fire spares the source, its summons and its crew.
   const Side& side = query.source.side;
-  return context_.rules.friendly_fire > 0 && query.indiscriminate && query.affects == Step::Affects::enemies &&
+  return context_.rules->friendly_fire > 0 && query.indiscriminate && query.affects == Step::Affects::enemies &&
          affects(Step::Affects::allies, query.source, target) && !bodies_.sheltered(target) &&
          sides_[target].master != side.master && (!side.crew || sides_[target].crew != side.crew);
 }

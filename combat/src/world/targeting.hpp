@@ -31,6 +31,8 @@ class Targeting {
 
   Targeting(Context& context, const Stats& stats, const Bodies& bodies, const Sides& sides, const Influence& influence,
             Suspects& suspects);
+  /// Finds how far any body reaches under the present rules.
+  void measure();
 
   /// A cast that is `under_way` may be a little past its range, and has no least range.
   std::optional<Refusal> check_aim(EntityId caster, const Cast& cast, const Skill& skill, bool under_way = false) const;

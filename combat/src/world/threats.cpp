@@ -47,7 +47,7 @@ void Threats::taunt(EntityId npc, EntityId foe, Millis duration) {
 }
 
 void Threats::note_hit(const Hit& hit, const Source& source, double factor) {
-  const ThreatRules& rules = context_.rules.threat;
+  const ThreatRules& rules = context_.rules->threat;
   const double threat = static_cast<double>(hit.amount + hit.absorbed) * factor *
                         std::max(0.0, 1 + stats_.attribute_or_zero(source, rules.bonus));
   if (hit.kind == Amount::Kind::damage) return threaten(hit.target, hit.source, threat);
@@ -107,7 +107,7 @@ void Threats::choose_victim(EntityId npc) {
     return;
   }
 
-  const ThreatRules& rules = context_.rules.threat;
+  const ThreatRules& rules = context_.rules->threat;
   const bool holds = entry.victim && attackable(entry.victim);
   const double held = holds ? std::ranges::find(entry.list, entry.victim, &Threat::foe)->amount : 0;
   const auto takes_over = [&](const Threat& threat) {

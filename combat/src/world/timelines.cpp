@@ -93,7 +93,7 @@ void Timelines::release(EntityId caster) {
 Millis Timelines::following_beat(const Run& run) const {
   Millis next = run.schedule.channel_time;
   for (const Step& step : run.known.skill->steps) {
-    if (const auto beat = next_beat(step, run.schedule, run.beat + Millis{1}, context_.rules.clips)) {
+    if (const auto beat = next_beat(step, run.schedule, run.beat + Millis{1}, context_.rules->clips)) {
       next = std::min(next, beat->at);
     }
   }
@@ -125,7 +125,7 @@ void Timelines::play_beat(EntityId caster) {
 
   for (std::uint32_t number = 0; number < skill.steps.size(); ++number) {
     const Step& step = skill.steps[number];
-    const auto due = next_beat(step, run.schedule, beat, context_.rules.clips);
+    const auto due = next_beat(step, run.schedule, beat, context_.rules->clips);
     if (!due || due->at != beat) continue;
 
     const Release aimed{.source = sides_.source(caster, run.powered_by),

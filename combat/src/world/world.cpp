@@ -32,15 +32,15 @@ World::~World() = default;
 EntityId World::spawn(const Spawn& spawn) {
   const auto noted = systems_->tape.note<Spawn>(spawn);
   Systems& s = *systems_;
-  if (!s.context.rules.archetypes.contains(spawn.archetype)) throw std::invalid_argument("there is no such archetype");
+  if (!s.context.rules->archetypes.contains(spawn.archetype)) throw std::invalid_argument("there is no such archetype");
   if (!sane_yaw(spawn.yaw)) throw std::invalid_argument("a yaw must be a finite number of radians");
-  s.context.space.check_spawn(s.context.rules.archetypes[spawn.archetype]);
+  s.context.space.check_spawn(s.context.rules->archetypes[spawn.archetype]);
 
   if (spawn.respawn.value_or(Millis{0}) < Millis{0}) throw std::invalid_argument("a respawn time cannot be negative");
   if (spawn.keeps) {
     const bool free = static_cast<std::size_t>(*spawn.keeps) < terrain().blockers().size() && !keeper(*spawn.keeps);
     if (!free) throw std::invalid_argument("there is no such blocker, or it has a keeper already");
-    if (!s.context.rules.archetypes[spawn.archetype].seats.empty())
+    if (!s.context.rules->archetypes[spawn.archetype].seats.empty())
       throw std::invalid_argument("a vehicle cannot keep a blocker");
   }
 
@@ -63,7 +63,7 @@ void World::teleport(EntityId entity, Pose to) {
 void World::perform(const Order& order) {
   const auto noted = systems_->tape.note<Order>(order);
   Systems& s = *systems_;
-  if (const std::string_view fault = fault_of(order.deed, s.context.rules); !fault.empty()) {
+  if (const std::string_view fault = fault_of(order.deed, *s.context.rules); !fault.empty()) {
     throw std::invalid_argument(std::string{fault});
   }
   if (order.target) s.checked(order.target);
@@ -80,13 +80,28 @@ void World::set_modifiers(EntityId entity, std::uint32_t source, std::span<const
   const auto noted =
       systems_->tape.note<taped::SetModifiers>(entity, source, std::vector(modifiers.begin(), modifiers.end()));
   for (const Modifier& modifier : modifiers) {
-    if (!systems_->context.rules.attributes.contains(modifier.attribute) ||
+    if (!systems_->context.rules->attributes.contains(modifier.attribute) ||
         !std::isfinite(modifier.flat + modifier.percent)) {
       throw std::invalid_argument("a modifier needs one of the game's attributes, and finite numbers");
     }
   }
   systems_->stats.set_source(systems_->checked(entity), Stats::Origin::host, source, modifiers);
   systems_->settle();
+}
+
+void World::set_skill_enabled(SkillId skill, bool enabled) {
+  const auto noted = systems_->tape.note<taped::SwitchSkill>(skill, enabled);
+  if (!systems_->context.rules->skills.contains(skill)) throw std::invalid_argument("there is no such skill");
+
+  if (enabled) {
+    systems_->casts.disabled().erase(skill);
+  } else {
+    systems_->casts.disabled().insert(skill);
+  }
+}
+
+const std::set<SkillId>& World::disabled_skills() const {
+  return systems_->casts.disabled();
 }
 
 Time World::now() const {
@@ -154,7 +169,7 @@ std::int64_t World::max_health(EntityId entity) const {
 }
 
 double World::attribute(EntityId entity, AttributeId attribute) const {
-  if (!systems_->context.rules.attributes.contains(attribute)) {
+  if (!systems_->context.rules->attributes.contains(attribute)) {
     throw std::invalid_argument("there is no such attribute");
   }
   return systems_->stats.attribute(systems_->checked(entity), attribute);
@@ -205,7 +220,7 @@ std::uint32_t World::level(EntityId entity) const {
 }
 
 const Value& World::property(EntityId entity, PropertyId property) const {
-  if (!systems_->context.rules.properties.contains(property)) throw std::invalid_argument("there is no such property");
+  if (!systems_->context.rules->properties.contains(property)) throw std::invalid_argument("there is no such property");
   return systems_->properties.get(systems_->checked(entity), property);
 }
 

@@ -7,6 +7,7 @@
 
 #include "folder.hpp"
 #include "loading.hpp"
+#include "reload/steps.hpp"
 #include "tables/animations.hpp"
 
 namespace fray {
@@ -22,7 +23,9 @@ std::invalid_argument no_such(std::string_view noun, std::string_view key, const
 
 template <class Id, class Row>
 Id find(std::string_view noun, std::string_view key, const Table<Id, Row>& table) {
-  if (const auto id = table.find(key)) return *id;
+  const auto id = table.find(key);
+  if (id && table.retired(*id)) throw std::invalid_argument(fmt::format("the {} \"{}\" has been removed", noun, key));
+  if (id) return *id;
   throw no_such(noun, key, table);
 }
 
@@ -88,6 +91,19 @@ Game load_game(const std::filesystem::path& folder) {
   loading.game.origins = files.origins();
   loading.game.rules = std::make_shared<const Rules>(std::move(loading.rules));
   return std::move(loading.game);
+}
+
+Game successor(const Game& running, Game next) {
+  content::renumber(running, next);
+  content::Problems problems;
+  content::check_live(running, next, problems);
+  problems.raise();
+
+  for (SceneDefinition& scene : next.scenes) scene.terrain = running.scene(scene.key).terrain;
+  next.logic = running.logic;
+  next.edition = running.edition + 1;
+  next.follows = running.rules;
+  return next;
 }
 
 }  // namespace fray

@@ -1,5 +1,8 @@
 #include "content.hpp"
 
+#include <utility>
+
+#include <fray/checkpoint/reader.hpp>
 #include <fray/checkpoint/writer.hpp>
 #include <fray/mapcodec/codec.hpp>
 #include <fray/proto/encoding.hpp>
@@ -13,19 +16,43 @@ std::uint64_t hash_of(const auto&... parts) {
   return proto::content_hash(bytes);
 }
 
+std::map<std::string, std::uint64_t> scene_parts(SceneDefinition scene) {
+  const auto terrain = std::exchange(scene.terrain, nullptr);
+  return {{"the scene's settings", hash_of(scene, terrain->blockers())},
+          {"the map", proto::content_hash(mapcodec::encode_map(terrain->map()))}};
+}
+
 }  // namespace
 
 std::map<std::string, std::uint64_t> content_of(const Game& game, const SceneDefinition& scene) {
-  SceneDefinition settings = scene;
-  settings.terrain.reset();
-
-  std::map<std::string, std::uint64_t> content{
-      {"the tables", hash_of(*game.rules, game.script_budget)},
-      {"the scene's settings", hash_of(settings, scene.terrain->blockers())},
-      {"the map", proto::content_hash(mapcodec::encode_map(scene.terrain->map()))},
-  };
+  auto content = scene_parts(scene);
+  content["the tables"] = hash_of(*game.rules, game.script_budget);
   for (const lua::Script& script : game.scripts) content[script.file] = proto::content_hash(script.text);
   return content;
+}
+
+std::map<std::string, std::uint64_t> stage_of(SceneDefinition scene) {
+  // Whatever these spawn is in the checkpoint or among the calls.
+  scene.starts.clear();
+  scene.spawns.clear();
+  scene.keepers.clear();
+  scene.formerly.clear();
+  scene.bots = {};
+  return scene_parts(std::move(scene));
+}
+
+std::string encode_edition(const Game& game) {
+  std::string bytes;
+  checkpoint::Writer{bytes}(*game.rules, game.scripts, game.script_budget);
+  return bytes;
+}
+
+Game decode_edition(std::string_view bytes, Game game) {
+  const auto rules = std::make_shared<Rules>();
+  checkpoint::Reader{bytes}(*rules, game.scripts, game.script_budget);
+  game.follows = std::exchange(game.rules, rules);
+  ++game.edition;
+  return game;
 }
 
 }  // namespace fray::recording

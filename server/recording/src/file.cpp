@@ -57,6 +57,11 @@ void save(const Recording& recording, const std::filesystem::path& file) {
     part.set_name(name);
     part.set_hash(hash);
   }
+  for (const auto& [from, content] : recording.editions) {
+    auto& edition = *out.add_editions();
+    edition.set_from(from);
+    edition.set_content(content);
+  }
   out.set_checkpoint(recording.checkpoint);
   out.set_calls(recording.calls);
   out.mutable_steps()->Add(recording.steps.begin(), recording.steps.end());
@@ -93,6 +98,7 @@ Recording load(const std::filesystem::path& file) {
                       .calls = std::move(*in.mutable_calls()),
                       .steps{in.steps().begin(), in.steps().end()}};
   for (const auto& part : in.content()) recording.content[part.name()] = part.hash();
+  for (const auto& edition : in.editions()) recording.editions.push_back({edition.from(), edition.content()});
   return recording;
 }
 

@@ -1,4 +1,5 @@
 #include <stdexcept>
+#include <utility>
 
 #include <fray/recording/recording.hpp>
 
@@ -21,7 +22,7 @@ Recorder::Recorder(const Game& game, Scene& scene, const Settings& settings) : s
                 .content = content_of(game, scene.definition())};
     begin_reel();
   }
-  scene.watch([this](const Events& events) { stepped(events); });
+  scene.watch([this](const Events& events) { stepped(events); }, [this] { reloaded(); });
 }
 
 Recorder::~Recorder() {
@@ -30,7 +31,12 @@ Recorder::~Recorder() {
 }
 
 void Recorder::begin_reel() {
-  scene_.world().record(&reels_.emplace_back(Reel{scene_.world().now(), scene_.checkpoint()}).calls);
+  reels_.push_back({.start = scene_.world().now(), .checkpoint = scene_.checkpoint(), .games = {{0, scene_.game()}}});
+  scene_.world().record(&reels_.back().calls);
+}
+
+void Recorder::reloaded() {
+  if (!reels_.empty()) reels_.back().games.emplace_back(reels_.back().calls.size(), scene_.game());
 }
 
 void Recorder::stepped(const Events& events) {
@@ -54,7 +60,15 @@ Recording Recorder::recording() const {
 
   Recording recording = heading_;
   recording.checkpoint = reels_.front().checkpoint;
+  const bool carries = scene_.game()->edition > 0;
+  if (carries) recording.content = stage_of(scene_.definition());
+
+  const Game* latest = nullptr;
   for (const Reel& reel : reels_) {
+    for (const auto& [from, game] : reel.games) {
+      if (!carries || std::exchange(latest, game.get()) == game.get()) continue;
+      recording.editions.push_back({recording.calls.size() + from, encode_edition(*game)});
+    }
     recording.calls += reel.calls;
     recording.steps.insert(recording.steps.end(), reel.steps.begin(), reel.steps.end());
   }

@@ -6,6 +6,46 @@
 #include "digest.hpp"
 
 namespace fray::recording {
+namespace {
+
+/// A scene that makes a recording's calls, and its reloads between them.
+class Rerun {
+ public:
+  Rerun(const Recording& recording, const Game& game)
+      : recording_(recording),
+        scene_(recording.editions.empty() ? game : decode_edition(recording.editions.front().content, game),
+               {.name = recording.scene, .checkpoint = recording.checkpoint}) {}
+
+  const Scene& scene() const { return scene_; }
+
+  const Events& step() {
+    for (;; reload()) {
+      const bool last = next_edition_ >= recording_.editions.size();
+      const std::size_t end = last ? recording_.calls.size() : recording_.editions[next_edition_].from;
+      if (end < played_ || end > recording_.calls.size()) throw std::invalid_argument("its reloads are out of order");
+
+      std::string_view calls = std::string_view{recording_.calls}.substr(played_, end - played_);
+      const Events* events = scene_.play(calls);
+      played_ = end - calls.size();
+      if (events != nullptr) return *events;
+      if (last) throw std::invalid_argument("its calls end before its steps do");
+    }
+  }
+
+ private:
+  void reload() {
+    const std::string& content = recording_.editions[next_edition_++].content;
+    Scene::Reload reload{std::make_shared<const Game>(decode_edition(content, *scene_.game()))};
+    scene_.reload(reload);
+  }
+
+  const Recording& recording_;
+  Scene scene_;
+  std::size_t played_ = 0;
+  std::size_t next_edition_ = 1;
+};
+
+}  // namespace
 
 std::vector<std::string> mismatches(const Recording& recording, const Game& game) {
   // Another build may hash the same content differently.
@@ -17,7 +57,7 @@ std::vector<std::string> mismatches(const Recording& recording, const Game& game
   if (scene == game.scenes.end()) return {"the game has no scene \"" + recording.scene + '"'};
 
   std::vector<std::string> found;
-  auto present = content_of(game, *scene);
+  auto present = recording.editions.empty() ? content_of(game, *scene) : stage_of(*scene);
   for (const auto& [part, hash] : recording.content) {
     const auto now = present.extract(part);
     if (!now || now.mapped() != hash) found.push_back(part + (now ? " changed since it was made" : " is missing"));
@@ -28,16 +68,15 @@ std::vector<std::string> mismatches(const Recording& recording, const Game& game
 
 Replay replay(const Recording& recording, const Game& game,
               const std::function<void(const Scene&, const Events&)>& watch) {
-  Scene scene{game, {.name = recording.scene, .checkpoint = recording.checkpoint}};
-  std::string_view calls = recording.calls;
+  Rerun rerun{recording, game};
+  const Scene& scene = rerun.scene();
   Replay result;
 
   for (const std::uint64_t expected : recording.steps) {
-    const Events* events = scene.play(calls);
-    if (events == nullptr) throw std::invalid_argument("its calls end before its steps do");
-    if (watch) watch(scene, *events);
+    const Events& events = rerun.step();
+    if (watch) watch(scene, events);
 
-    const std::uint64_t step = digest(scene.world(), *events);
+    const std::uint64_t step = digest(scene.world(), events);
     result.hash = fold(result.hash, step);
     ++result.ticks;
     if (step == expected) continue;

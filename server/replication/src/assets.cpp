@@ -53,6 +53,9 @@ Assets::Assets(const Game& game) {
     return asset;
   };
   const wire::Asset catalog = keep(encode(game));
+  catalog_ = catalog.hash();
+  proto::append_bytes(catalog_field_, wire::ServerFrame::kCatalogFieldNumber, assets_.at(catalog_));
+
   const wire::Asset animations = keep(anim::encode(game.animations->index));
 
   std::map<const GridMap*, wire::Asset> maps;
@@ -72,8 +75,20 @@ Assets::Assets(const Game& game) {
 }
 
 const std::string* Assets::find(std::uint64_t hash) const {
-  const auto found = assets_.find(hash);
-  return found == assets_.end() ? nullptr : &found->second;
+  if (const auto found = assets_.find(hash); found != assets_.end()) return &found->second;
+
+  const auto found = earlier_.find(hash);
+  return found == earlier_.end() ? nullptr : &found->second.bytes;
+}
+
+void Assets::succeed(Assets& next, Time now) {
+  if (next.catalog_ != catalog_) earlier_[catalog_] = {assets_.at(catalog_), now};
+  std::swap(*this, next);
+  earlier_.swap(next.earlier_);
+}
+
+void Assets::forget_before(Time time) {
+  std::erase_if(earlier_, [&](const auto& entry) { return entry.second.replaced < time; });
 }
 
 }  // namespace fray

@@ -2,16 +2,19 @@
 
 namespace fray {
 
-Confidences::Confidences(const Scene& scene, const Describer& describer) : scene_(scene), describer_(describer) {
-  const auto& rows = scene.rules().properties;
-  for (std::size_t row = 0; row < rows.size(); ++row) {
-    const auto id = static_cast<PropertyId>(row);
+Confidences::Confidences(const Scene& scene, const Describer& describer) : scene_(scene), describer_(describer) {}
+
+/// A reload may add rows, but never changes who sees one.
+void Confidences::list_new_rows() {
+  for (const auto& rows = scene_.rules().properties; listed_ < rows.size(); ++listed_) {
+    const auto id = static_cast<PropertyId>(listed_);
     if (rows[id].visible == Audience::owner || rows[id].visible == Audience::party) for_owner_.push_back(id);
     if (rows[id].visible == Audience::party) for_party_.push_back(id);
   }
 }
 
 void Confidences::post(const Events& events) {
+  list_new_rows();
   if (for_owner_.empty()) return;
 
   scratch_.clear();

@@ -29,6 +29,7 @@ class Confidences {
   void write(EntityId player, Confided& told, std::string& frame);
 
  private:
+  void list_new_rows();
   void write_party(EntityId player, Confided& told, std::string& frame);
   /// Those that have changed after the tick `after`, or for 0 all that hold something.
   void tell(EntityId entity, const std::vector<PropertyId>& properties, Tick after, std::string& frame);
@@ -39,6 +40,8 @@ class Confidences {
   /// The first includes the second.
   std::vector<PropertyId> for_owner_;
   std::vector<PropertyId> for_party_;
+  /// How many rows those two have been chosen from.
+  std::size_t listed_ = 0;
   /// By index: when each last changed. What an earlier entity left there is older than any slot of the present one.
   std::vector<std::map<PropertyId, Tick>> changed_;
   proto::Scratch scratch_;

@@ -11,7 +11,7 @@ namespace {
 // The rules' enumerations go on the wire by number.
 static_assert(static_cast<int>(MotionState::dead) == wire::Motion::DEAD);
 static_assert(static_cast<int>(ActionState::fear) == wire::Action::FEAR);
-static_assert(static_cast<int>(Refusal::witnessed) == wire::REFUSAL_WITNESSED);
+static_assert(static_cast<int>(Refusal::disabled) == wire::REFUSAL_DISABLED);
 static_assert(static_cast<int>(Strike::Kind::jump) == wire::Strike::JUMP);
 static_assert(static_cast<int>(Stance::hostile) == wire::Diplomacy::HOSTILE);
 
@@ -156,9 +156,9 @@ void Describer::whole_state(EntityId entity, wire::Update& out) const {
   if (out.phase() == 1) out.clear_phase();
   if (out.level() == 1) out.clear_level();
 
-  for (std::size_t row = 0; row < rules_.properties.size(); ++row) {
+  for (std::size_t row = 0; row < scene_.rules().properties.size(); ++row) {
     const auto id = static_cast<PropertyId>(row);
-    if (rules_.properties[id].visible == Audience::all && !world_.property(entity, id).nothing())
+    if (scene_.rules().properties[id].visible == Audience::all && !world_.property(entity, id).nothing())
       property(entity, id, out);
   }
 }
@@ -249,7 +249,7 @@ void Describer::strike(const Strike& strike, EntityId previous, wire::Strike& ou
   if (strike.caster != strike.witness) out.set_caster(mention(strike.caster));
   out.set_target(mention(strike.target));
 
-  if (strike.shape != catalog_shape(strike, rules_)) {
+  if (strike.shape != catalog_shape(strike, scene_.rules())) {
     strike.shape ? write(*strike.shape, *out.mutable_shape()) : out.set_shapeless(true);
   }
 
@@ -326,7 +326,7 @@ void Describer::own_state(Change change, wire::Own& out) const {
     }
   }
   if (change.has(Change::kAttributes)) {
-    for (std::size_t index = 0; index < rules_.attributes.size(); ++index) {
+    for (std::size_t index = 0; index < scene_.rules().attributes.size(); ++index) {
       out.add_attributes(world_.attribute(entity, static_cast<AttributeId>(index)));
     }
   }

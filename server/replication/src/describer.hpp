@@ -15,7 +15,7 @@ class Describer {
       Change::kControl | Change::kPools | Change::kAttributes | Change::kCooldowns | Change::kBuild;
 
   explicit Describer(const Scene& scene)
-      : world_(scene.world()), rules_(scene.rules()), packer_(*scene.definition().terrain) {}
+      : scene_(scene), world_(scene.world()), packer_(*scene.definition().terrain) {}
 
   /// The pose that movement records carry. For an entity on a curve, which clients compute, it is the curve's end.
   proto::PackedPose pose(EntityId entity) const;
@@ -51,13 +51,13 @@ class Describer {
   void parts(EntityId vehicle, wire::Parts& out) const;
   void build(EntityId entity, wire::Build& out) const;
 
-  const Archetype& archetype(EntityId entity) const { return rules_.archetypes[world_.archetype(entity)]; }
+  const Archetype& archetype(EntityId entity) const { return scene_.rules().archetypes[world_.archetype(entity)]; }
   bool hidden(EntityId entity) const { return world_.exists(entity) && world_.hidden(entity); }
   /// The id, or nobody's if the entity is hidden.
   std::uint64_t mention(EntityId entity) const { return hidden(entity) ? 0 : entity.value; }
 
+  const Scene& scene_;
   const World& world_;
-  const Rules& rules_;
   PosePacker packer_;
 };
 

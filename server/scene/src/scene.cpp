@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <limits>
 #include <map>
@@ -67,18 +68,23 @@ Area anywhere(const GridTerrain& terrain) {
   return {parts.empty() ? min : std::ranges::max(parts, {}, &Part::samples).place, flat_distance(min, max)};
 }
 
+std::unique_ptr<lua::Runtime> load_scripts(const Game& game) {
+  return lua::load(game.scripts, *game.rules, game.script_budget);
+}
+
 }  // namespace
 
 struct Scene::State {
-  State(Game loaded, const Options& options)
-      : game(std::move(loaded)),
-        definition(game.scene(options.name)),
-        hooks(lua::load(game.scripts, *game.rules, game.script_budget)),
-        own_logic(game.logic ? game.logic(definition) : nullptr),
+  State(const Game& loaded, const Options& options)
+      : game(std::make_shared<const Game>(loaded)),
+        definition(game->scene(options.name)),
+        hooks(load_scripts(*game)),
+        own_logic(game->logic ? game->logic(definition) : nullptr),
         space(definition),
-        world({*game.rules, *definition.terrain, space, hooks.get(), definition.lag, options.seed,
-               definition.path_budget, own_logic ? own_logic.get() : hooks->logic(), definition.regions,
-               definition.witnesses}) {}
+        world({*game->rules, *definition.terrain, space, hooks.get(), definition.lag, options.seed,
+               definition.path_budget, logic_of(*hooks), definition.regions, definition.witnesses}) {}
+
+  Logic* logic_of(lua::Runtime& scripts) const { return own_logic ? own_logic.get() : scripts.logic(); }
 
   /// The players that several starts suit take them in turn.
   Area start_for(ArchetypeId archetype) {
@@ -93,7 +99,27 @@ struct Scene::State {
   void conclude_step(const Events& events) {
     space.note_priorities(world, events);
     space.update(world.now());
-    if (watcher) watcher(events);
+    if (stepped) stepped(events);
+  }
+
+  /// The part of a reload that may fail. It changes only `scripts`.
+  void bequeath(const Game& next, lua::Runtime& /*scripts*/) const {
+    if (next.follows.lock() != game->rules) {
+      throw ContentError{{{"game.toml", 0, "was loaded to follow other content than is running now: reload again"}}};
+    }
+  }
+
+  void exchange(std::shared_ptr<const Game>& next, std::unique_ptr<lua::Runtime>& scripts) {
+    world.reload(*next->rules, scripts.get(), logic_of(*scripts));
+    game.swap(next);
+    hooks.swap(scripts);
+
+    // All else in it is the same, and the world and the space refer to it.
+    const SceneDefinition& fresh = game->scene(definition.key);
+    definition.formerly = fresh.formerly;
+    definition.starts = fresh.starts;
+    definition.bots = fresh.bots;
+    if (reloaded) reloaded();
   }
 
   void resume(std::string_view bytes) {
@@ -104,16 +130,19 @@ struct Scene::State {
     space.interest().resume(views);
   }
 
-  Game game;
-  const SceneDefinition& definition;
+  std::shared_ptr<const Game> game;
+  SceneDefinition definition;
   std::unique_ptr<lua::Runtime> hooks;
   std::unique_ptr<Logic> own_logic;
   InterestSpace space;
   World world;
   std::optional<Area> whole_map;
   std::map<ArchetypeId, std::size_t> started;
-  std::function<void(const Events&)> watcher;
+  std::function<void(const Events&)> stepped;
+  std::function<void()> reloaded;
 };
+
+Scene::Reload::Reload(std::shared_ptr<const Game> game) : game_(std::move(game)), scripts_(load_scripts(*game_)) {}
 
 Scene::Scene(const Game& game, const Options& options) : state_(std::make_unique<State>(game, options)) {
   if (!options.checkpoint.empty()) {
@@ -142,7 +171,7 @@ Scene::Scene(const Game& game, const Options& options) : state_(std::make_unique
 Scene::~Scene() = default;
 
 EntityId Scene::spawn(std::string_view archetype, Vec3 at, double yaw) {
-  return world().spawn({.archetype = state_->game.archetype(archetype), .home = {.centre = at}, .yaw = yaw});
+  return world().spawn({.archetype = game()->archetype(archetype), .home = {.centre = at}, .yaw = yaw});
 }
 
 EntityId Scene::spawn_player(ArchetypeId archetype, std::optional<Pose> at) {
@@ -208,6 +237,17 @@ const Events& Scene::step(Time now, const std::function<void()>& before_views) {
   return events;
 }
 
+void Scene::reload(std::span<Scene* const> scenes, std::span<Reload> reloads) {
+  if (scenes.size() != reloads.size()) throw std::invalid_argument("each scene needs a Reload of its own");
+
+  for (std::size_t at = 0; at < scenes.size(); ++at) scenes[at]->state_->bequeath(*reloads[at].game_, *reloads[at].scripts_);
+  for (std::size_t at = 0; at < scenes.size(); ++at) scenes[at]->state_->exchange(reloads[at].game_, reloads[at].scripts_);
+}
+
+void Scene::reload(Reload& reload) {
+  Scene::reload(std::array{this}, {&reload, 1});
+}
+
 std::string Scene::checkpoint() const {
   std::string bytes;
   checkpoint::Writer{bytes}(world().checkpoint(), interest().checkpoint(), state_->space, state_->started);
@@ -220,8 +260,9 @@ const Events* Scene::play(std::string_view& tape) {
   return events;
 }
 
-void Scene::watch(std::function<void(const Events&)> watcher) {
-  state_->watcher = std::move(watcher);
+void Scene::watch(std::function<void(const Events&)> stepped, std::function<void()> reloaded) {
+  state_->stepped = std::move(stepped);
+  state_->reloaded = std::move(reloaded);
 }
 
 World& Scene::world() {
@@ -240,8 +281,16 @@ const SceneDefinition& Scene::definition() const {
   return state_->definition;
 }
 
+const std::shared_ptr<const Game>& Scene::game() const {
+  return state_->game;
+}
+
 const Rules& Scene::rules() const {
-  return *state_->game.rules;
+  return *game()->rules;
+}
+
+lua::Runtime& Scene::scripts() {
+  return *state_->hooks;
 }
 
 }  // namespace fray

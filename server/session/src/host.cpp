@@ -5,6 +5,14 @@
 #include "sessions.hpp"
 
 namespace fray {
+namespace {
+
+/// Longer than a login may take, so the catalog that its Welcome named can be fetched to the end.
+constexpr Millis kCatalogMemory{600'000};
+/// It goes to every client in one frame, and half of a client's queue is left for play.
+constexpr std::size_t kLargestLiveCatalog = std::size_t{512} * 1024;
+
+}  // namespace
 
 struct Host::State {
   State(Game loaded, Handler& handler, const Settings& settings)
@@ -27,10 +35,15 @@ struct Host::State {
   Services services;
 };
 
+Host::Reload::Reload(const Game& running, Game loaded) : game_(successor(running, std::move(loaded))), assets_(game_) {
+  const auto shared = std::make_shared<const Game>(game_);
+  while (scenes_.size() < game_.scenes.size()) scenes_.emplace_back(shared);
+}
+
 Host::Host(const Game& game, Handler& handler, const Settings& settings, Date date)
     : state_(std::make_unique<State>(game, handler, settings)) {
   for (std::size_t number = 0; number < game.scenes.size(); ++number) {
-    state_->rooms.emplace_back(game, number, handler, settings, date);
+    state_->rooms.emplace_back(game, state_->assets, number, handler, settings, date);
   }
 }
 
@@ -70,6 +83,7 @@ void Host::step(Time now, Date date) {
   }
   state_->sessions.step(now);
   state_->services.step();
+  state_->assets.forget_before(now - kCatalogMemory);
 }
 
 Time Host::next_step() const {
@@ -83,6 +97,44 @@ void Host::shut_down(Time now, Date date) {
     // This one brings out the calls that the logic made as they left.
     state_->step(room, now, date);
   }
+}
+
+void Host::reload(Reload& reload) {
+  State& s = *state_;
+  const bool news = reload.assets_.catalog_hash() != s.assets.catalog_hash();
+  if (news && reload.assets_.catalog_field().size() > kLargestLiveCatalog) {
+    throw ContentError{{{"game.toml", 0,
+                         "what clients know of the game has changed, and passes the 512 KiB that they can be sent in "
+                         "play: restart the shard"}}};
+  }
+
+  std::vector<Scene*> scenes;
+  for (Room& room : s.rooms) scenes.push_back(&room.scene());
+  Scene::reload(scenes, reload.scenes_);
+
+  std::swap(s.game, reload.game_);
+  s.assets.succeed(reload.assets_, next_step());
+  for (Room& room : s.rooms) {
+    if (news) room.announce_catalog();
+  }
+}
+
+void Host::set_skill_enabled(std::string_view key, bool enabled) {
+  const SkillId skill = game().skill(key);
+  for (Room& room : state_->rooms) room.scene().world().set_skill_enabled(skill, enabled);
+}
+
+std::vector<std::string> Host::disabled_skills() const {
+  const auto& skills = game().rules->skills;
+  std::vector<std::string> keys;
+  for (const SkillId skill : scene(0).world().disabled_skills()) {
+    if (skills.live(skill)) keys.push_back(skills[skill].key);
+  }
+  return keys;
+}
+
+const Game& Host::game() const {
+  return state_->game;
 }
 
 std::size_t Host::scene_count() const {

@@ -9,8 +9,8 @@
 
 namespace fray {
 
-Room::Room(const Game& game, std::size_t number, Host::Handler& handler, const Host::Settings& settings, Date date)
-    : number_(number),
+Room::Room(const Game& game, const Assets& assets, std::size_t number, Host::Handler& handler, const Host::Settings& settings, Date date)
+    : assets_(assets), number_(number),
       handler_(handler),
       settings_(settings),
       scene_(game, {.name = game.scenes[number].key, .seed = settings.seed + number}),
@@ -39,6 +39,7 @@ void Room::attach(EntityId player, PeerId peer) {
     found->tether.renew();
     found->peer = peer;
     found->unwelcomed = true;
+    found->outdated = found->ever_outdated = assets_.remembers();
   }
 }
 
@@ -49,6 +50,8 @@ bool Room::resume(EntityId player, PeerId peer, const wire::Resume& resume) {
   if (found.peer) found.halting = true;
   found.peer = peer;
   found.unwelcomed = true;
+  // The frame that brought it may have been lost with the connection.
+  found.outdated = found.ever_outdated;
   return true;
 }
 
@@ -84,6 +87,10 @@ void Room::release(EntityId player) {
 
 void Room::release_all() {
   for (const auto& [character, player] : named_) release(player);
+}
+
+void Room::announce_catalog() {
+  for (Player& player : players_) player.outdated = player.ever_outdated = true;
 }
 
 // ---- Steps ----
@@ -122,11 +129,14 @@ void Room::prepare(Player& player) {
 
 void Room::send(Player& player, std::string_view frame) {
   if (!player.peer || (player.unwelcomed && player.halting)) return;
-  if (!std::exchange(player.unwelcomed, false)) return handler_.send(*player.peer, frame);
+  if (!player.unwelcomed && !player.outdated) return handler_.send(*player.peer, frame);
 
-  std::string first{frame};
-  proto::append_message(first, wire::ServerFrame::kSessionFieldNumber, player.tether.describe(settings_.grace));
-  handler_.send(*player.peer, first);
+  std::string whole{frame};
+  if (std::exchange(player.outdated, false)) whole += assets_.catalog_field();
+  if (std::exchange(player.unwelcomed, false)) {
+    proto::append_message(whole, wire::ServerFrame::kSessionFieldNumber, player.tether.describe(settings_.grace));
+  }
+  handler_.send(*player.peer, whole);
 }
 
 void Room::finish_step() {

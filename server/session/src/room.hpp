@@ -18,7 +18,7 @@ namespace fray {
 
 class Room {
  public:
-  Room(const Game& game, std::size_t number, Host::Handler& handler, const Host::Settings& settings, Date date);
+  Room(const Game& game, const Assets& assets, std::size_t number, Host::Handler& handler, const Host::Settings& settings, Date date);
 
   /// The player has no connection until it is attached.
   Scene::Joined admit(Character character, ArchetypeId archetype, Value pass);
@@ -37,6 +37,8 @@ class Room {
   /// The player gets no more frames. It leaves after the next step, which carries out its last commands.
   void release(EntityId player);
   void release_all();
+  /// Has each player's next frame bring the catalog.
+  void announce_catalog();
   /// Returns the store's number for the save; 0 if there is no store. One save serves a whole step.
   std::uint64_t save(EntityId player);
   /// The player as it is now, for the caller to save. It must be one whose entity exists.
@@ -71,6 +73,9 @@ class Room {
     bool halting = false;
     /// Its peer has had no frame yet.
     bool unwelcomed = false;
+    /// Its client may have an earlier catalog: now, and at some time since it logged in.
+    bool outdated = false;
+    bool ever_outdated = false;
     /// Of a save since the latest step.
     std::optional<std::uint64_t> save;
     std::unique_ptr<Character> character;
@@ -84,6 +89,7 @@ class Room {
   void remove(Player& player);
   std::uint64_t store(Player& player, const Scene::Likeness& likeness);
 
+  const Assets& assets_;
   std::size_t number_;
   Host::Handler& handler_;
   Host::Settings settings_;

@@ -53,7 +53,7 @@ class Reader {
     } else if constexpr (Bits<T>) {
       value.reset();
       for (std::uint64_t left = count(); left > 0; --left) value.set(below(value.size()));
-    } else if constexpr (std::ranges::range<T> && !Tuple<T>) {
+    } else if constexpr (Items<T>) {
       items(value);
     } else {
       visit_fields(value, *this);

@@ -53,7 +53,7 @@ class Writer {
       if (!place(value)) throw std::logic_error("a checkpoint met a pointer to what is no landmark");
     } else if constexpr (Bits<T>) {
       bits(value);
-    } else if constexpr (std::ranges::range<T> && !Tuple<T>) {
+    } else if constexpr (Items<T>) {
       items(value);
     } else {
       // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): one visit_state() serves for writing and for reading.

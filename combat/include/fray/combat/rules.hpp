@@ -47,9 +47,10 @@ struct Rules {
   Table<MessageId, MessageKind> messages;
   /// By ClipId.
   std::vector<Clip> clips;
-  /// The names, by number. They begin with the built-in tags, and with faction 0.
+  /// The names, by number. They begin with the built-in tags, and with faction and party 0.
   std::vector<std::string> tags = built_in_tags();
   std::vector<std::string> factions = std::vector<std::string>(1);
+  std::vector<std::string> parties = std::vector<std::string>(1);
 
   /// For amounts of no school.
   DamageRules damage;

@@ -29,7 +29,7 @@ struct EntityId {
   friend constexpr auto operator<=>(EntityId, EntityId) = default;
 };
 
-// Positions of rows in the loaded content. Only a row's key lasts from one load to the next.
+// Positions of rows in the loaded content. They last through a live reload, but only a key lasts a restart.
 enum class ArchetypeId : std::uint32_t {};
 enum class AttributeId : std::uint32_t {};
 enum class ClipId : std::uint32_t {};

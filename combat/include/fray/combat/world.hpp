@@ -255,6 +255,14 @@ class World {
   /// Sets one of the host's own attribute sources, such as an item with rolled numbers. With no modifiers, removes it.
   void set_modifiers(EntityId entity, std::uint32_t source, std::span<const Modifier> modifiers);
 
+  /// While it is off, every new cast of it is refused, without blame. Throws std::invalid_argument if there is none.
+  void set_skill_enabled(SkillId skill, bool enabled);
+  const std::set<SkillId>& disabled_skills() const;
+
+  /// Takes these in place of its Definition's, and afterwards needs nothing of the old ones. The rules must be those of
+  /// a successor() of its game. It is not taped.
+  void reload(const Rules& rules, Hooks* hooks, Logic* logic);
+
   Snapshot snapshot(EntityId entity) const;
   /// For an entity just spawned.
   void restore(EntityId entity, const Snapshot& snapshot);

@@ -69,7 +69,9 @@ void read_stances(const Field& field, const Names<std::uint32_t>& factions, Dipl
 }  // namespace
 
 void read_sides(const std::vector<Declared>& archetypes, Loading& loading) {
-  number_by_name(gather(archetypes, loading.parties), &Archetype::party, loading.rules);
+  const Members parties = gather(archetypes, loading.parties);
+  number_by_name(parties, &Archetype::party, loading.rules);
+  for (const auto& [name, ids] : parties) loading.rules.parties.push_back(name);
 
   // One that is only listed can still be joined at run time.
   Members members = gather(archetypes, loading.factions);

@@ -119,6 +119,7 @@ class Client {
   // ---- The world. These and the commands throw std::logic_error until the client has been playing. ----
 
   const SceneInfo& scene() const;
+  /// After a reload, a receive() replaces it and the scene's catalog. A row that was removed keeps only its key.
   const Rules& rules() const { return scene().catalog->rules; }
   /// An action of `scene().animations`. Unless the cache has it, this asks the shard: call again until it has come.
   /// After a failure, a call a second or more later asks again.

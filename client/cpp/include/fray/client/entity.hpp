@@ -89,6 +89,8 @@ struct Events {
   std::vector<Crossing> crossings;
   /// Why, for each time that the shard refused a move and put the client back.
   std::vector<Refusal> corrections;
+  /// The shard has reloaded its content, and Client::rules() has changed. Every id still names the same row.
+  bool reloaded = false;
 };
 
 /// Totals of what has been received since joining.

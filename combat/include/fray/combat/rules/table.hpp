@@ -19,9 +19,19 @@ class Table {
   Id add(Row row) {
     const auto id = static_cast<Id>(rows_.size());
     ids_[row.key] = id;
-    for (const auto& key : row.formerly) ids_.emplace(key, id);
+    retired_.push_back(false);
+    for (const auto& key : row.formerly) {
+      if (Id& named = ids_.emplace(key, id).first->second; retired(named)) named = id;
+    }
     rows_.push_back(std::move(row));
     return id;
+  }
+
+  /// Holds the place of a row that a reload has removed. Its key still finds it, unless another row has that name.
+  void add_retired(Row row) {
+    ids_.emplace(row.key, static_cast<Id>(rows_.size()));
+    retired_.push_back(true);
+    rows_.push_back(std::move(row));
   }
 
   std::optional<Id> find(std::string_view key) const {
@@ -30,14 +40,19 @@ class Table {
   }
 
   bool contains(Id id) const { return static_cast<std::size_t>(id) < rows_.size(); }
+  bool retired(Id id) const { return retired_[static_cast<std::size_t>(id)]; }
+  bool live(Id id) const { return contains(id) && !retired(id); }
   const Row& operator[](Id id) const { return rows_[static_cast<std::size_t>(id)]; }
   Row& operator[](Id id) { return rows_[static_cast<std::size_t>(id)]; }
   std::size_t size() const { return rows_.size(); }
   auto begin() const { return rows_.begin(); }
   auto end() const { return rows_.end(); }
 
+  void visit_state(auto& visit) { visit(rows_, retired_, ids_); }
+
  private:
   std::vector<Row> rows_;
+  std::vector<bool> retired_;
   std::map<std::string, Id, std::less<>> ids_;
 };
 

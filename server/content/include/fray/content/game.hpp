@@ -111,6 +111,9 @@ struct Game {
   std::function<std::unique_ptr<Logic>(const SceneDefinition&)> logic;
   /// By the name of the table, such as "skills".
   std::map<std::string, Origin> origins;
+  /// For a successor(): how many reloads have led to it, and the rules of the game that it follows.
+  std::uint32_t edition = 0;
+  std::weak_ptr<const Rules> follows;
 
   /// Each finds a row by its key, or throws std::invalid_argument suggesting the nearest.
   ArchetypeId archetype(std::string_view key) const;
@@ -144,5 +147,9 @@ class ContentError : public std::runtime_error {
 
 /// Throws ContentError with everything that is wrong.
 Game load_game(const std::filesystem::path& folder);
+
+/// Fits a game just loaded to take over from a running one: each row keeps its id, and one that is gone is retired.
+/// Throws ContentError with all that cannot change without a restart. docs/reload.md lists those.
+Game successor(const Game& running, Game next);
 
 }  // namespace fray

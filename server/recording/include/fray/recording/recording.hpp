@@ -10,6 +10,7 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -20,11 +21,19 @@
 namespace fray::recording {
 
 struct Recording {
+  /// The tables and scripts from a point in the calls on.
+  struct Edition {
+    std::uint64_t from = 0;
+    std::string content;
+  };
+
   std::string build;
   std::filesystem::path folder;
   std::string scene;
   /// A hash of each part of the game that the scene depends on, by the part's name.
   std::map<std::string, std::uint64_t> content;
+  /// Empty unless the scene has had a reload. The first is then from 0, and `content` leaves out all that they hold.
+  std::vector<Edition> editions;
 
   std::string checkpoint;
   std::string calls;
@@ -48,7 +57,7 @@ class Recorder {
     std::size_t max_bytes = std::size_t{512} * 1024 * 1024;
   };
 
-  /// The game and the scene must outlive it, and a scene has one at a time.
+  /// `game` is what the scene began with. The scene must outlive it, and has one at a time.
   Recorder(const Game& game, Scene& scene, const Settings& settings);
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;
@@ -65,9 +74,12 @@ class Recorder {
     std::string checkpoint;
     std::string calls;
     std::vector<std::uint64_t> steps;
+    /// What it began with, and each reload, with the size that `calls` then had.
+    std::vector<std::pair<std::size_t, std::shared_ptr<const Game>>> games;
   };
 
   void stepped(const Events& events);
+  void reloaded();
   void begin_reel();
 
   Scene& scene_;

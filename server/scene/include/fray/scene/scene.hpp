@@ -8,6 +8,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -58,6 +59,19 @@ class Scene {
     std::optional<Ride> ride;
   };
 
+  /// New content for one scene. Making and destroying it are the slow parts of a reload, and any thread may do them.
+  class Reload {
+   public:
+    /// `game` is a successor() of the scene's.
+    explicit Reload(std::shared_ptr<const Game> game);
+
+   private:
+    friend Scene;
+
+    std::shared_ptr<const Game> game_;
+    std::unique_ptr<lua::Runtime> scripts_;
+  };
+
   /// Begins with the scene's own spawns, and needs nothing of `game` afterwards.
   /// Throws std::invalid_argument if there is no such scene.
   Scene(const Game& game, const Options& options);
@@ -88,19 +102,28 @@ class Scene {
   /// Advances to `now`, however far that is. `before_views` is for a caller that times the rules and the views apart.
   const Events& step(Time now, const std::function<void()>& before_views = {});
 
+  /// Between two steps, gives each scene the content of its Reload, which is left holding the old. Throws ContentError,
+  /// and changes no scene, if the content follows another game or some GameState cannot be carried over.
+  static void reload(std::span<Scene* const> scenes, std::span<Reload> reloads);
+  void reload(Reload& reload);
+
   /// All of its state, for the same game and build. Whatever a Logic in C++ keeps for itself is not in it.
   std::string checkpoint() const;
   /// As World::play().
   const Events* play(std::string_view& tape);
-  /// Has the one watcher called at the end of each step.
-  void watch(std::function<void(const Events&)> watcher);
+  /// Has the one watcher called at the end of each step, and of each reload.
+  void watch(std::function<void(const Events&)> stepped, std::function<void()> reloaded = {});
 
   World& world();
   const World& world() const;
   /// An entity's id there is its EntityId::index().
   const aoi::Interest& interest() const;
   const SceneDefinition& definition() const;
+
+  /// A reload replaces these three.
+  const std::shared_ptr<const Game>& game() const;
   const Rules& rules() const;
+  lua::Runtime& scripts();
 
  private:
   struct State;

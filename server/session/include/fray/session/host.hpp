@@ -11,7 +11,9 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include <fray/replication/assets.hpp>
 #include <fray/scene/scene.hpp>
@@ -63,6 +65,21 @@ class Host {
     std::optional<Millis> silence;
   };
 
+  /// New content for every scene. Making and destroying it are the slow parts of a reload, and any thread may do them.
+  class Reload {
+   public:
+    /// `running` is the Host's game, or a copy, and `loaded` is from load_game(). Throws ContentError with all that
+    /// cannot change without a restart.
+    Reload(const Game& running, Game loaded);
+
+   private:
+    friend Host;
+
+    Game game_;
+    Assets assets_;
+    std::vector<Scene::Reload> scenes_;
+  };
+
   /// `date` is that of `Time{}`, when the scenes begin.
   Host(const Game& game, Handler& handler, const Settings& settings, Date date);
   Host(const Host&) = delete;
@@ -90,6 +107,15 @@ class Host {
   /// Ends every session, and gives the store every character. A step() after the store's flush gives the last receipts.
   void shut_down(Time now, Date date);
 
+  /// Between two steps, gives every scene the new content, and leaves the old in `reload`. Throws ContentError, as
+  /// Scene::reload() does, and then nothing has changed. Ids last, but references to rules and scripts do not.
+  void reload(Reload& reload);
+  /// In every scene, until it is switched again or the Host ends. Throws std::invalid_argument if there is no such skill.
+  void set_skill_enabled(std::string_view key, bool enabled);
+  /// Their keys.
+  std::vector<std::string> disabled_skills() const;
+
+  const Game& game() const;
   std::size_t scene_count() const;
   Scene& scene(std::size_t scene);
   const Scene& scene(std::size_t scene) const;

@@ -1,0 +1,1 @@
+fray_test(reload fray::client fray::proto fray::recording fray::session fray::sim)
