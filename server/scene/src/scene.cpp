@@ -99,18 +99,29 @@ struct Scene::State {
   void conclude_step(const Events& events) {
     space.note_priorities(world, events);
     space.update(world.now());
+    hooks->tick(world.now());
     if (stepped) stepped(events);
   }
 
   /// The part of a reload that may fail. It changes only `scripts`.
-  void bequeath(const Game& next, lua::Runtime& /*scripts*/) const {
+  void bequeath(const Game& next, lua::Runtime& scripts) const {
     if (next.follows.lock() != game->rules) {
       throw ContentError{{{"game.toml", 0, "was loaded to follow other content than is running now: reload again"}}};
+    }
+
+    try {
+      const lua::SavedState state = hooks->save_state();
+      if (!state.fault.empty()) throw std::runtime_error(state.fault);
+      scripts.inherit_state(state.bytes);
+    } catch (const std::runtime_error& error) {
+      throw ContentError{
+          {{"scripts", 0, "the state of scene \"" + definition.key + "\" cannot move: " + error.what()}}};
     }
   }
 
   void exchange(std::shared_ptr<const Game>& next, std::unique_ptr<lua::Runtime>& scripts) {
     world.reload(*next->rules, scripts.get(), logic_of(*scripts));
+    scripts->set_profiling(hooks->profiling());
     game.swap(next);
     hooks.swap(scripts);
 
@@ -125,7 +136,13 @@ struct Scene::State {
   void resume(std::string_view bytes) {
     std::string rules;
     std::string views;
-    checkpoint::Reader{bytes}(rules, views, space, started);
+    std::string game_state;
+    checkpoint::Reader{bytes}(rules, views, space, started, game_state);
+    try {
+      if (!game_state.empty()) hooks->restore_state(game_state);
+    } catch (const std::runtime_error& error) {
+      throw std::invalid_argument(error.what());
+    }
     world.resume(rules);
     space.interest().resume(views);
   }
@@ -240,8 +257,10 @@ const Events& Scene::step(Time now, const std::function<void()>& before_views) {
 void Scene::reload(std::span<Scene* const> scenes, std::span<Reload> reloads) {
   if (scenes.size() != reloads.size()) throw std::invalid_argument("each scene needs a Reload of its own");
 
-  for (std::size_t at = 0; at < scenes.size(); ++at) scenes[at]->state_->bequeath(*reloads[at].game_, *reloads[at].scripts_);
-  for (std::size_t at = 0; at < scenes.size(); ++at) scenes[at]->state_->exchange(reloads[at].game_, reloads[at].scripts_);
+  for (std::size_t at = 0; at < scenes.size(); ++at)
+    scenes[at]->state_->bequeath(*reloads[at].game_, *reloads[at].scripts_);
+  for (std::size_t at = 0; at < scenes.size(); ++at)
+    scenes[at]->state_->exchange(reloads[at].game_, reloads[at].scripts_);
 }
 
 void Scene::reload(Reload& reload) {
@@ -250,7 +269,8 @@ void Scene::reload(Reload& reload) {
 
 std::string Scene::checkpoint() const {
   std::string bytes;
-  checkpoint::Writer{bytes}(world().checkpoint(), interest().checkpoint(), state_->space, state_->started);
+  checkpoint::Writer{bytes}(world().checkpoint(), interest().checkpoint(), state_->space, state_->started,
+                            state_->hooks->save_state().bytes);
   return bytes;
 }
 
