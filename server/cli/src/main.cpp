@@ -140,6 +140,7 @@ void add_shard_options(CLI::App& command, ServeOptions& options) {
       .add_option("--record", options.record, "Keep the last minutes, and write them here on SIGUSR1 and at the end")
       ->type_name("DIR");
   command.add_option("--record-minutes", options.record_minutes, "How many")->check(between(0.01, 1440));
+  command.add_flag("--watch", options.watch, "Reload whenever a table or script is saved");
   add_address(command, "--admin", options.admin, "For the admin routes, the dashboard and metrics, in place of --http");
   command
       .add_option("--admin-token-file", options.admin_token_file,
