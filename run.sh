@@ -8,9 +8,9 @@ BUILD_PACKAGES=(
   libboost1.81-dev libboost-json1.81-dev libprotobuf-dev protobuf-compiler liblua5.4-dev librocksdb-dev libpq-dev
   libtomlplusplus-dev libpugixml-dev zlib1g-dev libzstd-dev libzip-dev
   librecast-dev libassimp-dev libtinygltf-dev libglm-dev libpng-dev
-  libcli11-dev libspdlog-dev libfmt-dev prometheus-cpp-dev libcurl4-openssl-dev
+  libcli11-dev libspdlog-dev libfmt-dev prometheus-cpp-dev libcurl4-openssl-dev libssl-dev
 )
-TEST_PACKAGES=(libgtest-dev libgmock-dev postgresql)
+TEST_PACKAGES=(libgtest-dev libgmock-dev openssl postgresql)
 # A Node or a Chromium that did not come from Debian will do as well.
 command -v npm >/dev/null || BUILD_PACKAGES+=(nodejs npm)
 command -v chromium >/dev/null || TEST_PACKAGES+=(chromium)

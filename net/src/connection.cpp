@@ -17,6 +17,9 @@ constexpr std::size_t kGreatestShare = std::size_t{4} * 1024 * 1024;
 /// Discarding is cheap, and a peer stuck in a long write reads its last frame only once that write is over.
 constexpr int kDiscardsPerPoll = 16;
 
+/// A handshake costs as much as hundreds of frames. Those that would pass this wait for a later poll.
+constexpr std::chrono::milliseconds kHandshakesPerPoll{5};
+
 constexpr std::string_view kClosedHere = "closed by this side";
 
 }  // namespace
@@ -50,8 +53,9 @@ auto Connection::then(Step step) {
 
 // Opening
 
-void Connection::accept(Socket socket, std::unique_ptr<Protocol> protocol) {
+void Connection::accept(Socket socket, std::optional<Census::Place> place, std::unique_ptr<Protocol> protocol) {
   socket_ = std::move(socket);
+  place_ = std::move(place);
   protocol_ = std::move(protocol);
   start();
 }
@@ -92,7 +96,9 @@ void Connection::start() {
   if (!error) socket_.set_option(asio::ip::tcp::no_delay(true), error);
   if (error) return end(error.message());
 
-  protocol_->start();
+  shaking_hands_ = cipher_.has_value();
+  if (!shaking_hands_) protocol_->start();
+  if (shaking_hands_ && handler_knows_) unseal({});
   if (phase_ == Phase::opening) set_deadline();
   take_turn();
 }
@@ -108,6 +114,11 @@ void Connection::open() {
 
   if (close_once_open_) close(kClosedHere);
   if (live()) tell_handler([&] { handler_.opened(id_); });
+  if (!live() || !place_ || place_->refusal.empty()) return;
+
+  note_reason(place_->refusal);
+  tell_handler([&] { handler_.turned_away(id_, reason_); });
+  close(reason_);
 }
 
 Address Connection::peer() const {
@@ -121,7 +132,7 @@ Address Connection::peer() const {
 void Connection::take_turn() {
   if (phase_ == Phase::ended || input_over_) return;
 
-  if (live() && protocol_->busy()) {
+  if (live() && !shaking_hands_ && protocol_->busy()) {
     asio::post(hub_.context, then([this] {
                  hub_.resting.push_back(shared_from_this());
                  feed({});
@@ -135,12 +146,13 @@ void Connection::take_turn() {
 
 void Connection::read() {
   hub_.resting.push_back(shared_from_this());
+  if (live() && shaking_hands_ && hub_.spent_on_handshakes >= kHandshakesPerPoll) return;
 
   Error error;
   const auto buffer = asio::buffer(hub_.input.get(), hub_.input_size);
   if (live()) {
     const auto size = socket_.read_some(buffer, error);
-    if (!error) return feed({hub_.input.get(), size});
+    if (!error) return cipher_ ? unseal({hub_.input.get(), size}) : feed({hub_.input.get(), size});
   } else {
     for (int reads = 0; reads < kDiscardsPerPoll && !error; ++reads) socket_.read_some(buffer, error);
   }
@@ -152,6 +164,27 @@ void Connection::read() {
   input_over_ = true;
   close(kPeerClosed);
   continue_closing();
+}
+
+void Connection::unseal(std::string_view bytes) {
+  const auto began = shaking_hands_ ? Clock::now() : Clock::time_point{};
+  std::string failure;
+  hub_.plain.clear();
+  try {
+    cipher_->open(bytes, hub_.plain);
+  } catch (const CipherError& error) {
+    failure = error.what();
+  }
+  if (shaking_hands_) hub_.spent_on_handshakes += Clock::now() - began;
+
+  write_sealed();
+  if (!failure.empty()) return end(failure);
+  if (!cipher_->ready()) return;
+
+  // A handler may connect, but that reads nothing until a later step of the context.
+  if (std::exchange(shaking_hands_, false)) protocol_->start();
+  if (live() && !hub_.plain.empty()) feed(hub_.plain);
+  if (cipher_->peer_finished() && !protocol_->busy()) close(kPeerClosed);
 }
 
 void Connection::feed(std::string_view bytes) {
@@ -186,8 +219,20 @@ void Connection::send(std::string_view frame) {
 }
 
 void Connection::flush() {
-  if (live() && !hub_.staged.empty()) write(hub_.staged);
+  try {
+    if (live() && !hub_.staged.empty()) cipher_ ? cipher_->seal(hub_.staged) : write(hub_.staged);
+    write_sealed();
+  } catch (const CipherError& error) {
+    end(error.what());
+  }
   hub_.staged.clear();
+}
+
+void Connection::write_sealed() {
+  if (!cipher_ || !live()) return;
+
+  cipher_->take_output(hub_.sealed);
+  if (!hub_.sealed.empty()) write(hub_.sealed);
 }
 
 void Connection::write(std::string_view bytes) {
@@ -251,8 +296,10 @@ void Connection::close(std::string_view reason) {
   if (!live()) return;
 
   note_reason(reason);
-  protocol_->say_goodbye();
+  if (!shaking_hands_) protocol_->say_goodbye();
   flush();
+  if (cipher_ && live()) cipher_->finish();
+  write_sealed();
   if (!live()) return;
 
   phase_ = Phase::closing;
@@ -286,6 +333,7 @@ void Connection::end(std::string_view reason) {
   note_reason(reason);
   phase_ = Phase::ended;
   hub_.ended.push_back(id_);
+  if (place_) hub_.census.leave(*place_);
 
   // Otherwise the kernel goes on holding megabytes for a peer that does not read.
   Error ignored;

@@ -16,6 +16,8 @@
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
 
+#include "census.hpp"
+#include "cipher.hpp"
 #include "protocol.hpp"
 
 namespace fray::net {
@@ -35,6 +37,7 @@ struct Hub {
   explicit Hub(const Limits& chosen);
 
   Limits limits;
+  Census census{limits};
   std::pmr::unsynchronized_pool_resource pool;
   /// Sockets take no locks. The scheduler keeps its own, as Asio looks up host names on a private thread.
   asio::io_context context{BOOST_ASIO_CONCURRENCY_HINT_UNSAFE_IO};
@@ -43,6 +46,10 @@ struct Hub {
   std::size_t input_size;
   std::unique_ptr<char[]> input;
   std::string staged;
+  /// Either side of a Cipher.
+  std::string plain;
+  std::string sealed;
+  Clock::duration spent_on_handshakes{};
 
   /// Connections that have had their read in this poll.
   std::vector<std::shared_ptr<Connection>> resting;
@@ -55,7 +62,9 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
  public:
   Connection(Hub& hub, ConnectionId id, Handler& handler);
 
-  void accept(Socket socket, std::unique_ptr<Protocol> protocol);
+  /// Before accept() or connect(). `host` is as for a Cipher.
+  void secure(const Tls& tls, const std::string& host) { cipher_.emplace(tls, host); }
+  void accept(Socket socket, std::optional<Census::Place> place, std::unique_ptr<Protocol> protocol);
   void connect(const Address& address, std::unique_ptr<Protocol> protocol);
 
   void send(std::string_view frame);
@@ -69,6 +78,7 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
 
   const Limits& limits() const override { return hub_.limits; }
   Address peer() const override;
+  bool unwelcome() const override { return place_ && !place_->refusal.empty(); }
   asio::io_context& context() override { return hub_.context; }
   std::pmr::memory_resource& pool() override { return hub_.pool; }
 
@@ -92,8 +102,10 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
   void start();
 
   void read();
+  void unseal(std::string_view bytes);
   void feed(std::string_view bytes);
 
+  void write_sealed();
   void write(std::string_view bytes);
   std::size_t write_some(std::string_view bytes);
   void write_when_ready();
@@ -114,12 +126,15 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
   ConnectionId id_;
   Handler& handler_;
   Socket socket_;
+  std::optional<Census::Place> place_;
+  std::optional<Cipher> cipher_;
   std::unique_ptr<Protocol> protocol_;
   std::unique_ptr<Protocol> next_protocol_;
 
   Phase phase_ = Phase::opening;
   /// False for a peer that has only spoken HTTP.
   bool handler_knows_ = false;
+  bool shaking_hands_ = false;
   bool close_once_open_ = false;
   bool input_over_ = false;
   std::optional<Clock::time_point> deadline_;

@@ -80,7 +80,7 @@ class HttpServer final : public Protocol {
   bool serve(HeadParser& parser) {
     const Request& request = parser.get();
     const bool post = request.method() == http::verb::post;
-    manner_ = {.head = request.method() == http::verb::head, .keep_alive = request.keep_alive()};
+    manner_ = {.head = request.method() == http::verb::head, .keep_alive = request.keep_alive() && !link_.unwelcome()};
     if (!manner_.head && !post && request.method() != http::verb::get) {
       respond({.status = 405, .body = "only GET, HEAD and POST are answered\n", .allow = "GET, HEAD, POST"}, {});
       return false;

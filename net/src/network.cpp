@@ -15,7 +15,7 @@ using Acceptor = asio::basic_socket_acceptor<asio::ip::tcp, Executor>;
 
 /// The kernel lowers this to net.core.somaxconn.
 constexpr int kBacklog = 65535;
-constexpr int kAcceptsPerPoll = 4096;
+constexpr int kAcceptsPerPoll = 128;
 
 /// For a listener whose peers only ever speak HTTP.
 class Deaf final : public Handler {
@@ -30,6 +30,7 @@ struct Listener {
   Handler& handler;
   /// None on a listener for plain TCP.
   std::optional<HttpRoutes> routes;
+  std::optional<Tls> tls;
 };
 
 Acceptor bind_acceptor(Hub& hub, const Address& address) {
@@ -55,8 +56,9 @@ Acceptor bind_acceptor(Hub& hub, const Address& address) {
 struct Network::State {
   explicit State(const Limits& limits) : hub(limits) {}
 
-  Address listen(const Address& address, Handler& handler, std::optional<HttpRoutes> routes) {
-    listeners.push_back({bind_acceptor(hub, address), handler, std::move(routes)});
+  Address listen(const Address& address, Handler& handler, std::optional<HttpRoutes> routes,
+                 const std::optional<Tls>& tls) {
+    listeners.push_back({bind_acceptor(hub, address), handler, std::move(routes), tls});
 
     const auto bound = listeners.back().acceptor.local_endpoint();
     return {.host = bound.address().to_string(), .port = bound.port()};
@@ -76,15 +78,21 @@ struct Network::State {
     for (int tries = 0; tries < kAcceptsPerPoll; ++tries) {
       Error error;
       Socket socket(hub.context.get_executor());
-      listener.acceptor.accept(socket, error);
+      asio::ip::tcp::endpoint peer;
+      listener.acceptor.accept(socket, peer, error);
       if (error == asio::error::connection_aborted) continue;
       // Nobody is waiting, or descriptors have run out. Then the rest stay in the backlog for a later poll.
       if (error) return;
 
+      const bool for_players = &listener.handler != &deaf;
+      auto place = for_players ? hub.census.enter(peer.address()) : std::nullopt;
+      if (for_players && !place) continue;
+
       auto& connection = add(listener.handler).second;
-      const bool upgrades = &listener.handler != &deaf;
-      connection.accept(std::move(socket), listener.routes ? make_http_server(connection, *listener.routes, upgrades)
-                                                           : make_tcp_frames(connection));
+      if (listener.tls) connection.secure(*listener.tls, "");
+      connection.accept(
+          std::move(socket), std::move(place),
+          listener.routes ? make_http_server(connection, *listener.routes, for_players) : make_tcp_frames(connection));
     }
   }
 
@@ -122,20 +130,23 @@ Network::Network(const Limits& limits) : state_(std::make_unique<State>(limits))
 
 Network::~Network() = default;
 
-Address Network::listen_tcp(const Address& address, Handler& handler) {
-  return state_->listen(address, handler, std::nullopt);
+Address Network::listen_tcp(const Address& address, Handler& handler, const std::optional<Tls>& tls) {
+  return state_->listen(address, handler, std::nullopt, tls);
 }
 
-Address Network::listen_http(const Address& address, HttpRoutes routes, Handler& handler) {
-  return state_->listen(address, handler, std::move(routes));
+Address Network::listen_http(const Address& address, HttpRoutes routes, Handler& handler,
+                             const std::optional<Tls>& tls) {
+  return state_->listen(address, handler, std::move(routes), tls);
 }
 
-Address Network::listen_http(const Address& address, HttpRoutes routes) {
-  return state_->listen(address, state_->deaf, std::move(routes));
+Address Network::listen_http(const Address& address, HttpRoutes routes, const std::optional<Tls>& tls) {
+  return state_->listen(address, state_->deaf, std::move(routes), tls);
 }
 
-ConnectionId Network::connect(const Address& address, Transport transport, Handler& handler) {
+ConnectionId Network::connect(const Address& address, Transport transport, Handler& handler,
+                              const std::optional<Tls>& tls) {
   const auto [id, connection] = state_->add(handler);
+  if (tls) connection.secure(*tls, address.host);
   connection.connect(address, transport == Transport::tcp ? make_tcp_frames(connection)
                                                           : make_websocket_client(connection, address.text()));
   return id;
@@ -158,6 +169,7 @@ void Network::poll() {
   // Deadlines are judged as of now but after reading, so a stall of our own is never held against a peer.
   const auto now = Clock::now();
 
+  state_->hub.spent_on_handshakes = {};
   state_->start_reads();
   for (auto& listener : state_->listeners) state_->accept_from(listener);
   state_->hub.context.poll();

@@ -1,7 +1,7 @@
 // The seam between a socket and what is spoken on it.
 //
-// A Protocol turns bytes into frames and back, and touches no socket. Queues, deadlines and closing are the Link's,
-// so they are the same for every protocol, and TLS would be one more step inside the Link.
+// A Protocol turns bytes into frames and back, and touches no socket. TLS, queues, deadlines and closing are the
+// Link's, so they are the same for every protocol.
 #pragma once
 
 #include <memory>
@@ -43,6 +43,8 @@ class Link {
   virtual const Limits& limits() const = 0;
   /// With no host, if the peer has gone.
   virtual Address peer() const = 0;
+  /// It is past a limit on connections, and is only to be answered once.
+  virtual bool unwelcome() const = 0;
   virtual boost::asio::io_context& context() = 0;
   /// For pending operations, so that a steady tick stays off the heap.
   virtual std::pmr::memory_resource& pool() = 0;

@@ -1,4 +1,5 @@
-// Moves frames over TCP and WebSocket, and answers HTTP. It knows nothing of what a frame holds.
+// Moves frames over TCP and WebSocket, and answers HTTP, each with or without TLS. It knows nothing of what a frame
+// holds.
 //
 // On TCP a frame is its length as a varint, then its bytes; on WebSocket it is one binary message. A Network has no
 // thread: everything happens inside its caller's calls, handlers run only inside poll(), and no call blocks. The
@@ -9,11 +10,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <map>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+
+#include <fray/net/tls.hpp>
 
 namespace fray::net {
 
@@ -41,7 +45,16 @@ struct Limits {
   /// For connecting, an HTTP request or a WebSocket handshake to finish, and for a closing connection to take its
   /// last frames. An open connection may be silent for ever: that is for its handler to judge.
   std::chrono::milliseconds patience{5000};
+
+  /// Of connections that were accepted, in all and from one address, or one /64 of IPv6.
+  std::size_t max_connections = std::numeric_limits<std::size_t>::max();
+  std::size_t max_per_address = std::numeric_limits<std::size_t>::max();
+  /// Whether `max_per_address` also holds for loopback, where a proxy or a load test would be.
+  bool count_loopback = false;
 };
+
+/// How many connections past the limits may be open at once, while they are told so. Any more are closed unanswered.
+inline constexpr std::size_t kMostRefused = 128;
 
 class Handler {
  public:
@@ -53,6 +66,8 @@ class Handler {
   /// The peer sent something that is no frame, or too long a one. The handler may send a last frame to say so;
   /// the connection then closes. (A peer that breaks WebSocket's own framing gets only WebSocket's close code.)
   virtual void violated(ConnectionId connection, std::string_view reason) = 0;
+  /// It has opened, but is past a limit on connections. Likewise, it closes after any last frame.
+  virtual void turned_away(ConnectionId connection, std::string_view reason) { violated(connection, reason); }
   /// Comes once for every connection that opened or was asked for with connect(), and is the last call about it.
   virtual void closed(ConnectionId connection, std::string_view reason) = 0;
 };
@@ -99,14 +114,15 @@ class Network {
   ~Network();
 
   /// Each returns the address bound, which has the port chosen for port 0, or throws std::runtime_error.
-  Address listen_tcp(const Address& address, Handler& handler);
+  Address listen_tcp(const Address& address, Handler& handler, const std::optional<Tls>& tls = {});
   /// Requests to upgrade on the path /ws become connections of `handler`.
-  Address listen_http(const Address& address, HttpRoutes routes, Handler& handler);
-  /// With no WebSocket: /ws is a path like any other.
-  Address listen_http(const Address& address, HttpRoutes routes);
+  Address listen_http(const Address& address, HttpRoutes routes, Handler& handler, const std::optional<Tls>& tls = {});
+  /// With no WebSocket: /ws is a path like any other. It is for operators, so its connections count against no limit.
+  Address listen_http(const Address& address, HttpRoutes routes, const std::optional<Tls>& tls = {});
 
   /// Ends in opened() or closed(). Frames sent before it opens wait for it.
-  ConnectionId connect(const Address& address, Transport transport, Handler& handler);
+  ConnectionId connect(const Address& address, Transport transport, Handler& handler,
+                       const std::optional<Tls>& tls = {});
 
   /// This is one system call, and copies into a queue only what the socket would not take.
   void send(ConnectionId connection, std::string_view frame);
@@ -117,8 +133,9 @@ class Network {
   void stop_listening();
 
   /// Does what is ready and returns. A peer that sends without pause cannot keep it from returning: a poll takes
-  /// at most twice `max_frame` from it (but 64 KiB at least, and 4 MiB at most). An exception from a handler ends that
-  /// connection and comes out of here; the next poll goes on with the others.
+  /// at most twice `max_frame` from it (but 64 KiB at least, and 4 MiB at most). Nor can newcomers: a poll
+  /// accepts at most 128 at each address, and begins no TLS handshake once it has spent 5 ms on them. An exception from
+  /// a handler ends that connection and comes out of here; the next poll goes on with the others.
   void poll();
 
  private:
