@@ -39,7 +39,7 @@ endfunction()
 
 foreach(module checkpoint aoi combat proto proto/mapcodec net lua_ext anim
                server/disk server/map server/gltf server/map_import server/anim_import
-               server/content server/scene server/recording server/replication server/store server/session server/shard
+               server/content server/scene server/recording server/replication server/store server/ticket server/session server/shard
                client/cpp client/link client/transport client/bots client/ts client/web
                server/sim server/workbench server/cli
                examples/embedding examples/quest)

@@ -1,0 +1,1 @@
+fray_test(ticket fray::ticket)
