@@ -12,7 +12,7 @@ struct Words {
 
 constexpr auto kWords = std::to_array<Words>({
     {"unknown", "for a reason that this build does not know"},
-    {"bad_value", "a number in it is not finite or is absurd"},
+    {"bad_value", "something in it is missing, of the wrong type, not finite or absurd"},
     {"bad_stamp", "its stamp is ahead of the scene's clock, or behind the last"},
     {"stale", "it arrived later than the window allows"},
     {"time_error", "it would take the time error past the window"},

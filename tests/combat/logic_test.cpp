@@ -57,6 +57,9 @@ struct LogicTest : ArenaTest, Logic {
     earn(turn, victim, -1);
     note(turn, "die");
   }
+  void cross(Turn& turn, const Crossing& crossing) override {
+    note(turn, std::string{turn.facts.character(crossing.entity)} + (crossing.entered ? " in" : " out"));
+  }
   void suspect(Turn& turn, const Suspicion& suspicion) override { note(turn, std::string{name(suspicion.reason)}); }
   void timer(Turn& turn, EntityId /*entity*/, const std::string& what, const Value& /*body*/) override {
     note(turn, what + " at " + std::to_string(turn.facts.now().time_since_epoch().count()));
@@ -80,7 +83,7 @@ struct LogicTest : ArenaTest, Logic {
   }
 
   EntityId join(const std::string& character, std::optional<Snapshot> saved = {}) {
-    const EntityId entity = spawn(blue);
+    const EntityId entity = world().spawn({.archetype = blue, .enters = true});
     refusal = world().enter(entity, {character, std::move(saved)}).value_or(ScriptError{}).message;
     return entity;
   }
@@ -306,6 +309,15 @@ TEST_F(LogicTest, ANoticeForAnAbsentCharacterIsDropped) {
   post(Notice{"storm"});
   EXPECT_THAT(heard, ElementsAre("mail for one", "storm for all"));
   EXPECT_THROW(post(Notice{""}), std::invalid_argument);
+}
+
+TEST_F(LogicTest, APlayersCrossingsComeInPairsBetweenEnteringAndLeaving) {
+  regions.push_back({.key = "inn", .radius = 5});
+  const EntityId ann = join("ann");
+  world().teleport(ann, {{.x = 20}});
+  world().teleport(ann, {});
+  quit(ann);
+  EXPECT_THAT(heard, ElementsAre("create", "enter", "ann in", "ann out", "ann in", "ann out", "leave"));
 }
 
 TEST_F(LogicTest, AGrantIsGivenOnceEvenAcrossALogin) {

@@ -200,7 +200,9 @@ TEST_F(Unwitnessed, NobodyIsAskedUnlessTheSceneSaysSo) {
 TEST(WitnessedArena, BotsOnBadLinksAccuseNobodyAmongWallsStairsAndGates) {
   Game game = load_game(FRAY_SOURCE_DIR "/examples/arena");
   game.scenes.front().witnesses.sample = 1;
-  EXPECT_THAT(sim::simulate(game, {.bots = {.count = 16}, .duration = 40s, .faults = true}).examples, IsEmpty());
+  const sim::Result result = sim::simulate(game, {.bots = {.count = 16}, .duration = 40s, .faults = true});
+  EXPECT_GT(result.bots.testimonies, 100U);
+  EXPECT_THAT(result.examples, IsEmpty());
 }
 
 }  // namespace

@@ -122,6 +122,10 @@ TEST(Netcheck, AGameWithNoHarmAndLogicThatAdmitsNobodyIsCheckedToo) {
   EXPECT_EQ(report.casts_accepted, 5U);
 }
 
+TEST(Netcheck, AWindowWithinOneTickIsRefused) {
+  EXPECT_THROW(sim::netcheck(arena(), {.window = 50ms}), std::invalid_argument);
+}
+
 TEST(Netcheck, AnUnknownNameIsRefused) {
   EXPECT_THROW(sim::netcheck(arena(), {.scene = "moon"}), std::invalid_argument);
   EXPECT_THROW(sim::netcheck(arena(), {.archetype = "bard"}), std::invalid_argument);

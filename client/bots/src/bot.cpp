@@ -11,7 +11,10 @@ Bot::Bot(const client::Login& login, std::shared_ptr<client::AssetCache> cache, 
          std::uint64_t seed)
     : client_(login, cache), play_(settings.play), random_(seed), fighter_(Millis{random_.below(1000)}) {
   if (settings.fetch_actions) fetcher_.emplace(std::move(cache), ~seed);
-  client_.set_witness([this](Vec3 from, Vec3 to) { return client_.scene().terrain->sweep(from, to).barred(); });
+  client_.set_witness([this](Vec3 from, Vec3 to) {
+    ++testimonies_;
+    return client_.scene().terrain->sweep(from, to).barred();
+  });
 }
 
 void Bot::take_turn(Millis local, Tally& tally) {
@@ -19,6 +22,7 @@ void Bot::take_turn(Millis local, Tally& tally) {
   if (client_.status() != client::Status::playing) return;
 
   count(events, tally);
+  tally.counts.testimonies += std::exchange(testimonies_, 0);
   if (fetcher_) fetcher_->act(client_, tally.counts);
   if (play_ == Play::fight) {
     fight(tally);

@@ -46,6 +46,8 @@ class Bot {
   Rider rider_;
   std::optional<ActionFetcher> fetcher_;
   Time next_jump_;
+  /// In this turn.
+  std::uint64_t testimonies_ = 0;
 };
 
 }  // namespace fray::bots

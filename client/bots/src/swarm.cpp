@@ -74,6 +74,7 @@ void Swarm::State::add_bot(Millis local) {
     if (!open.empty()) login.archetype = open[number % open.size()];
   }
 
+  if (settings.credential) login.credential = settings.credential(login);
   logins.push_back(login);
   connect(bots.emplace_back(std::make_unique<Bot>(login, cache, settings, seeds.next()))->client());
   turns.push_back(local + Millis{seeds.below(kTurn.count())});
@@ -124,6 +125,7 @@ void Swarm::update(Millis local, const Clocks& clocks) {
 client::Client& Swarm::restart(std::size_t bot) {
   State& s = *state_;
   add(s.traffic_past, s.bots.at(bot)->client().traffic());
+  if (s.settings.credential) s.logins[bot].credential = s.settings.credential(s.logins[bot]);
   s.bots[bot] = std::make_unique<Bot>(s.logins[bot], s.cache, s.settings, s.seeds.next());
   return s.bots[bot]->client();
 }

@@ -28,8 +28,9 @@ Transport::~Transport() {
   flush();
 }
 
-void Transport::connect(Client& client, const net::Address& address, net::Transport kind) {
-  Line line{&client, address, kind};
+void Transport::connect(Client& client, const net::Address& address, net::Transport kind,
+                        const std::optional<net::Tls>& tls) {
+  Line line{&client, address, kind, tls};
   if (!conditions_.perfect())
     line.lag = std::make_shared<Lag>(Lag{link::Link{conditions_, seeds_.next(), local_time()}});
   dial(line);
@@ -128,7 +129,7 @@ void Transport::dial(const Line& line) {
     line.lag->up.clear();
     line.lag->down.clear();
   }
-  const net::ConnectionId connection = network_.connect(line.address, line.kind, *this);
+  const net::ConnectionId connection = network_.connect(line.address, line.kind, *this, line.tls);
   lines_.emplace(connection, line);
   send(connection, *line.client);
 }

@@ -66,7 +66,13 @@ std::optional<ScriptError> World::enter(EntityId entity, const Arrival& arrival)
   }
 
   if (!error) error = run([&](Logic& logic, Turn& turn) { logic.enter(turn, entity, arrival.pass); });
-  if (error) despawn(entity);
+  if (error) {
+    despawn(entity);
+  } else if (s.dispatch.hushed() == entity && exists(entity)) {
+    s.dispatch.hush({});
+    s.dispatch.cross_all(entity, regions_of(entity), true);
+    s.settle();
+  }
   return error;
 }
 
@@ -74,6 +80,9 @@ void World::leave(EntityId entity) {
   const auto noted = systems_->tape.note<taped::Leave>(entity);
   Systems& s = *systems_;
   if (s.players.find(s.checked(entity)) != nullptr) {
+    s.dispatch.hush(entity);
+    s.dispatch.cross_all(entity, regions_of(entity), false);
+    s.settle();
     s.dispatch.run([&](Logic& logic, Turn& turn) { logic.leave(turn, entity); });
     s.settle();
   }

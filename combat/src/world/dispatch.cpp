@@ -178,6 +178,12 @@ void Dispatch::on_death(const Death& death) {
   due_.emplace_back(death);
 }
 
+void Dispatch::cross_all(EntityId entity, std::span<const RegionId> regions, bool entered) {
+  for (const RegionId region : regions) {
+    run([&](Logic& logic, Turn& turn) { logic.cross(turn, {entity, region, entered}); });
+  }
+}
+
 bool Dispatch::run_next() {
   const Events& events = context_.journal.events();
   const auto tell = [&](EntityId entity, auto hook) {
@@ -199,6 +205,7 @@ bool Dispatch::run_next() {
 
   if (crossings_ < events.crossings.size()) {
     const Crossing crossing = events.crossings[crossings_++];
+    if (crossing.entity == hushed_) return true;
     return tell(crossing.entity, [&](Logic& logic, Turn& turn) { logic.cross(turn, crossing); });
   }
   if (suspicions_ < events.suspicions.size()) {

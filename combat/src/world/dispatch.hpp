@@ -48,11 +48,17 @@ class Dispatch {
   void on_death(const Death& death);
   void on_timer(const Timer& timer);
 
+  /// Keeps from the logic the crossings of the one character that is on its way in or out.
+  void hush(EntityId entity) { hushed_ = entity; }
+  EntityId hushed() const { return hushed_; }
+  /// Tells it of all those regions at once instead.
+  void cross_all(EntityId entity, std::span<const RegionId> regions, bool entered);
+
   /// Runs one hook that is due. Returns whether there was one.
   bool run_next();
   void end_step();
 
-  void visit_state(auto& visit) { visit(awaited_, last_number_, crossings_, suspicions_); }
+  void visit_state(auto& visit) { visit(awaited_, last_number_, crossings_, suspicions_, hushed_); }
 
  private:
   struct Application {
@@ -86,6 +92,7 @@ class Dispatch {
   /// How many of this step's events the logic has heard of.
   std::size_t crossings_ = 0;
   std::size_t suspicions_ = 0;
+  EntityId hushed_;
 };
 
 }  // namespace fray

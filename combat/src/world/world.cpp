@@ -46,6 +46,7 @@ EntityId World::spawn(const Spawn& spawn) {
 
   const EntityId entity = s.spawn(spawn);
   if (spawn.observes) s.context.space.observe(entity);
+  if (spawn.enters) s.dispatch.hush(entity);
   s.settle();
   return entity;
 }

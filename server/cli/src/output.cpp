@@ -95,6 +95,7 @@ void add_play(Record& record, const bots::Report& report) {
       .add("refusals", refusals)
       .add("hits", report.hits)
       .add("rides", report.rides)
+      .add("testimonies", report.testimonies)
       .add("rollbacks", report.rollbacks)
       .add("corrections", report.corrections);
   if (report.actions_fetched + report.actions_failed == 0) return;

@@ -144,7 +144,8 @@ Imported import_level(const fs::path& file, const Settings& settings) {
                                          : level_of_mesh(file, read_mesh(file, bytes()), settings, result);
 
   if (std::ranges::none_of(level.columns.all(), &Solid::floor)) {
-    if (result.warnings.empty()) result.warnings.emplace_back("check --slope, --height, --radius, --unit and --z-up");
+    if (result.warnings.empty())
+      result.warnings.emplace_back("check --slope, --height, --radius, --unit, --z-up and --flip-faces");
     throw map::Error(file, 0, fmt::format("the level has no floor to stand on; {}", fmt::join(result.warnings, "; ")));
   }
   result.map = to_map(level, settings.agent, result.warnings);

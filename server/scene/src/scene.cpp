@@ -96,6 +96,15 @@ struct Scene::State {
     return areas.empty() ? *whole_map : areas[started[archetype]++ % areas.size()];
   }
 
+  World::Spawn player_spawn(ArchetypeId archetype, std::optional<Pose> at) {
+    World::Spawn spawn{.archetype = archetype, .home = start_for(archetype), .observes = true};
+    if (const auto ground = at ? world.terrain().ground(at->position) : std::nullopt) {
+      spawn.at = Vec3{at->position.x, *ground, at->position.z};
+      spawn.yaw = at->yaw;
+    }
+    return spawn;
+  }
+
   void conclude_step(const Events& events) {
     space.note_priorities(world, events);
     space.update(world.now());
@@ -192,17 +201,13 @@ EntityId Scene::spawn(std::string_view archetype, Vec3 at, double yaw) {
 }
 
 EntityId Scene::spawn_player(ArchetypeId archetype, std::optional<Pose> at) {
-  World::Spawn spawn{.archetype = archetype, .home = state_->start_for(archetype), .observes = true};
-  if (const auto ground = at ? definition().terrain->ground(at->position) : std::nullopt) {
-    spawn.at = Vec3{at->position.x, *ground, at->position.z};
-    spawn.yaw = at->yaw;
-  }
-
-  return world().spawn(spawn);
+  return world().spawn(state_->player_spawn(archetype, at));
 }
 
 Scene::Joined Scene::join(const Join& join) {
-  const EntityId player = spawn_player(join.archetype, join.at);
+  World::Spawn spawn = state_->player_spawn(join.archetype, join.at);
+  spawn.enters = true;
+  const EntityId player = world().spawn(spawn);
   try {
     if (auto error = world().enter(player, join.arrival)) return {.error = std::move(error)};
   } catch (const std::invalid_argument& error) {

@@ -7,8 +7,9 @@
 #include <optional>
 #include <stdexcept>
 
+#include <fray/shard/json.hpp>
+
 #include "local_request.hpp"
-#include "value_json.hpp"
 
 namespace fray {
 namespace {

@@ -14,7 +14,7 @@
 
 #include <curl/curl.h>
 
-#include "value_json.hpp"
+#include <fray/shard/json.hpp>
 
 namespace fray {
 namespace {

@@ -77,6 +77,7 @@ bool Network::advance(Millis most) {
   if (now_ < due) return false;
 
   deliver_up();
+  for (Reply& reply : std::exchange(replies_, {})) host_.reply(std::move(reply));
   host_.step(Time{now_}, Date{now_});
   return true;
 }
@@ -136,6 +137,12 @@ void Network::deliver_down(std::size_t line) {
 
     lines_[line].client->receive(*packet->frame, local(line));
   }
+}
+
+bool Network::call(const ServiceCall& call) {
+  const auto answer = answers_.find(call.service);
+  if (answer != answers_.end()) replies_.push_back({.call = call.id, .body = answer->second});
+  return answer != answers_.end();
 }
 
 void Network::send(PeerId peer, std::string_view frame) {

@@ -6,6 +6,8 @@
 #include <map>
 #include <optional>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include <fray/client/client.hpp>
 #include <fray/link/link.hpp>
@@ -59,6 +61,8 @@ class Network final : private Host::Handler {
   void hang_up(std::size_t line);
   /// Loses whatever is on its way.
   void cut(std::size_t line, Told told);
+  /// Each call to one of these services gets its value, a tick later.
+  void answer(std::map<std::string, Value> answers) { answers_ = std::move(answers); }
   /// The shard does nothing for this long.
   void stall(Millis time) { stalled_until_ = now_ + time; }
 
@@ -89,8 +93,11 @@ class Network final : private Host::Handler {
   void dismiss(PeerId peer, std::string_view /*reason*/) override { hang_up(peer); }
   void hang_up(PeerId peer) override { push(peer, link::Way::down, std::nullopt); }
   void stepped(std::size_t /*scene*/, const Events& events) override { watcher_.stepped(events); }
+  bool call(const ServiceCall& call) override;
 
   Watcher& watcher_;
+  std::map<std::string, Value> answers_;
+  std::vector<Reply> replies_;
   Host host_;
   std::deque<Line> lines_;
   std::map<PeerId, Connection> connections_;

@@ -38,6 +38,7 @@ class Simulation final : private Network::Watcher {
         swarm_(settings.bots, [this](client::Client& client) { network_.connect(network_.lines().size(), client); }) {}
 
   Result run() {
+    network_.answer(settings_.answers);
     while (swarm_.gathering()) tick();
 
     const Millis began = network_.now();

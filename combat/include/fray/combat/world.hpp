@@ -229,6 +229,8 @@ class World {
     std::optional<BlockerId> keeps;
     /// Whether it has a view, as a player does.
     bool observes = false;
+    /// Whether enter() comes next. The logic then hears of its regions only once it is a character.
+    bool enters = false;
   };
 
   explicit World(const Definition& definition);

@@ -7,8 +7,7 @@
 #include <boost/json/serialize.hpp>
 
 #include <fray/proto/encoding.hpp>
-
-#include "value_json.hpp"
+#include <fray/shard/json.hpp>
 
 namespace fray::admin {
 namespace {

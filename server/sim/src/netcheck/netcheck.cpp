@@ -143,18 +143,20 @@ class Outing final : private Network::Watcher {
   int upsets_ = 0;
 };
 
-void check_limits(const Netcheck& settings) {
+void check_limits(const Netcheck& settings, Millis tick) {
   if (settings.duration <= Millis{0}) throw std::invalid_argument("a netcheck must last at least 1 ms");
   if (!(settings.speed > 0 && settings.speed <= 100)) {
     throw std::invalid_argument("a clock's speed must be above 0, and at most 100");
   }
-  if (settings.window && *settings.window <= Millis{0}) throw std::invalid_argument("a window must be above 0");
+  if (settings.window && *settings.window <= tick) {
+    throw std::invalid_argument("a window must be above the scene's tick of " + std::to_string(tick.count()) + " ms");
+  }
 }
 
 }  // namespace
 
 NetReport netcheck(const Game& game, const Netcheck& settings) {
-  check_limits(settings);
+  check_limits(settings, game.scene(settings.scene).tick);
   const Course course{game, settings};
   const auto half = [&](double done) {
     return [&settings, done](double part) {
@@ -165,7 +167,11 @@ NetReport netcheck(const Game& game, const Netcheck& settings) {
   Outing lagged{course, settings};
   const Ledger& ledger = lagged.run(half(0));
   const Netcheck perfect{.duration = settings.duration, .seed = settings.seed, .upsets = settings.upsets};
-  const double most = Outing{course, perfect}.run(half(0.5)).damage();
+  // The measure is the scene's own window, or a shorter one would seem to cost nothing.
+  Netcheck usual = settings;
+  usual.window.reset();
+  const Course usual_course{game, usual};
+  const double most = Outing{usual_course, perfect}.run(half(0.5)).damage();
 
   NetReport report = ledger.report();
   report.settings.progress = {};

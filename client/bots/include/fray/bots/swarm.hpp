@@ -41,6 +41,8 @@ struct Report {
   /// Predicted jumps, dashes and blinks that the shard did not make.
   std::uint64_t rollbacks = 0;
   std::uint64_t rides = 0;
+  /// Questions that they answered as witnesses.
+  std::uint64_t testimonies = 0;
   /// Animation actions that arrived, and that the shard could not send.
   std::uint64_t actions_fetched = 0;
   std::uint64_t actions_failed = 0;
@@ -60,6 +62,8 @@ class Swarm {
     std::uint64_t seed = 0;
     /// Whether each keeps fetching animation actions at random, which changes nothing of its play.
     bool fetch_actions = false;
+    /// Gives the credential for each login, just before it is made.
+    std::function<std::string(const client::Login&)> credential;
   };
 
   /// Is given each new client, which lasts as long as the swarm or until restart().

@@ -29,7 +29,8 @@ class Transport final : private net::Handler {
 
   /// A failure to log in closes the client. It must last until it is disconnected, a flush() has found it closed, or
   /// the Transport is gone.
-  void connect(Client& client, const net::Address& address, net::Transport kind = net::Transport::tcp);
+  void connect(Client& client, const net::Address& address, net::Transport kind = net::Transport::tcp,
+               const std::optional<net::Tls>& tls = {});
   /// Sends what the client still has to say, and logs it out.
   void disconnect(Client& client);
 
@@ -56,6 +57,7 @@ class Transport final : private net::Handler {
     Client* client = nullptr;
     net::Address address;
     net::Transport kind = net::Transport::tcp;
+    std::optional<net::Tls> tls;
     /// Null with no simulated link.
     std::shared_ptr<Lag> lag;
   };

@@ -21,6 +21,8 @@ struct Settings {
   Millis duration{60'000};
   /// Is given the part done, from 0 to 1, after each tick.
   std::function<void(double)> progress;
+  /// By service, what every call to it is answered with. A call to any other fails.
+  std::map<std::string, Value> answers;
   /// Is given each line of the explained combat log.
   std::function<void(const std::string&)> log;
   bool record = false;

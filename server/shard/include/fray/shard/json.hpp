@@ -1,4 +1,4 @@
-// A game's plain data as JSON, and back.
+// A game's plain data as JSON, and back, as services at a URL have it.
 #pragma once
 
 #include <string>

@@ -1,11 +1,11 @@
-#include "value_json.hpp"
-
 #include <cstdint>
 #include <limits>
 #include <stdexcept>
 
 #include <boost/json/parser.hpp>
 #include <boost/json/serialize.hpp>
+
+#include <fray/shard/json.hpp>
 
 namespace fray {
 namespace {
