@@ -1,0 +1,31 @@
+-- What the arena adds for people who play it in a browser: names, a greeting, and seats that bots give up.
+local EARSHOT = 8
+
+---@type fray.Logic
+return {
+  enter = function(player)
+    local name = fray.character(player)
+    fray.set_property(player, "name", name)
+
+    if name:sub(1, 3) == "bot" and tonumber(name:sub(4)) then
+      fray.set_property(player, "gives_way", true)
+    else
+      fray.send(player, "say", { text = "Follow the road to the ogre, or take a wagon" })
+    end
+  end,
+
+  message = {
+    ask_for_seat = function(player, body)
+      local rider = fray.player(body.name)
+      if not rider or not fray.property(rider, "gives_way") or not fray.side(rider).crew then
+        return false
+      end
+      if not fray.alive(player) or fray.stance(player, rider) ~= "friendly" or fray.distance(player, rider) > EARSHOT then
+        return false
+      end
+
+      -- A rider who is teleported goes alone.
+      fray.teleport(rider, fray.position(player))
+    end,
+  },
+}
