@@ -15,7 +15,9 @@ export const LAPTOP: BrowserContextOptions = { viewport: { width: 1024, height: 
 export const PHONE: BrowserContextOptions = { viewport: { width: 390, height: 780 }, hasTouch: true, isMobile: true };
 
 function setting(name: string): string {
-  return process.env[name] ?? assert.fail(`${name} is not set: start the tests with tests/run.sh`);
+  const value = process.env[name];
+  assert.ok(value, `${name} is not set: start the tests with tests/run.sh`);
+  return value;
 }
 
 /** A path from the repository's root. */
@@ -28,13 +30,18 @@ export async function until<T>(what: string, ask: () => Promise<T>, wanted: (ans
   for (const deadline = Date.now() + PATIENCE_MS; ; await sleep(50)) {
     const answer = await ask();
     if (wanted(answer)) return answer;
-    if (Date.now() > deadline) assert.fail(`gave up waiting until ${what}; the last answer was ${JSON.stringify(answer)}`);
+    const late = Date.now() > deadline;
+    assert.ok(!late, `gave up waiting until ${what}; the last answer was ${JSON.stringify(answer)}`);
   }
 }
 
 export async function untilText(page: Page, selector: string, wanted: string | RegExp): Promise<void> {
   const fits = (text: string): boolean => (typeof wanted === "string" ? text === wanted : wanted.test(text));
-  await until(`${selector} reads ${String(wanted)}`, () => page.locator(selector).allInnerTexts(), (all) => all.some(fits));
+  await until(
+    `${selector} reads ${String(wanted)}`,
+    () => page.locator(selector).allInnerTexts(),
+    (all) => all.some(fits),
+  );
 }
 
 export interface Shard {
@@ -71,7 +78,7 @@ export class Bench {
       this.shards.push(shard);
       return shard;
     }
-    return assert.fail(`fray ${command.join(" ")} ended before it was ready`);
+    throw new Error(`fray ${command.join(" ")} ended before it was ready`);
   }
 
   async open(url: string, device = LAPTOP): Promise<Page> {

@@ -1,0 +1,142 @@
+// The yard's guard starts at (200, 200), its thief 5 m to the east, and its cart 6 m to the north.
+import assert from "node:assert/strict";
+import { Cable } from "./cable";
+import { browserTest, PHONE, source, until, untilText } from "./harness";
+import { beside, drag, holdUntil, join, placeOf, untilPlace, YARD } from "./playing";
+
+browserTest("the demo offers the arena's classes, and a mage joins with its spells", async (bench) => {
+  const { url } = await bench.shard(["demo", source("examples/arena"), "--bots", "4"]);
+  const page = await join(bench, url, "ann", "Mage");
+
+  assert.deepEqual(await page.locator(".card strong").allTextContents(), ["Knight", "Mage", "Raider", "Witch"]);
+  await untilText(page, "#self .name", "ann");
+  await page.getByRole("button", { name: "Barrier" }).click();
+  await untilText(page, "#self .effects li", /^Ward/);
+});
+
+browserTest("a player moves by keys and by a click", async (bench) => {
+  const page = await join(bench, (await bench.shard(["serve", YARD])).url, "ann", "Guard");
+  assert.deepEqual(await placeOf(page), { x: 200, z: 200 });
+
+  assert.equal((await holdUntil(page, "KeyA", ({ x }) => x < 198)).z, 200);
+  const { x, y } = beside(page, 0, 150);
+  await page.mouse.click(x, y);
+  await untilPlace(page, ({ z }) => z > 204);
+});
+
+browserTest("a cast's damage shows in both tabs, whose names stay text", async (bench) => {
+  const { url } = await bench.shard(["serve", YARD]);
+  const markup = "<img src=x><b>ann</b>";
+  const guard = await join(bench, url, markup, "Guard");
+  const thief = await join(bench, url, "李白", "Thief");
+
+  for (const [page, other] of [
+    [guard, "李白"],
+    [thief, markup],
+  ] as const) {
+    const look = (): Promise<string[]> =>
+      page.keyboard.press("KeyQ").then(() => page.locator("#target .name").allTextContents());
+    await until(`${other} is the target`, look, ([name]) => name === other);
+  }
+  await guard.keyboard.press("Digit1");
+  await untilText(thief, "#self .health", "260 / 300");
+  await untilText(guard, "#target .health", "260 / 300");
+  await untilText(guard, "#tally", /\b40 damage/);
+  for (const page of [guard, thief]) assert.equal(await page.locator("img, b").count(), 0);
+});
+
+browserTest("a shape is aimed while its key is held, and cast when it is let go", async (bench) => {
+  const { url } = await bench.shard(["serve", YARD]);
+  const thief = await join(bench, url, "bo", "Thief");
+  const guard = await join(bench, url, "ann", "Guard");
+  const [west, east] = [beside(guard, -200, 0), beside(guard, 200, 0)];
+
+  await guard.mouse.move(west.x, west.y);
+  await guard.keyboard.down("Digit2");
+  await guard.locator(".skill.lit").waitFor();
+  await guard.mouse.move(east.x, east.y);
+  await guard.keyboard.up("Digit2");
+  await untilText(thief, "#self .health", "275 / 300");
+});
+
+browserTest("a cast's bar and cooldown show in the frame after its key", async (bench) => {
+  const page = await join(bench, (await bench.shard(["serve", YARD])).url, "ann", "Guard");
+
+  const shown = await page.evaluate(async () => {
+    dispatchEvent(new KeyboardEvent("keydown", { code: "Digit3" }));
+    await new Promise(requestAnimationFrame);
+    return ["#cast:not([hidden])", ".skill:last-child .dial"].map((part) => document.querySelector(part)?.textContent);
+  });
+  assert.equal(shown[0], "Chant");
+  assert.ok(Number(shown[1]) > 400, `7 minutes of cooldown show as ${shown[1] ?? "nothing"}`);
+});
+
+browserTest("a player boards a wagon, drives it and gets down", async (bench) => {
+  const { url } = await bench.shard(["serve", YARD]);
+  const driver = await join(bench, url, "ann", "Guard");
+  await driver.keyboard.press("KeyE");
+  await untilText(driver, "#seats .own", /^Driver\s+ann$/);
+
+  const passenger = await join(bench, url, "bo", "Guard");
+  await untilText(passenger, "#seats .taken", /^Driver\s+ann$/);
+  await passenger.getByRole("button", { name: "Passenger" }).click();
+  await untilText(driver, "#seats .taken", /^Passenger\s+bo$/);
+
+  await holdUntil(driver, "KeyW", ({ z }) => z < 185);
+  await untilPlace(passenger, ({ z }) => z < 188);
+  await driver.keyboard.press("KeyE");
+  await untilText(passenger, "#seats .free", /^Driver\s+free$/);
+});
+
+browserTest("a player whose connection drops comes back as it was, and plays on", async (bench) => {
+  const { url } = await bench.shard(["serve", YARD]);
+  const cable = new Cable(url);
+  const thief = await join(bench, url, "bo", "Thief");
+  const guard = await join(bench, await cable.lay(), "ann", "Guard");
+
+  cable.cut();
+  await guard.getByText("Reconnecting").waitFor();
+  const shoot = (): Promise<string> => thief.keyboard.press("Digit1").then(() => thief.locator("#tally").innerText());
+  await until("the thief has hit", shoot, (tally) => tally.includes("40 damage"));
+  cable.mend();
+
+  await guard.getByText("Reconnecting").waitFor({ state: "hidden" });
+  await untilText(guard, "#self .health", "460 / 500");
+  await guard.keyboard.press("Digit1");
+  await untilText(thief, "#self .health", "260 / 300");
+  await holdUntil(guard, "KeyS", ({ z }) => z > 202);
+
+  // Chromium itself logs an attempt that is given up while the cable is cut.
+  bench.errors.splice(0, Infinity, ...bench.errors.filter((error) => !error.startsWith("WebSocket connection")));
+});
+
+browserTest("a player who is replaced by a second tab is told why, and can join again", async (bench) => {
+  const { url } = await bench.shard(["serve", YARD]);
+  const first = await join(bench, url, "ann", "Guard");
+  await join(bench, url, "ann", "Guard");
+  await untilText(first, "#trouble", /^The session ended: \w/);
+
+  await first.getByRole("textbox", { name: "Name" }).fill("bo");
+  await first.getByRole("button", { name: "Play" }).click();
+  await untilText(first, "#self .name", "bo");
+  await holdUntil(first, "KeyD", ({ x }) => x > 201);
+});
+
+browserTest("on a phone, a drag aims a skill, a drag walks and a tap boards", async (bench) => {
+  const { url } = await bench.shard(["serve", YARD]);
+  const thief = await join(bench, url, "bo", "Thief");
+  const phone = await join(bench, url, "ann", "Guard", PHONE);
+
+  const button = await phone.getByRole("button", { name: "Sweep" }).boundingBox();
+  assert.ok(button && button.width >= 44 && button.x >= 0 && button.y + button.height <= 780);
+  await (
+    await drag(phone, { x: button.x + 20, y: button.y + 20 }, 60, 0)
+  )();
+  await untilText(thief, "#self .health", "275 / 300");
+
+  await phone.getByRole("button", { name: "Driver" }).tap();
+  await untilText(phone, "#seats .own", /^Driver\s+ann$/);
+  const lift = await drag(phone, beside(phone, -60, 100), -50, 0);
+  await untilPlace(phone, ({ x }) => x < 196);
+  await lift();
+});

@@ -1,0 +1,64 @@
+// Playing the game as a person would: by its buttons and keys, and by what its page shows.
+import type { BrowserContextOptions, Page } from "playwright-core";
+import { type Bench, source, until } from "./harness";
+
+export const YARD = source("client/web/tests/yard");
+
+export interface Place {
+  x: number;
+  z: number;
+}
+
+export async function join(
+  bench: Bench,
+  url: string,
+  name: string,
+  kind: string,
+  device?: BrowserContextOptions,
+): Promise<Page> {
+  const page = await bench.open(url, device);
+  await page.getByRole("radio", { name: kind }).check();
+  await page.getByRole("textbox", { name: "Name" }).fill(name);
+  await page.getByRole("button", { name: "Play" }).click();
+  await page.locator("#self .health").waitFor();
+  return page;
+}
+
+/** As written under the small map. */
+export async function placeOf(page: Page): Promise<Place> {
+  const [x = NaN, z = NaN] = (await page.locator("#place").innerText()).split(",").map(Number);
+  return { x, z };
+}
+
+export function untilPlace(page: Page, wanted: (place: Place) => boolean): Promise<Place> {
+  return until(`the player is where ${wanted.toString()}`, () => placeOf(page), wanted);
+}
+
+export async function holdUntil(page: Page, key: string, wanted: (place: Place) => boolean): Promise<Place> {
+  await page.keyboard.down(key);
+  const place = await untilPlace(page, wanted);
+  await page.keyboard.up(key);
+  return place;
+}
+
+/** A point on the screen, so many pixels from its middle, where the player stands. */
+export function beside(page: Page, right: number, down: number): { x: number; y: number } {
+  const { width = 0, height = 0 } = page.viewportSize() ?? {};
+  return { x: width / 2 + right, y: height / 2 + down };
+}
+
+/** One finger comes down and moves. Returns what lifts it. */
+export async function drag(
+  page: Page,
+  from: { x: number; y: number },
+  right: number,
+  down: number,
+): Promise<() => Promise<unknown>> {
+  const screen = await page.context().newCDPSession(page);
+  await screen.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [from] });
+  await screen.send("Input.dispatchTouchEvent", {
+    type: "touchMove",
+    touchPoints: [{ x: from.x + right, y: from.y + down }],
+  });
+  return () => screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+}
