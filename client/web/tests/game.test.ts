@@ -2,17 +2,27 @@
 import assert from "node:assert/strict";
 import { Cable } from "./cable";
 import { browserTest, PHONE, source, until, untilText } from "./harness";
-import { beside, drag, holdUntil, join, placeOf, untilPlace, YARD } from "./playing";
+import { beside, drag, findRed, holdUntil, join, placeOf, untilPlace, YARD } from "./playing";
 
-browserTest("the demo offers the arena's classes, and a mage joins with its spells", async (bench) => {
-  const { url } = await bench.shard(["demo", source("examples/arena"), "--bots", "4"]);
-  const page = await join(bench, url, "ann", "Mage");
+browserTest(
+  "the demo offers the arena's classes, and a raider joins with its plain attack on the first key",
+  async (bench) => {
+    const { url } = await bench.shard(["demo", source("examples/arena"), "--bots", "4"]);
+    const page = await join(bench, url, "ann", "Raider");
 
-  assert.deepEqual(await page.locator(".card strong").allTextContents(), ["Knight", "Mage", "Raider", "Witch"]);
-  await untilText(page, "#self .name", "ann");
-  await page.getByRole("button", { name: "Barrier" }).click();
-  await untilText(page, "#self .effects li", /^Ward/);
-});
+    assert.deepEqual(await page.locator(".card strong").allTextContents(), ["Knight", "Mage", "Raider", "Witch"]);
+    await untilText(page, "#self .name", "ann");
+    await untilText(page, "#self .effects li", "Thirst");
+    assert.deepEqual(await page.locator(".caption").allTextContents(), [
+      "Gash",
+      "Flurry",
+      "Skewer",
+      "Roll",
+      "Hook",
+      "Vanish",
+    ]);
+  },
+);
 
 browserTest("a player moves by keys and by a click", async (bench) => {
   const page = await join(bench, (await bench.shard(["serve", YARD])).url, "ann", "Guard");
@@ -43,6 +53,18 @@ browserTest("a cast's damage shows in both tabs, whose names stay text", async (
   await untilText(guard, "#target .health", "260 / 300");
   await untilText(guard, "#tally", /\b40 damage/);
   for (const page of [guard, thief]) assert.equal(await page.locator("img, b").count(), 0);
+});
+
+browserTest("a second player is drawn where it stands, and a click on it attacks", async (bench) => {
+  const { url } = await bench.shard(["serve", YARD]);
+  const thief = await join(bench, url, "bo", "Thief");
+  const guard = await join(bench, url, "ann", "Guard");
+
+  // The second faction is red, and nothing else on the grass is.
+  const { x, y } = (await until("the thief is drawn", () => findRed(guard), Boolean)) ?? beside(guard, 0, 0);
+  assert.ok(x > beside(guard, 50, 0).x);
+  await guard.mouse.click(x, y);
+  await untilText(thief, "#self .health", "260 / 300");
 });
 
 browserTest("a shape is aimed while its key is held, and cast when it is let go", async (bench) => {
@@ -86,6 +108,17 @@ browserTest("a player boards a wagon, drives it and gets down", async (bench) =>
   await untilPlace(passenger, ({ z }) => z < 188);
   await driver.keyboard.press("KeyE");
   await untilText(passenger, "#seats .free", /^Driver\s+free$/);
+});
+
+browserTest("a rider who gives way is asked for its seat", async (bench) => {
+  const { url } = await bench.shard(["serve", YARD]);
+  const squire = await join(bench, url, "squire", "Guard");
+  await squire.keyboard.press("KeyE");
+  await untilText(squire, "#seats .own", /^Driver/);
+
+  const page = await join(bench, url, "ann", "Guard");
+  await page.getByRole("button", { name: "from squire" }).click();
+  await untilText(page, "#seats .own", /^Driver\s+ann$/);
 });
 
 browserTest("a player whose connection drops comes back as it was, and plays on", async (bench) => {

@@ -62,3 +62,15 @@ export async function drag(
   });
   return () => screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
 }
+
+/** The lowest pixel of the scene that is a strong red, which is below any name or bar. */
+export function findRed(page: Page): Promise<{ x: number; y: number } | undefined> {
+  return page.locator("#stage").evaluate((canvas: HTMLCanvasElement) => {
+    const pixels = canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height).data ?? [];
+    for (let index = pixels.length / 4 - 1; index >= 0; --index) {
+      const [red = 0, green = 0] = pixels.slice(index * 4, index * 4 + 2);
+      if (red > 210 && green < 120) return { x: index % canvas.width, y: Math.floor(index / canvas.width) };
+    }
+    return undefined;
+  });
+}

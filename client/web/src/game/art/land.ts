@@ -1,10 +1,11 @@
 // What each cell of a map looks like. A map has only heights and walls, so the materials are inferred from those.
-import type { Slab, Terrain } from "@fray/client";
+import type { Slab, Terrain, Vec3 } from "@fray/client";
 
 /** A metre of height goes this far up the screen. */
 export const RISE = 0.4;
 /** For a wall that has no height of its own. */
 const WALL_HEIGHT = 3.5;
+const FINEST_CELL = 0.25;
 const CLIFF = 0.7;
 /** Nobody walks under a slab that is lower than this, so it is drawn as the ground. */
 const LOWEST_DECK = 1.8;
@@ -22,13 +23,27 @@ export interface Surface {
   height: number;
 }
 
+/** Its cells are near a metre, whatever the map's are: an open scene is one cell, and another's may be a centimetre. */
 export class Land {
+  readonly origin: Vec3;
+  readonly cell: number;
+  readonly width: number;
+  readonly height: number;
+  /** The map's cells to one of these. */
+  private readonly ratio: number;
   private readonly known = new Map<number, Surface>();
 
-  constructor(readonly terrain: Terrain) {}
+  constructor(private readonly terrain: Terrain) {
+    this.ratio = terrain.cell > 1 ? 1 / Math.round(terrain.cell) : Math.ceil(FINEST_CELL / terrain.cell);
+    this.origin = terrain.origin;
+    this.cell = terrain.cell * this.ratio;
+    this.width = Math.round(terrain.width / this.ratio);
+    this.height = Math.round(terrain.height / this.ratio);
+  }
 
-  surface(column: number, row: number): Surface {
-    if (!this.holds(column, row)) return { material: "void", height: this.terrain.origin.y };
+  surface(ownColumn: number, ownRow: number): Surface {
+    const [column, row] = [this.onMap(ownColumn), this.onMap(ownRow)];
+    if (!this.holds(column, row)) return { material: "void", height: this.origin.y };
 
     const index = row * this.terrain.width + column;
     const surface = this.known.get(index) ?? this.infer(column, row);
@@ -37,8 +52,9 @@ export class Land {
   }
 
   /** Bridges and roofs. */
-  slabs(column: number, row: number): Slab[] {
-    const { height } = this.surface(column, row);
+  slabs(ownColumn: number, ownRow: number): Slab[] {
+    const [column, row] = [this.onMap(ownColumn), this.onMap(ownRow)];
+    const { height } = this.surface(ownColumn, ownRow);
     return this.holds(column, row) ? this.terrain.slabsOf(column, row).filter(({ top }) => top > height) : [];
   }
 
@@ -46,6 +62,12 @@ export class Land {
   top(column: number, row: number): number {
     return this.slabs(column, row).at(-1)?.top ?? this.surface(column, row).height;
   }
+
+  private onMap(index: number): number {
+    return Math.floor((index + 0.5) * this.ratio);
+  }
+
+  // What follows goes by the map's own cells.
 
   private holds(column: number, row: number): boolean {
     return column >= 0 && row >= 0 && column < this.terrain.width && row < this.terrain.height;

@@ -102,7 +102,7 @@ const helm: Painter = (pen, { colour, away }) => {
 };
 
 const wizardHat: Painter = (pen, posture) => {
-  if (posture.away) spot(pen, 0, 0, 7.5, BONE);
+  if (posture.away) piece(pen, "M-7.5 -2H7.5L8 9L4 7L0 11L-4 7L-8 9Z", "#b9b7bd");
   else piece(pen, "M-4 4Q3 6 7.5 3.5Q8 11 2.5 15Q-3 11 -4 4Z", BONE);
   paintEyes(pen, posture);
   piece(

@@ -3,11 +3,12 @@ import { clamp, type Point } from "../../draw/geometry";
 import { blankCanvas, glow, INK, patch, shade, spot, thread } from "./brush";
 import { chance, noise } from "./chance";
 import { type Land, RISE, type Surface } from "./land";
-import { paintGrowth, type Track, turfFill } from "./turf";
+import type { Track } from "./scenery";
+import { paintGrowth, turfFill } from "./turf";
 
 const STONE = "#8b8f9c";
 const FACE = "#565a6e";
-const PAVING = "#77746c";
+const PAVING = "#857558";
 const PLANK = "#97693f";
 const COURSE = 0.4;
 const SHADE = "#0d1a2650";
@@ -36,11 +37,11 @@ export class TilePainter {
     private readonly tracks: Track[],
     private readonly density: number,
   ) {
-    this.side = land.terrain.cell;
+    this.side = land.cell;
   }
 
   paint(firstColumn: number, firstRow: number, count: number): Tile {
-    const { origin } = this.land.terrain;
+    const { origin } = this.land;
     const cells = Array.from({ length: count * count }, (_, index): Cell => {
       const [column, row] = [firstColumn + (index % count), firstRow + Math.floor(index / count)];
       return { column, row, x: origin.x + column * this.side, z: origin.z + row * this.side };
@@ -90,7 +91,7 @@ export class TilePainter {
     this.box(drop > 0.3 ? "#4d3d2c" : "#16281c30", x, z + side, side, drop);
 
     // Higher ground catches more light.
-    const above = own.height - this.land.terrain.origin.y;
+    const above = own.height - this.land.origin.y;
     if (above > 0) this.box(`rgb(255 244 190 / ${Math.min(above * 0.05, 0.16)})`, x, z, side, side + drop);
 
     for (let plant = 0; side >= 0.7 && plant < Math.min(side * side, 16); ++plant) {
@@ -104,7 +105,7 @@ export class TilePainter {
     const { side } = this;
     const wall = own.material === "wall";
     // Each step up is a little lighter, so that steps read from above.
-    const colour = wall ? STONE : shade(PAVING, clamp((own.height - this.land.terrain.origin.y) * 0.13, 0, 0.2));
+    const colour = wall ? STONE : shade(PAVING, clamp((own.height - this.land.origin.y) * 0.13, 0, 0.2));
     // Stones are two cells long, and each row is set off from the last.
     const stone = Math.floor((column + row) / 2);
     const joint = (column + row) % 2 === 0 ? 0.05 : 0;

@@ -3,39 +3,13 @@ import { clamp, mix, type Point } from "../../draw/geometry";
 import type { Pen } from "../../draw/pen";
 import { blankCanvas, patch, type Rgb, rgb, shade, spot, thread } from "./brush";
 import { chance, noise } from "./chance";
+import type { Track } from "./scenery";
 
 const SAMPLES_A_METRE = 9;
 const DEEP = rgb("#2f5f3f");
 const LUSH = rgb("#5b8a45");
 const EARTH = rgb("#8d7550");
 const DUST = rgb("#a48b60");
-
-/** A strip of bare earth between two points. */
-export type Track = readonly [fromX: number, fromZ: number, toX: number, toZ: number, radius: number];
-
-/** The example game's camps, its hilltop and the roads between them. */
-const ARENA: Track[] = [
-  [15, 48, 18, 48, 7],
-  [110, 48, 113, 48, 7],
-  [64, 48, 64, 48, 6],
-  [64, 54, 64, 86, 2.2],
-  [58, 86, 70, 86, 4],
-  [20, 48, 33, 48, 2.2],
-  [33, 48, 41, 40.5, 1.6],
-  [33, 48, 41, 55.5, 1.6],
-  [41, 40.5, 60, 46, 1.5],
-  [41, 55.5, 51, 67, 1.3],
-  [108, 48, 95, 48, 2.2],
-  [95, 48, 87, 40.5, 1.6],
-  [95, 48, 87, 55.5, 1.6],
-  [87, 40.5, 68, 46, 1.5],
-  [87, 55.5, 77, 67, 1.3],
-  [64, 42, 64, 14, 1.2],
-];
-
-export function tracksOf(game: string, scene: string): Track[] {
-  return game === "Arena" && scene === "arena" ? ARENA : [];
-}
 
 function gapTo([fromX, fromZ, toX, toZ, radius]: Track, x: number, z: number): number {
   const [wayX, wayZ] = [toX - fromX, toZ - fromZ];

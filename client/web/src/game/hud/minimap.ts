@@ -10,7 +10,7 @@ const LONGEST_SIDE = 192;
 const COLOURS = { grass: rgb("#35563c"), paving: rgb("#7d7866"), wall: rgb("#aab0bf"), void: rgb("#10151d") };
 
 function paintMap(land: Land): HTMLCanvasElement {
-  const { width, height } = land.terrain;
+  const { width, height } = land;
   const step = Math.max(width / LONGEST_SIDE, height / LONGEST_SIDE, 1);
   const image = new ImageData(Math.ceil(width / step), Math.ceil(height / step));
   for (let y = 0; y < image.height; ++y) {
@@ -37,7 +37,7 @@ export class Minimap {
 
   show(actors: Actor[], self: Actor): void {
     const { pen } = this;
-    const { origin, cell, width, height } = this.land.terrain;
+    const { origin, cell, width, height } = this.land;
     const { clientWidth, clientHeight } = pen.canvas;
     const scale = Math.min(clientWidth / width, clientHeight / height);
     const [left, top] = [(clientWidth - width * scale) / 2, (clientHeight - height * scale) / 2];

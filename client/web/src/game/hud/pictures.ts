@@ -5,7 +5,7 @@ import { type Glyph, glyphOf, paintIcon } from "../art/icons";
 import { HEALING, painterOf, schoolColour } from "../art/looks";
 import { paintGate, paintWagon } from "../art/works";
 
-function likelyGlyph({ aim, toggle, steps, school }: Skill): Glyph {
+function likelyGlyph({ aim, toggle, steps, range }: Skill): Glyph {
   if (toggle !== undefined) return "flag";
   if (aim === "corpse") return "ankh";
   if (aim === "ally") return "cross";
@@ -17,7 +17,8 @@ function likelyGlyph({ aim, toggle, steps, school }: Skill): Glyph {
     if (area) return "flame";
     if (shape) return shape.kind === "sector" ? "sweep" : shape.kind === "rectangle" ? "arrow" : "burst";
   }
-  return aim === "enemy" && school === undefined ? "blade" : "spark";
+  if (aim !== "enemy") return "spark";
+  return range > 8 ? "bolt" : "blade";
 }
 
 /** Skills of no school differ by what they are for. */

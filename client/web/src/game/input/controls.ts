@@ -44,13 +44,10 @@ export class Controls {
     this.player.steer(length > 0 ? { x: x / length, z: z / length } : undefined);
   }
 
-  /** Returns whether it was on the ground, and not on somebody within `slack` pixels. */
+  /** Returns whether it was a walk, and not on a foe or a vehicle within `slack` pixels. */
   click(pixel: Pixel, slack: number): boolean {
     const actor = this.stage.actors.at(pixel, this.stage.camera, slack);
-    if (actor && actor.entity !== riddenVehicle(this.client)) {
-      this.player.approach(actor.entity);
-      return false;
-    }
+    if (actor && actor.entity !== riddenVehicle(this.client) && this.player.approach(actor.entity)) return false;
 
     const floor = this.stage.floorAt(pixel);
     this.stage.spectacle.flashes.add(ripple(floor, "#fff6d8"));

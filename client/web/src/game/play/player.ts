@@ -19,8 +19,10 @@ export interface Listener {
 
 /** The quickest first, so that key 1 is the plain attack. A seat's come before the rider's own. */
 export function barOf(client: Client): Skill[] {
-  const order = ({ skill, mounted }: KnownSkill): number =>
-    mounted ? -1 : skill.toggle === undefined ? skill.cooldown : Number.MAX_SAFE_INTEGER;
+  const order = ({ skill, mounted }: KnownSkill): number => {
+    if (mounted) return -1;
+    return skill.toggle === undefined ? skill.cooldown + (skill.combo ? 1 : 0) : Number.MAX_SAFE_INTEGER;
+  };
   return [...client.skills].sort((a, b) => order(a) - order(b)).map(({ skill }) => skill);
 }
 
@@ -70,12 +72,14 @@ export class Player {
     this.legs.goTo(goal);
   }
 
-  /** What a click on somebody means: a ride, a fight, or only a look. */
-  approach(entity: Entity): void {
+  /** What a click on somebody means: a fight, a ride, or only a look. Returns whether the player sets off. */
+  approach(entity: Entity): boolean {
     this.giveUp();
     this.select(entity);
     if (isFoe(this.client, entity)) this.engaged = true;
     else if (entity.archetype.seats.length > 0) this.board(entity);
+    else return false;
+    return true;
   }
 
   aim(skill: Skill, pointing: Pointing): Aim {

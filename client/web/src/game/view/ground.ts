@@ -2,9 +2,11 @@
 import type { Vec3 } from "@fray/client";
 import { clamp } from "../../draw/geometry";
 import type { Pen } from "../../draw/pen";
+import { hinged } from "../art/brush";
 import { type Land, RISE } from "../art/land";
 import { type Tile, TilePainter } from "../art/tiles";
-import { forestFill, type Track } from "../art/turf";
+import { paintEmblem, type Scenery } from "../art/scenery";
+import { forestFill } from "../art/turf";
 import type { Camera } from "./camera";
 
 const TILE_METRES = 12;
@@ -24,9 +26,9 @@ export class Ground {
 
   constructor(
     readonly land: Land,
-    private readonly tracks: Track[],
+    private readonly scenery: Scenery,
   ) {
-    this.cells = clamp(Math.round(TILE_METRES / land.terrain.cell), 1, 48);
+    this.cells = clamp(Math.round(TILE_METRES / land.cell), 1, 48);
   }
 
   /** `level` is the height of the ground in the middle of the screen. */
@@ -37,11 +39,11 @@ export class Ground {
       this.tiles.clear();
     }
 
-    const { origin, cell, width, height } = this.land.terrain;
+    const { origin, cell, width, height } = this.land;
     const first = camera.toScene({ x: 0, y: 0 }, level);
     const last = camera.toScene({ x: camera.width, y: camera.height }, level);
-    const { min, max } = this.land.terrain.bounds;
-    if (first.x < min.x || first.z < min.z + OVERHANG || last.x > max.x || last.z > max.z - OVERHANG) {
+    const [right, bottom] = [origin.x + width * cell, origin.z + height * cell];
+    if (first.x < origin.x || first.z < origin.z + OVERHANG || last.x > right || last.z > bottom - OVERHANG) {
       pen.fillStyle = this.forest;
       pen.fillRect(first.x, first.z - level * RISE, last.x - first.x, last.z - first.z);
     }
@@ -68,11 +70,16 @@ export class Ground {
       }
     }
     for (const key of this.tiles.keys()) if (this.tiles.size > shown + SPARE_TILES) this.tiles.delete(key);
+
+    for (const emblem of this.scenery.emblems) {
+      const top = this.land.top(Math.floor((emblem.x - origin.x) / cell), Math.floor((emblem.z - origin.z) / cell));
+      hinged(pen, emblem.x, emblem.z - top * RISE, 0, () => paintEmblem(pen, emblem));
+    }
   }
 
   /** The part of the plane where a figure at this place is not behind a wall or under a deck, if any of it is. */
   uncovered(at: Vec3, radius: number): Path2D | undefined {
-    const { origin, cell } = this.land.terrain;
+    const { origin, cell } = this.land;
     const index = (metres: number): number => Math.floor(metres / cell);
     const ownRow = index(at.z - origin.z);
     const feet = at.z - at.y * RISE + 0.3;
@@ -93,11 +100,11 @@ export class Ground {
   }
 
   private tile(column: number, row: number, deadline: number): Tile | undefined {
-    const key = row * this.land.terrain.width + column;
+    const key = row * this.land.width + column;
     let tile = this.tiles.get(key);
     if (!tile && performance.now() > deadline) return undefined;
 
-    tile ??= new TilePainter(this.land, this.tracks, this.density).paint(
+    tile ??= new TilePainter(this.land, this.scenery.tracks, this.density).paint(
       column * this.cells,
       row * this.cells,
       this.cells,

@@ -5,7 +5,7 @@ import { fill, label, type Pen, penOf } from "../../draw/pen";
 import { hinged } from "../art/brush";
 import { Land } from "../art/land";
 import { schoolColour } from "../art/looks";
-import { tracksOf } from "../art/turf";
+import { sceneryOf } from "../art/scenery";
 import { paintGate } from "../art/works";
 import type { Aim } from "../play/aim";
 import type { Inspection } from "../play/inspector";
@@ -44,7 +44,7 @@ export class Stage {
     this.pen = penOf(canvas);
     this.actors = new Actors(client);
     this.spectacle = new Spectacle(client, this.actors, this.camera);
-    this.ground = new Ground(new Land(client.scene.terrain), tracksOf(client.catalog.game, client.scene.key));
+    this.ground = new Ground(new Land(client.scene.terrain), sceneryOf(client.catalog.game, client.scene.key));
   }
 
   /** The floor that is drawn at a pixel. Where several are, the one nearest the player's own level. */
@@ -66,7 +66,7 @@ export class Stage {
     const self = actors.find(client.self.id);
     if (!self) return;
 
-    camera.fit(pen.canvas, client.scene.terrain.cell);
+    camera.fit(pen.canvas, this.ground.land.cell);
     camera.follow(self.foot, (extras.grid?.cell ?? 0) * 3.6, elapsed);
     pen.lineJoin = pen.lineCap = "round";
     pen.textAlign = "center";
