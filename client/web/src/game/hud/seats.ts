@@ -22,10 +22,11 @@ function button({ text, note, state, take }: Choice): HTMLElement {
 function seatChoices(client: Client, player: Player, vehicle: Entity): Choice[] {
   return vehicle.archetype.seats.map((_, seat) => {
     const rider = riderOf(client, vehicle, seat);
+    const offered = rider !== client.self && givesWay(rider);
     return {
       text: seatName(vehicle, seat),
-      note: rider ? `${givesWay(rider) ? "from " : ""}${nameOf(rider)}` : "free",
-      state: !rider || givesWay(rider) ? "free" : rider === client.self ? "own" : "taken",
+      note: rider ? `${offered ? "from " : ""}${nameOf(rider)}` : "free",
+      state: !rider || offered ? "free" : rider === client.self ? "own" : "taken",
       take: () => player.board(vehicle, seat),
     };
   });
