@@ -27,11 +27,13 @@ export function source(path: string): string {
 
 /** Asks until the answer is wanted, and returns it. */
 export async function until<T>(what: string, ask: () => Promise<T>, wanted: (answer: T) => boolean): Promise<T> {
-  for (const deadline = Date.now() + PATIENCE_MS; ; await sleep(50)) {
+  const deadline = Date.now() + PATIENCE_MS;
+  for (;;) {
     const answer = await ask();
     if (wanted(answer)) return answer;
-    const late = Date.now() > deadline;
-    assert.ok(!late, `gave up waiting until ${what}; the last answer was ${JSON.stringify(answer)}`);
+
+    assert.ok(Date.now() < deadline, `gave up waiting until ${what}; the last answer was ${JSON.stringify(answer)}`);
+    await sleep(50);
   }
 }
 

@@ -20,7 +20,8 @@ return {
       if not rider or not fray.property(rider, "gives_way") or not fray.side(rider).crew then
         return false
       end
-      if not fray.alive(player) or fray.stance(player, rider) ~= "friendly" or fray.distance(player, rider) > EARSHOT then
+      local near = fray.alive(player) and fray.distance(player, rider) <= EARSHOT
+      if not near or fray.stance(player, rider) ~= "friendly" then
         return false
       end
 

@@ -1,3 +1,4 @@
+-- luacheck: std fray
 return {
   enter = function(player)
     fray.set_property(player, "name", fray.character(player))
