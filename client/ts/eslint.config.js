@@ -14,7 +14,10 @@ export default [
         "max-len": ["error", 120],
         "max-lines-per-function": ["error", 50],
         "@typescript-eslint/consistent-type-imports": "error",
-        "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreVoidReturningFunctions: true }],
+        "@typescript-eslint/no-confusing-void-expression": [
+          "error",
+          { ignoreArrowShorthand: true, ignoreVoidReturningFunctions: true },
+        ],
         "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
         "@typescript-eslint/switch-exhaustiveness-check": "error",
       },

@@ -14,7 +14,9 @@ import { type Command, encode } from "./session/outbox.js";
 import { type Login, Session, type Traffic } from "./session/session.js";
 import type { Witness } from "./session/witnessing.js";
 import { wellFormed, writeValue } from "./wire/values.js";
-import { type Action, type Entity, type EntityId, type Motion, restrained, type Stance, type Value } from "./world/entity.js";
+import {
+  type Action, type Entity, type EntityId, type Motion, restrained, type Stance, type Value,
+} from "./world/entity.js";
 
 const LONGEST_MESSAGE = 12 * 1024;
 
@@ -306,7 +308,7 @@ export class Client {
     return this.status === "playing" ? caster.cast(cast) : { refusal: "unable" };
   }
 
-  /** With no seat, takes the first that is free. This and the next three return the request that an answer will name. */
+  /** By default in the first free seat. This and the next three return the request that an answer will name. */
   board(vehicle: EntityId, seat?: number): number {
     this.stop();
     const place = { vehicle: BigInt(vehicle), ...(seat !== undefined && { seat }) };
@@ -371,7 +373,8 @@ function notJoined(): Error {
 
 function messageOf(name: string, body: Value, request: number): Command | undefined {
   try {
-    const kind = { case: "message", value: { name, request, ...(body !== null && { body: writeValue(body) }) } } as const;
+    const value = { name, request, ...(body !== null && { body: writeValue(body) }) };
+    const kind = { case: "message", value } as const;
     return wellFormed(name) && encode({ commands: [{ kind }] }).length <= LONGEST_MESSAGE ? kind : undefined;
   } catch (error) {
     if (error instanceof RangeError) return undefined;

@@ -1,5 +1,5 @@
-// Finds a short walk: A* over a lattice of places, pulled straight afterwards. The shard checks only the walk itself, so
-// this need not find the way that it would.
+// Finds a short walk: A* over a lattice of places, pulled straight afterwards. The shard checks only the walk itself,
+// so this need not find the way that it would.
 import { flatDistance, type Vec3 } from "../geometry.js";
 import { LAST_BITS } from "./footprint.js";
 import type { Grid } from "./grid.js";

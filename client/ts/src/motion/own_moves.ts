@@ -55,21 +55,22 @@ function aimDash(movement: Movement & { kind: "dash" }, clip: NamedClip, size: n
   const dash = { state: "dash", start, from: { position: place, yaw: aim.yaw }, clip, scale: size, span } as const;
 
   const stride = strideOf(clip);
+  const scaledTo = (metres: number): AimedDash => ({ ...dash, scale: metres / stride, heightScale: size });
   if (stride < SHORTEST_STRIDE) return dash;
-  if (gap === undefined) return distance === undefined ? dash : { ...dash, scale: distance / stride, heightScale: size };
+  if (gap === undefined) return distance === undefined ? dash : scaledTo(distance);
 
   // A clip may end to one side of where it faces.
   const away = flatDistance(place, aim.position);
   const aside = yawToward(ORIGIN, rootAt(clip, clip.duration).offset);
   const yaw = wrapped((away > 0 ? yawToward(place, aim.position) : aim.yaw) - aside);
-  const metres = clamp(away - gap, 0, distance ?? Infinity);
-  return { ...dash, from: { position: place, yaw }, scale: metres / stride, heightScale: size };
+  return { ...scaledTo(clamp(away - gap, 0, distance ?? Infinity)), from: { position: place, yaw } };
 }
 
 /** At a wall a dash keeps its rhythm, and ends at the last whole millisecond before it. */
 function sweepDash(map: Walkable, dash: AimedDash): Curve {
   const { clip, span, from } = dash;
-  const placeAt = (at: number): Vec3 => add(from.position, scale(rotate(rootAt(clip, at).offset, from.yaw), dash.scale));
+  const placeAt = (at: number): Vec3 =>
+    add(from.position, scale(rotate(rootAt(clip, at).offset, from.yaw), dash.scale));
 
   let duration = span ?? clip.duration;
   let position = from.position;

@@ -11,7 +11,7 @@ import type { KnownSkill } from "./cast_book.js";
 import type { Services, View } from "./view.js";
 import { curveEnd } from "./walker.js";
 
-/** What came of asking for a cast. `request` names it in its answer, and one that is `held` is sent when it is ready. */
+/** What came of asking for a cast. `request` names it in its answer. One that is `held` is sent when it is ready. */
 export type Attempt =
   | { readonly refusal: Refusal; readonly request?: undefined; readonly held?: undefined }
   | { readonly refusal: undefined; readonly request: number; readonly held: boolean };
@@ -155,14 +155,16 @@ export class Caster {
     const step = listedStep(skill);
     if (!step) return [];
 
-    const hits = new Set(cast.hits?.filter((id) => Number.isSafeInteger(id) && id > 0) ?? hitList(this.view, step, aim));
-    return [...hits].slice(0, step.maxTargets).map(BigInt);
+    const hits = cast.hits?.filter((id) => Number.isSafeInteger(id) && id > 0) ?? hitList(this.view, step, aim);
+    return [...new Set(hits)].slice(0, step.maxTargets).map(BigInt);
   }
 
   /** The cast's first dash, rush or blink, if the client can know it. */
   private predict(skill: Skill, schedule: Schedule, aim: Pose, pace: number): Curve | undefined {
     const { view } = this;
-    const moves = skill.steps.flatMap((step) => (step.movement ? { ...step.movement, at: firstBeat(step, schedule) } : []));
+    const moves = skill.steps.flatMap((step) => {
+      return step.movement ? { ...step.movement, at: firstBeat(step, schedule) } : [];
+    });
     const [first] = moves.sort((a, b) => a.at - b.at);
     if (!first || !view.walker.legs) return undefined;
 

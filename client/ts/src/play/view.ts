@@ -148,6 +148,7 @@ export class View {
     const { aimed, self } = this;
     const ride = this.rideOf(self);
     const sameSeat = aimed && ride?.vehicle === aimed.vehicle && ride.seat === aimed.seat;
-    if (!sameSeat || resumed || restrained(self) || Math.abs(wrapped(aimed.aim - ride.aim)) < 0.001) this.aimed = undefined;
+    const pending = sameSeat && Math.abs(wrapped(aimed.aim - ride.aim)) >= 0.001;
+    if (!pending || resumed || restrained(self)) this.aimed = undefined;
   }
 }

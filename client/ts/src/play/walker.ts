@@ -1,8 +1,8 @@
 // Walks the client's body at once, in a way that the shard's checks accept.
 //
 // It only ever steps to a place that a straight line from its last report reaches, and where such a line would cut a
-// wall's corner it reports the place before. A vehicle's every stride is first put to the shard's own check. Once a jump
-// or a dash begins, the walker stands at its end and waits for its time.
+// wall's corner it reports the place before. A vehicle's every stride is first put to the shard's own check. Once a
+// jump or a dash begins, the walker stands at its end and waits for its time.
 import {
   ahead, asFloats, atHeight, between, clamp, flatDistance, flatLength, ORIGIN, type Pose, scale, type Vec3, wrapped,
   yawToward,

@@ -13,8 +13,8 @@ import type { Outbox } from "./outbox.js";
 const LARGEST_ASSET = 2 ** 30;
 
 /**
- * The bytes of assets, by hash; a Map will do. Clients that share one fetch each asset once, and a game may fill it with
- * what it ships or has kept. Bytes that do not match their hash are fetched anew.
+ * The bytes of assets, by hash; a Map will do. Clients that share one fetch each asset once, and a game may fill it
+ * with what it ships or has kept. Bytes that do not match their hash are fetched anew.
  */
 export interface AssetCache {
   get(hash: bigint): Uint8Array | undefined;

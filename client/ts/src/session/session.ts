@@ -180,7 +180,7 @@ export class Session {
   private begin(self: wire.Enter, frame: wire.ServerFrame): void {
     const { session } = frame;
     const { result } = this.handshake;
-    if (!result || !session || this.status === "playing") throw new BadFrame("it brings the client's entity out of turn");
+    if (!result || !session || this.status === "playing") throw new BadFrame("it begins a session out of turn");
 
     if (this.play) {
       this.giveUpUnsent();
@@ -201,7 +201,7 @@ export class Session {
   }
 
   /** The one that a frame brings, unless the client has it already. */
-  private newCatalog({ catalog = new Uint8Array() }: wire.ServerFrame & { catalog?: Uint8Array }): Catalog | undefined {
+  private newCatalog({ catalog }: wire.ServerFrame): Catalog | undefined {
     if (catalog.length === 0 || hashOf(catalog) === this.catalogHash) return undefined;
 
     this.catalogHash = hashOf(catalog);

@@ -1,8 +1,7 @@
 // Reads the parts of an entity's update.
 import type { Hit, Strike } from "../events.js";
 import { clamp, type Pose } from "../geometry.js";
-import type { Archetype, Catalog } from "../rules/catalog.js";
-import { atRank } from "../rules/catalog.js";
+import { type Archetype, atRank, type Catalog } from "../rules/catalog.js";
 import type { Scene } from "../session/handshake.js";
 import {
   type Acting, type Action, type ActiveEffect, type Cause, type Curve, type EntityId, type Gesture, IDLE, type Motion,
@@ -50,7 +49,8 @@ export class UpdateReader {
     if (!state) return NO_ACTION;
 
     const skill = state === "cast" || state === "channel" ? rowOf(this.catalog.skills, action.skill) : undefined;
-    return { state, start: Number(action.start), duration: Number(action.duration), skill, target: Number(action.target) };
+    const { start, duration, target } = action;
+    return { state, skill, start: Number(start), duration: Number(duration), target: Number(target) };
   }
 
   acting({ gesture, stopFrame, hitStop }: wire.Acting): Acting {
@@ -91,7 +91,7 @@ export class UpdateReader {
     const { heal, missed, immune, crit, killed } = hit;
     return {
       ...this.cause(hit.cause),
-      ...{ time, target, heal, missed, immune, crit, killed },
+      time, target, heal, missed, immune, crit, killed,
       source: Number(hit.source),
       amount: Number(hit.amount),
       absorbed: Number(hit.absorbed),
@@ -109,7 +109,7 @@ export class UpdateReader {
     const skill = effect ? undefined : rowOf(this.catalog.skills, strike.skill);
     const usual = outline.case === "shapeless" ? undefined : skill?.steps[step]?.shape;
     return {
-      ...{ time, kind, skill, effect, step, flight },
+      time, kind, skill, effect, step, flight,
       caster: Number(strike.caster ?? bearer),
       target: Number(strike.target),
       shape: outline.case === "shape" ? readShape(outline.value) : usual,

@@ -157,8 +157,8 @@ export class Mirror {
     const { reader } = this;
     const archetype = rowOf(reader.catalog.archetypes, enter.archetype);
     const fresh: State = {
-      ...{ id, archetype, health: 0, maxHealth: 0, motion: IDLE, action: NO_ACTION, acting: {}, owner: 0 },
-      ...{ phase: 1, level: 1, properties: new Map(), effects: [], zone: undefined },
+      id, archetype, health: 0, maxHealth: 0, motion: IDLE, action: NO_ACTION, acting: {}, owner: 0,
+      phase: 1, level: 1, properties: new Map(), effects: [], zone: undefined,
       side: reader.side(undefined, id, archetype),
       parts: reader.parts(undefined, archetype),
     };
@@ -210,7 +210,8 @@ export class Mirror {
 
   private readEvents(update: wire.Update, entity: Entity, time: number, withProperties: boolean): void {
     const { reader, journal } = this;
-    for (const change of withProperties ? this.propertiesOf(update) : []) journal.add("property", { entity, ...change });
+    const changes = withProperties ? this.propertiesOf(update) : [];
+    for (const change of changes) journal.add("property", { entity, ...change });
 
     for (const sent of update.strikes) {
       const strike = reader.strike(sent, entity.id, time);

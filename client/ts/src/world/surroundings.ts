@@ -20,7 +20,8 @@ export class Surroundings {
     const { terrain } = this.scene;
     for (const { blocker, closed, keeper } of frame.blockers) {
       rowOf(terrain.blockers, blocker);
-      if (blocker in this.keepers && terrain.closed(blocker) !== closed) this.journal.add("blocker", { blocker, closed });
+      const switched = blocker in this.keepers && terrain.closed(blocker) !== closed;
+      if (switched) this.journal.add("blocker", { blocker, closed });
       terrain.setClosed(blocker, closed);
       this.keepers[blocker] = Number(keeper);
     }

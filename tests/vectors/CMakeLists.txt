@@ -1,0 +1,1 @@
+fray_test(vectors fray::mapcodec fray::proto)
