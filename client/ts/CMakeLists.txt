@@ -10,6 +10,7 @@ endif()
 set(installed ${CMAKE_CURRENT_BINARY_DIR}/installed.stamp)
 add_custom_command(
   OUTPUT ${installed}
+  BYPRODUCTS ${CMAKE_CURRENT_SOURCE_DIR}/node_modules/.package-lock.json
   COMMAND ${FRAY_NPM} ci --include=dev --ignore-scripts --no-audit --no-fund --prefer-offline --loglevel=error
   COMMAND ${CMAKE_COMMAND} -E touch ${installed}
   DEPENDS package-lock.json
@@ -21,6 +22,7 @@ set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated.stamp)
 file(GLOB schemas CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/proto/fray/proto/*.proto)
 add_custom_command(
   OUTPUT ${generated}
+  BYPRODUCTS ${CMAKE_CURRENT_SOURCE_DIR}/src/gen/fray/proto/wire_pb.ts
   COMMAND ${FRAY_NPM} run --silent generate
   COMMAND ${CMAKE_COMMAND} -E touch ${generated}
   DEPENDS ${installed} ${schemas}

@@ -335,11 +335,13 @@ export class Client {
 
   /** Keeps an entity in view ahead of nearer ones. */
   setTarget(entity: EntityId): void {
-    if (this.status === "connecting") throw notJoined();
+    if (!this.session.play) throw notJoined();
     this.session.setTarget(entity);
   }
 
   private request(make: (request: number) => Command | undefined): number {
+    if (!this.session.play) throw notJoined();
+
     const { outbox, journal } = this.session;
     const request = ++outbox.request;
     const command = make(request);

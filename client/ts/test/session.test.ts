@@ -1,4 +1,7 @@
 import assert from "node:assert/strict";
+import { appendFileSync, cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { test } from "node:test";
 
 import { hashOf, type Value } from "../src/index.js";
@@ -96,6 +99,23 @@ test("a cast whose answer was lost with the connection is answered once, and not
   await ann.rest();
   assert.equal(ann.heard.answer.filter((answer) => answer.request === request).length, 1);
   assert.deepEqual([bob.client.self.health, ann.client.resource("mana").value], [900, 70]);
+});
+
+test("a skill that is added while the shard runs can be cast", async (t) => {
+  const game = mkdtempSync(join(tmpdir(), "fray-"));
+  cpSync("test/game", game, { recursive: true });
+  const shard = await Shard.start(t, game, "--watch");
+  t.after(() => rmSync(game, { recursive: true }));
+  const ann = await shard.join("blue", at(4, 10));
+
+  const archetypes = join(game, "archetypes.toml");
+  appendFileSync(join(game, "skills.toml"), "[amble]\ncooldown = 100\nblink = 2\n");
+  writeFileSync(archetypes, readFileSync(archetypes, "utf8").replace('"unbar"', '"unbar", "amble"'));
+  await shard.until("it knows the skill", () => ann.client.skills.some(({ skill }) => skill.key === "amble"));
+
+  assert.equal(ann.heard.catalog.at(-1), ann.client.catalog);
+  await ann.accepted(ann.cast({ skill: "amble", yaw: 0 }));
+  assertNear(await ann.rest(), at(4, 12), 0.001);
 });
 
 test("a second login takes the character, and the first is told", async (t) => {

@@ -33,10 +33,10 @@ export class Shard {
   private constructor(readonly url: string) {}
 
   /** It gets free ports on loopback, keeps nothing, and ends with the test. */
-  static async start(test: TestContext, game = "test/game"): Promise<Shard> {
+  static async start(test: TestContext, game = "test/game", ...flags: string[]): Promise<Shard> {
     const program = process.env.FRAY_PROGRAM ?? assert.fail("FRAY_PROGRAM is not set: use test/run.sh");
     const own = ["--listen", "127.0.0.1:0", "--http", "127.0.0.1:0", "--data", "", "--seconds", "300", "--json"];
-    const child = spawn(program, ["serve", game, ...own], { stdio: ["ignore", "pipe", "pipe"] });
+    const child = spawn(program, ["serve", game, ...own, ...flags], { stdio: ["ignore", "pipe", "pipe"] });
     const exit = once(child, "close");
     const log: string[] = [];
     createInterface(child.stderr).on("line", (line) => log.push(line));

@@ -13,6 +13,10 @@ export interface Blocker {
   readonly stopsSight: boolean;
 }
 
+export interface PlacedBlocker extends Blocker {
+  readonly closedAtFirst: boolean;
+}
+
 /** A blocker's share of one cell. */
 export interface Cover extends Solid {
   readonly blocker: number;

@@ -1,5 +1,5 @@
 // How near a line comes to the sides of cells that cannot be stepped over.
-import { clamp, flatDistance, scale, subtract, type Vec3 } from "../geometry.js";
+import { clamp, flatDistance, subtract, type Vec3 } from "../geometry.js";
 import { type Cell, cellAt, cornerOf, crossings, type Grid, numberOf } from "./grid.js";
 import type { Storey, Storeys } from "./storeys.js";
 
@@ -64,6 +64,7 @@ function sideBetween(grid: Grid, a: Cell, b: Cell): Line {
 }
 
 function betweenLines(a: Line, b: Line): number {
+  if (a[0] === a[1]) return fromLine(a[0], b);
   if (straddles(a, b) && straddles(b, a)) return 0;
   return Math.min(fromLine(a[0], b), fromLine(a[1], b), fromLine(b[0], a), fromLine(b[1], a));
 }
@@ -74,9 +75,9 @@ function straddles(line: Line, [from, to]: Line): boolean {
 }
 
 function fromLine(point: Vec3, [from, to]: Line): number {
-  const way = subtract(to, from);
-  const offset = subtract(point, from);
-  const square = way.x * way.x + way.z * way.z;
-  const share = square > 0 ? clamp((offset.x * way.x + offset.z * way.z) / square, 0, 1) : 0;
-  return flatDistance(offset, scale(way, share));
+  const wayX = to.x - from.x;
+  const wayZ = to.z - from.z;
+  const square = wayX * wayX + wayZ * wayZ;
+  const share = square > 0 ? clamp(((point.x - from.x) * wayX + (point.z - from.z) * wayZ) / square, 0, 1) : 0;
+  return flatDistance(subtract(point, from), { x: wayX * share, y: 0, z: wayZ * share });
 }

@@ -22,7 +22,8 @@ interface Place {
 
 export class Pathfinder {
   private readonly spacing: number;
-  private readonly places = new Map<string, Place>();
+  /** By point of the lattice, which has one for each floor that has been reached. */
+  private readonly places = new Map<number, Place[]>();
 
   constructor(
     private readonly map: Walkable,
@@ -66,33 +67,44 @@ export class Pathfinder {
     return [];
   }
 
-  /** The places that a body with no width walks to in one step. */
-  private *around({ at }: Place): Generator<Place> {
-    const { origin } = this.grid;
-    const column = Math.floor((at.x - origin.x) / this.spacing);
-    const row = Math.floor((at.z - origin.z) / this.spacing);
+  /** The places that a body with no width walks to in one step, if that may be a shorter way to them. */
+  private around(from: Place): Place[] {
+    const { origin, width, cell, maxStep } = this.grid;
+    const { at } = from;
+    const first = (offset: number): number => Math.floor(offset / this.spacing) - 1;
+    const [column, row] = [first(at.x - origin.x), first(at.z - origin.z)];
+    const columns = Math.ceil((width * cell) / this.spacing) + 2;
 
-    for (let x = column - 0.5; x < column + 2; x++) {
-      for (let z = row - 0.5; z < row + 2; z++) {
-        const walk = this.map.sweep(at, { x: origin.x + x * this.spacing, y: at.y, z: origin.z + z * this.spacing });
+    const found: Place[] = [];
+    for (let x = column; x < column + 3; x++) {
+      for (let z = row; z < row + 3; z++) {
+        const point = { x: origin.x + (x + 0.5) * this.spacing, y: at.y, z: origin.z + (z + 0.5) * this.spacing };
+        const floors = this.places.get(z * columns + x) ?? [];
+        const known = floors.find((place) => Math.abs(place.at.y - at.y) <= maxStep);
+        if (known && known.length <= from.length + flatDistance(at, point) + LAST_BITS) continue;
+
+        const walk = this.map.sweep(at, point);
         if (barred(walk)) continue;
 
-        const key = `${x} ${z} ${walk.end.y}`;
-        const place = this.places.get(key) ?? { at: walk.end, room: this.roomAt(walk.end), length: Infinity };
-        this.places.set(key, place);
-        yield place;
+        let place = floors.find((other) => other.at.y === walk.end.y);
+        if (!place) {
+          place = { at: walk.end, room: this.roomAt(walk.end), length: Infinity };
+          this.places.set(z * columns + x, [...floors, place]);
+        }
+        found.push(place);
       }
     }
+    return found;
   }
 
   private roomAt(point: Vec3): number {
-    return this.radius > 0 ? this.map.clearance(point, point, this.radius + MARGIN + 2 * this.spacing) : 0;
+    return this.radius > 0 ? this.map.clearance(point, point, this.radius + MARGIN + this.spacing * 0.75) : 0;
   }
 
   /** Whether a step keeps the body clear of walls, or else takes it no nearer. */
   private roomy(from: Place, to: Place): boolean {
     const room = Math.min(this.radius + MARGIN, from.room);
-    if (room === 0 || Math.min(from.room, to.room) >= room + flatDistance(from.at, to.at)) return true;
+    if (room === 0 || Math.min(from.room, to.room) >= room + flatDistance(from.at, to.at) / 2) return true;
     return this.map.clearance(from.at, to.at, room) >= room - LAST_BITS;
   }
 

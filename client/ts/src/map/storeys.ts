@@ -19,6 +19,8 @@ export interface Gap {
   readonly standable: boolean;
 }
 
+const NONE: readonly never[] = [];
+
 export class Storeys {
   /** `closed` goes by blocker. */
   constructor(
@@ -28,11 +30,11 @@ export class Storeys {
   ) {}
 
   slabs(cell: Cell): readonly Slab[] {
-    return this.grid.slabs.get(numberOf(this.grid, cell)) ?? [];
+    return this.grid.slabs.get(numberOf(this.grid, cell)) ?? NONE;
   }
 
   closedCovers(cell: Cell): readonly Cover[] {
-    return this.covers.get(numberOf(this.grid, cell))?.filter((cover) => this.closed[cover.blocker]) ?? [];
+    return this.covers.get(numberOf(this.grid, cell))?.filter((cover) => this.closed[cover.blocker]) ?? NONE;
   }
 
   /** The floor that a body at height `y` belongs to. */
@@ -106,14 +108,16 @@ export class Storeys {
     return { floor: grid.origin.y + floor, ceiling: grid.origin.y + ceiling, standable };
   }
 
-  private downward(cell: Cell): Storey[] {
+  private downward(cell: Cell): readonly Storey[] {
     const { column, row } = cell;
     const number = numberOf(this.grid, cell);
-    const storeys: Storey[] = [];
-
+    const slabs = this.grid.slabs.get(number);
     let floor = groundTop(this.grid, number);
     let standable = kindOf(this.grid, number) === "floor";
-    for (const slab of this.slabs(cell)) {
+    if (!slabs) return standable ? [{ column, row, floor, ceiling: Infinity }] : NONE;
+
+    const storeys: Storey[] = [];
+    for (const slab of slabs) {
       if (standable && this.fits(floor, slab.bottom)) storeys.push({ column, row, floor, ceiling: slab.bottom });
       floor = slab.top;
       standable = slab.floor;

@@ -1,6 +1,6 @@
 // The ground that entities stand on. Client and shard ask it the same questions and get the same answers.
 import { atHeight, type Vec3 } from "../geometry.js";
-import { type Blocker, coversOf } from "./blockers.js";
+import { type Blocker, coversOf, type PlacedBlocker } from "./blockers.js";
 import { clearance } from "./clearance.js";
 import { cellAt, cornerOf, type Grid, type GroundKind, groundTop, kindOf, numberOf, type Slab } from "./grid.js";
 import { Pathfinder } from "./path.js";
@@ -22,14 +22,16 @@ export class Terrain {
   readonly origin: Vec3;
   /** Holds every floor. */
   readonly bounds: { readonly min: Vec3; readonly max: Vec3 };
+  /** Events and `closed` name one by its position here. */
+  readonly blockers: readonly Blocker[];
 
   private readonly floors: Storeys;
+  private readonly grid: Grid;
 
   /** @internal */
-  constructor(
-    private readonly grid: Grid,
-    readonly blockers: readonly (Blocker & { readonly closedAtFirst: boolean })[] = [],
-  ) {
+  constructor(grid: Grid, blockers: readonly PlacedBlocker[]) {
+    this.grid = grid;
+    this.blockers = blockers;
     ({ width: this.width, height: this.height, cell: this.cell, origin: this.origin } = grid);
     this.bounds = boundsOf(grid);
     this.floors = new Storeys(grid, coversOf(grid, blockers), blockers.map((blocker) => blocker.closedAtFirst));

@@ -1,8 +1,8 @@
 // The terrain and its blockers, from their assets.
 import { unzlibSync } from "fflate";
 
+import type { PlacedBlocker } from "../map/blockers.js";
 import { type Grid, GROUND_KINDS, type Slab } from "../map/grid.js";
-import type { Terrain } from "../map/terrain.js";
 import { assets } from "./messages.js";
 import { BadFrame, measureOf, parse, pointOf } from "./reading.js";
 
@@ -34,7 +34,7 @@ export function decodeGrid(bytes: Uint8Array): Grid {
   };
 }
 
-export function decodeBlockers(bytes: Uint8Array): Terrain["blockers"] {
+export function decodeBlockers(bytes: Uint8Array): PlacedBlocker[] {
   return parse(assets.BlockersSchema, bytes).blockers.map((blocker) => ({
     key: blocker.key,
     at: pointOf(blocker.at),
