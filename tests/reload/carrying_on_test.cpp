@@ -205,8 +205,44 @@ TEST_F(CarryingOnTest, RemovedGearGivesNothingUntilItsRowIsBack) {
   EXPECT_EQ(hero->client.attribute(kSpeed), 8);
 }
 
+TEST_F(CarryingOnTest, AResourceThatIsRemovedAndPutBackIsNeitherEmptiedNorFilled) {
+  start();
+  cast("blast", wolf);
+  play->run(200ms);
+
+  const std::string attributes = draft.read("attributes.toml");
+  draft.drop("attributes.toml", "max_mana");
+  draft.drop("resources.toml", "mana");
+  draft.edit("skills.toml", "cost = { mana = 30 }", "");
+  reload();
+  draft.write("attributes.toml", attributes);
+  draft.set("resources.toml", "mana", "max = 'max_mana'");
+  reload();
+  play->run(200ms);
+  EXPECT_EQ(hero->client.resource(hero->client.rules().resources.find("mana").value()), 70);
+}
+
+TEST_F(CarryingOnTest, ARiderKeepsItsSeatAndGetsTheSkillOfAPartThatItsVehicleGains) {
+  draft.set("gear.toml", "sling", "skills = ['toss']");
+  draft.edit("archetypes.toml", "[wagon]", "[wagon]\nslots = { turret = { seat = 1, parts = ['sling'] } }");
+  start();
+  const EntityId wagon = play->scene().spawn("wagon", {.x = 52, .z = 50});
+  play->run(500ms);
+  hero->client.board(wagon, 0);
+  play->run(500ms);
+  ASSERT_EQ(hero->client.skill(play->game.skill("toss")), nullptr);
+
+  draft.edit("archetypes.toml", "[wagon]", "[wagon]\ngear = { turret = 'sling' }");
+  reload();
+  play->run(200ms);
+  EXPECT_EQ(hero->client.self().motion.vehicle, wagon);
+  EXPECT_THAT(seen(wagon).parts, ElementsAre(play->game.rules->gear.find("sling")));
+  EXPECT_NE(hero->client.skill(play->game.skill("toss")), nullptr);
+}
+
 TEST_F(CarryingOnTest, ABossKeepsItsPhaseAndItsVictimAndTakesUpNewTactics) {
-  draft.set("archetypes.toml", "ogre", "faction = 'wild'\nskills = ['jab']\nmind = { tactics = [{ skill = 'jab', phases = [3] }] }");
+  draft.set("archetypes.toml", "ogre",
+            "faction = 'wild'\nskills = ['jab']\nmind = { tactics = [{ skill = 'jab', phases = [3] }] }");
   start();
   const EntityId ogre = play->scene().spawn("ogre", {.x = 51, .z = 50});
   play->run(1s);

@@ -45,7 +45,7 @@ class Draft {
   void drop(const std::string& file, const std::string& key) const {
     std::string text = '\n' + read(file);
     const std::size_t at = text.find("\n[" + key + "]\n");
-    if (at != std::string::npos) write(file, text.erase(at, text.find("\n[", at + 1) - at).substr(1));
+    if (at != std::string::npos) write(file, text.erase(at, text.find("\n[", at + 1) - at));
   }
 
  private:

@@ -55,8 +55,9 @@ void renew_numbers(Systems& s, EntityId entity, const Rules& before) {
   const bool unhurt = s.stats.health(entity) == s.stats.max_health(entity);
   std::vector<ResourceId> full;
   for (std::uint32_t index = 0; const Pool& pool : s.stats.pools(entity)) {
-    if (pool.value_at(s.context.now) >= pool.max) full.push_back(ResourceId{index});
-    ++index;
+    const ResourceId id{index++};
+    const bool brimming = pool.max > 0 && pool.value_at(s.context.now) >= pool.max;
+    if (brimming || !before.resources.contains(id)) full.push_back(id);
   }
 
   s.stats.together(entity, [&] {
@@ -95,7 +96,8 @@ void renew_properties(Systems& s, EntityId entity, const Rules& before) {
   for (std::uint32_t index = 0; index < rules.properties.size(); ++index) {
     const PropertyId id{index};
     const Value& initial = initial_value(rules, archetype, id);
-    const bool same = before.properties.contains(id) ? initial == initial_value(before, archetype, id) : initial.nothing();
+    const bool same =
+        before.properties.contains(id) ? initial == initial_value(before, archetype, id) : initial.nothing();
     if (!same && !s.properties.of(entity).contains(id)) s.context.journal.events().properties.push_back({entity, id});
   }
 

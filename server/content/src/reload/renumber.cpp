@@ -89,6 +89,9 @@ Row remains(const Row& row) {
     Archetype kept = row;
     kept.player = false;
     return kept;
+  } else if constexpr (std::is_same_v<Row, Attribute>) {
+    // It may still be the limit of a retired resource.
+    return {.key = row.key, .base = row.base};
   } else if constexpr (std::is_same_v<Row, Resource> || std::is_same_v<Row, School> || std::is_same_v<Row, Property>) {
     return row;
   } else {
