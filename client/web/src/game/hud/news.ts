@@ -17,10 +17,15 @@ export function announce(text: string, tone: "warning" | "triumph" | "word" = "w
   post(element("toast"), create("p", tone, text), 1);
 }
 
-function named(entity: Entity | undefined): HTMLElement {
-  const name = create("bdi", "", entity ? nameOf(entity) : "Someone");
-  if (entity) name.style.color = colourOf(entity);
+function named(entity: Entity): HTMLElement {
+  const name = create("bdi", "", nameOf(entity));
+  name.style.color = colourOf(entity);
   return name;
+}
+
+/** The killer may be out of view. */
+function obituary(victim: Entity, killer: Entity | undefined): HTMLElement {
+  return create("li", "", ...(killer ? [named(killer), " slew ", named(victim)] : [named(victim), " fell"]));
 }
 
 export class News {
@@ -44,11 +49,12 @@ export class News {
     const mine = hit.source === client.self.id && victim !== client.self && !hit.heal;
     if (mine) this.dealt += hit.amount;
 
-    if (hit.killed) {
-      post(element("feed"), create("li", "", named(client.find(hit.source)), " slew ", named(victim)), MOST_LINES);
+    if (hit.killed && victim) {
+      const { player, boss } = victim.archetype;
+      if (mine || player || boss) post(element("feed"), obituary(victim, client.find(hit.source)), MOST_LINES);
       this.slain += Number(mine);
       this.falls += Number(victim === client.self);
-      if (victim && (mine || victim.archetype.boss)) {
+      if (mine || boss) {
         announce(mine ? `You slew ${nameOf(victim)}` : `${nameOf(victim)} has fallen`, "triumph");
       }
     }
