@@ -52,6 +52,7 @@ files["examples/**/scripts/**/*.lua"] = { std = "fray" }
 files["lua_ext/api/fray.lua"] = { std = "none", globals = { "fray", "GameState" }, unused_args = false }
 files["tests/workbench/game/scripts/*.lua"] = { std = "fray" }
 files["tests/e2e/shop/scripts/*.lua"] = { std = "fray" }
+files["client/ts/test/game/scripts/*.lua"] = { std = "fray" }
 files["examples/**/tests/**/*.lua"] = { std = "fray+scenario" }
 files["tests/workbench/game/tests/*.lua"] = { std = "fray+scenario" }
 files["server/workbench/api/scenario.lua"] = { std = "none", globals = stds.scenario.read_globals, unused_args = false }
