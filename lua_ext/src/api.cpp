@@ -267,6 +267,19 @@ int read(lua_State* lua) {
   return results;
 }
 
+/// `fray.attribute` is in nearly every formula. Whatever is not a plain, sound call takes the way of the other readers.
+int read_attribute(lua_State* lua) {
+  const Call& call = host_of<Call>(lua);
+  const auto id = lua_gettop(lua) == 2 ? call.attributes.find(lua, 2) : std::nullopt;
+  const lua_Integer entity = lua_isinteger(lua, 1) != 0 ? lua_tointeger(lua, 1) : 0;
+  if (!id || !call.facts || entity < 1 || entity >= kMaxAmount) return read(lua);
+
+  const auto value = call.facts->attribute(EntityId{static_cast<std::uint64_t>(entity)}, static_cast<AttributeId>(*id));
+  if (!value) return read(lua);
+  lua_pushnumber(lua, *value);
+  return 1;
+}
+
 int give_order(lua_State* lua) {
   const Call& call = host_of<Call>(lua);
   const OrderFunction& function = order_functions()[own_position(lua)];
@@ -324,7 +337,9 @@ void make_api(lua_State* lua) {
   };
 
   lua_newtable(lua);
-  for (std::size_t at = 0; const Reader& reader : kReaders) add(reader.name, read, at++);
+  for (std::size_t at = 0; const Reader& reader : kReaders) {
+    add(reader.name, reader.read == attribute ? read_attribute : read, at++);
+  }
   for (std::size_t at = 0; const OrderFunction& order : order_functions()) add(order.name, give_order, at++);
   add("random", draw, 0);
   lua_remove(lua, -2);

@@ -31,16 +31,19 @@ constexpr auto kFieldNames =
     std::to_array<std::string_view>({"source", "target", "amount", "absorbed", "landed", "crit", "killed", "kind",
                                      "skill", "effect", "rank", "school", "periodic"});
 
+Field field_named(lua_State* lua, std::string_view name) {
+  const auto* found = std::ranges::find(kFieldNames, name);
+  if (found == kFieldNames.end()) fail(lua, no_such("blow field", name, kFieldNames));
+  return static_cast<Field>(found - kFieldNames.begin());
+}
+
 int read_blow(lua_State* lua) {
   const Call& call = host_of<Call>(lua);
   if (!call.blow) fail(lua, "a blow cannot be kept for later");
 
-  const std::string_view name = text_at(lua, 2);
-  const auto* found = std::ranges::find(kFieldNames, name);
-  if (found == kFieldNames.end()) fail(lua, no_such("blow field", name, kFieldNames));
-
+  const auto known = call.blow_fields.find(lua, 2);
   const Blow& blow = *call.blow;
-  switch (static_cast<Field>(found - kFieldNames.begin())) {
+  switch (known ? static_cast<Field>(*known) : field_named(lua, text_at(lua, 2))) {
     case Field::source: push_id(lua, blow.source.value); break;
     case Field::target: push_id(lua, blow.target.value); break;
     case Field::amount: lua_pushnumber(lua, blow.amount); break;
@@ -90,6 +93,7 @@ void push_reader(lua_State* lua, const char* name, lua_CFunction read, Call& cal
 }  // namespace
 
 void push_blow(lua_State* lua, Call& call) {
+  for (std::uint32_t at = 0; const auto name : kFieldNames) call.blow_fields.add(lua, name, at++);
   push_reader(lua, "blow", read_blow, call);
 }
 

@@ -6,6 +6,8 @@
 
 #include <fray/combat/hooks.hpp>
 
+#include "known_names.hpp"
+
 namespace fray::lua {
 
 class HeldOrders;
@@ -24,6 +26,10 @@ struct Call {
   const Blow* blow = nullptr;
   /// Set for `derive`.
   std::span<const double> values;
+
+  /// What formulas name most. Both are empty in a state that is the host's own.
+  KnownNames attributes;
+  KnownNames blow_fields;
 };
 
 }  // namespace fray::lua

@@ -46,6 +46,7 @@ class HeldOrders {
   }
 
   void drop() {
+    if (orders_.empty()) return;
     orders_.clear();
     last_.clear();
   }

@@ -100,40 +100,32 @@ void Sandbox::on_event(lua_State* lua, lua_Debug* event) {
 }
 
 int Sandbox::on_error(lua_State* lua) {
-  Run& run = of(lua).run_;
-  if (run.stopped) return 1;
+  Sandbox& sandbox = of(lua);
+  if (sandbox.run_.stopped) return 1;
 
   if (lua_type(lua, 1) == LUA_TSTRING) {
-    run.error = locate(lua, text_at(lua, 1));
+    sandbox.error_ = locate(lua, text_at(lua, 1));
   } else {
-    run.error = locate(lua, std::string("raised an error that is a ") + luaL_typename(lua, 1) + ", not a string");
+    sandbox.error_ = locate(lua, std::string("raised an error that is a ") + luaL_typename(lua, 1) + ", not a string");
   }
   return 1;
 }
 
-std::optional<ScriptError> Sandbox::protect(lua_CFunction enter, void* body) {
-  lua_State* lua = lua_;
-  if (!lua) return out_of_memory();
-
-  Run outer = std::exchange(run_, {});
-  lua_sethook(lua, on_event, profiler_ ? LUA_MASKCOUNT | LUA_MASKCALL | LUA_MASKRET : LUA_MASKCOUNT, kStride);
-
-  const int top = lua_gettop(lua);
-  lua_pushcfunction(lua, on_error);
-  lua_pushcfunction(lua, enter);
-  lua_pushlightuserdata(lua, body);
-  const int status = lua_pcall(lua, 1, 0, top + 1);
-  lua_settop(lua, top);
-
-  Run ended = std::exchange(run_, std::move(outer));
+std::optional<ScriptError> Sandbox::protect(int arguments) {
+  const Run outer = std::exchange(run_, {});
+  lua_sethook(lua_, on_event, profiler_ ? LUA_MASKCOUNT | LUA_MASKCALL | LUA_MASKRET : LUA_MASKCOUNT, kStride);
+  const int status = lua_pcall(lua_, arguments, 1, -arguments - 2);
+  run_ = outer;
   if (status == LUA_OK) return std::nullopt;
+
+  auto error = std::exchange(error_, std::nullopt);
   if (status == LUA_ERRMEM) return out_of_memory();
   // Lua also catches the host's C++ exceptions, and tells no handler.
-  return std::move(ended.error).value_or(ScriptError{.message = "was stopped by an error outside the script"});
+  return std::move(error).value_or(ScriptError{.message = "was stopped by an error outside the script"});
 }
 
 void Sandbox::stop(const std::string& why) {
-  run_.error = locate(lua_, why);
+  error_ = locate(lua_, why);
   run_.stopped = true;
   fail(lua_, "stopped");
 }

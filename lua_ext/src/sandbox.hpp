@@ -31,7 +31,7 @@ class Sandbox {
   static Sandbox& of(lua_State* lua) { return **static_cast<Sandbox**>(lua_getextraspace(lua)); }
 
   /// Calls `body(lua)` with an empty stack and a whole budget, even inside another run. All use of the state that
-  /// can fail goes through here. An error that arose outside any script has no file.
+  /// can fail goes through here or `call`. An error that arose outside any script has no file.
   template <class Body>
   std::optional<ScriptError> run(Body body) {
     const lua_CFunction enter = [](lua_State* lua) {
@@ -40,7 +40,26 @@ class Sandbox {
       inner(lua);
       return 0;
     };
-    return protect(enter, &body);
+    if (!lua_) return out_of_memory();
+
+    lua_pushcfunction(lua_, on_error);
+    lua_pushcfunction(lua_, enter);
+    lua_pushlightuserdata(lua_, &body);
+    auto error = protect(1);
+    lua_pop(lua_, 2);
+    return error;
+  }
+
+  /// The short way to run a function from the registry. `push(lua)` pushes a few arguments and returns their count, and
+  /// `read(lua)` finds the result on top of the stack. Neither may raise an error, or allocate in Lua.
+  template <class Push, class Read>
+  std::optional<ScriptError> call(int function, Push push, Read read) {
+    lua_pushcfunction(lua_, on_error);
+    lua_rawgeti(lua_, LUA_REGISTRYINDEX, function);
+    auto error = protect(push(lua_));
+    if (!error) error = read(lua_);
+    lua_pop(lua_, 2);
+    return error;
   }
 
   /// Counts native work as so many instructions, and ends the run if it has passed any limit.
@@ -73,14 +92,14 @@ class Sandbox {
     bool long_string = false;
     bool stopped = false;
     bool unlimited = false;
-    std::optional<ScriptError> error;
   };
 
   static void* allocate(void* self, void* block, std::size_t old_size, std::size_t size);
   static void on_event(lua_State* lua, lua_Debug* event);
   static int on_error(lua_State* lua);
 
-  std::optional<ScriptError> protect(lua_CFunction enter, void* body);
+  /// Replaces a function and its arguments, which lie above `on_error`, with one value.
+  std::optional<ScriptError> protect(int arguments);
   bool may_grow(std::size_t bytes) const;
   [[noreturn]] void stop(const std::string& why);
   ScriptError out_of_memory() const;
@@ -88,6 +107,8 @@ class Sandbox {
   Budget budget_;
   Heap heap_;
   Run run_;
+  /// Of the run that is failing.
+  std::optional<ScriptError> error_;
   Profiler* profiler_ = nullptr;
   /// Null if the memory limit is too low even for an empty state. It is never closed: it owns nothing but its
   /// blocks, and the heap frees them all at once.

@@ -22,7 +22,7 @@ Upkeep::Upkeep(std::span<const Script> scripts, const Rules& rules, const Budget
 
 void Upkeep::tick(Time now) {
   now_ = now;
-  if (spare_.valid() && spare_.wait_for(std::chrono::seconds{0}) == std::future_status::ready) swap();
+  if (spare_.valid() && spare_.wait_for(std::chrono::seconds{0}) != std::future_status::timeout) swap();
   if (policy_.due(now)) sample();
 
   const bool ended = collect();
@@ -41,7 +41,8 @@ void Upkeep::trim() {
 }
 
 void Upkeep::begin_swap() {
-  if (!spare_.valid()) spare_ = std::async(std::launch::async, [this] { return new_vm(); });
+  // If the system has no thread to give, the next tick builds it.
+  if (!spare_.valid()) spare_ = std::async(std::launch::async | std::launch::deferred, [this] { return new_vm(); });
 }
 
 std::string Upkeep::swap() {

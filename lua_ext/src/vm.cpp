@@ -14,38 +14,46 @@
 namespace fray::lua {
 namespace {
 
-[[noreturn]] void refuse_result(lua_State* lua, std::size_t hook, const char* wanted, const std::string& got) {
-  fail(lua, "the hook \"" + std::string(kHookNames[hook]) + "\" must return " + wanted + ", not " + got);
+using Complaint = std::optional<ScriptError>;
+
+// Each takes the result from the top of the stack.
+
+Complaint wrong_result(std::size_t hook, const char* wanted, const std::string& got) {
+  return ScriptError{.message =
+                         "the hook \"" + std::string(kHookNames[hook]) + "\" must return " + wanted + ", not " + got};
 }
 
-std::string type_of_result(lua_State* lua) {
-  return std::string("a ") + luaL_typename(lua, -1);
+Complaint wrong_type(lua_State* lua, std::size_t hook, const char* wanted) {
+  return wrong_result(hook, wanted, std::string("a ") + luaL_typename(lua, -1));
 }
 
-double number_result(lua_State* lua, std::size_t hook) {
-  if (lua_type(lua, -1) != LUA_TNUMBER) refuse_result(lua, hook, "a number", type_of_result(lua));
+Complaint take_number(lua_State* lua, std::size_t hook, double& result) {
+  if (lua_type(lua, -1) != LUA_TNUMBER) return wrong_type(lua, hook, "a number");
 
   const double number = lua_tonumber(lua, -1);
-  if (!std::isfinite(number)) refuse_result(lua, hook, "a finite number", std::isnan(number) ? "NaN" : "infinity");
-  return number;
+  if (!std::isfinite(number)) return wrong_result(hook, "a finite number", std::isnan(number) ? "NaN" : "infinity");
+  result = number;
+  return std::nullopt;
 }
 
-bool boolean_result(lua_State* lua, std::size_t hook) {
-  if (!lua_isboolean(lua, -1)) refuse_result(lua, hook, "true or false", type_of_result(lua));
-  return lua_toboolean(lua, -1) != 0;
+Complaint take_boolean(lua_State* lua, std::size_t hook, bool& result) {
+  if (!lua_isboolean(lua, -1)) return wrong_type(lua, hook, "true or false");
+  result = lua_toboolean(lua, -1) != 0;
+  return std::nullopt;
 }
 
-void set_result(lua_State* lua, Stage stage, Blow& blow) {
+Complaint take_result(lua_State* lua, Stage stage, Blow& blow) {
   const std::size_t hook = hook_of(stage);
   switch (stage) {
     case Stage::value:
     case Stage::mitigate:
-    case Stage::apply: blow.amount = number_result(lua, hook); break;
-    case Stage::hit: blow.landed = boolean_result(lua, hook); break;
-    case Stage::crit: blow.crit = boolean_result(lua, hook); break;
-    case Stage::absorb: blow.absorbed = number_result(lua, hook); break;
-    case Stage::after: refuse_result(lua, hook, "nothing", type_of_result(lua));
+    case Stage::apply: return take_number(lua, hook, blow.amount);
+    case Stage::hit: return take_boolean(lua, hook, blow.landed);
+    case Stage::crit: return take_boolean(lua, hook, blow.crit);
+    case Stage::absorb: return take_number(lua, hook, blow.absorbed);
+    case Stage::after: break;
   }
+  return wrong_type(lua, hook, "nothing");
 }
 
 /// Pushes one argument from the registry.
@@ -95,22 +103,20 @@ void Vm::open(lua_State* lua) {
   lua_setfield(lua, -2, "GameState");
   share_globals(lua);
 
+  for (std::uint32_t at = 0; const Attribute& each : call_.rules.attributes) call_.attributes.add(lua, each.key, at++);
   push_blow(lua, call_);
   blow_ = luaL_ref(lua, LUA_REGISTRYINDEX);
   push_primary(lua, call_);
   primary_ = luaL_ref(lua, LUA_REGISTRYINDEX);
 }
 
-template <class Body>
-std::optional<ScriptError> Vm::enter(const Hook& hook, Body body) {
+template <class Run>
+std::optional<ScriptError> Vm::enter(const Hook& hook, Run run) {
   held_.drop();
   Profiler* profiler = sandbox_.profiler();
   if (profiler) profiler->begin(hook.name);
 
-  auto error = sandbox_.run([&](lua_State* lua) {
-    lua_rawgeti(lua, LUA_REGISTRYINDEX, hook.function);
-    body(lua);
-  });
+  auto error = run();
 
   if (profiler) profiler->end();
   call_.blow = nullptr;
@@ -125,10 +131,8 @@ std::optional<ScriptError> Vm::enter(const Hook& hook, Body body) {
 
 template <class Push, class Read>
 std::optional<ScriptError> Vm::call(const Hook& hook, Push push_arguments, Read read_result) {
-  return enter(hook, [&](lua_State* lua) {
-    lua_call(lua, push_arguments(lua), 1);
-    if (!lua_isnil(lua, -1)) read_result(lua);
-  });
+  const auto read_any = [&](lua_State* lua) { return lua_isnil(lua, -1) ? std::nullopt : read_result(lua); };
+  return enter(hook, [&] { return sandbox_.call(hook.function, push_arguments, read_any); });
 }
 
 void Vm::begin_action() {
@@ -155,7 +159,7 @@ std::optional<ScriptError> Vm::run(ScriptId script, Stage stage, Blow& blow, Fac
 
   call_.blow = &blow;
   call_.facts = &facts;
-  auto error = call(hook, registered(blow_), [&](lua_State* lua) { set_result(lua, stage, blow); });
+  auto error = call(hook, registered(blow_), [&](lua_State* lua) { return take_result(lua, stage, blow); });
 
   conclude(error.has_value(), orders);
   if (error) valued_.reset();
@@ -172,7 +176,7 @@ std::optional<ScriptError> Vm::tell(ScriptId script, Moment moment, EntityId ent
     push_id(lua, other.value);
     return 2;
   };
-  const auto refuse_any = [&](lua_State* lua) { refuse_result(lua, hook_of(moment), "nothing", type_of_result(lua)); };
+  const auto refuse_any = [&](lua_State* lua) { return wrong_type(lua, hook_of(moment), "nothing"); };
 
   begin_action();
   call_.facts = &facts;
@@ -189,7 +193,7 @@ std::variant<double, ScriptError> Vm::derive(ScriptId script, std::span<const do
   call_.values = values;
   double result = 0;
   state_.hide();
-  auto error = call(hook, registered(primary_), [&](lua_State* lua) { result = number_result(lua, kDerive); });
+  auto error = call(hook, registered(primary_), [&](lua_State* lua) { return take_number(lua, kDerive, result); });
   state_.show();
 
   if (error) return std::move(*error);
@@ -199,7 +203,12 @@ std::variant<double, ScriptError> Vm::derive(ScriptId script, std::span<const do
 void Vm::play(const Hook& hook, Turn& turn, const std::function<void(lua_State*, const Call&)>& body) {
   begin_action();
   call_.facts = &turn.facts;
-  turn.error = enter(hook, [&](lua_State* lua) { body(lua, call_); });
+  turn.error = enter(hook, [&] {
+    return sandbox_.run([&](lua_State* lua) {
+      lua_rawgeti(lua, LUA_REGISTRYINDEX, hook.function);
+      body(lua, call_);
+    });
+  });
   conclude(turn.error.has_value(), turn.orders);
 }
 
@@ -210,7 +219,8 @@ Vm::Remark Vm::announce(Event event) {
   Remark remark;
   const auto read_remark = [&](lua_State* lua) {
     remark.objects = lua_toboolean(lua, -1) == 0;
-    if (lua_isstring(lua, -1) != 0) remark.text = printable(name_argument(lua, -1));
+    if (lua_type(lua, -1) == LUA_TSTRING) remark.text = printable(text_at(lua, -1));
+    return Complaint{};
   };
 
   begin_action();

@@ -55,11 +55,11 @@ class Vm {
   /// Ends a hook's part in an action. After an error, nothing that the action did to GameState stands.
   void conclude(bool failed, std::vector<Order>& orders);
 
-  /// Runs `body` with the hook's function alone on the stack.
-  template <class Body>
-  std::optional<ScriptError> enter(const Hook& hook, Body body);
+  /// Around `run`, which runs the hook and returns its error.
+  template <class Run>
+  std::optional<ScriptError> enter(const Hook& hook, Run run);
 
-  /// `push_arguments` returns their count. `read_result` is not called for nil.
+  /// As Sandbox::call. `read_result` is not called for nil, and returns an error with no file, or nothing.
   template <class Push, class Read>
   std::optional<ScriptError> call(const Hook& hook, Push push_arguments, Read read_result);
 

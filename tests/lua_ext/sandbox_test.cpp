@@ -245,6 +245,15 @@ TEST_F(Sandbox, GlobalsSetInLoadingAreTheScriptsOwnAndThenFrozen) {
   EXPECT_EQ(blow_.amount, 1);
 }
 
+TEST_F(Sandbox, AttributeIsFoundAmongManyAndByALongName) {
+  for (int each = 0; each < 2000; ++each) rules_.attributes.add({.key = 'a' + std::to_string(each)});
+  rules_.attributes.add({.key = std::string(50, 'x')});
+
+  EXPECT_EQ(value_of("local sum = fray.attribute(7, 'power') + fray.attribute(7, ('x'):rep(50)) "
+                     "for i = 0, 1999 do sum = sum + fray.attribute(7, 'a' .. i) end return sum"),
+            45 + (2001 * 1000));
+}
+
 TEST_F(Sandbox, OrdinaryLuaStillWorks) {
   EXPECT_TRUE(holds("select('#', pcall(math.modf, 1.5)) == 3 and not pcall(error) and not pcall(fray.health, 8)"));
   EXPECT_TRUE(holds("select(2, xpcall(error, string.upper, 'no', 0)) == 'NO'"));
