@@ -8,11 +8,14 @@ using AdminAccess = Operated;
 
 TEST_F(AdminAccess, NoRouteAnswersWithoutTheTokenEvenOnLoopback) {
   log_in("ann");
-  for (const std::string route : {"status", "players", "map", "live", "entity?id=1", "suspects", "scripts", "x"}) {
+  for (const std::string route : {"status", "players", "map", "live", "entity?id=1", "suspects", "scripts", "heap",
+                                  "content", "animations", "x"}) {
     const Response response = get("/admin/" + route, "");
     EXPECT_EQ(response.status, 401) << route;
     EXPECT_THAT(response.head, HasSubstr("WWW-Authenticate: Bearer"));
   }
+  for (const std::string route : {"reload", "skill", "defragment"})
+    EXPECT_EQ(post("/admin/" + route, "", "").status, 401);
   EXPECT_EQ(post("/admin/kick", R"({"character": "ann"})", "").status, 401);
 
   turn();

@@ -113,6 +113,22 @@ TEST_F(Looking, InACrowdTheLiveMapShowsThoseNearestTheWatchedPlayer) {
   for (const json::value& entity : live.at("entities").as_array()) ASSERT_LE(number_of(entity.at("x")), 20);
 }
 
+TEST_F(Looking, ManyOperatorsAskingInOneTickAreAllAnswered) {
+  for (int count = 0; count < 1000; ++count) scene().spawn("oaf", {20, 0, 10});
+
+  // Each request is sent while the one before it waits, and only the last lets the shard tick.
+  int unsent = 12;
+  std::function<void()> ask_or_tick = [&] {
+    if (unsent == 0) return turn();
+
+    --unsent;
+    const Response response = http_get(shard->admin_address().port, "/admin/live", "localhost" + kBearer, ask_or_tick);
+    EXPECT_THAT(response.body, HasSubstr(R"("population":1001)"));
+  };
+  ask_or_tick();
+  EXPECT_EQ(unsent, 0);
+}
+
 TEST_F(Looking, TheLiveMapGivesTheHitsSinceTheTimeAskedFor) {
   json::array hits;
   // A hit is remembered for only a second, which a slow machine can miss.

@@ -61,6 +61,15 @@ TEST_F(AdminProgram, ATokenFileThatIsMissingOrEmptyStopsTheShard) {
   }
 }
 
+TEST_F(AdminProgram, WatchReloadsAShardWhoseCacheWasSizedByAFlag) {
+  launch("serve", kToken, {"--watch", "--anim-cache-mb", "3"});
+  const std::uint16_t admin = port();
+  folder.write("game/effects.toml", "[brand]\nduration = '30min'\n");
+
+  wait_until([&] { return http_get(admin, "/metrics", "").body.find("\nfray_reloads_total 0") == std::string::npos; });
+  EXPECT_THAT(stop().err, HasSubstr("reloaded"));
+}
+
 TEST_F(AdminProgram, ServeMakesUpNoToken) {
   launch("serve", "");
 

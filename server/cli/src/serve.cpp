@@ -15,6 +15,10 @@
 namespace fray::cli {
 namespace {
 
+Game load_served(const ServeOptions& options) {
+  return with_cache(load_game(options.game), options.anim_cache_mb);
+}
+
 Shard::Settings shard_settings(const ServeOptions& options, std::optional<std::string> admin_token) {
   return {.listen = net::Address::parse(options.listen),
           .http = net::Address::parse(options.http),
@@ -27,7 +31,9 @@ Shard::Settings shard_settings(const ServeOptions& options, std::optional<std::s
           .combat_log = options.combat_log,
           .grace = to_millis(options.grace),
           .recordings = options.record,
-          .record_for = to_millis(options.record_minutes * 60)};
+          .record_for = to_millis(options.record_minutes * 60),
+          .load = [options] { return load_served(options); },
+          .watch = options.watch ? std::optional<std::filesystem::path>{options.game} : std::nullopt};
 }
 
 void provide_services(const ServeOptions& options, Shard& shard) {
@@ -83,7 +89,7 @@ void run(Shard& shard, std::optional<double> seconds) {
 }  // namespace
 
 int serve(const ServeOptions& options, Format format) {
-  const Game game = with_cache(load_game(options.game), options.anim_cache_mb);
+  const Game game = load_served(options);
   catch_stop_signals();
   net::raise_descriptor_limit();
 
@@ -98,7 +104,7 @@ int serve(const ServeOptions& options, Format format) {
 
 int demo(ServeOptions options, const bots::Swarm::Settings& bots, const LinkOptions& link, Format format) {
   if (options.game.empty()) options.game = shared_file("arena");
-  const Game game = with_cache(load_game(options.game), options.anim_cache_mb);
+  const Game game = load_served(options);
   game.scene(bots.scene);
   const link::Conditions conditions = link.load();
   catch_stop_signals();

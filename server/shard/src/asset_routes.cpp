@@ -2,8 +2,6 @@
 
 #include <charconv>
 
-#include <fray/proto/wire.pb.h>
-
 namespace fray {
 namespace {
 
@@ -55,10 +53,7 @@ net::HttpResponse serve_animation_index(Host& host, const net::HttpRequest& requ
 }
 
 net::HttpResponse serve_catalog(Host& host, const net::HttpRequest& request) {
-  wire::ServerFrame frame;
-  frame.ParseFromString(std::string{host.assets().welcome(host.scene(0).definition())});
-
-  net::HttpResponse response = serve_hash(host, frame.welcome().catalog().hash(), request);
+  net::HttpResponse response = serve_hash(host, host.assets().catalog_hash(), request);
   response.cache_control = "no-cache";
   return response;
 }

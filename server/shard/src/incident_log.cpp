@@ -38,6 +38,22 @@ void IncidentLog::stepped(const Host& host, std::size_t scene, const Events& eve
   }
 }
 
+void IncidentLog::heap_event(std::string_view scene, const lua::HeapEvent& event) {
+  using enum lua::HeapEvent::Kind;
+  if ((event.kind == swap_started && event.text.empty()) || !heaps_.take(now_)) return;
+
+  const std::string held = fmt::format("from {} KiB to {} KiB", event.held_before / 1024, event.held_after / 1024);
+  const std::string text = event.text.empty() ? "" : fmt::format(": {:?}", event.text);
+  switch (event.kind) {
+    case warning:
+      return spdlog::warn("{}: the Lua heap is fragmented, and holds {} KiB", scene, event.held_after / 1024);
+    case trimmed: return spdlog::info("{}: the Lua heap was trimmed {}", scene, held);
+    case swap_started: return spdlog::info("{}: Lua is moving to a fresh VM{}", scene, text);
+    case swap_completed: return spdlog::info("{}: Lua moved to a fresh VM, {}{}", scene, held, text);
+    case swap_refused: return spdlog::warn("{}: Lua stays in its old VM{}", scene, text);
+  }
+}
+
 void IncidentLog::dismissed(std::string_view reason) {
   if (dismissals_.take(now_)) spdlog::info("a session was ended: {:?}", reason);
 }

@@ -13,6 +13,7 @@ namespace fray {
 class IncidentLog {
  public:
   void stepped(const Host& host, std::size_t scene, const Events& events);
+  void heap_event(std::string_view scene, const lua::HeapEvent& event);
   void dismissed(std::string_view reason);
   void call_failed(std::string_view error);
   /// Nothing of the request itself is logged, since it may hold a secret.
@@ -35,6 +36,7 @@ class IncidentLog {
   Time now_;
   Allowance suspicions_;
   Allowance script_failures_;
+  Allowance heaps_;
   Allowance dismissals_;
   Allowance failed_calls_;
   Allowance admin_refusals_;

@@ -1,8 +1,12 @@
 #include "metrics.hpp"
 
+#include <algorithm>
 #include <ctime>
+#include <numeric>
 
 #include <prometheus/text_serializer.h>
+
+#include "names.hpp"
 
 namespace fray {
 namespace {
@@ -27,10 +31,12 @@ Metrics::Metrics(const Game& game, const TickTimes& times)
     : times_(times),
       ticks_(tick_histogram(registry_)),
       dismissals_(counter("fray_dismissals_total", "Sessions that the shard ended with a reason")),
-      failed_calls_(counter("fray_failed_calls_total", "Calls that were answered with an error")) {
+      failed_calls_(counter("fray_failed_calls_total", "Calls that were answered with an error")),
+      reloads_(counter("fray_reloads_total", "Reloads that took effect")),
+      refused_reloads_(counter("fray_refused_reloads_total", "Reloads that had errors, and changed nothing")) {
   for (const SceneDefinition& scene : game.scenes) {
     const prometheus::Labels labels{{"scene", scene.key}};
-    scenes_.push_back({gauge("fray_players", "Players in the scene", labels),
+    scenes_.push_back({scene.key, gauge("fray_players", "Players in the scene", labels),
                        counter("fray_hits_total", "Damage and healing dealt", labels),
                        counter("fray_deaths_total", "Deaths", labels),
                        counter("fray_suspicions_total", "Commands that no honest client sends", labels),
@@ -55,14 +61,22 @@ void Metrics::count_step(std::size_t scene, const Events& events) {
   own.script_failures.Increment(static_cast<double>(events.script_failures.size()));
 }
 
+void Metrics::count_heap_event(std::size_t scene, const lua::HeapEvent& event) {
+  counter("fray_lua_heap_events_total", "Warnings about a Lua heap, and what was done to it",
+          {{"scene", scenes_[scene].key}, {"kind", std::string{name_of(event.kind)}}})
+      .Increment();
+}
+
 void Metrics::count_tick(std::chrono::duration<double> took) {
   ticks_.Observe(took.count());
 }
 
-std::string Metrics::render(const Host& host, const StoreStatus& store) {
+std::string Metrics::render(Host& host, const StoreStatus& store) {
   for (std::size_t scene = 0; scene < scenes_.size(); ++scene) {
     scenes_[scene].players.Set(static_cast<double>(host.player_count(scene)));
+    read(scenes_[scene].key, host.scene(scene).scripts());
   }
+  gauge("fray_disabled_skills", "Skills that are switched off").Set(static_cast<double>(host.disabled_skills().size()));
   for (std::size_t phase = 0; phase < TickTimes::kPhases.size(); ++phase) {
     raise_to(counter("fray_tick_phase_seconds_total", "Time in each phase of the tick",
                      {{"phase", std::string{TickTimes::kPhases.at(phase)}}}),
@@ -77,6 +91,31 @@ std::string Metrics::render(const Host& host, const StoreStatus& store) {
   read(host.animations().stats());
 
   return prometheus::TextSerializer{}.Serialize(registry_.Collect());
+}
+
+void Metrics::read(const std::string& scene, const lua::Runtime& scripts) {
+  const lua::HeapFigures heap = scripts.heap();
+  const auto set = [&](const std::string& name, const std::string& help, auto value) {
+    gauge("fray_lua_heap_" + name, help, {{"scene", scene}}).Set(static_cast<double>(value));
+  };
+  set("held_bytes", "What the Lua heap has taken from the system", heap.held);
+  set("in_use_bytes", "What Lua has asked for and not freed", heap.in_use);
+  set("free_bytes", "What is held and ready for new blocks", heap.free);
+  set("largest_free_bytes", "The largest free block", heap.largest_free);
+  set("fragmentation_ratio", "1 - largest free / free", heap.fragmentation());
+  set("waste_ratio", "Free / held", heap.waste());
+
+  constexpr std::ptrdiff_t kParts = 16;
+  const std::vector<std::uint8_t> cells = scripts.heap_map().cells;
+  for (std::ptrdiff_t part = 0; part < kParts && !cells.empty(); ++part) {
+    const std::ptrdiff_t first = part * std::ssize(cells) / kParts;
+    const std::ptrdiff_t count = std::max<std::ptrdiff_t>((part + 1) * std::ssize(cells) / kParts - first, 1);
+    const double percents = std::accumulate(cells.begin() + first, cells.begin() + first + count, 0.0);
+
+    gauge("fray_lua_heap_map_ratio", "How much is used of each sixteenth of the held memory",
+          {{"scene", scene}, {"part", (part < 10 ? "0" : "") + std::to_string(part)}})
+        .Set(percents / static_cast<double>(100 * count));
+  }
 }
 
 void Metrics::read(const anim::Cache::Stats& cache) {

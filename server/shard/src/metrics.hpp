@@ -33,13 +33,16 @@ class Metrics {
   void count_failed_call() { failed_calls_.Increment(); }
   void count_receipt(std::string_view outcome);
   void count_step(std::size_t scene, const Events& events);
+  void count_heap_event(std::size_t scene, const lua::HeapEvent& event);
+  void count_reload(bool succeeded) { (succeeded ? reloads_ : refused_reloads_).Increment(); }
   void count_tick(std::chrono::duration<double> took);
 
   /// In the text format.
-  std::string render(const Host& host, const StoreStatus& store);
+  std::string render(Host& host, const StoreStatus& store);
 
  private:
   struct OfScene {
+    std::string key;
     prometheus::Gauge& players;
     prometheus::Counter& hits;
     prometheus::Counter& deaths;
@@ -47,6 +50,7 @@ class Metrics {
     prometheus::Counter& script_failures;
   };
 
+  void read(const std::string& scene, const lua::Runtime& scripts);
   void read(const anim::Cache::Stats& cache);
   prometheus::Counter& counter(const std::string& name, const std::string& help, const prometheus::Labels& labels = {});
   prometheus::Gauge& gauge(const std::string& name, const std::string& help, const prometheus::Labels& labels = {});
@@ -56,6 +60,8 @@ class Metrics {
   prometheus::Histogram& ticks_;
   prometheus::Counter& dismissals_;
   prometheus::Counter& failed_calls_;
+  prometheus::Counter& reloads_;
+  prometheus::Counter& refused_reloads_;
   std::vector<OfScene> scenes_;
   /// Plain numbers, as they rise with every frame.
   std::uint64_t frames_ = 0;

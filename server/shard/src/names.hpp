@@ -1,6 +1,7 @@
-// What logs and the admin routes call an entity, and the cause of a script's failure.
+// What logs and the admin routes call an entity, the cause of a script's failure, and an event of a heap.
 #pragma once
 
+#include <array>
 #include <string>
 
 #include <fray/session/host.hpp>
@@ -25,6 +26,11 @@ inline std::string name_of(const Rules& rules, const Cause& cause) {
   if (const auto* skill = std::get_if<SkillId>(&cause)) return "skill " + rules.skills[*skill].key;
   if (const auto* effect = std::get_if<EffectId>(&cause)) return "effect " + rules.effects[*effect].key;
   return "an attribute, a mind or the game's logic";
+}
+
+inline std::string_view name_of(lua::HeapEvent::Kind kind) {
+  constexpr std::array kNames{"warning", "trimmed", "swap_started", "swap_completed", "swap_refused"};
+  return kNames.at(static_cast<std::size_t>(kind));
 }
 
 }  // namespace fray

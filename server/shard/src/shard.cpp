@@ -33,16 +33,16 @@ Date today() {
 class Shard::State final : private net::Handler, private Host::Handler {
  public:
   State(const Game& game, const Settings& settings)
-      : game_(game),
-        store_(settings.data ? std::make_unique<StoreQueue>(open_rocks_store(*settings.data)) : nullptr),
+      : store_(settings.data ? std::make_unique<StoreQueue>(open_rocks_store(*settings.data)) : nullptr),
         times_(game.scenes.size()),
         metrics_(game, times_),
         combat_file_(settings.combat_log),
         exchange_(game.rules),
         host_(game, *this, {settings.seed, store_.get(), settings.save_every, settings.grace, settings.silence},
               today()),
-        admin_(settings.admin_token ? std::make_unique<admin::Admin>(admin::Admin::Subjects{game_, host_, times_, log_},
-                                                                     *settings.admin_token)
+        reloader_(host_, settings.load, settings.watch),
+        admin_(settings.admin_token ? std::make_unique<admin::Admin>(
+                                          admin::Admin::Subjects{host_, reloader_, times_, log_}, *settings.admin_token)
                                     : nullptr),
         routes_{host_,
                 exchange_,
@@ -61,6 +61,8 @@ class Shard::State final : private net::Handler, private Host::Handler {
 
     network_.poll();
     deliver();
+    times_.begin(TickTimes::Phase::admin);
+    if (reloader_.tick(now())) metrics_.count_reload(reloader_.last()->problems.empty());
     host_.step(now(), today());
 
     metrics_.count_tick(times_.end_tick(now()));
@@ -175,11 +177,14 @@ class Shard::State final : private net::Handler, private Host::Handler {
     times_.end_step(scene);
     metrics_.count_step(scene, events);
     log_.stepped(host_, scene, events);
+    for (const lua::HeapEvent& event : host_.scene(scene).scripts().events()) {
+      metrics_.count_heap_event(scene, event);
+      log_.heap_event(host_.scene(scene).definition().key, event);
+    }
     combat_file_.stepped(host_, scene, events);
     if (admin_) admin_->stepped(scene, events);
   }
 
-  Game game_;
   std::unique_ptr<StoreQueue> store_;
   TickTimes times_;
   Metrics metrics_;
@@ -190,6 +195,7 @@ class Shard::State final : private net::Handler, private Host::Handler {
   SteadyClock::time_point began_ = SteadyClock::now();
   Host host_;
   std::optional<Recordings> recordings_;
+  Reloader reloader_;
   std::unique_ptr<admin::Admin> admin_;
   Routes routes_;
   net::Network network_;

@@ -7,9 +7,11 @@
 
 #include "admin/access.hpp"
 #include "admin/animations.hpp"
+#include "admin/content.hpp"
 #include "admin/incidents.hpp"
 #include "admin/inspector.hpp"
 #include "admin/live_map.hpp"
+#include "admin/lua_watch.hpp"
 #include "admin/machinery.hpp"
 #include "admin/players.hpp"
 #include "admin/scene_map.hpp"
@@ -22,7 +24,7 @@ namespace fray::admin {
 class Admin::Desk : private Subjects {
  public:
   Desk(const Subjects& subjects, std::string token)
-      : Subjects(subjects), access_(std::move(token)), live_map_(host.scene_count()) {}
+      : Subjects(subjects), access_(std::move(token)), live_map_(host.scene_count()), lua_(host) {}
 
   net::HttpResponse answer(const net::HttpRequest& request) {
     if (auto refused = access_.refusal_of(request)) {
@@ -48,6 +50,7 @@ class Admin::Desk : private Subjects {
     live_map_.stepped(scene, now_, events);
     inspector_.stepped(host, scene, events);
     incidents_.stepped(host, scene, events);
+    lua_.stepped(scene);
   }
 
   Traffic& traffic() { return traffic_; }
@@ -71,8 +74,13 @@ class Admin::Desk : private Subjects {
         {Method::get, "entity", "scene id", &Desk::entity},
         {Method::get, "suspects", "", &Desk::suspects},
         {Method::get, "scripts", "scene", &Desk::scripts},
+        {Method::get, "heap", "scene", &Desk::heap},
+        {Method::get, "content", "", &Desk::content},
         {Method::get, "animations", "", &Desk::animations},
         {Method::post, "kick", "character reason", &Desk::kick},
+        {Method::post, "reload", "wait", &Desk::reload},
+        {Method::post, "skill", "key enabled", &Desk::skill},
+        {Method::post, "defragment", "scene mode", &Desk::defragment},
     });
     const auto* found = std::ranges::find(kAll, name, &Route::name);
     return found == kAll.end() ? nullptr : found;
@@ -110,7 +118,7 @@ class Admin::Desk : private Subjects {
   // ---- Looking ----
 
   net::HttpResponse status(const Request& /*request*/) {
-    return clerk_.write(draft_status(game, host, times, now_, traffic_.look(now_)));
+    return clerk_.write(draft_status(host, times, now_, traffic_.look(now_)));
   }
 
   net::HttpResponse players(const Request& request) {
@@ -123,7 +131,7 @@ class Admin::Desk : private Subjects {
 
   net::HttpResponse live(const Request& request) {
     const LiveMap::Asked asked{request.scene(host), {request.number("watch")}, Time{Millis{request.number("after")}}};
-    return clerk_.write(live_map_.look(game, host, asked));
+    return clerk_.write(live_map_.look(host, asked));
   }
 
   net::HttpResponse entity(const Request& request) {
@@ -136,12 +144,17 @@ class Admin::Desk : private Subjects {
   }
 
   net::HttpResponse scripts(const Request& request) {
-    return reply(json::object{{"time", millis(now_)}, {"errors", incidents_.script_errors(request.scene(host))}});
+    const std::size_t scene = request.scene(host);
+    json::object described = lua_.profile(scene);
+    described["errors"] = incidents_.script_errors(scene);
+    return reply(described);
   }
 
-  net::HttpResponse animations(const Request& /*request*/) {
-    return clerk_.write(draft_animations(game, host.animations()));
-  }
+  net::HttpResponse heap(const Request& request) { return reply(lua_.heap(request.scene(host))); }
+
+  net::HttpResponse content(const Request& /*request*/) { return clerk_.write(draft_content(host, reloader, now_)); }
+
+  net::HttpResponse animations(const Request& /*request*/) { return clerk_.write(draft_animations(host.animations())); }
 
   net::HttpResponse machinery(const Request& request) {
     const std::size_t scene = request.scene(host);
@@ -160,6 +173,38 @@ class Admin::Desk : private Subjects {
     return reply(json::object{{"character", character}, {"scene", scene}});
   }
 
+  net::HttpResponse reload(const Request& request) {
+    const bool wait = request.flag("wait").value_or(true);
+    spdlog::info("admin at {}: asked for a reload", request.peer());
+    return ask_for_reload(host, reloader, wait);
+  }
+
+  net::HttpResponse skill(const Request& request) {
+    const std::string key = request.required("key");
+    const std::optional<bool> enabled = request.flag("enabled");
+    if (!enabled) throw Refused(400, "enabled: it is missing");
+
+    try {
+      host.set_skill_enabled(key, *enabled);
+    } catch (const std::invalid_argument& error) {
+      throw Refused(404, std::string{"key: "} + error.what());
+    }
+    spdlog::info("admin at {}: {} the skill {:?}", request.peer(), *enabled ? "enabled" : "disabled", key);
+    return reply(json::object{{"key", key}, {"enabled", *enabled}});
+  }
+
+  net::HttpResponse defragment(const Request& request) {
+    Scene& scene = host.scene(request.scene(host));
+    const std::string given = request.text("mode");
+    const std::string mode = given.empty() ? "full" : given;
+    if (mode != "light" && mode != "full") throw Refused(400, "mode: it must be light or full");
+
+    if (mode == "light") scene.scripts().trim();
+    if (mode == "full") scene.scripts().begin_swap();
+    spdlog::info("admin at {}: asked for a {} defragmentation of {}", request.peer(), mode, scene.definition().key);
+    return reply(json::object{{"scene", scene.definition().key}, {"mode", mode}}, mode == "full" ? 202 : 200);
+  }
+
   Access access_;
   /// Of the latest step.
   Time now_;
@@ -167,6 +212,7 @@ class Admin::Desk : private Subjects {
   LiveMap live_map_;
   Inspector inspector_;
   Incidents incidents_;
+  LuaWatch lua_;
   Clerk clerk_;
 };
 

@@ -12,6 +12,7 @@
 #include <fray/session/host.hpp>
 
 #include "incident_log.hpp"
+#include "reloader.hpp"
 #include "tick_times.hpp"
 
 namespace fray::admin {
@@ -25,9 +26,8 @@ class Admin {
  public:
   /// All must outlive it.
   struct Subjects {
-    /// As it is now.
-    const Game& game;
     Host& host;
+    Reloader& reloader;
     TickTimes& times;
     IncidentLog& log;
   };

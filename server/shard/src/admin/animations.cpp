@@ -18,9 +18,8 @@ json::object describe_finding(const anim::Cache::Finding& finding) {
 
 }  // namespace
 
-Clerk::Draft draft_animations(const Game& game, const anim::Cache& cache) {
-  // Findings point into the library.
-  return [library = game.animations, stats = cache.stats(), findings = cache.audit()]() -> json::value {
+Clerk::Draft draft_animations(const anim::Cache& cache) {
+  return [hash = cache.library().hash, stats = cache.stats(), findings = cache.audit()]() -> json::value {
     json::object states;
     for (std::size_t state = 0; state < stats.states.size(); ++state) {
       states[anim::kLoadStates.at(state)] = stats.states.at(state);
@@ -29,8 +28,8 @@ Clerk::Draft draft_animations(const Game& game, const anim::Cache& cache) {
     for (const anim::Cache::Finding& finding : findings) actions.emplace_back(describe_finding(finding));
 
     return json::object{
-        {"hash", anim::hash_text(library->hash)}, {"bytes", stats.bytes},        {"line", stats.line},
-        {"descriptors", stats.descriptors},       {"states", std::move(states)}, {"actions", std::move(actions)}};
+        {"hash", anim::hash_text(hash)},    {"bytes", stats.bytes},        {"line", stats.line},
+        {"descriptors", stats.descriptors}, {"states", std::move(states)}, {"actions", std::move(actions)}};
   };
 }
 

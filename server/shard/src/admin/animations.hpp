@@ -5,7 +5,7 @@
 
 namespace fray::admin {
 
-/// The cache must be of the game's animations.
-Clerk::Draft draft_animations(const Game& game, const anim::Cache& cache);
+/// The cache must outlive the draft, which points into its library.
+Clerk::Draft draft_animations(const anim::Cache& cache);
 
 }  // namespace fray::admin

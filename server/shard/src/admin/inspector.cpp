@@ -47,7 +47,10 @@ json::object describe_layer(const Account::Layer& layer) {
 json::array describe_attributes(const Scene& scene, EntityId entity) {
   json::array attributes;
   for (std::uint32_t id = 0; const Attribute& attribute : scene.rules().attributes) {
-    const Account account = scene.world().account(entity, AttributeId{id++});
+    const AttributeId own{id++};
+    if (scene.rules().attributes.retired(own)) continue;
+
+    const Account account = scene.world().account(entity, own);
     json::array layers;
     for (const Account::Layer& layer : account.layers) layers.push_back(describe_layer(layer));
 

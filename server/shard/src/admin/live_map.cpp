@@ -67,7 +67,10 @@ Still copy_scene(const Host& host, std::size_t number, EntityId watch) {
   const auto playing = [&](EntityId entity) { return world.exists(entity) && !host.character(number, entity).empty(); };
 
   std::vector<EntityId> entities = world.entities();
-  Still still{.terrain = scene.definition().terrain, .time = world.now(), .population = entities.size()};
+  Still still{.rules = host.game().rules,
+              .terrain = scene.definition().terrain,
+              .time = world.now(),
+              .population = entities.size()};
 
   if (!playing(watch)) {
     const auto first = std::ranges::find_if(entities, playing);
@@ -97,9 +100,8 @@ void LiveMap::stepped(std::size_t scene, Time now, const Events& events) {
   keep(recent.strikes, events.strikes);
 }
 
-Clerk::Draft LiveMap::look(const Game& game, const Host& host, const Asked& asked) {
+Clerk::Draft LiveMap::look(const Host& host, const Asked& asked) {
   Still still = copy_scene(host, asked.scene, asked.watch);
-  still.rules = game.rules;
 
   Recent& recent = recent_.at(asked.scene);
   recent.wanted_until = still.time + kWantedFor;

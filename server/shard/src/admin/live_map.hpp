@@ -22,7 +22,7 @@ class LiveMap {
 
   /// Keeps the hits and strikes, but only of a scene that somebody is looking at.
   void stepped(std::size_t scene, Time now, const Events& events);
-  Clerk::Draft look(const Game& game, const Host& host, const Asked& asked);
+  Clerk::Draft look(const Host& host, const Asked& asked);
 
  private:
   struct Recent {

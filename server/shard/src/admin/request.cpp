@@ -67,9 +67,9 @@ std::uint64_t Request::number(const std::string& field) const {
   return value;
 }
 
-bool Request::flag(const std::string& field, bool otherwise) const {
+std::optional<bool> Request::flag(const std::string& field) const {
   const Value& value = fields_[field];
-  if (value.nothing()) return otherwise;
+  if (value.nothing()) return std::nullopt;
   if (const auto* truth = std::get_if<bool>(&value.held)) return *truth;
   throw Refused(400, field + ": it must be true or false");
 }

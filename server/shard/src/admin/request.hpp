@@ -1,6 +1,7 @@
 // What every admin route shares: reading a request's fields, and answering in JSON.
 #pragma once
 
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -27,10 +28,11 @@ class Request {
   /// `known` lists the route's fields, with spaces between.
   Request(const net::HttpRequest& request, std::string_view known);
 
-  /// Each gives its default, or an empty one, for a field that is absent.
+  /// Each gives an empty one, or 0, for a field that is absent.
   std::string text(const std::string& field) const;
   std::uint64_t number(const std::string& field) const;
-  bool flag(const std::string& field, bool otherwise) const;
+  std::optional<bool> flag(const std::string& field) const;
+  /// Refuses an absent one.
   std::string required(const std::string& field) const;
   /// The position of the one that `scene` names, or of the game's default.
   std::size_t scene(const Host& host) const;

@@ -24,7 +24,7 @@ json::object describe_second(const TickTimes::Second& second) {
 
 }  // namespace
 
-Clerk::Draft draft_status(const Game& game, const Host& host, const TickTimes& times, Time now, json::value traffic) {
+Clerk::Draft draft_status(const Host& host, const TickTimes& times, Time now, json::value traffic) {
   json::array scenes;
   for (std::size_t scene = 0; scene < host.scene_count(); ++scene) {
     const SceneDefinition& definition = host.scene(scene).definition();
@@ -33,8 +33,10 @@ Clerk::Draft draft_status(const Game& game, const Host& host, const TickTimes& t
                                   {"tick", definition.tick.count()},
                                   {"step_ms", in_ms(times.mean_step(scene))}});
   }
-  json::object status{
-      {"game", game.name}, {"time", millis(now)}, {"scenes", std::move(scenes)}, {"traffic", std::move(traffic)}};
+  json::object status{{"game", host.game().name},
+                      {"time", millis(now)},
+                      {"scenes", std::move(scenes)},
+                      {"traffic", std::move(traffic)}};
 
   return [answer = std::move(status), history = times.history()]() mutable -> json::value {
     json::array& seconds = answer["seconds"].emplace_array();

@@ -6,6 +6,6 @@
 
 namespace fray::admin {
 
-Clerk::Draft draft_status(const Game& game, const Host& host, const TickTimes& times, Time now, json::value traffic);
+Clerk::Draft draft_status(const Host& host, const TickTimes& times, Time now, json::value traffic);
 
 }  // namespace fray::admin

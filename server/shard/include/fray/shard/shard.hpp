@@ -44,6 +44,10 @@ class Shard {
     /// A folder for recordings, and how much of each scene's past is kept for them; none to record nothing.
     std::optional<std::filesystem::path> recordings;
     Millis record_for{300'000};
+    /// Gives the game anew for each reload, on another thread. By default it is load_game() of the game's folder.
+    std::function<Game()> load;
+    /// A folder whose tables and scripts set off a reload when they change.
+    std::optional<std::filesystem::path> watch;
   };
 
   /// Runs inside a tick, so it must not block. It, or any thread that it hands the call to, answers with reply().

@@ -1,0 +1,37 @@
+// Each scene's Lua: its profile, which runs only while somebody asks for it, and its heap with what has been done to
+// it.
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "admin/request.hpp"
+
+namespace fray::admin {
+
+class LuaWatch {
+ public:
+  explicit LuaWatch(Host& host) : host_(host), scenes_(host.scene_count()) {}
+
+  void stepped(std::size_t scene);
+
+  /// Begins a profile, unless one is running.
+  json::object profile(std::size_t scene);
+  json::object heap(std::size_t scene) const;
+
+ private:
+  struct OfScene {
+    Time profiled_since;
+    /// None unless the profile was switched on from here.
+    std::optional<Time> profiled_until;
+    /// The latest first.
+    std::deque<std::pair<Time, lua::HeapEvent>> events;
+  };
+
+  Host& host_;
+  std::vector<OfScene> scenes_;
+};
+
+}  // namespace fray::admin
