@@ -6,6 +6,7 @@ import { Visit } from "./shard/visit";
 import { here, linkTo, type Place } from "./ui/address";
 import { element, fill, onClick, setShown } from "./ui/dom";
 import { showScenes } from "./ui/scene_picker";
+import { visitContent } from "./views/content";
 import { visitMap } from "./views/map";
 import { showStatus, visitOverview } from "./views/overview";
 import { visitPlayers } from "./views/players";
@@ -16,6 +17,7 @@ const PARTS = new Map<string, (visit: Visit, place: Place) => void>([
   ["map", visitMap],
   ["players", visitPlayers],
   ["scripts", visitScripts],
+  ["content", visitContent],
 ]);
 
 const tokenField = element("token", HTMLInputElement);

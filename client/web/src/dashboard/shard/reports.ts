@@ -103,9 +103,45 @@ export interface Problem {
   message: string;
 }
 
+export interface ProfileRow {
+  name: string;
+  file: string;
+  line: number;
+  calls: number;
+  /** In itself and the libraries, but not in the Lua functions that it calls. */
+  total_ms: number;
+}
+
 export interface Scripts {
   time: number;
   errors: (Problem & { cause: string; count: number; time: number })[];
+  profiled_since: number;
+  /** The slowest first. */
+  profile: ProfileRow[];
+}
+
+export interface HeapEvent {
+  time: number;
+  kind: "warning" | "trimmed" | "swap_started" | "swap_completed" | "swap_refused";
+  text: string;
+  held_before: number;
+  held_after: number;
+}
+
+export interface Heap {
+  time: number;
+  held: number;
+  in_use: number;
+  free: number;
+  largest_free: number;
+  fragmentation: number;
+  waste: number;
+  marks: { min_free: number; warn_fragmentation: number; defragment_waste: number };
+  cell_bytes: number;
+  /** The percentage of each that is not free. */
+  cells: number[];
+  /** The latest first. */
+  events: HeapEvent[];
 }
 
 export interface Animations {
@@ -113,4 +149,14 @@ export interface Animations {
   line: number;
   states: Record<string, number>;
   actions: { raw_id: string; name: string; state: string; failure?: string }[];
+}
+
+export interface Content {
+  time: number;
+  /** How many reloads there have been. */
+  edition: number;
+  watching: boolean;
+  loading: boolean;
+  last_reload: { time: number; load_ms: number; swap_ms: number; errors: Problem[] } | null;
+  skills: { key: string; enabled: boolean }[];
 }

@@ -1,6 +1,6 @@
 // The admin routes. Each call gives the answer, or throws an Error whose message is written for the operator.
 import type { SceneMap, Snapshot } from "./messages";
-import type { Animations, Inspection, Players, Scripts, Status, Suspects } from "./reports";
+import type { Animations, Content, Heap, Inspection, Players, Scripts, Status, Suspects } from "./reports";
 import { currentToken } from "./token";
 
 const PATIENCE_MS = 5000;
@@ -14,11 +14,16 @@ interface Answers {
   entity: Inspection;
   suspects: Suspects;
   scripts: Scripts;
+  heap: Heap;
   animations: Animations;
+  content: Content;
 }
 
 interface Orders {
   kick: { character: string; reason: string };
+  reload: { wait: boolean };
+  skill: { key: string; enabled: boolean };
+  defragment: { scene: string; mode: "light" | "full" };
 }
 
 /** The shard will not take the token, or takes none. */

@@ -29,7 +29,7 @@ export function bytes(count: number): string {
 }
 
 export function cost(milliseconds: number): string {
-  return milliseconds < 0.1 ? `${short(milliseconds * 1000)} µs` : `${short(milliseconds)} ms`;
+  return milliseconds < 0.9995 ? `${short(milliseconds * 1000)} µs` : `${short(milliseconds)} ms`;
 }
 
 export function span(milliseconds: number): string {

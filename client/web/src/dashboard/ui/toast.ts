@@ -1,7 +1,7 @@
 // Says what came of something that the operator did.
 import { element } from "./dom";
 
-const SHOWN_MS = 5000;
+const SHOWN_MS = { good: 2500, bad: 8000 };
 
 const toast = element("toast", HTMLElement);
 let timer: number | undefined;
@@ -9,7 +9,7 @@ let timer: number | undefined;
 function say(text: string, tone: "good" | "bad"): void {
   Object.assign(toast, { textContent: text, className: tone, hidden: false });
   clearTimeout(timer);
-  timer = setTimeout(() => (toast.hidden = true), SHOWN_MS);
+  timer = setTimeout(() => (toast.hidden = true), SHOWN_MS[tone]);
 }
 
 export function announce(order: Promise<void>, success: string): void {
