@@ -1,0 +1,5 @@
+return {
+  value = function()
+    error("<b>hoarse</b>")
+  end,
+}
