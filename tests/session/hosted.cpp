@@ -60,49 +60,7 @@ std::map<std::string, std::string> trial_game() {
   };
 }
 
-class FakeStore final : public Store {
- public:
-  explicit FakeStore(Disk& disk) : disk_(disk) {}
-
-  std::optional<std::string> load(const std::string& id) override { return disk_.load(id); }
-  void save(std::span<const StoredCharacter> characters) override {
-    for (const auto& [id, bytes] : characters) disk_.write(id, bytes);
-  }
-
- private:
-  Disk& disk_;
-};
-
 }  // namespace
-
-void Disk::set_loads(Loads loads) {
-  const std::scoped_lock lock{mutex_};
-  loads_ = loads;
-  changed_.notify_all();
-}
-
-void Disk::set_full(bool full) {
-  const std::scoped_lock lock{mutex_};
-  full_ = full;
-}
-
-std::optional<std::string> Disk::load(const std::string& id) {
-  std::unique_lock lock{mutex_};
-  changed_.wait(lock, [&] { return loads_ != Loads::hang; });
-  if (loads_ == Loads::fail) throw StoreError("a bad sector in /srv/saves");
-  return records_.contains(id) ? std::optional{records_[id]} : std::nullopt;
-}
-
-void Disk::write(const std::string& id, const std::string& bytes) {
-  const std::scoped_lock lock{mutex_};
-  if (full_) throw StoreError("the disk is full");
-  records_[id] = bytes;
-}
-
-std::map<std::string, std::string> Disk::records() {
-  const std::scoped_lock lock{mutex_};
-  return records_;
-}
 
 ::testing::AssertionResult Guest::told(wire::Goodbye::Reason reason, std::string_view part) const {
   if (!goodbye || !dismissed) return ::testing::AssertionFailure() << "its session was not ended";
@@ -137,14 +95,12 @@ wire::ClientFrame fetch(std::uint64_t hash, std::uint64_t offset) {
 }
 
 Hosted::Hosted()
-    : store(std::make_unique<StoreQueue>(std::make_unique<FakeStore>(disk))),
-      settings{.store = store.get()},
-      files_(trial_game()) {
+    : store(std::make_unique<StoreQueue>(disk.open())), settings{.store = store.get()}, files_(trial_game()) {
   restart();
 }
 
 Hosted::~Hosted() {
-  disk.set_loads(Disk::Loads::work);
+  disk.set_loads(Disk::Calls::work);
 }
 
 void Hosted::edit(const std::string& file, const std::string& piece, const std::string& with) {

@@ -1,10 +1,8 @@
 // A Host in simulated time, with a store in memory and peers that write their frames by hand.
 #pragma once
 
-#include <condition_variable>
 #include <functional>
 #include <map>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,30 +13,12 @@
 #include <fray/proto/wire.pb.h>
 #include <fray/session/host.hpp>
 
+#include "support/memory_store.hpp"
 #include "support/temp_folder.hpp"
 
 namespace fray::testing {
 
 using namespace std::chrono_literals;
-
-/// What the fake store holds, and how it behaves. The store's thread shares it.
-class Disk {
- public:
-  enum class Loads : std::uint8_t { work, fail, hang };
-
-  void set_loads(Loads loads);
-  void set_full(bool full);
-  std::optional<std::string> load(const std::string& id);
-  void write(const std::string& id, const std::string& bytes);
-  std::map<std::string, std::string> records();
-
- private:
-  std::mutex mutex_;
-  std::condition_variable changed_;
-  Loads loads_ = Loads::work;
-  bool full_ = false;
-  std::map<std::string, std::string> records_;
-};
 
 /// One connection, and all that it has been sent.
 struct Guest {

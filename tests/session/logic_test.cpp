@@ -128,7 +128,7 @@ TEST_F(Ruled, CredentialGoesToTheServiceAndItsAnswerToTheNewCharacter) {
 
 TEST_F(Ruled, RefusedLoginIsToldWhyLoadsNothingAndDisturbsNobody) {
   const Guest& ann = log_in("ann");
-  disk.set_loads(Disk::Loads::hang);
+  disk.set_loads(Disk::Calls::hang);
 
   for (const char* character : {"ann", "bob"}) {
     const Guest& thief = apply(character, "guess");

@@ -250,7 +250,7 @@ TEST_F(Login, StallOfTheShardIsNotHeldAgainstThoseWhoCameDuringIt) {
 
 TEST_F(Login, StoreThatNeverAnswersIsBlamedAndTheSceneGoesOn) {
   const Guest& bob = log_in("bob");
-  disk.set_loads(Disk::Loads::hang);
+  disk.set_loads(Disk::Calls::hang);
   const Guest& ann = connect();
   say(ann, hello("ann"));
 
@@ -263,13 +263,13 @@ TEST_F(Login, StoreThatNeverAnswersIsBlamedAndTheSceneGoesOn) {
 }
 
 TEST_F(Login, LoadThatComesAfterItsClientHasGoneIsDropped) {
-  disk.set_loads(Disk::Loads::hang);
+  disk.set_loads(Disk::Calls::hang);
   const Guest& gone = connect();
   say(gone, hello("ann"));
   tick();
   log_out(gone);
 
-  disk.set_loads(Disk::Loads::work);
+  disk.set_loads(Disk::Calls::work);
   log_in("ann");
 
   EXPECT_THAT(gone.frames, IsEmpty());

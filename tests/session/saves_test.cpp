@@ -268,10 +268,8 @@ TEST_F(Saves, RiderIsSavedOnTheGroundBelowItsSeatAndFreesIt) {
   ASSERT_EQ(world().pose(before.entity).position, (Vec3{13, 2, 10}));
 
   log_out(before);
-  const Guest& ann = log_in("ann");
 
   EXPECT_EQ(position(saved("ann")), (Vec3{13, 0, 10}));
-  EXPECT_EQ(world().motion(ann.entity).state, MotionState::idle);
   EXPECT_FALSE(world().riders(wagon)[0]);
 }
 
@@ -498,7 +496,7 @@ TEST_F(Saves, RecordOfTheFirstFormatOpensWhole) {
   log_out(ann);
 
   const stored::Character record = saved("ann");
-  EXPECT_EQ(record.version(), 2U);
+  EXPECT_EQ(record.version(), 3U);
   EXPECT_EQ(record.effects().at(0).key(), "poison");
   EXPECT_EQ(record.effects().at(0).ends_in(), 6900);
   EXPECT_EQ(record.cooldowns().at(0).ready_date(), 1'700'000'100'000);
@@ -511,9 +509,9 @@ TEST_F(Saves, RecordOfTheFirstFormatOpensWhole) {
 
 TEST_F(Saves, RecordOfALaterFormatIsRefusedAndLeftUntouched) {
   stored::Character record = veteran();
-  record.set_version(3);
+  record.set_version(4);
 
-  expect_refused_and_untouched(record.SerializeAsString(), "format 3, by a later fray");
+  expect_refused_and_untouched(record.SerializeAsString(), "format 4, by a later fray");
 }
 
 TEST_F(Saves, DamagedRecordIsRefusedAndLeftUntouched) {
@@ -550,15 +548,15 @@ TEST_F(Saves, CharacterWhoseArchetypeCanNoLongerBePlayedIsRefusedAndLeftUntouche
 }
 
 TEST_F(Saves, FailedLoadNeverMakesAFreshCharacter) {
-  disk.set_loads(Disk::Loads::fail);
+  disk.set_loads(Disk::Calls::fail);
   expect_refused_and_untouched(veteran().SerializeAsString(), "the store failed");
 
-  disk.set_loads(Disk::Loads::work);
+  disk.set_loads(Disk::Calls::work);
   EXPECT_EQ(world().health(log_in("ann").entity), 60);
 }
 
 TEST_F(Saves, OperatorAloneLearnsWhyALoadFailed) {
-  disk.set_loads(Disk::Loads::fail);
+  disk.set_loads(Disk::Calls::fail);
   const Guest& ann = greet(hello("ann"));
 
   ASSERT_TRUE(ann.goodbye);

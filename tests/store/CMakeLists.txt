@@ -1,3 +1,11 @@
+find_package(PostgreSQL REQUIRED)
 find_package(RocksDB REQUIRED CONFIG)
 
-fray_test(store fray::store RocksDB::rocksdb-shared)
+# For tests that use support/postgres.hpp. They skip where there is no server.
+file(GLOB debian_folders /usr/lib/postgresql/*/bin)
+find_path(FRAY_POSTGRES_BIN initdb HINTS ${debian_folders} PATH_SUFFIXES bin DOC "The folder of PostgreSQL's server")
+add_library(fray_test_postgres INTERFACE)
+target_link_libraries(fray_test_postgres INTERFACE PostgreSQL::PostgreSQL)
+target_compile_definitions(fray_test_postgres INTERFACE FRAY_POSTGRES_BIN="${FRAY_POSTGRES_BIN}")
+
+fray_test(store fray::store fray_test_postgres RocksDB::rocksdb-shared)

@@ -8,19 +8,16 @@
 
 #include <fray/store/store.hpp>
 
+#include "characters.hpp"
 #include "support/temp_folder.hpp"
 
-namespace fray {
+namespace fray::testing {
 namespace {
 
 namespace fs = std::filesystem;
 using ::testing::AllOf;
 using ::testing::HasSubstr;
 using ::testing::ThrowsMessage;
-
-void save(Store& store, const std::string& id, const std::string& bytes) {
-  store.save(std::vector<StoredCharacter>{{id, bytes}});
-}
 
 std::string read_file(const fs::path& file) {
   std::ostringstream bytes;
@@ -50,7 +47,7 @@ class FullDisk {
 
 class RocksStore : public ::testing::Test {
  protected:
-  std::unique_ptr<Store> open() const { return open_rocks_store(folder); }
+  std::unique_ptr<Store> open() const { return open_store(folder); }
 
   /// Twenty saves of 4 KB, all still in the log.
   void fill() const {
@@ -89,43 +86,29 @@ class RocksStore : public ::testing::Test {
   void expect_refused_untouched(const std::string& why) const {
     const auto before = files();
     EXPECT_THAT([&] { open(); }, ThrowsMessage<StoreError>(AllOf(HasSubstr(folder.string()), HasSubstr(why))));
+    if (why != "is in use") {
+      EXPECT_THAT([&] { read_store(folder); }, ThrowsMessage<StoreError>(HasSubstr(why)));
+    }
     EXPECT_TRUE(files() == before) << "the folder was changed";
   }
 
-  testing::TempFolder temp;
+  TempFolder temp;
   fs::path folder = temp.path() / "data" / "characters";
 };
-
-TEST_F(RocksStore, CharactersAreBackAfterEveryRestart) {
-  const std::string binary("\0\xff/\n", 4);
-  open()->save(std::vector<StoredCharacter>{{"ann", "old"}, {binary, binary}, {"", "nameless"}, {"empty", ""}});
-  save(*open(), "ann", "new");
-
-  for (int restart = 0; restart < 3; ++restart) {
-    const auto store = open();
-    EXPECT_EQ(store->load("ann"), "new");
-    EXPECT_EQ(store->load(binary), binary);
-    EXPECT_EQ(store->load(""), "nameless");
-    EXPECT_EQ(store->load("empty"), "");
-    EXPECT_EQ(store->load("Ann"), std::nullopt);
-    EXPECT_EQ(store->load("meta/format"), std::nullopt);
-    store->save({});
-  }
-}
 
 TEST_F(RocksStore, ASaveSurvivesAProcessThatNeverClosedTheStore) {
   const auto store = open();
   save(*store, "ann", "saved");
 
   fs::copy(folder, temp.path() / "as-left");
-  EXPECT_EQ(open_rocks_store(temp.path() / "as-left")->load("ann"), "saved");
+  EXPECT_EQ(open_store(temp.path() / "as-left")->read("ann"), "saved");
 }
 
 TEST_F(RocksStore, AFreshVolumeAndAPathEndingInASlashWillDo) {
   fs::create_directories(folder / "lost+found");
   save(*open(), "ann", "here");
-  EXPECT_EQ(open_rocks_store(folder / "")->load("ann"), "here");
-  EXPECT_EQ(open_rocks_store(temp.path() / "new" / "")->load("ann"), std::nullopt);
+  EXPECT_EQ(open_store(folder / "")->read("ann"), "here");
+  EXPECT_EQ(open_store(temp.path() / "new" / "")->read("ann"), std::nullopt);
 }
 
 TEST_F(RocksStore, ASaveTornByACrashIsDroppedAndTheRestKept) {
@@ -136,8 +119,8 @@ TEST_F(RocksStore, ASaveTornByACrashIsDroppedAndTheRestKept) {
   temp.write(folder / "ACKNOWLEDGED", acknowledged);
 
   const auto store = open();
-  EXPECT_EQ(store->load("19"), std::string(4000, 'x'));
-  EXPECT_EQ(store->load("torn"), std::nullopt);
+  EXPECT_EQ(store->read("19"), std::string(4000, 'x'));
+  EXPECT_EQ(store->read("torn"), std::nullopt);
 }
 
 TEST_F(RocksStore, ALogDamagedAnywhereIsRefused) {
@@ -151,7 +134,7 @@ TEST_F(RocksStore, ALogDamagedAnywhereIsRefused) {
     expect_refused_untouched("is damaged");
     flip_byte(log, at);
   }
-  EXPECT_NE(open()->load("19"), std::nullopt);
+  EXPECT_NE(open()->read("19"), std::nullopt);
 }
 
 TEST_F(RocksStore, ALogCutShortOrDeletedIsRefusedUntilTheLossIsAccepted) {
@@ -164,14 +147,15 @@ TEST_F(RocksStore, ALogCutShortOrDeletedIsRefusedUntilTheLossIsAccepted) {
   expect_refused_untouched("lacks the last 20 writes");
 
   fs::remove(folder / "ACKNOWLEDGED");
-  EXPECT_EQ(open()->load("ann"), "safe");
+  EXPECT_EQ(open()->read("ann"), "safe");
 }
 
 TEST_F(RocksStore, ADamagedTableIsAnErrorAndNeverANewCharacter) {
   fill();
   open();
   flip_byte(newest(".sst"), 20);
-  EXPECT_THAT([&] { open()->load("0"); }, ThrowsMessage<StoreError>(HasSubstr("is damaged")));
+  EXPECT_THAT([&] { open()->read("0"); }, ThrowsMessage<StoreError>(HasSubstr("is damaged")));
+  EXPECT_THAT([&] { everyone(*read_store(folder)); }, ThrowsMessage<StoreError>(HasSubstr("is damaged")));
 
   fs::remove(newest(".sst"));
   expect_refused_untouched("is damaged");
@@ -188,7 +172,19 @@ TEST_F(RocksStore, AStoreInUseIsRefusedAndItsOwnerGoesOn) {
   expect_refused_untouched("is in use");
 
   save(*owner, "ann", "mine");
-  EXPECT_EQ(owner->load("ann"), "mine");
+  EXPECT_EQ(owner->read("ann"), "mine");
+}
+
+TEST_F(RocksStore, ReadingChangesNoFileAndMakesNoStore) {
+  EXPECT_THROW(read_store(folder), StoreError);
+  EXPECT_FALSE(fs::exists(folder));
+  fs::create_directories(folder);
+  EXPECT_THAT([&] { read_store(folder); }, ThrowsMessage<StoreError>(HasSubstr("does not exist")));
+
+  fill();
+  const auto before = files();
+  EXPECT_EQ(everyone(*read_store(folder)).size(), 20);
+  EXPECT_TRUE(files() == before);
 }
 
 TEST_F(RocksStore, AStoreOfALaterVersionIsRefused) {
@@ -206,29 +202,29 @@ TEST_F(RocksStore, AnotherProgramsDatabaseIsRefused) {
 TEST_F(RocksStore, AFolderOfOtherFilesOrAFileIsRefused) {
   const auto notes = temp.write(folder / "notes.txt", "mine");
   expect_refused_untouched("'notes.txt'");
-  EXPECT_THAT([&] { open_rocks_store(notes); }, ThrowsMessage<StoreError>(HasSubstr("cannot be opened")));
+  EXPECT_THAT([&] { open_store(notes); }, ThrowsMessage<StoreError>(HasSubstr("cannot be opened")));
 }
 
 TEST_F(RocksStore, AFullDiskFailsSavesUntilThereIsRoomAndLosesNothing) {
   auto store = open();
   save(*store, "ann", "before");
-  const std::vector<StoredCharacter> batch{{"ann", "after"}, {"bob", std::string(100'000, 'x')}};
+  const Characters batch{{"ann", "after"}, {"bob", std::string(100'000, 'x')}};
 
   int failures = 0;
   for (const rlim_t room : {50'000, 0, 0}) {
     const FullDisk full(room);
     try {
-      store->save(batch);
+      save(*store, batch);
     } catch (const StoreError&) {
       ++failures;
     }
   }
   EXPECT_EQ(failures, 3);
-  EXPECT_EQ(store->load("ann"), "before");
+  EXPECT_EQ(store->read("ann"), "before");
 
-  store->save(batch);
+  save(*store, batch);
   store.reset();
-  EXPECT_EQ(open()->load("ann"), "after");
+  EXPECT_EQ(open()->read("ann"), "after");
 }
 
 TEST_F(RocksStore, CharactersStillLoadWhileTheDiskIsFull) {
@@ -239,12 +235,12 @@ TEST_F(RocksStore, CharactersStillLoadWhileTheDiskIsFull) {
   {
     const FullDisk full(0);
     for (int tries = 0; tries < 3; ++tries) EXPECT_THROW(save(*store, "bob", "new"), StoreError);
-    loaded = store->load("ann");
+    loaded = store->claim("ann").bytes;
   }
   EXPECT_EQ(loaded, "before");
 
   save(*store, "bob", "new");
-  EXPECT_EQ(store->load("bob"), "new");
+  EXPECT_EQ(store->read("bob"), "new");
 }
 
 TEST_F(RocksStore, AFirstStartOnAFullDiskDoesNotSpoilTheNext) {
@@ -260,4 +256,4 @@ TEST_F(RocksStore, AFirstStartOnAFullDiskDoesNotSpoilTheNext) {
 }
 
 }  // namespace
-}  // namespace fray
+}  // namespace fray::testing

@@ -91,10 +91,11 @@ Dismissal Login::failed(const ScriptError& error) const {
 }
 
 std::string_view Login::loaded(const Loaded& loaded) {
+  if (loaded.in_use) throw unloadable("another shard has it");
   if (!loaded.error.empty()) throw unloadable("the store failed", loaded.error);
 
   try {
-    Character found{character(), loaded.bytes};
+    Character found{character(), loaded};
     const ArchetypeId archetype = pick_archetype(found);
     const std::size_t scene = pick_scene(found);
     ticket_.emplace(Ticket{std::move(found), archetype, scene, std::move(pass_)});

@@ -17,6 +17,11 @@ bool sound(const stored::Character& record);
 
 /// The record must be sound.
 Snapshot read_record(const stored::Character& record, const Rules& rules, Date date);
-void write_record(const Snapshot& snapshot, const Rules& rules, Date date, stored::Character& record);
+stored::Character write_record(const Snapshot& snapshot, const Rules& rules, Date date);
+
+/// Only what read_record() passes over.
+stored::Character unread_part(const stored::Character& record, const Rules& rules);
+/// Adds that to a later record. An entry that the record has another in place of is dropped for good.
+void keep_unread(stored::Character& unread, stored::Character& record);
 
 }  // namespace fray

@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include <fray/proto/values.hpp>
 
 #include "record.hpp"
@@ -8,18 +6,6 @@ namespace fray {
 namespace {
 
 using Record = stored::Character;
-
-template <class Entries, class Predicate>
-void drop_if(Entries& entries, Predicate unwanted) {
-  entries.erase(std::ranges::remove_if(entries, unwanted).begin(), entries.end());
-}
-
-/// What is left is what the game has no row for.
-template <class Entries, class Table>
-Entries& without_known(Entries* entries, const Table& table) {
-  drop_if(*entries, [&](const auto& entry) { return table.find(entry.key()).has_value(); });
-  return *entries;
-}
 
 template <class Entries>
 auto& add(Entries& entries, const std::string& key) {
@@ -31,7 +17,6 @@ auto& add(Entries& entries, const std::string& key) {
 void write_cooldowns(const Cooldowns& cooldowns, const Rules& rules, Date date, Record& record) {
   const auto to_date = [&](Time time) { return (date + time.time_since_epoch()).time_since_epoch().count(); };
   const auto write_locks = [&](const std::vector<Cooldowns::Lock>& locks, auto& entries) {
-    drop_if(entries, [&](const auto& entry) { return tag_named(entry.key(), rules).has_value(); });
     for (const auto& [tag, until] : locks) add(entries, rules.tags[tag]).set_ready_date(to_date(until));
   };
 
@@ -40,11 +25,11 @@ void write_cooldowns(const Cooldowns& cooldowns, const Rules& rules, Date date, 
   write_locks(cooldowns.groups, *record.mutable_groups());
   write_locks(cooldowns.lockouts, *record.mutable_lockouts());
 
-  auto& skills = without_known(record.mutable_cooldowns(), rules.skills);
+  auto& skills = *record.mutable_cooldowns();
   for (const auto& [skill, ready] : cooldowns.skills)
     add(skills, rules.skills[skill].key).set_ready_date(to_date(ready));
 
-  auto& procs = without_known(record.mutable_procs(), rules.effects);
+  auto& procs = *record.mutable_procs();
   for (const auto& [effect, trigger, ready] : cooldowns.procs) {
     auto& entry = add(procs, rules.effects[effect].key);
     entry.set_trigger(trigger);
@@ -74,44 +59,37 @@ void write_build(const Build& build, const Rules& rules, Record& record) {
   record.set_level(build.level.value_or(0));
 
   auto& gear = *record.mutable_gear();
-  drop_if(gear, [&](const Record::Gear& entry) {
-    const auto slot = build.gear.find(entry.slot());
-    return entry.key().empty() || rules.gear.find(entry.key()) || (slot != build.gear.end() && slot->second);
-  });
-  for (const auto& [slot, piece] : build.gear) {
-    const bool holds_unknown =
-        std::ranges::count(gear, slot, [](const Record::Gear& entry) { return entry.slot(); }) > 0;
-    if (!holds_unknown) add(gear, piece ? rules.gear[*piece].key : "").set_slot(slot);
-  }
+  for (const auto& [slot, piece] : build.gear) add(gear, piece ? rules.gear[*piece].key : "").set_slot(slot);
 
-  auto& talents = without_known(record.mutable_talents(), rules.talents);
+  auto& talents = *record.mutable_talents();
   for (const auto& [talent, taken] : build.talents) add(talents, rules.talents[talent].key).set_rank(taken ? 1 : 0);
 
-  auto& skills = without_known(record.mutable_skills(), rules.skills);
+  auto& skills = *record.mutable_skills();
   for (const auto& [skill, rank] : build.skills) add(skills, rules.skills[skill].key).set_rank(rank);
 }
 
 }  // namespace
 
-void write_record(const Snapshot& snapshot, const Rules& rules, Date date, Record& record) {
+Record write_record(const Snapshot& snapshot, const Rules& rules, Date date) {
+  Record record;
   record.set_health(snapshot.health);
   record.set_suspicion(snapshot.suspicion);
   record.set_reputation(snapshot.reputation);
   write_cooldowns(snapshot.cooldowns, rules, date, record);
   write_build(snapshot.build, rules, record);
 
-  record.clear_data();
   proto::write(snapshot.data, *record.mutable_data());
   record.set_data_version(snapshot.data_version);
   record.mutable_grants()->Assign(snapshot.grants.begin(), snapshot.grants.end());
 
-  auto& resources = without_known(record.mutable_resources(), rules.resources);
+  auto& resources = *record.mutable_resources();
   auto level = snapshot.resources.begin();
   for (const Resource& resource : rules.resources) add(resources, resource.key).set_value(level++->value_or(0));
 
-  auto& effects = without_known(record.mutable_effects(), rules.effects);
+  auto& effects = *record.mutable_effects();
   for (const ActiveEffect& effect : snapshot.effects)
     write_effect(effect, rules, add(effects, rules.effects[effect.effect].key));
+  return record;
 }
 
 }  // namespace fray

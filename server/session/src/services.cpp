@@ -1,5 +1,6 @@
 #include "services.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 #include <utility>
 
@@ -8,6 +9,8 @@ namespace {
 
 /// A call's id is its room's number, above the scene's own id for it.
 constexpr unsigned kSceneIdBits = 32;
+/// The one service that a host provides itself.
+constexpr std::string_view kSaveService = "fray.save";
 
 void require_sound(std::string_view field, std::string_view fault) {
   if (!fault.empty()) throw std::invalid_argument(std::string{field}.append(": ").append(fault));
@@ -58,36 +61,118 @@ void Services::grant(std::uint64_t ticket, Grant grant) {
     posted_.emplace(std::tuple{room->number(), grant.character, grant.key}, ticket);
     room->scene().post(std::move(grant));
   } else {
-    owed_.emplace(0, Owed{ticket, {grant.character, grant.key, Receipt::Outcome::absent}});
+    owe_now(ticket, {grant.character, grant.key, Receipt::Outcome::absent});
   }
+}
+
+bool Services::save(const std::vector<std::string>& characters, OnSaved on_saved) {
+  if (!std::ranges::all_of(characters, [&](const std::string& character) { return present(character); })) return false;
+
+  submit({{characters.begin(), characters.end()}, {std::move(on_saved)}});
+  return true;
+}
+
+void Services::save_all(OnSaved on_saved) {
+  Batch batch{.waiting = {std::move(on_saved)}};
+  for (Room& room : rooms_) {
+    for (const EntityId entity : room.scene().world().entities()) {
+      if (const std::string_view character = room.character(entity); !character.empty()) {
+        batch.characters.emplace(character);
+      }
+    }
+  }
+  submit(std::move(batch));
 }
 
 void Services::hear(Room& room, const Events& events) {
+  // One batch for the step: written apart, a grant's save could hold half of a trade that the same step made.
+  Batch batch;
   for (ServiceCall call : events.calls) {
     call.id += std::uint64_t{room.number()} << kSceneIdBits;
-    if (!handler_.call(call)) reply({.call = call.id, .error = "there is no service \"" + call.service + '"'});
+    if (call.service == kSaveService) {
+      add_save_call(call, batch);
+    } else if (!handler_.call(call)) {
+      reply({.call = call.id, .error = "there is no service \"" + call.service + '"'});
+    }
   }
 
-  for (const Receipt& receipt : events.receipts) {
-    const std::tuple name{room.number(), receipt.character, receipt.key};
-    const auto asked = posted_.lower_bound(name);
-    const bool awaited = asked != posted_.end() && asked->first == name;
-
-    // The logic's own grants are saved as promptly. A repeated key may have been in no written save yet.
-    const bool saves =
-        receipt.outcome == Receipt::Outcome::given || (awaited && receipt.outcome == Receipt::Outcome::repeated);
-    const std::uint64_t save = saves ? room.save(room.named(receipt.character)) : 0;
-    if (awaited) owed_.emplace(save, Owed{posted_.extract(asked).mapped(), receipt});
-  }
+  for (const Receipt& receipt : events.receipts) add_receipt(room, receipt, batch);
+  submit(std::move(batch));
 }
 
 void Services::step() {
-  if (owed_.empty()) return;
+  while (!owed_.empty()) {
+    const auto fate = store_ != nullptr ? store_->fate(owed_.begin()->first) : StoreQueue::Fate::written;
+    if (fate == StoreQueue::Fate::waiting) return;
 
-  const std::uint64_t durable = store_ != nullptr ? store_->durable() : 0;
-  while (!owed_.empty() && owed_.begin()->first <= durable) {
-    const auto next = owed_.extract(owed_.begin());
-    handler_.receipt(next.mapped().ticket, next.mapped().receipt);
+    owed_.extract(owed_.begin()).mapped()(fate == StoreQueue::Fate::written);
+  }
+}
+
+// ---- Saves ----
+
+bool Services::present(const std::string& character) const {
+  Room* room = room_of(character, rooms_);
+  return room != nullptr && room->scene().world().exists(room->named(character));
+}
+
+void Services::add_save_call(const ServiceCall& call, Batch& batch) {
+  const auto fail = [&](const std::string& error) { reply({.call = call.id, .error = error}); };
+
+  Value::List named = call.body.list();
+  if (!call.character.empty()) named.emplace_back(call.character);
+
+  const bool listed = call.body.nothing() || (call.body.is(Value::Type::table) && call.body.map().empty());
+  if (!listed || named.empty() ||
+      !std::ranges::all_of(named, [](const Value& id) { return id.is(Value::Type::text); })) {
+    return fail("fray.save takes a player, a list of characters' ids, or both");
+  }
+  for (const Value& id : named) {
+    if (!present(id.text())) return fail("the character \"" + id.text() + "\" is in no scene");
+  }
+
+  for (const Value& id : named) batch.characters.insert(id.text());
+  batch.waiting.emplace_back([this, id = call.id](bool written) {
+    reply({.call = id, .error = written ? "" : "another shard has taken one of the characters"});
+  });
+}
+
+void Services::add_receipt(const Room& room, const Receipt& receipt, Batch& batch) {
+  const std::tuple name{room.number(), receipt.character, receipt.key};
+  const auto asked = posted_.lower_bound(name);
+  const bool awaited = asked != posted_.end() && asked->first == name;
+
+  // The logic's own grants are saved as promptly. A repeated key may have been in no written save yet.
+  const bool saves =
+      receipt.outcome == Receipt::Outcome::given || (awaited && receipt.outcome == Receipt::Outcome::repeated);
+  if (saves && present(receipt.character)) batch.characters.insert(receipt.character);
+  if (!awaited) return;
+
+  const std::uint64_t ticket = posted_.extract(asked).mapped();
+  if (!saves) return owe_now(ticket, receipt);
+
+  batch.waiting.emplace_back([this, ticket, receipt](bool written) {
+    handler_.receipt(ticket, written ? receipt : Receipt{receipt.character, receipt.key, Receipt::Outcome::absent});
+  });
+}
+
+void Services::owe_now(std::uint64_t ticket, Receipt receipt) {
+  owed_.emplace(0, [this, ticket, owed = std::move(receipt)](bool /*written*/) { handler_.receipt(ticket, owed); });
+}
+
+void Services::submit(Batch batch) {
+  std::uint64_t save = 0;
+  if (store_ != nullptr && !batch.characters.empty()) {
+    std::vector<StoredCharacter> records;
+    for (const std::string& character : batch.characters) {
+      Room& room = *room_of(character, rooms_);
+      records.push_back(room.record(room.named(character)));
+    }
+    save = store_->save_together(std::move(records));
+  }
+
+  for (OnSaved& on_saved : batch.waiting) {
+    if (on_saved) owed_.emplace(save, std::move(on_saved));
   }
 }
 

@@ -1,11 +1,14 @@
-// Carries calls out of the scenes and their answers back, and holds a grant's receipt until its key is on disk.
+// Carries calls out of the scenes and their answers back, and holds receipts until what they vouch for is on disk.
 #pragma once
 
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <tuple>
+#include <vector>
 
 #include "room.hpp"
 
@@ -13,12 +16,16 @@ namespace fray {
 
 class Services {
  public:
+  using OnSaved = std::function<void(bool written)>;
+
   Services(std::deque<Room>& rooms, Host::Handler& handler, StoreQueue* store)
       : rooms_(rooms), handler_(handler), store_(store) {}
 
   void reply(Reply reply);
   bool notify(const Notice& notice);
   void grant(std::uint64_t ticket, Grant grant);
+  bool save(const std::vector<std::string>& characters, OnSaved on_saved);
+  void save_all(OnSaved on_saved);
 
   /// Acts on the calls and receipts of a room that has just stepped, before anyone leaves it.
   void hear(Room& room, const Events& events);
@@ -26,10 +33,17 @@ class Services {
   void step();
 
  private:
-  struct Owed {
-    std::uint64_t ticket = 0;
-    Receipt receipt;
+  /// Characters to be written as one, and who waits for that.
+  struct Batch {
+    std::set<std::string> characters;
+    std::vector<OnSaved> waiting;
   };
+
+  bool present(const std::string& character) const;
+  void add_save_call(const ServiceCall& call, Batch& batch);
+  void add_receipt(const Room& room, const Receipt& receipt, Batch& batch);
+  void owe_now(std::uint64_t ticket, Receipt receipt);
+  void submit(Batch batch);
 
   std::deque<Room>& rooms_;
   Host::Handler& handler_;
@@ -38,7 +52,7 @@ class Services {
   /// The tickets of grants that wait for a step, by room, character and key, and then in order.
   std::multimap<std::tuple<std::size_t, std::string, std::string>, std::uint64_t> posted_;
   /// By the number of the save that each waits for, or 0.
-  std::multimap<std::uint64_t, Owed> owed_;
+  std::multimap<std::uint64_t, OnSaved> owed_;
 };
 
 }  // namespace fray

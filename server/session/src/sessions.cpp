@@ -180,6 +180,13 @@ void Sessions::drop_silent(Time now) {
   }
 }
 
+void Sessions::give_up(const std::string& character) {
+  if (const auto owner = owners_.find(character); owner != owners_.end()) {
+    dismiss(owner->second, {wire::Goodbye::REASON_STORE, "this shard can no longer save the character: log in again"});
+  }
+  if (Room* room = room_of(character, rooms_)) room->release(room->named(character));
+}
+
 // ---- Steps ----
 
 void Sessions::hear(Room& room, const Events& events) {
@@ -204,9 +211,12 @@ void Sessions::step(Time now) {
   drop_silent(now);
   actions_.step();
 
-  for (const Loaded& loaded : store_ != nullptr ? store_->take_loaded() : std::vector<Loaded>{}) {
-    const PeerId peer{loaded.request};
-    with_login(peer, [&](Login& login) { handler_.send(peer, login.loaded(loaded)); });
+  if (store_ != nullptr) {
+    for (const Loaded& loaded : store_->take_loaded()) {
+      const PeerId peer{loaded.request};
+      with_login(peer, [&](Login& login) { handler_.send(peer, login.loaded(loaded)); });
+    }
+    for (const std::string& character : store_->take_lost()) give_up(character);
   }
 
   for (auto next = logins_.begin(); next != logins_.end();) {

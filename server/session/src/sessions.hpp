@@ -59,6 +59,8 @@ class Sessions {
   /// Makes a login's connection a player's.
   void seat(PeerId peer, Room& room, EntityId entity);
   void drop_silent(Time now);
+  /// For a character that the store no longer counts as this host's.
+  void give_up(const std::string& character);
   void advance(PeerId peer, Login& login, Time now);
   /// Runs `act` on the peer's login, if it still has one, and turns a Dismissal into the end of its session.
   template <class Act>

@@ -30,11 +30,7 @@ void make_durably(const fs::path& path) {
 
   make_durably(path.parent_path());
   fs::create_directory(path);
-
-  const int parent = open_folder(path.parent_path());
-  const int error = fsync(parent) == 0 ? 0 : errno;
-  close(parent);
-  if (error != 0) throw std::system_error(error, std::generic_category());
+  sync_folder(path.parent_path());
 }
 
 /// A freshly formatted volume has the first. RocksDB writes the others before CURRENT, so a first start that failed
@@ -46,15 +42,22 @@ bool precedes_a_store(const std::string& name) {
 
 }  // namespace
 
-StoreFolder::StoreFolder(fs::path path) : path_(std::move(path)) {
+void sync_folder(const fs::path& path) {
+  const int descriptor = open_folder(path);
+  const int error = fsync(descriptor) == 0 ? 0 : errno;
+  close(descriptor);
+  if (error != 0) throw std::system_error(error, std::generic_category());
+}
+
+StoreFolder::StoreFolder(fs::path path, Access access) : path_(std::move(path)) {
   try {
-    make_durably(fs::absolute(path_));
+    if (access == Access::write) make_durably(fs::absolute(path_));
     descriptor_ = open_folder(path_);
   } catch (const std::system_error& error) {
     fail("cannot be opened: " + error.code().message());
   }
 
-  if (flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return;
+  if (access == Access::read || flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return;
 
   const int error = errno;
   close(descriptor_);
@@ -83,7 +86,7 @@ bool StoreFolder::holds_store() const {
   }
 
   if (has_manifest) fail("is damaged: its file CURRENT is missing; restore it from a backup");
-  if (!stranger.empty()) fail("cannot be made: the folder holds other files, such as '" + stranger + "'");
+  if (!stranger.empty()) fail("does not exist: the folder holds other files, such as '" + stranger + "'");
   return false;
 }
 
@@ -98,13 +101,27 @@ void StoreFolder::acknowledge(std::uint64_t sequence) const {
   close(file);
 }
 
-void StoreFolder::check_nothing_lost(std::uint64_t sequence) const {
-  std::uint64_t acknowledged = 0;
-  std::ifstream(path_ / kAcknowledged) >> acknowledged;
+std::uint64_t StoreFolder::acknowledged() const {
+  std::uint64_t sequence = 0;
+  std::ifstream(path_ / kAcknowledged) >> sequence;
+  return sequence;
+}
+
+void StoreFolder::check_nothing_lost(std::uint64_t sequence, std::uint64_t acknowledged) const {
   if (acknowledged <= sequence) return;
 
   fail("is damaged: its log is missing or cut short, and lacks the last " + std::to_string(acknowledged - sequence) +
        " writes; restore it from a backup, or delete its file " + kAcknowledged + " to go on without them");
+}
+
+std::map<std::string, std::uintmax_t> StoreFolder::manifests() const {
+  std::map<std::string, std::uintmax_t> sizes;
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator(path_, ignored)) {
+    const auto name = entry.path().filename().string();
+    if (name.starts_with("MANIFEST-")) sizes[name] = entry.file_size(ignored);
+  }
+  return sizes;
 }
 
 void StoreFolder::fail(const std::string& what) const {

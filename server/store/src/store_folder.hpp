@@ -7,14 +7,20 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <string>
 
 namespace fray {
 
+/// Puts its list of files on disk. Throws std::system_error.
+void sync_folder(const std::filesystem::path& path);
+
 class StoreFolder {
  public:
-  /// Makes the folder if it is absent, and locks it against every other StoreFolder, in this process or another.
-  explicit StoreFolder(std::filesystem::path path);
+  enum class Access : std::uint8_t { read, write };
+
+  /// To write, it makes the folder if it is absent, and locks out every other writer, in this process or another.
+  StoreFolder(std::filesystem::path path, Access access);
   StoreFolder(const StoreFolder&) = delete;
   StoreFolder& operator=(const StoreFolder&) = delete;
   ~StoreFolder();
@@ -26,8 +32,12 @@ class StoreFolder {
   bool holds_store() const;
 
   void acknowledge(std::uint64_t sequence) const;
-  /// Throws if a save after `sequence` was acknowledged.
-  void check_nothing_lost(std::uint64_t sequence) const;
+  std::uint64_t acknowledged() const;
+  /// Throws if the store ends at a `sequence` before one that was acknowledged.
+  void check_nothing_lost(std::uint64_t sequence, std::uint64_t acknowledged) const;
+
+  /// The names and sizes of its manifests. RocksDB deletes no file that holds saves without changing these first.
+  std::map<std::string, std::uintmax_t> manifests() const;
 
   /// Throws a StoreError that names the folder.
   [[noreturn]] void fail(const std::string& what) const;

@@ -1,9 +1,10 @@
-// Runs a store on a thread of its own, so that no tick waits for a disk.
+// Runs a store on a thread of its own, so that no tick waits for a disk, and keeps its lease.
 //
 // A load sees every save made before it, written yet or not. Only the newest save of a character waits, and one that
-// fails is tried again until it is written.
+// fails is tried again until it is written. Saves reach the disk in the order made, and those of one call together.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -15,48 +16,66 @@
 
 namespace fray {
 
+/// The right to save a character. Once the last copy is gone and its saves are written, the character is released.
+using Claim = std::shared_ptr<const std::uint64_t>;
+
 struct Loaded {
   std::uint64_t request = 0;
   /// None for a character that was never saved, or after an error.
   std::optional<std::string> bytes;
-  /// Empty unless the store failed.
+  /// Null after an error.
+  Claim claim;
+  /// Empty unless the store failed, or the character is `in_use` on another shard.
   std::string error;
+  bool in_use = false;
+};
+
+struct StoredCharacter {
+  std::string id;
+  std::string bytes;
+  Claim claim;
 };
 
 struct StoreStatus {
   std::uint64_t saved = 0;
   std::size_t unsaved = 0;
-  /// Why the latest write failed; empty once one succeeds.
+  /// Why the latest write or renewal of the lease failed; empty once one succeeds.
   std::string error;
 };
 
-/// For use from one thread.
 class StoreQueue {
  public:
+  /// A save that is `refused` cannot be counted on: one of its characters has had another owner since.
+  enum class Fate : std::uint8_t { waiting, written, refused };
+
   explicit StoreQueue(std::unique_ptr<Store> store, std::size_t max_waiting = 65536);
   StoreQueue(const StoreQueue&) = delete;
   StoreQueue& operator=(const StoreQueue&) = delete;
   /// Makes one last try at what is unsaved.
   ~StoreQueue();
 
-  /// False if `max_waiting` loads and saves wait already. Saves are never refused: it is by refusing loads, and so
-  /// logins, that the queue stays bounded.
+  /// Claims the character, which ends any earlier claim on it. False if `max_waiting` loads and saves wait already.
+  /// Saves are always taken: it is by refusing loads, and so logins, that the queue stays bounded.
   [[nodiscard]] bool load(std::uint64_t request, std::string id);
-  /// Returns its number, which rises from 1.
+  /// Both return the save's number, which rises from 1. Several are written all or none.
   std::uint64_t save(StoredCharacter character);
-  /// Every save up to this number is on disk, or a newer one of its character is.
-  std::uint64_t durable() const;
+  std::uint64_t save_together(std::vector<StoredCharacter> characters);
+  /// A save also counts as written once newer ones of its characters are.
+  Fate fate(std::uint64_t save) const;
 
   /// The loads that have finished since the last call.
   std::vector<Loaded> take_loaded();
+  /// Claimed characters that must stop being played, each given once: a save of theirs was refused, or the lease is
+  /// about to run out. In the second case a last save still counts, unless another owner comes first.
+  std::vector<std::string> take_lost();
   StoreStatus status() const;
 
-  /// Waits until every save so far is written. Throws StoreError if a try at them fails.
-  void flush();
+  /// Waits until no save so far is waiting. Throws StoreError if a try at them fails once `patience` has passed.
+  void flush(std::chrono::milliseconds patience = {});
 
  private:
   struct State;
-  std::unique_ptr<State> state_;
+  std::shared_ptr<State> state_;
 };
 
 }  // namespace fray

@@ -1,0 +1,1 @@
+SELECT id, record FROM fray_characters WHERE record IS NOT NULL ORDER BY id

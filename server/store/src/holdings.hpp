@@ -1,0 +1,74 @@
+// The characters that a StoreQueue has claimed, and what it has yet to write for each. It has no lock, clock or store.
+#pragma once
+
+#include <set>
+#include <unordered_map>
+#include <unordered_set>
+#include <utility>
+
+#include <fray/store/store_queue.hpp>
+
+namespace fray {
+
+class Holdings {
+ public:
+  /// Both return the new holder's number. The first is for a character just claimed from the store, and the second
+  /// for one that is unsaved(), and so still ours.
+  std::uint64_t hold(const std::string& id, std::uint64_t epoch);
+  std::uint64_t hold_again(const std::string& id);
+  /// Does nothing if the holder is not the present one; 0 stands for whichever is.
+  void let_go(const std::string& id, std::uint64_t holder);
+
+  /// Takes their bytes. Returns its number, or 0 if there are none.
+  std::uint64_t save(std::span<StoredCharacter> characters);
+  StoreQueue::Fate fate(std::uint64_t save) const;
+  /// The newest save that waits, or null.
+  const std::string* unsaved(const std::string& id) const;
+  std::size_t unsaved_count() const { return unsaved_.size(); }
+  std::uint64_t saved_count() const { return saved_count_; }
+
+  /// Another owner may have any of them from now on.
+  void lapse();
+  bool lapsed(const std::string& id) const { return entries_.at(id).lapsed; }
+  std::vector<std::string> take_lost();
+
+  bool has_work() const { return !unsaved_.empty() || !unheld_.empty(); }
+  /// All that waits, as one write. Nothing may be held between this and end_write().
+  std::vector<Store::Write> begin_write();
+  /// With the store's answer. It is not called if the store failed.
+  void end_write(const std::vector<Store::Write>& writes, const std::vector<std::string>& stale);
+
+ private:
+  struct Entry {
+    std::uint64_t epoch = 0;
+    /// 0 once it has been let go.
+    std::uint64_t holder = 0;
+    std::string bytes;
+    /// The numbers of the saves that `bytes` stands for, rising; empty if none waits.
+    std::vector<std::uint64_t> saves;
+    /// Nothing more of it may be written.
+    bool spoiled = false;
+    bool lapsed = false;
+  };
+
+  void spoil(const std::string& id);
+  void spread_refusals();
+
+  std::unordered_map<std::string, Entry> entries_;
+  /// Those with a save that waits, and those with no holder.
+  std::unordered_set<std::string> unsaved_;
+  std::unordered_set<std::string> unheld_;
+  /// The holders that take_lost() has yet to report.
+  std::unordered_map<std::string, std::uint64_t> lost_;
+
+  std::uint64_t last_holder_ = 0;
+  std::uint64_t last_serial_ = 0;
+  std::uint64_t last_save_ = 0;
+  /// Saves up to the first are in the write under way, and up to the second are written or refused.
+  std::uint64_t writing_ = 0;
+  std::uint64_t settled_ = 0;
+  std::set<std::uint64_t> refused_;
+  std::uint64_t saved_count_ = 0;
+};
+
+}  // namespace fray

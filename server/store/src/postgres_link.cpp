@@ -1,0 +1,123 @@
+#include "postgres_link.hpp"
+
+#include <array>
+#include <map>
+#include <utility>
+
+#include <sys/poll.h>
+
+#include <fray/store/sql.hpp>
+#include <fray/store/store.hpp>
+
+namespace fray {
+namespace {
+
+constexpr int kLongestSilenceMs = 10'000;
+
+std::string name_of(const std::string& url) {
+  const std::unique_ptr<PQconninfoOption, decltype(&PQconninfoFree)> options{PQconninfoParse(url.c_str(), nullptr),
+                                                                             &PQconninfoFree};
+  std::map<std::string, std::string> given;
+  for (const PQconninfoOption* option = options.get(); option != nullptr && option->keyword != nullptr; ++option) {
+    if (option->val != nullptr) given[option->keyword] = option->val;
+  }
+
+  // A bare @ or / in a password puts the rest of it in one of these.
+  if (!options || (given["host"] + given["port"] + given["dbname"]).find('@') != std::string::npos) {
+    throw StoreError(
+        "the store's URL is malformed: write postgresql://USER:PASSWORD@HOST:PORT/DATABASE, "
+        "and percent-encode any @, / or % in the password");
+  }
+  return "'" + given["dbname"] + "'" + (given["host"].empty() ? "" : " at " + given["host"]);
+}
+
+std::string first_line(const char* message) {
+  const std::string_view text = message;
+  return std::string{text.substr(0, text.find('\n'))};
+}
+
+PostgresLink::Row row_of(const PGresult* result) {
+  PostgresLink::Row row(PQnfields(result));
+  for (int column = 0; column < PQnfields(result); ++column) {
+    if (PQgetisnull(result, 0, column) != 0) continue;
+    row[column].emplace(PQgetvalue(result, 0, column), PQgetlength(result, 0, column));
+  }
+  return row;
+}
+
+}  // namespace
+
+PostgresLink::PostgresLink(std::string url) : url_(std::move(url)), name_(name_of(url_)) {}
+
+void PostgresLink::run(const char* statement, const std::vector<std::string>& parameters, const OnRow& on_row) {
+  bool answered = false;
+  const auto take = [&](const Row& row) {
+    answered = true;
+    if (on_row) on_row(row);
+  };
+
+  for (bool reused = connection_ != nullptr;; reused = false) {
+    try {
+      if (!connection_) connect();
+      return exchange(statement, parameters, take);
+    } catch (const std::exception&) {
+      const bool broken = PQstatus(connection_.get()) == CONNECTION_BAD;
+      // It may be in the middle of an answer.
+      connection_.reset();
+      if (!reused || !broken || answered) throw;
+    }
+  }
+}
+
+void PostgresLink::connect() {
+  // The URL comes last, so that it may override the others.
+  const std::array<const char*, 5> keys{"connect_timeout", "tcp_user_timeout", "application_name", "dbname", nullptr};
+  const std::array<const char*, 5> values{"5", "10000", "fray", url_.c_str(), nullptr};
+
+  connection_.reset(PQconnectdbParams(keys.data(), values.data(), 1));
+  if (PQstatus(connection_.get()) != CONNECTION_OK) fail_to_reach();
+
+  PQsetNoticeProcessor(connection_.get(), [](void* /*context*/, const char* /*notice*/) {}, nullptr);
+  exchange(sql::settings, {}, [](const Row& /*row*/) {});
+}
+
+void PostgresLink::exchange(const char* statement, const std::vector<std::string>& parameters, const OnRow& on_row) {
+  std::vector<const char*> values;
+  values.reserve(parameters.size());
+  for (const std::string& parameter : parameters) values.push_back(parameter.c_str());
+
+  constexpr int kBinary = 1;
+  if (PQsendQueryParams(connection_.get(), statement, static_cast<int>(values.size()), nullptr, values.data(), nullptr,
+                        nullptr, kBinary) == 0) {
+    fail_to_reach();
+  }
+  PQsetSingleRowMode(connection_.get());
+
+  // The commit is certain only after the last result. An error that ends the connection is followed by that end.
+  std::string error;
+  while (const Result result = next_result()) {
+    if (PQresultStatus(result.get()) == PGRES_SINGLE_TUPLE) on_row(row_of(result.get()));
+    if (error.empty()) error = first_line(PQresultErrorMessage(result.get()));
+  }
+  if (!error.empty()) fail("failed: " + error);
+}
+
+PostgresLink::Result PostgresLink::next_result() {
+  while (PQisBusy(connection_.get()) != 0) {
+    pollfd socket{.fd = PQsocket(connection_.get()), .events = POLLIN};
+    const int ready = poll(&socket, 1, kLongestSilenceMs);
+    if (ready == 0) fail("did not answer within " + std::to_string(kLongestSilenceMs / 1000) + " s");
+    if (PQconsumeInput(connection_.get()) == 0) fail_to_reach();
+  }
+  return {PQgetResult(connection_.get()), &PQclear};
+}
+
+void PostgresLink::fail_to_reach() const {
+  fail("cannot be reached: " + first_line(PQerrorMessage(connection_.get())));
+}
+
+void PostgresLink::fail(const std::string& what) const {
+  throw StoreError("the store in the database " + name_ + ' ' + what);
+}
+
+}  // namespace fray

@@ -1,0 +1,45 @@
+// A connection to PostgreSQL that is made again when it breaks, and gives up on a server that falls silent.
+// No error of its quotes the URL, which may hold a password.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <libpq-fe.h>
+
+namespace fray {
+
+class PostgresLink {
+ public:
+  /// Each column is in binary form, which for `text` and `bytea` is their bytes; none for NULL.
+  using Row = std::vector<std::optional<std::string_view>>;
+  using OnRow = std::function<void(const Row&)>;
+
+  explicit PostgresLink(std::string url);
+
+  /// Runs one statement, with parameters in their text form. It must be safe to run twice, as it is if the connection
+  /// turns out to have broken. Throws StoreError.
+  void run(const char* statement, const std::vector<std::string>& parameters = {}, const OnRow& on_row = {});
+
+  /// Throws a StoreError that names the database.
+  [[noreturn]] void fail(const std::string& what) const;
+
+ private:
+  using Result = std::unique_ptr<PGresult, decltype(&PQclear)>;
+
+  void connect();
+  void exchange(const char* statement, const std::vector<std::string>& parameters, const OnRow& on_row);
+  /// Null after the last.
+  Result next_result();
+  [[noreturn]] void fail_to_reach() const;
+
+  std::string url_;
+  std::string name_;
+  std::unique_ptr<PGconn, decltype(&PQfinish)> connection_{nullptr, &PQfinish};
+};
+
+}  // namespace fray

@@ -1,0 +1,105 @@
+// A PostgreSQL server of one test's own, in a temporary folder. It listens only on a socket in that folder.
+#pragma once
+
+#include <chrono>
+#include <csignal>
+#include <iterator>
+#include <thread>
+#include <vector>
+
+#include <fcntl.h>
+#include <grp.h>
+#include <libpq-fe.h>
+#include <pwd.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "support/temp_folder.hpp"
+
+namespace fray::testing {
+
+class Postgres {
+ public:
+  static bool installed() { return std::filesystem::exists(FRAY_POSTGRES_BIN "/initdb"); }
+
+  Postgres() {
+    // It refuses to run as root.
+    if (const passwd* nobody = geteuid() == 0 ? getpwnam("nobody") : nullptr) {
+      user_ = nobody->pw_uid;
+      group_ = nobody->pw_gid;
+      if (chown(folder_.path().c_str(), user_, group_) != 0) fail("its folder cannot be given away");
+    }
+
+    int status = 0;
+    waitpid(launch({"initdb", "--pgdata=data", "--username=fray", "--auth=trust", "--no-sync", "--no-locale"}), &status,
+            0);
+    if (status != 0) fail("initdb failed");
+    start();
+  }
+  Postgres(const Postgres&) = delete;
+  Postgres& operator=(const Postgres&) = delete;
+  ~Postgres() { crash(); }
+
+  std::string url() const { return "postgresql://fray:s3cret@/postgres?port=5432&host=" + folder_.path().string(); }
+
+  void start() {
+    server_ = launch({"postgres", "-D", "data", "-k", folder_.path(), "--port=5432", "--listen_addresses=",
+                      "--shared_buffers=8MB", "--fsync=off", "--synchronous_commit=off", "--wal_writer_delay=10s"});
+    while (PQping(url().c_str()) != PQPING_OK) {
+      if (waitpid(server_, nullptr, WNOHANG) != 0) fail("it did not start");
+      std::this_thread::sleep_for(std::chrono::milliseconds{20});
+    }
+  }
+
+  /// Stops it at once. What it has only in its own memory is lost.
+  void crash() {
+    if (server_ == 0) return;
+
+    kill(server_, SIGQUIT);
+    waitpid(server_, nullptr, 0);
+    server_ = 0;
+  }
+
+  void execute(const char* statement) const {
+    PGconn* connection = PQconnectdb(url().c_str());
+    PQclear(PQexec(connection, statement));
+    const std::string error = PQerrorMessage(connection);
+    PQfinish(connection);
+    if (!error.empty()) fail(error);
+  }
+
+ private:
+  pid_t launch(std::vector<std::string> words) const {
+    words.front().insert(0, FRAY_POSTGRES_BIN "/");
+    std::vector<char*> argv(words.size() + 1);
+    for (std::size_t index = 0; index < words.size(); ++index) argv[index] = words[index].data();
+
+    const pid_t child = fork();
+    if (child < 0) fail("fork failed");
+    if (child > 0) return child;
+
+    const bool demoted = user_ == 0 || (setgroups(0, nullptr) == 0 && setgid(group_) == 0 && setuid(user_) == 0);
+    if (!demoted || chdir(folder_.path().c_str()) != 0) _exit(1);
+
+    const int log = open("log", O_WRONLY | O_CREAT | O_APPEND, 0644);
+    dup2(log, STDOUT_FILENO);
+    dup2(log, STDERR_FILENO);
+    // So that it outlives no test that is killed.
+    prctl(PR_SET_PDEATHSIG, SIGQUIT);
+    execv(argv[0], argv.data());
+    _exit(1);
+  }
+
+  [[noreturn]] void fail(const std::string& what) const {
+    std::ifstream log{folder_.path() / "log"};
+    throw std::runtime_error("PostgreSQL: " + what + '\n' + std::string{std::istreambuf_iterator<char>{log}, {}});
+  }
+
+  TempFolder folder_;
+  uid_t user_ = 0;
+  gid_t group_ = 0;
+  pid_t server_ = 0;
+};
+
+}  // namespace fray::testing
