@@ -13,7 +13,7 @@ target_link_libraries(fray PRIVATE fray::anim_import fray::recording
 target_compile_definitions(fray PRIVATE FRAY_VERSION="${PROJECT_VERSION}")
 fray_flags(fray)
 # Parsing a command line needs no speed, and optimising CLI11 takes longer than any other file.
-set_source_files_properties(src/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(src/main.cpp src/db_flags.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 # The program finds its page, its example games and the Lua annotations in ../share/fray.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/fray/annotations)

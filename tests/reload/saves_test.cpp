@@ -29,7 +29,7 @@ class SavesTest : public Live {
 
  private:
   TempFolder disk_;
-  StoreQueue store_{open_rocks_store(disk_.path())};
+  StoreQueue store_{open_store(disk_.path())};
 };
 
 TEST_F(SavesTest, ACharacterKeepsWhatAReloadHasRemovedOrRenamed) {
@@ -60,6 +60,23 @@ TEST_F(SavesTest, ACharacterKeepsWhatAReloadHasRemovedOrRenamed) {
   reload();
   play->run(200ms);
   EXPECT_EQ(hero->client.property(hero->client.self(), "gold").integer(), 40);
+}
+
+TEST_F(SavesTest, ARowThatComesBackWhileItsOwnerPlaysIsThereAtTheNextLogin) {
+  const std::string fleet = "modifiers = [{ attribute = 'speed', flat = 1 }]";
+  draft.set("talents.toml", "fleet", fleet);
+  restart();
+  play->order(hero->id(), deed::SetTalent{play->game.rules->talents.find("fleet").value()});
+  log_out();
+
+  draft.remove("talents.toml");
+  restart();
+  draft.set("talents.toml", "fleet", fleet);
+  reload();
+  log_out();
+
+  restart();
+  EXPECT_EQ(hero->client.attribute(kSpeed), 5 + 1);
 }
 
 }  // namespace

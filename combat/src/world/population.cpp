@@ -123,7 +123,7 @@ void Systems::summon(const Errand& errand, const deed::Summon& summon) {
     const EntityId entity = spawn({.archetype = summon.archetype, .home = {.centre = place}, .yaw = errand.at.yaw});
 
     lives.home(entity).respawn.reset();
-    summons.bind(entity, owner, summon.duration ? context.now + *summon.duration : kNever);
+    summons.bind(entity, owner);
     if (summon.duration) context.timers.set({context.now + *summon.duration, Timer::Kind::dismissal, entity});
   }
 }

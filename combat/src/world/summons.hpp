@@ -18,15 +18,13 @@ class Summons {
     if (owner(entity)) std::erase(entries_[owner(entity)].summons, entity);
   }
 
-  void bind(EntityId summon, EntityId owner, Time until) {
-    entries_[summon].until = until;
+  void bind(EntityId summon, EntityId owner) {
     entries_[summon].owner = owner;
     entries_[owner].summons.push_back(summon);
     sides_.follow(summon, owner);
   }
 
   EntityId owner(EntityId entity) const { return entries_[entity].owner; }
-  Time until(EntityId entity) const { return entries_[entity].until; }
   /// Oldest first.
   std::span<const EntityId> of(EntityId owner) const { return entries_[owner].summons; }
 
@@ -35,7 +33,6 @@ class Summons {
  private:
   struct Entry {
     EntityId owner;
-    Time until = kNever;
     std::vector<EntityId> summons;
   };
 

@@ -208,10 +208,6 @@ EntityId World::owner(EntityId entity) const {
   return systems_->summons.owner(systems_->checked(entity));
 }
 
-Time World::summoned_until(EntityId entity) const {
-  return systems_->summons.until(systems_->checked(entity));
-}
-
 std::uint32_t World::phase(EntityId entity) const {
   return systems_->notes.phase(systems_->checked(entity));
 }

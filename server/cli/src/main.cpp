@@ -17,6 +17,7 @@
 #include <fray/net/network.hpp>
 
 #include "commands.hpp"
+#include "db.hpp"
 #include "process.hpp"
 
 namespace fray::cli {
@@ -123,7 +124,8 @@ void add_link_options(CLI::App& command, LinkOptions& options) {
 void add_shard_options(CLI::App& command, ServeOptions& options) {
   add_address(command, "--listen", options.listen, "For clients on TCP; port 0 picks a free port");
   add_address(command, "--http", options.http, "For clients on WebSocket, the pages and metrics");
-  command.add_option("--data", options.data, "The folder that characters are kept in")->type_name("DIR");
+  command.add_option("--data", options.data, "Where characters are kept: a folder, or a postgresql:// URL")
+      ->type_name("STORE");
   command.add_option("--save-every", options.save_every, "Seconds between saves of a character")
       ->check(between(0.01, kMaxSeconds));
   command.add_option("--grace", options.grace, "Seconds that a character stays after its connection drops")
@@ -268,6 +270,7 @@ class Program {
     add_replay();
     add_map();
     add_anim();
+    add_db();
   }
 
   int run(int argc, char** argv) {
@@ -505,6 +508,16 @@ class Program {
     add_source_options(write, anim_.import.read);
   }
 
+  void add_db() {
+    CLI::App& db = *app_.add_subcommand("db", "List, show, export, back up and restore characters");
+    db.footer("Example:\n  fray db list --data saves");
+
+    const auto add_one = [&](const auto& name, const auto& does, const auto& example, auto action) -> CLI::App& {
+      return add(db, name, does, example, [this, action] { return action(db_, format_); });
+    };
+    add_db_commands(add_one, db_);
+  }
+
   CLI::App app_{"fray: an authoritative MMO combat server", "fray"};
   Format format_ = Format::text;
   std::function<int()> chosen_;
@@ -523,6 +536,7 @@ class Program {
   ReplayOptions replay_;
   MapOptions map_;
   AnimOptions anim_;
+  DbOptions db_;
   MapImportOptions map_import_;
 };
 

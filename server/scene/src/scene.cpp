@@ -229,14 +229,7 @@ Scene::Likeness Scene::likeness(EntityId player) const {
   const Motion& motion = world().motion(player);
   const Pose footing = motion.flight ? Pose{motion.to, motion.from.yaw} : world().footing(player);
   Likeness likeness{world().archetype(player), footing, world().snapshot(player)};
-  if (motion.state != MotionState::ride) return likeness;
-
-  Ride& ride = likeness.ride.emplace(Ride{world().archetype(motion.vehicle), motion.seat});
-  if (world().owner(motion.vehicle) == player) {
-    ride.own = world().snapshot(motion.vehicle);
-    ride.footing = world().footing(motion.vehicle);
-    if (const Time until = world().summoned_until(motion.vehicle); until != kNever) ride.left = until - world().now();
-  }
+  if (motion.state == MotionState::ride) likeness.ride = Ride{world().archetype(motion.vehicle), motion.seat};
   return likeness;
 }
 

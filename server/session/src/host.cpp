@@ -77,6 +77,14 @@ void Host::grant(std::uint64_t ticket, Grant grant) {
   state_->services.grant(ticket, std::move(grant));
 }
 
+bool Host::save(const std::vector<std::string>& characters, std::function<void(bool written)> on_saved) {
+  return state_->services.save(characters, std::move(on_saved));
+}
+
+void Host::save_all(std::function<void(bool written)> on_saved) {
+  state_->services.save_all(std::move(on_saved));
+}
+
 void Host::step(Time now, Date date) {
   for (Room& room : state_->rooms) {
     if (now >= room.next_step()) state_->step(room, now, date);

@@ -19,6 +19,7 @@ Room::Room(const Game& game, const Assets& assets, std::size_t number, Host::Han
 Scene::Joined Room::admit(Character character, ArchetypeId archetype, Value pass) {
   Scene::Joined joined = scene_.join(character.join(scene_, archetype, std::move(pass), date_));
   if (!joined.player) return joined;
+  character.remount(scene_, joined.player);
 
   if (joined.player.index() >= players_.size()) players_.resize(joined.player.index() + 1);
   Player& player = players_[joined.player.index()];
@@ -118,7 +119,6 @@ const Events& Room::step(Time now, Date date) {
 void Room::prepare(Player& player) {
   const World& world = scene_.world();
   const bool commanded = std::exchange(player.commanded, false);
-  player.save.reset();
   if (!(player.halting || player.unwelcomed) || player.released || !world.exists(player.entity)) return;
 
   // Where it stands is known only once its last moves are done.
@@ -147,35 +147,27 @@ void Room::finish_step() {
 
     if (player.released || (!player.peer && !player.held && now >= player.leaves)) {
       remove(player);
-    } else if (now >= player.next_save) {
-      save(player.entity);
+    } else if (now >= player.next_save && settings_.store != nullptr && scene_.world().exists(player.entity)) {
+      save(player, scene_.likeness(player.entity));
     }
   }
 }
 
 void Room::remove(Player& player) {
-  if (scene_.world().exists(player.entity)) store(player, scene_.leave(player.entity));
+  if (scene_.world().exists(player.entity)) save(player, scene_.leave(player.entity));
   named_.erase(player.character->id());
   player = {};
 }
 
 // ---- Saves ----
 
-std::uint64_t Room::save(EntityId player) {
-  Player* found = find(player);
-  if (found == nullptr || settings_.store == nullptr || !scene_.world().exists(player)) return 0;
-
-  if (!found->save) found->save = store(*found, scene_.likeness(player));
-  return *found->save;
-}
-
 StoredCharacter Room::record(EntityId player) {
   return find(player)->character->save(scene_, scene_.likeness(player), date_);
 }
 
-std::uint64_t Room::store(Player& player, const Scene::Likeness& likeness) {
+void Room::save(Player& player, const Scene::Likeness& likeness) {
   player.next_save = scene_.world().now() + settings_.save_every;
-  return settings_.store != nullptr ? settings_.store->save(player.character->save(scene_, likeness, date_)) : 0;
+  if (settings_.store != nullptr) settings_.store->save(player.character->save(scene_, likeness, date_));
 }
 
 // ---- Who is here ----

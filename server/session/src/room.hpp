@@ -39,8 +39,6 @@ class Room {
   void release_all();
   /// Has each player's next frame bring the catalog.
   void announce_catalog();
-  /// Returns the store's number for the save; 0 if there is no store. One save serves a whole step.
-  std::uint64_t save(EntityId player);
   /// The player as it is now, for the caller to save. It must be one whose entity exists.
   StoredCharacter record(EntityId player);
 
@@ -76,8 +74,6 @@ class Room {
     /// Its client may have an earlier catalog: now, and at some time since it logged in.
     bool outdated = false;
     bool ever_outdated = false;
-    /// Of a save since the latest step.
-    std::optional<std::uint64_t> save;
     std::unique_ptr<Character> character;
     Tether tether;
   };
@@ -87,7 +83,7 @@ class Room {
   void prepare(Player& player);
   void send(Player& player, std::string_view frame);
   void remove(Player& player);
-  std::uint64_t store(Player& player, const Scene::Likeness& likeness);
+  void save(Player& player, const Scene::Likeness& likeness);
 
   const Assets& assets_;
   std::size_t number_;

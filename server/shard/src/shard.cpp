@@ -23,6 +23,8 @@ using SteadyClock = std::chrono::steady_clock;
 constexpr Millis kFarewell{500};
 /// And for the calls that are on their way to a URL.
 constexpr Millis kLastCalls{3000};
+/// And for a store whose writes fail.
+constexpr Millis kLastSaves{20'000};
 
 Date today() {
   return std::chrono::floor<Millis>(std::chrono::system_clock::now());
@@ -33,7 +35,7 @@ Date today() {
 class Shard::State final : private net::Handler, private Host::Handler {
  public:
   State(const Game& game, const Settings& settings)
-      : store_(settings.data ? std::make_unique<StoreQueue>(open_rocks_store(*settings.data)) : nullptr),
+      : store_(settings.data ? std::make_unique<StoreQueue>(open_store(*settings.data)) : nullptr),
         times_(game.scenes.size()),
         metrics_(game, times_),
         combat_file_(settings.combat_log),
@@ -82,7 +84,7 @@ class Shard::State final : private net::Handler, private Host::Handler {
     }
 
     poll_while([&] { return connections_ > 0; }, kFarewell);
-    if (store_) store_->flush();
+    if (store_) store_->flush(kLastSaves);
 
     // The last receipts, and the responses that wait for them.
     host_.step(now(), today());

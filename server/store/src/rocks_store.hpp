@@ -7,6 +7,7 @@
 
 namespace fray {
 
+std::unique_ptr<Store> open_rocks_store(const std::filesystem::path& folder);
 std::unique_ptr<StoreReader> read_rocks_store(const std::filesystem::path& folder);
 
 }  // namespace fray

@@ -326,8 +326,6 @@ class World {
   const Diplomacy& diplomacy() const;
   /// Who summoned it, or nobody.
   EntityId owner(EntityId entity) const;
-  /// kNever, unless it was summoned for a time.
-  Time summoned_until(EntityId entity) const;
   std::uint32_t phase(EntityId entity) const;
   std::uint32_t level(EntityId entity) const;
   const Value& property(EntityId entity, PropertyId property) const;

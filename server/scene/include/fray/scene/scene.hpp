@@ -44,11 +44,6 @@ class Scene {
   struct Ride {
     ArchetypeId vehicle{};
     std::uint32_t seat = 0;
-    /// The rest is only for a vehicle that the rider summoned, which comes and goes with it.
-    std::optional<Snapshot> own;
-    Pose footing;
-    /// None for one with no end.
-    std::optional<Millis> left;
   };
 
   /// What is saved of a character.

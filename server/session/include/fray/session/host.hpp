@@ -9,6 +9,7 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -100,6 +101,12 @@ class Host {
   bool notify(const Notice& notice);
   /// `ticket` comes back with its receipt, in a later step().
   void grant(std::uint64_t ticket, Grant grant);
+
+  /// Saves the characters as they are now, all or none: after a trade, call it before the next step. Returns false,
+  /// having done nothing, if one is in no scene. `on_saved` runs in a later step(), once they are on disk or another
+  /// shard has taken one of them, and like the handler may not change the Host. docs/saves.md has the rules.
+  bool save(const std::vector<std::string>& characters, std::function<void(bool written)> on_saved = {});
+  void save_all(std::function<void(bool written)> on_saved = {});
 
   /// Steps the scenes that are due. `now` must have been read after the latest frame was received.
   void step(Time now, Date date);

@@ -24,7 +24,7 @@ class Shard {
     net::Address listen;
     /// For clients on WebSocket, and for the pages and metrics.
     net::Address http;
-    /// The store's folder; none to keep no characters.
+    /// The store's folder or URL, as for open_store(); none to keep no characters.
     std::optional<std::filesystem::path> data;
     Millis save_every{30'000};
     /// The files served under `/`; none for no page.

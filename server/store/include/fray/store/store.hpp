@@ -6,7 +6,6 @@
 
 #include <chrono>
 #include <cstdint>
-#include <filesystem>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -74,7 +73,6 @@ class Store : public StoreReader {
 /// that is damaged, locked or of a later version is a StoreError, and is left as it is. A folder needs no `lease`.
 std::unique_ptr<Store> open_store(const std::string& location,
                                   std::chrono::milliseconds lease = std::chrono::seconds{30});
-std::unique_ptr<Store> open_rocks_store(const std::filesystem::path& folder);
 
 /// Opens a store that exists, even one in use, and changes nothing in it. It need not show later writes.
 std::unique_ptr<StoreReader> read_store(const std::string& location);

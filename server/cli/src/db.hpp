@@ -1,0 +1,36 @@
+// `fray db`. Its subcommands return the exit status, and throw at bad input.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "commands.hpp"
+
+namespace CLI {  // NOLINT(readability-identifier-naming): the library's own.
+class App;
+}
+
+namespace fray::cli {
+
+struct DbOptions {
+  /// Both are a folder or a URL. The second is the backup to make, or the store to restore from.
+  std::string data = "fray-data";
+  std::string other;
+  /// None for all.
+  std::vector<std::string> characters;
+  bool replace = false;
+};
+
+int list_characters(const DbOptions& options, Format format);
+int show_character(const DbOptions& options, Format format);
+int export_characters(const DbOptions& options, Format format);
+int back_up_characters(const DbOptions& options, Format format);
+int restore_characters(const DbOptions& options, Format format);
+
+/// Adds a subcommand to `db`, with what it does, an example and its action.
+using AddDbCommand = std::function<CLI::App&(const std::string& name, const std::string& does,
+                                             const std::string& example, int (*action)(const DbOptions&, Format))>;
+void add_db_commands(const AddDbCommand& add, DbOptions& options);
+
+}  // namespace fray::cli
