@@ -10,6 +10,8 @@ namespace fray::content {
 namespace {
 
 constexpr Millis kLongestQueue{10'000};
+/// Also catches a bare 5 or 60 that was meant as seconds.
+constexpr Millis kShortestHeapWait{100};
 
 constexpr auto kDamageFields = std::to_array<std::string_view>(
     {"power", "bonus", "miss", "dodge", "accuracy", "crit", "crit_multiplier", "crit_bonus", "armour", "penetration",
@@ -121,11 +123,27 @@ void declare_names(const Field& field, Keys& keys) {
   }
 }
 
+void read_heap(const Field& field, lua::HeapSettings& heap) {
+  const Record row{field,
+                   {"sample_every", "min_free_mb", "warn_fragmentation", "defragment_fragmentation", "small_block_kb",
+                    "defragment_waste", "pause"}};
+
+  heap.sample_every = row["sample_every"].time(kShortestHeapWait).value_or(heap.sample_every);
+  heap.pause = row["pause"].time(kShortestHeapWait).value_or(heap.pause);
+  heap.warn_fragmentation = row["warn_fragmentation"].fraction(kPart).value_or(heap.warn_fragmentation);
+  heap.defragment_fragmentation =
+      row["defragment_fragmentation"].fraction(kPart).value_or(heap.defragment_fragmentation);
+  heap.defragment_waste = row["defragment_waste"].fraction(kPart).value_or(heap.defragment_waste);
+  if (const auto mebibytes = row["min_free_mb"].whole(0, 65'536)) heap.min_free = std::size_t{*mebibytes} << 20;
+  if (const auto kibibytes = row["small_block_kb"].whole(0, 1024)) heap.small_block = std::size_t{*kibibytes} << 10;
+}
+
 void read_budget(const Field& field, lua::Budget& budget) {
-  const Record row{field, {"instructions", "memory_mb"}};
+  const Record row{field, {"instructions", "memory_mb", "heap"}};
 
   budget.instructions = row["instructions"].whole(1000, 10'000'000).value_or(budget.instructions);
   if (const auto mebibytes = row["memory_mb"].whole(1, 4096)) budget.memory = std::size_t{*mebibytes} << 20;
+  read_heap(row["heap"], budget.heap);
 }
 
 }  // namespace
