@@ -46,6 +46,7 @@ class Simulation final : private Network::Watcher {
     swarm_.start_measuring(began);
     recording::Recorder recorder{game_, network_.scene(), {settings_.record ? std::nullopt : std::optional{Millis{0}}}};
     if (settings_.faults) faults_.emplace(network_, swarm_, settings_.bots.seed);
+    if (settings_.swap_vm_every > Millis{0}) next_swap_ = began + settings_.swap_vm_every;
 
     for (; network_.now() - began < settings_.duration; ++result_.ticks) {
       tick();
@@ -71,6 +72,17 @@ class Simulation final : private Network::Watcher {
       if (faults_) note(faults_->act());
       swarm_.update(network_.now(), clocks);
     } while (!network_.advance(faults_ ? kGrain : network_.scene().definition().tick));
+
+    if (next_swap_ && network_.now() >= *next_swap_) swap_vm();
+  }
+
+  void swap_vm() {
+    const Millis late = network_.now() - *next_swap_;
+    *next_swap_ += settings_.swap_vm_every * (1 + (late / settings_.swap_vm_every));
+
+    const std::string refusal = network_.scene().scripts().swap_vm();
+    if (!refusal.empty()) return note({"the scripts could not move to a fresh VM: " + refusal});
+    ++result_.vm_swaps;
   }
 
   /// Plays on with no faults, until every client's mirror has been checked.
@@ -156,6 +168,7 @@ class Simulation final : private Network::Watcher {
   Network network_;
   bots::Swarm swarm_;
   std::optional<Faults> faults_;
+  std::optional<Millis> next_swap_;
   Register lives_;
   std::size_t turn_ = 0;
   /// As many as the slowest tier waits for.

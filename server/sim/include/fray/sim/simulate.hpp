@@ -28,6 +28,8 @@ struct Settings {
   bool record = false;
   /// Links, machines and the shard go wrong as the seed decides. A quiet spell follows `duration`.
   bool faults = false;
+  /// How often the scripts move to a fresh VM, at most once a tick; 0 for never. A refusal is a violation.
+  Millis swap_vm_every{};
   /// Runs between each step and its checks, and may break a rule to show that they catch it.
   std::function<void(Scene&, Events&)> meddle;
 };
@@ -42,6 +44,8 @@ struct Result {
   std::vector<std::string> examples;
   std::uint64_t view_checks = 0;
   std::uint64_t mirror_checks = 0;
+  /// Those that `swap_vm_every` asked for, and that were done.
+  std::uint64_t vm_swaps = 0;
   /// How many of each kind.
   std::map<std::string, std::uint64_t> faults;
   bots::Report bots;
