@@ -16,6 +16,8 @@ void LuaWatch::stepped(std::size_t scene) {
   lua::Runtime& scripts = host_.scene(scene).scripts();
   const Time now = host_.scene(scene).world().now();
 
+  const std::uint32_t edition = host_.game().edition;
+  if (std::exchange(own.edition, edition) != edition) own.profiled_since = now;
   if (own.profiled_until && now >= *own.profiled_until) {
     own.profiled_until.reset();
     scripts.set_profiling(false);

@@ -24,6 +24,8 @@ class LuaWatch {
  private:
   struct OfScene {
     Time profiled_since;
+    /// Of the game at the latest step. A reload begins the profile again.
+    std::uint32_t edition = 0;
     /// None unless the profile was switched on from here.
     std::optional<Time> profiled_until;
     /// The latest first.
