@@ -215,6 +215,10 @@ TEST_F(Program, SimGivesOneHashForOneSeed) {
   // Leading zeros do not make a number octal.
   EXPECT_EQ(run_json(sim + Arguments{"--bots", "010", "--seed", "010"}).at("hash"), result.at("hash"));
   EXPECT_NE(run_json(sim + Arguments{"--bots", "10", "--seed", "11"}).at("hash"), result.at("hash"));
+
+  const json::object swapped = run_json(sim + Arguments{"--bots", "10", "--seed", "10", "--swap-vm-every", "1000"});
+  EXPECT_EQ(swapped.at("vm_swaps"), 10);
+  EXPECT_EQ(swapped.at("hash"), result.at("hash"));
 }
 
 TEST_F(Program, ReplayReachesTheSimsHashUnlessTheGameHasChanged) {

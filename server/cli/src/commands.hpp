@@ -104,6 +104,8 @@ struct SimOptions {
   /// A file; empty for none.
   std::string record;
   bool faults = false;
+  /// 0 for never.
+  Millis swap_vm_every{};
   /// How many to run, from the swarm's own up.
   std::uint64_t seeds = 1;
 };

@@ -404,6 +404,8 @@ class Program {
     command.add_flag("--log", sim_.log, "Explain every cast and hit, on standard error");
     command.add_flag("--faults", sim_.faults,
                      "Add lag, stalls, drops, sleeps, relogs and the like, as the seed decides");
+    add_millis(command, "--swap-vm-every", sim_.swap_vm_every, 1, kMaxPause,
+               "Move the scripts to a fresh Lua VM this often, which must not change the hash");
     command.add_option("--seed", sim_.swarm.seed, "The same seed gives the same hash")
         ->transform(whole_between(0, kMaxSeed));
     command.add_option("--seeds", sim_.seeds, "Run this many seeds, from --seed up")

@@ -20,10 +20,11 @@ std::string shell_word(const std::string& text) {
 
 std::string command_for(const SimOptions& options, std::uint64_t seed) {
   const bots::Swarm::Settings& swarm = options.swarm;
-  return fmt::format("fray sim {}{} --bots {}{} --seconds {}{} --seed {}", shell_word(options.game),
+  const auto swap = options.swap_vm_every.count();
+  return fmt::format("fray sim {}{} --bots {}{} --seconds {}{}{} --seed {}", shell_word(options.game),
                      swarm.scene.empty() ? "" : " --scene " + shell_word(swarm.scene), swarm.count,
                      swarm.play == bots::Play::walk ? " --play walk" : "", options.seconds,
-                     options.faults ? " --faults" : "", seed);
+                     options.faults ? " --faults" : "", swap > 0 ? fmt::format(" --swap-vm-every {}", swap) : "", seed);
 }
 
 sim::Result run_seed(const Game& game, const SimOptions& options, std::uint64_t done, Format format) {
@@ -32,6 +33,7 @@ sim::Result run_seed(const Game& game, const SimOptions& options, std::uint64_t 
   settings.bots.seed += done;
   settings.record = !options.record.empty();
   settings.faults = options.faults;
+  settings.swap_vm_every = options.swap_vm_every;
   if (options.log) {
     settings.log = [](const std::string& line) { fmt::print(stderr, "{}\n", line); };
   } else {
@@ -49,6 +51,7 @@ void add_to(sim::Result& total, const sim::Result& result) {
   total.deaths += result.deaths;
   total.view_checks += result.view_checks;
   total.mirror_checks += result.mirror_checks;
+  total.vm_swaps += result.vm_swaps;
   for (const auto& [kind, count] : result.faults) total.faults[kind] += count;
 }
 
@@ -63,6 +66,7 @@ Record summary(const sim::Result& result) {
       .add("view_checks", result.view_checks)
       .add("mirror_checks", result.mirror_checks)
       .add("faults", faults)
+      .add("vm_swaps", result.vm_swaps)
       .add("deaths", result.deaths);
   return record;
 }
