@@ -51,6 +51,7 @@ max_line_length = 120
 files["examples/**/scripts/**/*.lua"] = { std = "fray" }
 files["lua_ext/api/fray.lua"] = { std = "none", globals = { "fray", "GameState" }, unused_args = false }
 files["tests/workbench/game/scripts/*.lua"] = { std = "fray" }
+files["tests/durability/game/scripts/*.lua"] = { std = "fray" }
 files["tests/e2e/shop/scripts/*.lua"] = { std = "fray" }
 files["client/ts/test/game/scripts/*.lua"] = { std = "fray" }
 files["examples/**/tests/**/*.lua"] = { std = "fray+scenario" }
