@@ -54,6 +54,9 @@ files["tests/workbench/game/scripts/*.lua"] = { std = "fray" }
 files["tests/durability/game/scripts/*.lua"] = { std = "fray" }
 files["tests/e2e/shop/scripts/*.lua"] = { std = "fray" }
 files["client/ts/test/game/scripts/*.lua"] = { std = "fray" }
+files["tests/sim/scripts/*.lua"] = { std = "fray" }
+files["tests/bench/heap_game/scripts/*.lua"] = { std = "fray" }
+files["tests/bench/bare.lua"] = { globals = { "blow", "formula", "litter" } }
 files["examples/**/tests/**/*.lua"] = { std = "fray+scenario" }
 files["tests/workbench/game/tests/*.lua"] = { std = "fray+scenario" }
 files["server/workbench/api/scenario.lua"] = { std = "none", globals = stds.scenario.read_globals, unused_args = false }
