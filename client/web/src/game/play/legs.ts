@@ -6,11 +6,14 @@ import { placeOf } from "./aim";
 
 /** A held direction is a walk to a point this far off. */
 const LOOK_AHEAD = 30;
+const DETOUR = 20;
+const REST_MS = 400;
 
 export class Legs {
   /** Of length 1. */
   private heading: Point | undefined;
   private goal: Vec3 | undefined;
+  private nextSearch = 0;
 
   constructor(private readonly client: Client) {}
 
@@ -33,7 +36,12 @@ export class Legs {
     const { client } = this;
     if (client.body === 0 || (client.walking && this.goal && flatDistance(goal, this.goal) < 0.7)) return;
 
-    const path = client.path(goal);
+    // A search that fails is the costly kind, so it is kept short, and is not made again at once.
+    const longest = 2 * flatDistance(placeOf(client, client.self), goal) + DETOUR;
+    const searching = client.now >= this.nextSearch;
+    const path = searching ? client.path(goal, longest) : [];
+    if (searching && path.length === 0) this.nextSearch = client.now + REST_MS;
+
     this.goal = goal;
     client.walk(path.length > 0 ? path : [goal]);
   }
