@@ -6,7 +6,7 @@ find_package(spdlog REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
 add_executable(fray ${sources})
-target_link_libraries(fray PRIVATE fray::anim_import fray::recording
+target_link_libraries(fray PRIVATE fray::anim_import fray::recording fray::ticket
                                    fray::bots fray::content fray::map fray::map_import fray::proto fray::shard fray::sim
                                    fray::transport fray::workbench Boost::json CLI11::CLI11 fmt::fmt
                                    PNG::PNG spdlog::spdlog)

@@ -6,6 +6,7 @@ find_library(FRAY_PROMETHEUS_CORE prometheus-cpp-core REQUIRED)
 
 fray_module(shard UNITY
                   PUBLIC fray::content fray::net fray::session
-                  PRIVATE fray::proto fray::recording Boost::json CURL::libcurl spdlog::spdlog ${FRAY_PROMETHEUS_CORE})
+                  PRIVATE fray::proto fray::recording fray::ticket Boost::json CURL::libcurl spdlog::spdlog
+                          ${FRAY_PROMETHEUS_CORE})
 # Its State has fields of private types, which g++ warns of in a file that another includes.
 set_source_files_properties(src/web_service.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

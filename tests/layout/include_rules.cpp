@@ -44,7 +44,8 @@ constexpr auto kModules = std::to_array<Module>({
     {"server/ticket", "ticket", "boost-json openssl"},
     {"server/session", "session", "aoi combat anim content scene proto replication store posix"},
     {"server/shard", "shard",
-     "recording fmt aoi combat lua_ext anim proto protobuf net content scene replication store session boost-json "
+     "recording ticket fmt aoi combat lua_ext anim proto protobuf net content scene replication store session "
+     "boost-json "
      "spdlog "
      "prometheus curl"},
     {"server/workbench", "workbench", "aoi combat lua_ext content scene fmt lua"},

@@ -53,10 +53,17 @@ int run_bots(BotsOptions options, Format format) {
   }
   // Two runs at once must not log each other out, even from two containers, where process ids repeat.
   if (options.swarm.name.empty()) options.swarm.name = fmt::format("bot-{:08x}-", std::random_device{}());
+  if (const auto key = signing_key(options.ticket_key)) {
+    options.swarm.credential = [key = *key, audience = options.audience](const client::Login& login) {
+      return ticket_for(key, {login.character, login.scene}, {audience});
+    };
+  }
+  const bool secure = options.tls || !options.tls_ca.empty();
   catch_stop_signals();
 
   Crowd crowd{options.swarm, net::Address::parse(options.connect),
-              options.websocket ? net::Transport::websocket : net::Transport::tcp, options.link.load()};
+              options.websocket ? net::Transport::websocket : net::Transport::tcp, options.link.load(),
+              secure ? std::optional{net::Tls::client(options.tls_ca)} : std::nullopt};
   const bool gathered = gather(crowd);
   crowd.swarm().start_measuring(client::local_time());
 

@@ -13,7 +13,9 @@
 #include <fray/content/game.hpp>
 #include <fray/map/load.hpp>
 #include <fray/map_import/import.hpp>
+#include <fray/shard/shard.hpp>
 #include <fray/sim/netcheck.hpp>
+#include <fray/ticket/ticket.hpp>
 #include <fray/workbench/dps.hpp>
 
 namespace fray::cli {
@@ -52,11 +54,35 @@ struct ServeOptions {
   std::optional<std::uint64_t> seed;
   /// None to run until stopped.
   std::optional<double> seconds;
+
+  Shard::Tickets tickets;
+  bool public_without_tickets = false;
+  std::filesystem::path tls_cert;
+  std::filesystem::path tls_key;
+  net::Limits network = Shard::Settings{}.network;
+  Host::Limits limits = Shard::Settings{}.limits;
+  Millis idle{30'000};
 };
 int serve(const ServeOptions& options, Format format);
 int demo(ServeOptions options, const bots::Swarm::Settings& bots, const LinkOptions& link, Format format);
 
+struct TicketOptions {
+  ticket::Claims claims;
+  std::filesystem::path key;
+  std::string audience{ticket::kDefaultAudience};
+  std::uint64_t seconds = 60;
+};
+int print_ticket(const TicketOptions& options, Format format);
+std::optional<std::string> ticket_key_in_environment();
+/// From the file, or if that is empty from the environment.
+std::optional<ticket::Key> signing_key(const std::filesystem::path& file);
+std::string ticket_for(const ticket::Key& key, const ticket::Claims& claims, const ticket::Terms& terms);
+
 struct BotsOptions {
+  bool tls = false;
+  std::filesystem::path tls_ca;
+  std::filesystem::path ticket_key;
+  std::string audience{ticket::kDefaultAudience};
   std::string connect = "127.0.0.1:7777";
   bool websocket = false;
   double seconds = 30;
@@ -96,6 +122,8 @@ struct DpsOptions {
 int dps(const DpsOptions& options, Format format);
 
 struct SimOptions {
+  /// Each is SERVICE=JSON.
+  std::vector<std::string> answers;
   bool log = false;
   std::optional<double> anim_cache_mb;
   std::string game;

@@ -11,8 +11,9 @@ namespace fray::cli {
 class Crowd {
  public:
   Crowd(const bots::Swarm::Settings& settings, const net::Address& shard, net::Transport kind,
-        const link::Conditions& conditions)
-      : swarm_(settings, [this, shard, kind](client::Client& client) { transport_.connect(client, shard, kind); }),
+        const link::Conditions& conditions, const std::optional<net::Tls>& tls = {})
+      : swarm_(settings,
+               [this, shard, kind, tls](client::Client& client) { transport_.connect(client, shard, kind, tls); }),
         transport_(conditions, settings.seed) {}
 
   bots::Swarm& swarm() { return swarm_; }

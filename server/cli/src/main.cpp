@@ -89,6 +89,10 @@ void add_swarm_options(CLI::App& command, const std::string& count_flag, bots::S
   command.add_option_function<std::string>("--play", set_play, "What they do")
       ->check(CLI::IsMember({"walk", "fight"}))
       ->default_str("fight");
+  const auto set_credential = [&swarm](const std::string& text) {
+    swarm.credential = [text](const client::Login&) { return text; };
+  };
+  command.add_option_function<std::string>("--credential", set_credential, "What each gives the logic's `admit`");
   command.add_flag("--fetch-actions", swarm.fetch_actions, "They also keep fetching animation actions, at random");
 }
 
@@ -126,6 +130,8 @@ void add_shard_options(CLI::App& command, ServeOptions& options) {
   add_address(command, "--http", options.http, "For clients on WebSocket, the pages and metrics");
   command.add_option("--data", options.data, "Where characters are kept: a folder, or a postgresql:// URL")
       ->type_name("STORE");
+  command.add_flag("--public-without-tickets", options.public_without_tickets,
+                   "Listen beyond loopback, though anyone may then log in as anyone");
   command.add_option("--save-every", options.save_every, "Seconds between saves of a character")
       ->check(between(0.01, kMaxSeconds));
   command.add_option("--grace", options.grace, "Seconds that a character stays after its connection drops")
@@ -151,6 +157,42 @@ void add_shard_options(CLI::App& command, ServeOptions& options) {
   command.add_option("--seed", options.seed, "For the scenes' random numbers; by default a random one")
       ->transform(whole_between(0, kMaxSeed));
   command.add_option("--seconds", options.seconds, "Stop by itself after this long")->check(between(0, kMaxSeconds));
+}
+
+void add_gate_options(CLI::App& command, ServeOptions& options) {
+  command
+      .add_option("--ticket-keys", options.tickets.keys,
+                  "Logins need a ticket, signed by this key or one in this folder")
+      ->type_name("PATH");
+  command.add_option("--audience", options.tickets.audience, "What a ticket must name as its `aud`");
+  CLI::Option* certificate =
+      command.add_option("--tls-cert", options.tls_cert, "Speak TLS, with this certificate chain")->type_name("FILE");
+  certificate->needs(
+      command.add_option("--tls-key", options.tls_key, "Its key")->type_name("FILE")->needs(certificate));
+}
+
+void add_limit_options(CLI::App& command, ServeOptions& options) {
+  constexpr std::uint64_t kMillion = 1'000'000;
+  const auto add = [&](const std::string& flag, auto& limit, std::uint64_t least, std::uint64_t most,
+                       const char* help) {
+    command.add_option(flag, limit, help)->type_name("N")->transform(whole_between(least, most))->group("Limits");
+  };
+  add("--max-players", options.limits.players, 1, kMillion, "Characters in all scenes");
+  add("--max-connections", options.network.max_connections, 1, kMillion, "Connections in all");
+  add("--max-per-address", options.network.max_per_address, 1, kMillion, "Connections from one address but loopback");
+  add("--max-frame", options.network.max_frame, 16'384, kMillion, "Bytes in a client's frame");
+  add("--max-queued", options.network.max_queued, 262'144, 1000 * kMillion, "Bytes waiting for one client");
+  add("--max-rate", options.limits.rate, 1, kMillion, "Commands a second from one client");
+  add("--max-burst", options.limits.burst, 100, kMillion, "Commands from one client at once");
+  add("--max-list", options.limits.list, 1, 4096, "Entries in a hit list");
+
+  const auto add_time = [&](const std::string& flag, Millis& time, std::uint64_t least, const char* help) {
+    add_millis(command, flag, time, least, kMaxPause, help)->group("Limits");
+  };
+  add_time("--handshake-time", options.network.patience, 100, "For TLS, a WebSocket's handshake or an HTTP request");
+  add_time("--hello-time", options.limits.hello, 100, "From opening to the hello");
+  add_time("--join-time", options.limits.join, 100, "From the hello to the join");
+  add_time("--idle-time", options.idle, 10'000, "Of silence, before a connection counts as dropped");
 }
 
 void add_map_options(CLI::App& command, MapOptions& options) {
@@ -261,6 +303,7 @@ class Program {
     add_serve();
     add_demo();
     add_bots();
+    add_ticket();
     add_check();
     add_new();
     add_test();
@@ -307,6 +350,19 @@ class Program {
             [this] { return serve(serve_, format_); });
     command.add_option("GAME", serve_.game, "The game's folder")->required();
     add_shard_options(command, serve_);
+    add_gate_options(command, serve_);
+    add_limit_options(command, serve_);
+  }
+
+  void add_ticket() {
+    CLI::App& command = add(app_, "ticket", "Sign a ticket, to try a shard without a login service",
+                            "ticket ann --key keys/2026.secret", [this] { return print_ticket(ticket_, format_); });
+    command.add_option("CHARACTER", ticket_.claims.character, "The character's id")->required();
+    command.add_option("--key", ticket_.key, "A secret or a private key, if not FRAY_TICKET_KEY")->type_name("FILE");
+    command.add_option("--audience", ticket_.audience, "The shard's --audience");
+    command.add_option("--scene", ticket_.claims.scene, "Where it enters, if not where it was saved");
+    command.add_option("--archetype", ticket_.claims.archetype, "What a new character is, if not the client's choice");
+    command.add_option("--seconds", ticket_.seconds, "How long it is good for")->transform(whole_between(1, 600));
   }
 
   void add_demo() {
@@ -325,6 +381,12 @@ class Program {
                             [this] { return run_bots(bots_, format_); });
     add_address(command, "--connect", bots_.connect, "The shard's --listen address, or with --websocket its --http");
     command.add_flag("--websocket", bots_.websocket, "Connect over WebSocket");
+    command.add_flag("--tls", bots_.tls, "Connect with TLS");
+    command.add_option("--tls-ca", bots_.tls_ca, "With TLS, trusting these certificates and not the system's")
+        ->type_name("FILE");
+    command.add_option("--ticket-key", bots_.ticket_key, "Sign each a ticket with this key, if not FRAY_TICKET_KEY")
+        ->type_name("FILE");
+    command.add_option("--audience", bots_.audience, "The shard's --audience");
     add_swarm_options(command, "--count", bots_.swarm);
     add_link_options(command, bots_.link);
     command.add_option("--seconds", bots_.seconds, "How long they play once all are in")
@@ -400,6 +462,10 @@ class Program {
     add_swarm_options(command, "--bots", sim_.swarm);
     command.add_option("--seconds", sim_.seconds, "Of simulated time, once all are in")->check(between(0, kMaxSeconds));
     command.add_option("--record", sim_.record, "A file to write a recording to, for `fray replay`");
+    command.add_option("--answer", sim_.answers, "Answer each call to a service with this; may be repeated")
+        ->type_name("SERVICE=JSON")
+        ->allow_extra_args(false)
+        ->default_str("");
     add_cache_option(command, sim_.anim_cache_mb);
     command.add_flag("--log", sim_.log, "Explain every cast and hit, on standard error");
     command.add_flag("--faults", sim_.faults,
@@ -529,6 +595,7 @@ class Program {
   bots::Swarm::Settings demo_bots_{.count = 60};
   LinkOptions demo_link_;
   BotsOptions bots_;
+  TicketOptions ticket_;
   CheckOptions check_;
   std::string new_folder_;
   TestOptions test_;

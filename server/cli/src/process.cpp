@@ -12,6 +12,7 @@ namespace {
 
 std::atomic<bool> stop_asked = false;
 std::atomic<bool> recording_asked = false;
+std::atomic<bool> renewal_asked = false;
 
 void on_stop_signal(int signal) {
   stop_asked = true;
@@ -41,6 +42,14 @@ bool asked_to_stop() {
 
 bool take_recording_request() {
   return recording_asked.exchange(false);
+}
+
+void catch_renewal_signal() {
+  std::signal(SIGHUP, [](int /*signal*/) { renewal_asked = true; });
+}
+
+bool take_renewal_request() {
+  return renewal_asked.exchange(false);
 }
 
 std::filesystem::path shared_file(const char* name) {

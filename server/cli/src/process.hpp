@@ -13,6 +13,9 @@ void catch_stop_signals();
 bool asked_to_stop();
 /// Whether SIGUSR1 has come since this was last asked. catch_stop_signals() catches it too.
 bool take_recording_request();
+/// SIGHUP then asks for the keys to be read again.
+void catch_renewal_signal();
+bool take_renewal_request();
 
 /// A folder or file that is installed with the program, in ../share/fray.
 std::filesystem::path shared_file(const char* name);

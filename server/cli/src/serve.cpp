@@ -36,6 +36,18 @@ Shard::Settings shard_settings(const ServeOptions& options, std::optional<std::s
           .watch = options.watch ? std::optional<std::filesystem::path>{options.game} : std::nullopt};
 }
 
+void guard(Shard::Settings& settings, const ServeOptions& options) {
+  Shard::Tickets tickets = options.tickets;
+  tickets.key = ticket_key_in_environment().value_or("");
+  if (!tickets.keys.empty() || !tickets.key.empty()) settings.tickets = std::move(tickets);
+  settings.public_without_tickets = options.public_without_tickets;
+  if (!options.tls_cert.empty()) settings.tls = net::Tls::server(options.tls_cert, options.tls_key);
+
+  settings.network = options.network;
+  settings.limits = options.limits;
+  settings.silence = options.idle;
+}
+
 void provide_services(const ServeOptions& options, Shard& shard) {
   for (const std::string& service : options.services) {
     const std::size_t gap = service.find('=');
@@ -43,24 +55,20 @@ void provide_services(const ServeOptions& options, Shard& shard) {
   }
 }
 
-void warn_of_exposure(const Shard& shard, bool has_token) {
-  if (!shard.listen_address().loopback() || !shard.http_address().loopback()) {
-    fmt::print(stderr,
-               "fray: warning: there is no TLS, and unless the game's logic checks logins, "
-               "whoever reaches this shard can play any character\n");
-  }
-  if (has_token && !shard.admin_address().loopback()) {
-    fmt::print(stderr, "fray: warning: there is no TLS, so the admin token crosses the network in the clear\n");
-  }
+void warn_of_exposure(const Shard& shard) {
+  if (shard.listen_address().loopback() && shard.http_address().loopback() && shard.admin_address().loopback()) return;
+  fmt::print(stderr, "fray: warning: with no --tls-cert, tickets and tokens cross the network in the clear\n");
 }
 
 /// `fragment` ends the dashboard's link; none if there is no token, and so no dashboard to speak of.
-void announce(const Game& game, const Shard& shard, const std::optional<std::string>& fragment, Format format) {
+void announce(const Game& game, const Shard& shard, const std::optional<std::string>& fragment, bool tls,
+              Format format) {
   const std::string listen = shard.listen_address().text();
   const std::string http = shard.http_address().text();
   const std::string admin = shard.admin_address().text();
-  const std::string dashboard = fmt::format("http://{}/dashboard{}", admin, fragment.value_or(""));
-  warn_of_exposure(shard, fragment.has_value());
+  const char* secure = tls ? "s" : "";
+  const std::string dashboard = fmt::format("http{}://{}/dashboard{}", secure, admin, fragment.value_or(""));
+  if (!tls) warn_of_exposure(shard);
 
   if (format == Format::json) {
     Record record;
@@ -69,8 +77,9 @@ void announce(const Game& game, const Shard& shard, const std::optional<std::str
     return record.print(format);
   }
 
-  fmt::print("{} is running. Clients connect to {}, or ws://{}/ws. Ctrl-C stops it.\n\n", game.name, listen, http);
-  fmt::print("    Open http://{}/\n", http);
+  fmt::print("{} is running. Clients connect to {}, or ws{}://{}/ws. Ctrl-C stops it.\n\n", game.name, listen, secure,
+             http);
+  fmt::print("    Open http{}://{}/\n", secure, http);
   if (fragment)
     fmt::print("    See inside it at {}\n\n", dashboard);
   else
@@ -83,6 +92,7 @@ void run(Shard& shard, std::optional<double> seconds) {
   while (!asked_to_stop() && !(seconds && client::local_time() - began >= to_millis(*seconds))) {
     shard.tick();
     if (take_recording_request()) shard.write_recordings();
+    if (take_renewal_request()) shard.renew_keys();
   }
 }
 
@@ -94,9 +104,12 @@ int serve(const ServeOptions& options, Format format) {
   net::raise_descriptor_limit();
 
   const std::optional<std::string> token = read_admin_token(options.admin_token_file);
-  Shard shard{game, shard_settings(options, token)};
+  Shard::Settings settings = shard_settings(options, token);
+  guard(settings, options);
+  catch_renewal_signal();
+  Shard shard{game, settings};
   provide_services(options, shard);
-  announce(game, shard, token ? std::optional<std::string>{""} : std::nullopt, format);
+  announce(game, shard, token ? std::optional<std::string>{""} : std::nullopt, settings.tls.has_value(), format);
   run(shard, options.seconds);
   shard.shut_down();
   return 0;
@@ -115,6 +128,9 @@ int demo(ServeOptions options, const bots::Swarm::Settings& bots, const LinkOpti
   const std::string token = given ? *given : make_admin_token();
   Shard::Settings settings = shard_settings(options, token);
   settings.inspectable = true;
+  settings.public_without_tickets = options.public_without_tickets;
+  settings.limits.players += bots.count;
+  settings.network.max_connections += bots.count;
 
   Shard shard{game, settings};
   provide_services(options, shard);
@@ -123,7 +139,7 @@ int demo(ServeOptions options, const bots::Swarm::Settings& bots, const LinkOpti
     while (!stop.stop_requested()) crowd.turn();
   }};
 
-  announce(game, shard, given ? "" : "#token=" + token, format);
+  announce(game, shard, given ? "" : "#token=" + token, false, format);
   run(shard, options.seconds);
   shard.shut_down();
   return 0;

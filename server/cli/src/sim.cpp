@@ -1,6 +1,7 @@
 // `fray sim`.
 #include <fmt/core.h>
 
+#include <fray/shard/json.hpp>
 #include <fray/sim/simulate.hpp>
 
 #include "output.hpp"
@@ -27,6 +28,21 @@ std::string command_for(const SimOptions& options, std::uint64_t seed) {
                      options.faults ? " --faults" : "", swap > 0 ? fmt::format(" --swap-vm-every {}", swap) : "", seed);
 }
 
+std::map<std::string, Value> answers_of(const SimOptions& options) {
+  std::map<std::string, Value> answers;
+  for (const std::string& answer : options.answers) {
+    const std::size_t gap = answer.find('=');
+    if (gap == std::string::npos)
+      throw std::invalid_argument(R"(--answer: write SERVICE=JSON, as in accounts='{"id":1}')");
+    try {
+      answers[answer.substr(0, gap)] = from_json(answer.substr(gap + 1));
+    } catch (const std::invalid_argument& error) {
+      throw std::invalid_argument("--answer " + answer.substr(0, gap) + ": " + error.what());
+    }
+  }
+  return answers;
+}
+
 sim::Result run_seed(const Game& game, const SimOptions& options, std::uint64_t done, Format format) {
   ProgressBar bar{format};
   sim::Settings settings{options.swarm, to_millis(options.seconds)};
@@ -34,6 +50,7 @@ sim::Result run_seed(const Game& game, const SimOptions& options, std::uint64_t 
   settings.record = !options.record.empty();
   settings.faults = options.faults;
   settings.swap_vm_every = options.swap_vm_every;
+  settings.answers = answers_of(options);
   if (options.log) {
     settings.log = [](const std::string& line) { fmt::print(stderr, "{}\n", line); };
   } else {

@@ -61,6 +61,10 @@ void Host::violated(PeerId peer, std::string_view reason) {
   state_->sessions.dismiss(peer, {wire::Goodbye::REASON_BAD_FRAME, std::string{reason}});
 }
 
+void Host::turn_away(PeerId peer, std::string_view reason) {
+  state_->sessions.dismiss(peer, {wire::Goodbye::REASON_FULL, std::string{reason}});
+}
+
 void Host::closed(PeerId peer) {
   state_->sessions.end(peer, Sessions::Ending::stays);
 }

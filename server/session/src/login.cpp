@@ -9,8 +9,6 @@
 namespace fray {
 namespace {
 
-constexpr std::chrono::seconds kTimeForHello{10};
-constexpr std::chrono::seconds kTimeForJoin{300};
 constexpr std::size_t kMaxName = 128;
 constexpr std::size_t kMaxCredential = 8192;
 constexpr std::size_t kChunkSize = std::size_t{128} * 1024;
@@ -53,17 +51,23 @@ void Login::hello(const wire::Hello& hello) {
   check_name("hello.archetype", hello.archetype());
   check_name("hello.scene", hello.scene());
   if (hello.credential().size() > kMaxCredential) throw bad_login("hello.credential is longer than 8192 bytes");
-  // Found out now, so that a login that is bound to fail does not log the character out elsewhere.
-  try {
-    game_.scene(hello.scene());
-  } catch (const std::invalid_argument& unknown_name) {
-    throw bad_login(unknown_name.what());
-  }
 
   hello_ = hello;
   hello_.clear_credential();
   stage_ = Stage::greeted;
   deadline_.reset();
+}
+
+void Login::redirect(const std::string& scene, const std::string& archetype) {
+  // Found out now, so that a login that is bound to fail does not log the character out elsewhere.
+  try {
+    game_.scene(scene);
+  } catch (const std::invalid_argument& unknown_name) {
+    throw bad_login(unknown_name.what());
+  }
+
+  hello_.set_scene(scene);
+  hello_.set_archetype(archetype);
 }
 
 std::optional<std::size_t> Login::wanted_scene() const {
@@ -113,12 +117,14 @@ Dismissal Login::unloadable(const std::string& why, const std::string& detail) c
 }
 
 Dismissal Login::timed_out() const {
-  const auto within = [](std::chrono::seconds time) { return " within " + std::to_string(time.count()) + " s"; };
+  const auto within = [](Millis time) {
+    return " within " + std::to_string(std::chrono::ceil<std::chrono::seconds>(time).count()) + " s";
+  };
 
-  if (stage_ == Stage::opened) return {wire::Goodbye::REASON_TIMEOUT, "no hello" + within(kTimeForHello)};
-  if (stage_ == Stage::greeted) return {wire::Goodbye::REASON_TIMEOUT, "not admitted" + within(kTimeForJoin)};
-  if (stage_ == Stage::welcomed) return {wire::Goodbye::REASON_TIMEOUT, "no join" + within(kTimeForJoin)};
-  return unloadable("the store did not answer" + within(kTimeForJoin));
+  if (stage_ == Stage::opened) return {wire::Goodbye::REASON_TIMEOUT, "no hello" + within(limits_.hello)};
+  if (stage_ == Stage::greeted) return {wire::Goodbye::REASON_TIMEOUT, "not admitted" + within(limits_.join)};
+  if (stage_ == Stage::welcomed) return {wire::Goodbye::REASON_TIMEOUT, "no join" + within(limits_.join)};
+  return unloadable("the store did not answer" + within(limits_.join));
 }
 
 ArchetypeId Login::pick_archetype(const Character& character) const {
@@ -161,7 +167,7 @@ std::optional<Login::Ticket> Login::join() {
 }
 
 std::string Login::step(Time now) {
-  if (!deadline_) deadline_ = now + (stage_ == Stage::opened ? kTimeForHello : kTimeForJoin);
+  if (!deadline_) deadline_ = now + (stage_ == Stage::opened ? limits_.hello : limits_.join);
   if (now > *deadline_) throw timed_out();
   if (!fetch_) return {};
 

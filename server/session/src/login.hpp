@@ -7,6 +7,7 @@
 
 #include <fray/proto/wire.pb.h>
 
+#include "allowance.hpp"
 #include "character.hpp"
 
 namespace fray {
@@ -32,9 +33,12 @@ class Login {
     Value pass;
   };
 
-  Login(const Game& game, const Assets& assets) : game_(game), assets_(assets) {}
+  Login(const Game& game, const Assets& assets, const Host::Limits& limits)
+      : game_(game), assets_(assets), limits_(limits) {}
 
   void hello(const wire::Hello& hello);
+  /// In place of the hello's own.
+  void redirect(const std::string& scene, const std::string& archetype);
   void fetch(const wire::Fetch& fetch);
   /// None for a character that was in its scene already.
   std::optional<Ticket> join();
@@ -50,6 +54,9 @@ class Login {
   /// Empty before the Hello.
   const std::string& character() const { return hello_.character(); }
   bool wants_load() const { return stage_ == Stage::admitted; }
+  /// It is admitted, and its character is in no scene yet.
+  bool awaits_place() const { return stage_ == Stage::admitted || stage_ == Stage::loading || ticket_; }
+  Allowance& allowance() { return allowance_; }
   void loading() { stage_ = Stage::loading; }
   /// Returns the Welcome's frame.
   std::string_view loaded(const Loaded& loaded);
@@ -67,6 +74,8 @@ class Login {
 
   const Game& game_;
   const Assets& assets_;
+  const Host::Limits& limits_;
+  Allowance allowance_;
   Stage stage_ = Stage::opened;
   /// Set at the next step and not before, so that a stall of the shard's own uses up none of the client's time.
   std::optional<Time> deadline_;

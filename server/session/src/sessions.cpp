@@ -1,6 +1,7 @@
 #include "sessions.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 #include <vector>
 
@@ -16,7 +17,7 @@ void Sessions::with_login(PeerId peer, Act act) {
 }
 
 void Sessions::open(PeerId peer) {
-  logins_.try_emplace(peer, game_, assets_);
+  logins_.try_emplace(peer, game_, assets_, limits_);
 }
 
 void Sessions::receive(PeerId peer, std::string_view bytes) {
@@ -24,12 +25,18 @@ void Sessions::receive(PeerId peer, std::string_view bytes) {
   if (frame == nullptr) return dismiss(peer, {wire::Goodbye::REASON_BAD_FRAME, "a frame that is not a ClientFrame"});
 
   const auto player = players_.find(peer);
-  if (player == players_.end()) return with_login(peer, [&](Login& login) { log_in(peer, login, *frame); });
+  if (player == players_.end()) {
+    return with_login(peer, [&](Login& login) {
+      check_limits(login.allowance(), *frame, bytes.size());
+      log_in(peer, login, *frame);
+    });
+  }
 
   if (frame->has_hello() || frame->has_fetch() || frame->join()) {
     return dismiss(peer, {wire::Goodbye::REASON_BAD_FRAME, "a hello, fetch or join after joining"});
   }
   try {
+    check_limits(player->second.allowance, *frame, bytes.size());
     actions_.ask(peer, {frame->actions().data(), static_cast<std::size_t>(frame->actions_size())});
   } catch (const Dismissal& dismissal) {
     return dismiss(peer, dismissal);
@@ -37,6 +44,33 @@ void Sessions::receive(PeerId peer, std::string_view bytes) {
   player->second.heard.reset();
   player->second.room->receive(player->second.entity, *frame);
   if (frame->logout() && end(peer, Ending::leaves)) handler_.hang_up(peer);
+}
+
+void Sessions::check_limits(Allowance& allowance, const wire::ClientFrame& frame, std::size_t bytes) const {
+  if (!allowance.spend(frame.commands().size(), bytes, now_, limits_)) {
+    throw Dismissal(wire::Goodbye::REASON_FLOOD,
+                    "more than " + std::to_string(std::lround(limits_.rate)) + " commands a second");
+  }
+
+  int longest = std::max(frame.hello().versions_size(), frame.hello().codecs_size());
+  for (const wire::Command& command : frame.commands()) longest = std::max(longest, command.cast().hits_size());
+  if (std::cmp_greater(longest, limits_.list)) {
+    throw Dismissal(wire::Goodbye::REASON_BAD_FRAME,
+                    "a list of more than " + std::to_string(limits_.list) + " entries");
+  }
+}
+
+bool Sessions::full_for(const std::string& character) const {
+  if (owners_.contains(character) || room_of(character, rooms_) != nullptr) return false;
+
+  std::size_t count = 0;
+  for (const Room& room : rooms_) count += room.player_count();
+  if (count + logins_.size() < limits_.players) return false;
+
+  for (const auto& [peer, login] : logins_) {
+    if (login.awaits_place()) ++count;
+  }
+  return count >= limits_.players;
 }
 
 void Sessions::log_in(PeerId peer, Login& login, const wire::ClientFrame& frame) {
@@ -63,9 +97,13 @@ void Sessions::greet(PeerId peer, Login& login, const wire::Hello& hello) {
   login.hello(hello);
   if (hello.has_resume()) return resume(peer, hello.character(), hello.resume());
 
+  Host::Claimant claimant{hello.character(), hello.scene(), hello.archetype(), hello.credential()};
+  if (const auto refusal = handler_.vet(claimant)) throw Dismissal(wire::Goodbye::REASON_TICKET, *refusal);
+  login.redirect(claimant.scene, claimant.archetype);
+
   // The scene that it was saved in is not known before the load.
   rooms_[login.wanted_scene().value_or(0)].scene().post(
-      Applicant{static_cast<std::uint64_t>(peer), hello.character(), hello.archetype(), hello.credential()});
+      Applicant{static_cast<std::uint64_t>(peer), hello.character(), claimant.archetype, hello.credential()});
 }
 
 void Sessions::resume(PeerId peer, const std::string& character, const wire::Resume& resume) {
@@ -200,6 +238,11 @@ void Sessions::hear(Room& room, const Events& events) {
   for (const Admission& admission : events.admissions) {
     const PeerId peer{admission.ticket};
     with_login(peer, [&](Login& login) {
+      // Only one who is admitted takes a place, so that strangers cannot fill the shard.
+      if (!admission.refusal && full_for(login.character())) {
+        throw Dismissal(wire::Goodbye::REASON_FULL,
+                        "the shard is full, with " + std::to_string(limits_.players) + " players");
+      }
       login.admitted(admission);
       claim(peer, login);
     });
@@ -208,6 +251,7 @@ void Sessions::hear(Room& room, const Events& events) {
 
 void Sessions::step(Time now) {
   handler_.began(Host::Phase::logins);
+  now_ = now;
   drop_silent(now);
   actions_.step();
 

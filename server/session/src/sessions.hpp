@@ -25,6 +25,7 @@ class Sessions {
         handler_(handler),
         store_(settings.store),
         silence_(settings.silence),
+        limits_(settings.limits),
         actions_(animations, handler) {}
 
   /// What becomes of a connection's character.
@@ -49,8 +50,12 @@ class Sessions {
     std::string character;
     /// The first step after its latest frame; none until then, so that a stall of the shard's own is no silence.
     std::optional<Time> heard;
+    Allowance allowance;
   };
 
+  void check_limits(Allowance& allowance, const wire::ClientFrame& frame, std::size_t bytes) const;
+  /// Whether a character that is neither in a scene nor on its way in would be one too many.
+  bool full_for(const std::string& character) const;
   void log_in(PeerId peer, Login& login, const wire::ClientFrame& frame);
   void greet(PeerId peer, Login& login, const wire::Hello& hello);
   void resume(PeerId peer, const std::string& character, const wire::Resume& resume);
@@ -72,6 +77,8 @@ class Sessions {
   Host::Handler& handler_;
   StoreQueue* store_;
   std::optional<Millis> silence_;
+  Host::Limits limits_;
+  Time now_;
   Time next_sweep_;
   ActionFeed actions_;
 

@@ -9,6 +9,7 @@
 #include <fray/shard/shard.hpp>
 
 #include "combat_file.hpp"
+#include "gate.hpp"
 #include "recordings.hpp"
 #include "routes.hpp"
 #include "service_routes.hpp"
@@ -35,12 +36,14 @@ Date today() {
 class Shard::State final : private net::Handler, private Host::Handler {
  public:
   State(const Game& game, const Settings& settings)
-      : store_(settings.data ? std::make_unique<StoreQueue>(open_store(*settings.data)) : nullptr),
+      : gate_(settings, today()),
+        store_(settings.data ? std::make_unique<StoreQueue>(open_store(*settings.data)) : nullptr),
         times_(game.scenes.size()),
         metrics_(game, times_),
         combat_file_(settings.combat_log),
         exchange_(game.rules),
-        host_(game, *this, {settings.seed, store_.get(), settings.save_every, settings.grace, settings.silence},
+        host_(game, *this,
+              {settings.seed, store_.get(), settings.save_every, settings.grace, settings.silence, settings.limits},
               today()),
         reloader_(host_, settings.load, settings.watch),
         admin_(settings.admin_token ? std::make_unique<admin::Admin>(
@@ -52,7 +55,8 @@ class Shard::State final : private net::Handler, private Host::Handler {
                 admin_.get(),
                 settings.inspectable,
                 [this] { return store_status(); },
-                Pages{settings.pages}} {
+                Pages{settings.pages}},
+        network_(within_descriptors(settings.network)) {
     listen(settings);
     if (settings.recordings) recordings_.emplace(game, host_, *settings.recordings, settings.record_for);
   }
@@ -129,9 +133,11 @@ class Shard::State final : private net::Handler, private Host::Handler {
     const auto routes_for = [this](Routes::Audience audience) {
       return [this, audience](const net::HttpRequest& request) { return routes_.answer(request, audience); };
     };
-    listen_address_ = network_.listen_tcp(settings.listen, *this);
-    http_address_ = network_.listen_http(settings.http, routes_for(settings.admin ? players : both), *this);
-    admin_address_ = settings.admin ? network_.listen_http(*settings.admin, routes_for(operators)) : http_address_;
+    listen_address_ = network_.listen_tcp(settings.listen, *this, gate_.tls());
+    http_address_ =
+        network_.listen_http(settings.http, routes_for(settings.admin ? players : both), *this, gate_.tls());
+    admin_address_ =
+        settings.admin ? network_.listen_http(*settings.admin, routes_for(operators), gate_.tls()) : http_address_;
   }
 
   static PeerId peer(net::ConnectionId connection) { return static_cast<PeerId>(connection); }
@@ -147,6 +153,9 @@ class Shard::State final : private net::Handler, private Host::Handler {
   }
   void violated(net::ConnectionId connection, std::string_view reason) override {
     host_.violated(peer(connection), reason);
+  }
+  void turned_away(net::ConnectionId connection, std::string_view reason) override {
+    host_.turn_away(peer(connection), reason);
   }
   void closed(net::ConnectionId connection, std::string_view /*reason*/) override {
     --connections_;
@@ -164,6 +173,7 @@ class Shard::State final : private net::Handler, private Host::Handler {
     network_.close(connection(peer));
   }
   void hang_up(PeerId peer) override { network_.close(connection(peer)); }
+  std::optional<std::string> vet(Host::Claimant& claimant) override { return gate_.vet(claimant, today()); }
   bool call(const ServiceCall& call) override {
     const bool provided = exchange_.call(call);
     metrics_.count_call(provided ? call.service : "");
@@ -187,6 +197,7 @@ class Shard::State final : private net::Handler, private Host::Handler {
     if (admin_) admin_->stepped(scene, events);
   }
 
+  Gate gate_;
   std::unique_ptr<StoreQueue> store_;
   TickTimes times_;
   Metrics metrics_;
@@ -256,6 +267,10 @@ void Shard::write_recordings() {
   if (!state_->recordings_)
     return spdlog::warn("recordings were asked for, but the shard was started without --record");
   state_->recordings_->write(today());
+}
+
+void Shard::renew_keys() {
+  state_->gate_.renew();
 }
 
 void Shard::shut_down() {

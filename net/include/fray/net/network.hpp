@@ -143,6 +143,7 @@ class Network {
   std::unique_ptr<State> state_;
 };
 
+std::uint64_t descriptor_limit();
 /// Raises the process's limit on open files as far as it may, and returns the new limit.
 std::uint64_t raise_descriptor_limit();
 

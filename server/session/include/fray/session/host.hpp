@@ -10,6 +10,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <string>
@@ -32,6 +33,14 @@ class Host {
   /// The parts of step(), in order. All but the last come once for each scene that is due.
   enum class Phase : std::uint8_t { rules, views, frames, saves, logins };
 
+  /// What a hello says of itself.
+  struct Claimant {
+    std::string character;
+    std::string scene;
+    std::string archetype;
+    std::string credential;
+  };
+
   /// Its calls may read the Host, but not change it.
   class Handler {
    public:
@@ -48,11 +57,26 @@ class Host {
     /// For a caller that times them, since the Host reads no clock.
     virtual void began(Phase /*phase*/) {}
 
+    /// Returns why a login may not go on to the game's `admit`, if it may not. It may change the scene and archetype.
+    virtual std::optional<std::string> vet(Claimant& /*claimant*/) { return std::nullopt; }
+
     /// Returns whether anybody provides the service, who then owes a reply(). If not, the call fails at once.
     /// No two of a Host's calls have one id.
     virtual bool call(const ServiceCall& /*call*/) { return false; }
     /// Comes once for each grant(). For `given` and `repeated`, the store has by then written a save with the key.
     virtual void receipt(std::uint64_t /*ticket*/, const Receipt& /*receipt*/) {}
+  };
+
+  /// docs/limits.md explains each.
+  struct Limits {
+    std::size_t players = std::numeric_limits<std::size_t>::max();
+    /// Commands a second from one connection, and how many may come at once.
+    double rate = 250;
+    double burst = 3000;
+    /// Of a hit list, or of a list in a hello.
+    std::size_t list = 64;
+    Millis hello{10'000};
+    Millis join{300'000};
   };
 
   struct Settings {
@@ -64,6 +88,7 @@ class Host {
     Millis grace{60'000};
     /// A player's connection counts as ended once nothing has come on it for this long; none for never.
     std::optional<Millis> silence;
+    Limits limits;
   };
 
   /// New content for every scene. Making and destroying it are the slow parts of a reload, and any thread may do them.
@@ -92,6 +117,8 @@ class Host {
   void received(PeerId peer, std::string_view frame);
   /// What the peer sent was not even a frame.
   void violated(PeerId peer, std::string_view reason);
+  /// Tells it that the shard is full, and ends its session.
+  void turn_away(PeerId peer, std::string_view reason);
   void closed(PeerId peer);
 
   /// These three reach their scene in its next step. A reply whose body has a fault becomes an error.
@@ -117,7 +144,8 @@ class Host {
   /// Between two steps, gives every scene the new content, and leaves the old in `reload`. Throws ContentError, as
   /// Scene::reload() does, and then nothing has changed. Ids last, but references to rules and scripts do not.
   void reload(Reload& reload);
-  /// In every scene, until it is switched again or the Host ends. Throws std::invalid_argument if there is no such skill.
+  /// In every scene, until it is switched again or the Host ends. Throws std::invalid_argument if there is no such
+  /// skill.
   void set_skill_enabled(std::string_view key, bool enabled);
   /// Their keys.
   std::vector<std::string> disabled_skills() const;

@@ -19,6 +19,14 @@ namespace fray {
 
 class Shard {
  public:
+  /// docs/tickets.md is the guide.
+  struct Tickets {
+    /// A key's file, or a folder of them; empty to use `key`.
+    std::filesystem::path keys;
+    std::string key;
+    std::string audience = "fray";
+  };
+
   struct Settings {
     /// For clients on TCP.
     net::Address listen;
@@ -48,6 +56,15 @@ class Shard {
     std::function<Game()> load;
     /// A folder whose tables and scripts set off a reload when they change.
     std::optional<std::filesystem::path> watch;
+
+    /// With none, anyone may log in as any character, unless the game's logic says otherwise.
+    std::optional<Tickets> tickets;
+    /// Without tickets, `listen` and `http` must be on loopback unless this is set.
+    bool public_without_tickets = false;
+    /// For all of its addresses.
+    std::optional<net::Tls> tls;
+    net::Limits network{.max_connections = 10'000, .max_per_address = 64};
+    Host::Limits limits{.players = 5000};
   };
 
   /// Runs inside a tick, so it must not block. It, or any thread that it hands the call to, answers with reply().
@@ -57,7 +74,7 @@ class Shard {
   using OnReceipt = std::function<void(const Receipt&)>;
 
   /// Opens the store and listens. Throws std::runtime_error naming the folder or address that will not do, and
-  /// std::invalid_argument for such a token.
+  /// std::invalid_argument for such a token, or for an address beyond loopback with no tickets.
   Shard(const Game& game, const Settings& settings);
   Shard(const Shard&) = delete;
   Shard& operator=(const Shard&) = delete;
@@ -92,6 +109,8 @@ class Shard {
   void tick();
   /// Begins to write a recording of each scene, as shut_down() also does. Without a folder it only logs that.
   void write_recordings();
+  /// Reads the ticket keys and the certificate again. It logs a failure, and keeps the old ones.
+  void renew_keys();
   /// Says goodbye to every client, and returns once every character is on disk. Throws StoreError if one is not.
   void shut_down();
 
