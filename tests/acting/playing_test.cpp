@@ -123,8 +123,11 @@ TEST_F(Playing, ACompositeOfAnyLengthPlaysItsClipsInOrderAndHitsOnceInEachRound)
 
     // With no round, the step still runs once.
     std::int64_t hits = 0;
-    for (Millis from{}; const auto beat = next_beat(skill.steps[0], schedule, from, rules.clips); from = beat->at + 1ms)
+    Millis from{};
+    while (const auto beat = next_beat(skill.steps[0], schedule, from, rules.clips)) {
       hits += beat->times;
+      from = beat->at + 1ms;
+    }
     EXPECT_EQ(hits, std::max<std::int64_t>(1, rounds));
   }
 }

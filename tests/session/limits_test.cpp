@@ -7,7 +7,7 @@ using wire::Goodbye;
 
 wire::ClientFrame targets(int count) {
   wire::ClientFrame frame;
-  for (int added = 0; added < count; ++added) frame.add_commands()->set_target(0);
+  for (int added = 0; added < count; ++added) frame.add_commands()->mutable_target();
   return frame;
 }
 

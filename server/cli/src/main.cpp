@@ -367,7 +367,7 @@ class Program {
 
   void add_demo() {
     CLI::App& command =
-        add(app_, "demo", "Run the example game with bots, and serve a live page of it",
+        add(app_, "demo", "Run the example game with bots, to play in a browser",
             "demo --bots 100 --http 127.0.0.1:9090", [this] { return demo(demo_, demo_bots_, demo_link_, format_); });
     command.add_option("GAME", demo_.game, "A game's folder, in place of the example");
     add_swarm_options(command, "--bots", demo_bots_);
