@@ -592,7 +592,7 @@ class Program {
 
   ServeOptions serve_{.data = "fray-data"};
   ServeOptions demo_;
-  bots::Swarm::Settings demo_bots_{.count = 60};
+  bots::Swarm::Settings demo_bots_{.count = 30};
   LinkOptions demo_link_;
   BotsOptions bots_;
   TicketOptions ticket_;
