@@ -1,7 +1,3 @@
-find_package(Boost 1.81 REQUIRED CONFIG)
-find_package(OpenSSL 3 REQUIRED)
-find_package(Threads REQUIRED)
-
 fray_module(net PRIVATE Boost::headers OpenSSL::SSL Threads::Threads)
 target_compile_definitions(fray_net PRIVATE BOOST_ASIO_NO_DEPRECATED BOOST_ASIO_DISABLE_CO_AWAIT)
 # The time here is the kernel's, so more than -O1 only lengthens the build of Asio and Beast.

@@ -1,4 +1,4 @@
-find_package(Protobuf REQUIRED)
+fray_find(protobuf::protoc REQUIRED)
 
 # The generated code is a library of its own, so that neither warnings nor linters apply to it.
 set(generated)
@@ -13,7 +13,14 @@ foreach(schema animation assets recording stored value wire)
 endforeach()
 add_library(fray_messages STATIC ${generated})
 target_compile_features(fray_messages PUBLIC cxx_std_20)
-target_include_directories(fray_messages SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(fray_messages SYSTEM PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}>)
 target_link_libraries(fray_messages PUBLIC protobuf::libprotobuf-lite)
 
-fray_module(proto PUBLIC fray::combat fray_messages)
+fray_export(messages)
+if(FRAY_INSTALL)
+  list(FILTER generated INCLUDE REGEX "\\.h$")
+  install(FILES ${generated} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/fray/proto COMPONENT libraries)
+  install(DIRECTORY fray TYPE INCLUDE COMPONENT libraries)
+endif()
+
+fray_module(proto PUBLIC fray::combat fray::messages)

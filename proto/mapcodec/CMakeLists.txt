@@ -1,3 +1,1 @@
-find_package(ZLIB REQUIRED)
-
 fray_module(mapcodec UNITY PUBLIC fray::combat PRIVATE fray::proto ZLIB::ZLIB)

@@ -1,15 +1,8 @@
-find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS json)
-find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
-find_package(PNG REQUIRED)
-find_package(spdlog REQUIRED)
-
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
 add_executable(fray ${sources})
-target_link_libraries(fray PRIVATE fray::anim_import fray::recording fray::ticket
-                                   fray::bots fray::content fray::map fray::map_import fray::proto fray::shard fray::sim
-                                   fray::transport fray::workbench Boost::json CLI11::CLI11 fmt::fmt
-                                   PNG::PNG spdlog::spdlog)
+fray_link(fray PRIVATE fray::anim_import fray::recording fray::ticket fray::bots fray::content fray::map
+                       fray::map_import fray::proto fray::shard fray::sim fray::transport fray::workbench
+                       Boost::json CLI11::CLI11 fmt::fmt PNG::PNG spdlog::spdlog)
 target_compile_definitions(fray PRIVATE FRAY_VERSION="${PROJECT_VERSION}")
 fray_flags(fray)
 # Parsing a command line needs no speed, and optimising CLI11 takes longer than any other file.

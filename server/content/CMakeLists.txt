@@ -1,11 +1,3 @@
-find_package(fmt REQUIRED)
-find_package(Iconv REQUIRED)
-find_package(pugixml REQUIRED)
-find_package(tomlplusplus REQUIRED)
-# libzip's own CMake package fails unless its command-line tools are installed too.
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(libzip REQUIRED IMPORTED_TARGET GLOBAL libzip)
-
 fray_module(content UNITY PUBLIC fray::anim fray::aoi fray::combat fray::lua_ext
                     PRIVATE fray::checkpoint fray::map fmt::fmt Iconv::Iconv PkgConfig::libzip pugixml::pugixml
                             tomlplusplus::tomlplusplus)

@@ -1,5 +1,3 @@
-find_package(zstd REQUIRED CONFIG)
-
 fray_module(recording UNITY PUBLIC fray::scene PRIVATE fray::checkpoint fray::disk fray::mapcodec fray::proto zstd::libzstd_shared)
 
 # A recording names the source that decides what happens in a scene, however that source was compiled.

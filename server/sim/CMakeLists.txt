@@ -1,4 +1,2 @@
-find_package(fmt REQUIRED)
-
 fray_module(sim UNITY PUBLIC fray::bots fray::client fray::content fray::link fray::recording fray::scene
             PRIVATE fmt::fmt fray::proto fray::session fray::workbench)

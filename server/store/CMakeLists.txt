@@ -1,7 +1,3 @@
-find_package(PostgreSQL REQUIRED)
-find_package(RocksDB REQUIRED CONFIG)
-find_package(Threads REQUIRED)
-
 fray_module(store PRIVATE PostgreSQL::PostgreSQL RocksDB::rocksdb-shared Threads::Threads)
 
 # Each file in sql/ becomes a string of its name, in a private header.

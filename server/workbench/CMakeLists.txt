@@ -1,5 +1,3 @@
-find_package(fmt REQUIRED)
-
 fray_module(workbench UNITY PUBLIC fray::content PRIVATE fray::lua_ext fray::scene fmt::fmt PkgConfig::Lua)
 
 # The Lua half of a scenario's words is compiled in, so that the library needs no file beside it.

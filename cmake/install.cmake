@@ -1,0 +1,32 @@
+# What is installed beside the modules' own libraries and headers. There are two components: program and libraries.
+include(CMakePackageConfigHelpers)
+
+set(package ${CMAKE_INSTALL_LIBDIR}/cmake/fray)
+write_basic_package_version_file(fray-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(EXPORT fray NAMESPACE fray:: FILE fray-targets.cmake DESTINATION ${package} COMPONENT libraries)
+install(FILES cmake/fray-config.cmake cmake/dependencies.cmake ${PROJECT_BINARY_DIR}/fray-config-version.cmake
+        DESTINATION ${package} COMPONENT libraries)
+install(FILES LICENSE DESTINATION share/doc/libfray-dev RENAME copyright COMPONENT libraries)
+
+if(NOT TARGET fray)
+  return()
+endif()
+
+# The program looks in ../share/fray, so these two folders are not the installer's to choose.
+install(TARGETS fray DESTINATION bin COMPONENT program)
+install(DIRECTORY examples/arena examples/embedding examples/quest examples/starter
+        DESTINATION share/fray COMPONENT program PATTERN CMakeLists.txt EXCLUDE)
+install(FILES lua_ext/api/fray.lua server/workbench/api/scenario.lua
+        DESTINATION share/fray/annotations COMPONENT program)
+if(FRAY_ESBUILD)
+  install(DIRECTORY ${PROJECT_BINARY_DIR}/share/fray/web DESTINATION share/fray COMPONENT program)
+endif()
+
+install(FILES deploy/fray.service DESTINATION lib/systemd/system COMPONENT program)
+install(FILES deploy/public.conf deploy/prometheus/alerts.yml deploy/grafana/shard.json
+        DESTINATION share/fray/deploy COMPONENT program)
+install(FILES LICENSE DESTINATION share/doc/fray RENAME copyright COMPONENT program)
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/debian.cmake)
+endif()

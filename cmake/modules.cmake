@@ -1,0 +1,77 @@
+# How fray's targets are made.
+include(GNUInstallDirs)
+include(${CMAKE_CURRENT_LIST_DIR}/dependencies.cmake)
+
+# The flags of every target. Fused multiply-add stays off so that one seed gives one result in every build.
+function(fray_flags target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_compile_options(${target} PRIVATE -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconversion
+                                           -Wno-sign-conversion -Wno-missing-field-initializers)
+  # g++ 12 reports the unused alternatives of a moved std::variant, and which ones depends on what it inlines.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+  set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${FRAY_WERROR})
+endfunction()
+
+# Links a target, and finds the libraries that are not fray's own.
+function(fray_link target scope)
+  foreach(library ${ARGN})
+    if(NOT library MATCHES "^fray::")
+      fray_find(${library} REQUIRED)
+    endif()
+  endforeach()
+  target_link_libraries(${target} ${scope} ${ARGN})
+endfunction()
+
+# Gives the library fray_NAME its public name, fray::NAME, here and in the installed package.
+function(fray_export name)
+  add_library(fray::${name} ALIAS fray_${name})
+  set_target_properties(fray_${name} PROPERTIES EXPORT_NAME ${name})
+  if(FRAY_INSTALL)
+    install(TARGETS fray_${name} EXPORT fray COMPONENT libraries INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  endif()
+endfunction()
+
+# Makes the current folder the library fray::NAME: public headers in include/, everything else in src/.
+# A UNITY module is compiled a dozen files at a time, which reads their shared headers once and halves its build. No
+# two of its files may then give one name to private things.
+function(fray_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "UNITY" "" "PUBLIC;PRIVATE")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+  add_library(fray_${name} STATIC ${sources})
+  target_include_directories(fray_${name} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
+  fray_link(fray_${name} PUBLIC ${arg_PUBLIC})
+  fray_link(fray_${name} PRIVATE ${arg_PRIVATE})
+  set_target_properties(fray_${name} PROPERTIES UNITY_BUILD ${arg_UNITY} UNITY_BUILD_BATCH_SIZE 12)
+  fray_flags(fray_${name})
+
+  fray_export(${name})
+  if(FRAY_INSTALL)
+    install(DIRECTORY include/ TYPE INCLUDE COMPONENT libraries)
+  endif()
+endfunction()
+
+# Adds the folders of some modules, and of all that they link. FOLDERS has every module's.
+function(fray_add_modules)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "NAMES;FOLDERS")
+  list(TRANSFORM arg_FOLDERS REPLACE "^client/cpp$" client OUTPUT_VARIABLE known)
+  list(TRANSFORM known REPLACE ".*/" "")
+
+  while(arg_NAMES)
+    list(POP_FRONT arg_NAMES name)
+    if(TARGET fray::${name})
+      continue()
+    endif()
+    list(FIND known ${name} index)
+    if(index EQUAL -1)
+      list(JOIN known ", " known)
+      message(FATAL_ERROR "FRAY_COMPONENTS: fray has no \"${name}\". It has ${known}.")
+    endif()
+
+    list(GET arg_FOLDERS ${index} folder)
+    add_subdirectory(${folder})
+    get_target_property(linked fray_${name} LINK_LIBRARIES)
+    list(FILTER linked INCLUDE REGEX "^fray::")
+    list(TRANSFORM linked REPLACE "^fray::" "")
+    list(APPEND arg_NAMES ${linked})
+  endwhile()
+endfunction()
