@@ -1,0 +1,20 @@
+# From the top of the checkout: docker build -f deploy/Dockerfile -t fray .
+FROM debian:12-slim AS build
+RUN apt-get update && apt-get install --yes --no-install-recommends ca-certificates dpkg-dev file
+WORKDIR /fray
+COPY . .
+RUN ./run.sh build && cpack --config build/CPackConfig.cmake -B /packages
+
+FROM debian:12-slim
+RUN --mount=from=build,source=/packages,target=/packages \
+    apt-get update \
+    && apt-get install --yes --no-install-recommends ca-certificates /packages/fray_*.deb \
+    && rm -rf /var/lib/apt/lists/* \
+    && useradd --uid 10001 --create-home --home-dir /var/lib/fray fray
+USER 10001
+WORKDIR /var/lib/fray
+VOLUME /var/lib/fray
+EXPOSE 7777 8080
+ENTRYPOINT ["fray"]
+# It refuses to start without a ticket key, such as FRAY_TICKET_KEY. Metrics and the admin routes are on 8081.
+CMD ["serve", "/usr/share/fray/arena", "--listen=0.0.0.0:7777", "--http=0.0.0.0:8080", "--admin=0.0.0.0:8081"]
