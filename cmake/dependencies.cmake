@@ -10,6 +10,13 @@ function(fray_find_plain target name mode)
   endif()
 endfunction()
 
+function(fray_find_with_pkg_config name module mode)
+  find_package(PkgConfig ${mode})
+  if(PKG_CONFIG_FOUND)
+    pkg_check_modules(${name} ${mode} IMPORTED_TARGET GLOBAL ${module})
+  endif()
+endfunction()
+
 # fray_find(TARGET REQUIRED|QUIET) looks for whatever defines an imported target.
 function(fray_find target mode)
   if(TARGET ${target})
@@ -29,12 +36,10 @@ function(fray_find target mode)
     find_package(${package} ${mode} CONFIG)
   elseif(target STREQUAL "PkgConfig::Lua")
     # The C++ build of Lua raises errors as exceptions, so they unwind destructors.
-    find_package(PkgConfig ${mode})
-    pkg_check_modules(Lua ${mode} IMPORTED_TARGET GLOBAL lua5.4-c++)
+    fray_find_with_pkg_config(Lua lua5.4-c++ ${mode})
   elseif(target STREQUAL "PkgConfig::libzip")
     # libzip's own CMake package fails unless its command-line tools are installed too.
-    find_package(PkgConfig ${mode})
-    pkg_check_modules(libzip ${mode} IMPORTED_TARGET GLOBAL libzip)
+    fray_find_with_pkg_config(libzip libzip ${mode})
   elseif(target STREQUAL "Plain::prometheus")
     # Its CMake package also asks for the libraries of its own HTTP server and client, which the shard does not use.
     fray_find_plain(${target} prometheus-cpp-core ${mode})

@@ -78,7 +78,7 @@ check_server() {
   expect 'fireball' out/embedding "$1/arena"
 
   start out/quest "$1/quest" "$(mktemp -d -p "$work")/saves" $loopback $loopback
-  quietly "$2" bots --connect "$(head -n 1 shard.out)" --count 1 --seconds 1 --name ann
+  quietly "$2" bots --connect "$(head -n 1 shard.out)" --count 1 --seconds 1
   stop
   expect 'has the gift' cat shard.out
 }
