@@ -10,7 +10,7 @@ BUILD_PACKAGES=(
   librecast-dev libassimp-dev libtinygltf-dev libglm-dev libpng-dev
   libcli11-dev libspdlog-dev libfmt-dev prometheus-cpp-dev libcurl4-openssl-dev libssl-dev
 )
-TEST_PACKAGES=(libgtest-dev libgmock-dev openssl postgresql)
+TEST_PACKAGES=(libgtest-dev libgmock-dev curl jq openssl postgresql)
 # A Node or a Chromium that did not come from Debian will do as well.
 command -v npm >/dev/null || BUILD_PACKAGES+=(nodejs npm)
 command -v chromium >/dev/null || TEST_PACKAGES+=(chromium)

@@ -255,7 +255,8 @@ TEST_F(Hook, MayGiveThousandsOfOrdersEachCall) {
   blow_.amount = 16'385;
   EXPECT_EQ(run(), "scripts/a.lua:2: fray.damage: a hook may give at most 16,384 orders");
   blow_.amount = 16'384;
-  EXPECT_EQ(run() + run(), "");
+  EXPECT_EQ(run(), "");
+  EXPECT_EQ(run(), "");
   EXPECT_EQ(orders_.size(), 32'768);
 }
 

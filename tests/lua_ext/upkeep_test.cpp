@@ -66,7 +66,8 @@ TEST_F(Upkeep, GarbageIsCollectedOverSeveralTicks) {
         formula("GameState.all = nil", "b.lua")});
   ASSERT_EQ(run(), "");
   hooks_->trim();
-  ASSERT_EQ(run(Stage::value, 1) + run(Stage::after, 1), "");
+  ASSERT_EQ(run(Stage::value, 1), "");
+  ASSERT_EQ(run(Stage::after, 1), "");
 
   tick();
   EXPECT_GT(hooks_->heap().in_use, kMegabyte);
