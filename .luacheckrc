@@ -54,6 +54,7 @@ files["tests/workbench/game/scripts/*.lua"] = { std = "fray" }
 files["tests/durability/game/scripts/*.lua"] = { std = "fray" }
 files["tests/e2e/shop/scripts/*.lua"] = { std = "fray" }
 files["client/ts/test/game/scripts/*.lua"] = { std = "fray" }
+files["tests/reload/*.lua"] = { std = "fray" }
 files["tests/sim/scripts/*.lua"] = { std = "fray" }
 files["tests/bench/heap_game/scripts/*.lua"] = { std = "fray" }
 files["tests/bench/bare.lua"] = { globals = { "blow", "formula", "litter" } }

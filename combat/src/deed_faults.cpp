@@ -88,8 +88,7 @@ struct Faults {
   Fault operator()(const deed::SetBlocker& set) const { return name(set.key); }
 
   Fault operator()(const deed::Summon& summon) const {
-    if (!rules.archetypes.live(summon.archetype) || summon.archetype == rules.area)
-      return "there is no such archetype";
+    if (!rules.archetypes.live(summon.archetype) || summon.archetype == rules.area) return "there is no such archetype";
     if (!rules.archetypes[summon.archetype].seats.empty()) return "a vehicle cannot be summoned";
     if (!sound(summon.duration.value_or(Millis{1}), 1)) return "a summon lasts from 1 ms to 365 days";
     return unless(summon.count >= 1 && summon.count <= summon.limit && summon.limit <= kMostSummons,

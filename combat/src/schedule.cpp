@@ -40,9 +40,11 @@ std::optional<Beat> next_event(const Composite& composite, const std::string& na
 }
 
 Millis last_event(const Clip& clip, const std::string& name) {
-  const auto found = std::find_if(clip.events.rbegin(), clip.events.rend(),
-                                  [&](const ClipEvent& event) { return event.name == name; });
-  return found == clip.events.rend() ? Millis{0} : found->at;
+  Millis last{};
+  for (const ClipEvent& event : clip.events) {
+    if (event.name == name) last = event.at;
+  }
+  return last;
 }
 
 }  // namespace

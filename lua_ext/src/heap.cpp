@@ -93,7 +93,7 @@ void* Heap::resize(void* block, std::size_t old_size, std::size_t size) {
   }
   if (size > old_size && size - old_size > limit_ - used_) return nullptr;
 
-  const bool stays = block && room_for(size) == room_for(old_size);
+  const bool stays = block != nullptr && room_for(size) == room_for(old_size);
   void* resized = stays ? block : allocate(size);
   if (!resized) return nullptr;
 

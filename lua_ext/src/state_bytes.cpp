@@ -36,7 +36,7 @@ class StateWriter {
 
     for (current_ = 0; current_ < origins_.size(); ++current_) {
       lua_settop(lua_, kTables);
-      lua_rawgeti(lua_, kTables, static_cast<lua_Integer>(current_ + 1));
+      lua_rawgeti(lua_, kTables, static_cast<lua_Integer>(current_) + 1);
       push_contents(lua_, -1);
       lua_replace(lua_, kContents);
       put_table();
@@ -171,7 +171,7 @@ class StateReader {
 
     push_table();
     for (std::uint64_t number = 1; number < tables_; ++number) {
-      lua_rawgeti(lua_, kTables, static_cast<lua_Integer>(number + 1));
+      lua_rawgeti(lua_, kTables, static_cast<lua_Integer>(number) + 1);
       push_table();
       set_contents(lua_, -2);
       lua_pop(lua_, 1);
@@ -254,7 +254,7 @@ class StateReader {
       lua_setmetatable(lua_, -2);
       lua_rawseti(lua_, kTables, static_cast<lua_Integer>(++tables_));
     }
-    lua_rawgeti(lua_, kTables, static_cast<lua_Integer>(number + 1));
+    lua_rawgeti(lua_, kTables, static_cast<lua_Integer>(number) + 1);
   }
 
   lua_State* lua_;

@@ -70,7 +70,7 @@ class Search {
 
  private:
   void push(const Pattern::Capture& capture) const {
-    if (capture.position) return lua_pushinteger(lua_, static_cast<lua_Integer>(capture.begin + 1));
+    if (capture.position) return lua_pushinteger(lua_, static_cast<lua_Integer>(capture.begin) + 1);
 
     charge_bytes(lua_, capture.end - capture.begin);
     push_text(lua_, text_.substr(capture.begin, capture.end - capture.begin));
@@ -88,7 +88,7 @@ int push_nothing(lua_State* lua) {
 }
 
 int push_span(lua_State* lua, std::size_t begin, std::size_t end) {
-  lua_pushinteger(lua, static_cast<lua_Integer>(begin + 1));
+  lua_pushinteger(lua, static_cast<lua_Integer>(begin) + 1);
   lua_pushinteger(lua, static_cast<lua_Integer>(end));
   return 2;
 }

@@ -96,7 +96,8 @@ const std::vector<std::vector<Edit>> kEdits{
     {{"game.toml", "global_cooldown = \"1s\"", "global_cooldown = '1700ms'"}},
     {{"game.toml", "", "[jumping]\ngravity = 9"}},
     {{"attributes.toml", "base = 300", "base = 40"}},
-    {{"attributes.toml", "", "[aaa]\nbase = 3"}, {"attributes.toml", "[attack]\nfrom = { ", "[attack]\nfrom = { aaa = 2, "}},
+    {{"attributes.toml", "", "[aaa]\nbase = 3"},
+     {"attributes.toml", "[attack]\nfrom = { ", "[attack]\nfrom = { aaa = 2, "}},
     {{"archetypes.toml", "speed = 5.5", "speed = 3"}},
     {{"archetypes.toml", "aggro = 10", "aggro = 45"}},
     {{"archetypes.toml", "[witch]", "[crone]\nformerly = ['witch']"}},
@@ -106,7 +107,8 @@ const std::vector<std::vector<Edit>> kEdits{
     {{"skills.toml", "radius = 5, angle = \"120deg\"", "radius = 1, angle = '10deg'"}},
     {{"skills.toml", "area = { duration = \"4s\", period = \"1s\" }", ""}},
     {{"skills.toml", "script = \"execute\"", ""}},
-    {{"skills.toml", "effects = [\"chill\"]", "effects = ['bite_of_cold']"}, {"effects.toml", "[chill]", "[bite_of_cold]"}},
+    {{"skills.toml", "effects = [\"chill\"]", "effects = ['bite_of_cold']"},
+     {"effects.toml", "[chill]", "[bite_of_cold]"}},
     {{"skills.toml", "toggle = \"banner\"", "toggle = 'flag'"}, {"effects.toml", "[banner]", "[flag]"}},
     {{"skills.toml", "archetype = \"imp\"", "archetype = 'a_demon'"}, {"archetypes.toml", "[imp]", "[a_demon]"}},
     {{"effects.toml", "absorb = { percent = \"160%\" }", "period = 300\nheal = 3"}},
@@ -120,7 +122,8 @@ Game edited_arena(Random& random) {
   const Draft draft{"examples/arena"};
   for (const auto& edits : kEdits) {
     if (!random.chance(0.4)) continue;
-    for (const auto& [file, piece, with] : edits) piece.empty() ? draft.append(file, with) : draft.edit(file, piece, with);
+    for (const auto& [file, piece, with] : edits)
+      piece.empty() ? draft.append(file, with) : draft.edit(file, piece, with);
   }
   return draft.load();
 }

@@ -181,7 +181,8 @@ const Events& Client::update(Millis local) {
   if (status() == Status::resuming) s.give_up_unsent();
 
   std::swap(s.events, s.published);
-  auto& [left, entered, strikes, hits, interruptions, answers, properties, messages, switches, crossings, corrections, reloaded] = s.events;
+  auto& [left, entered, strikes, hits, interruptions, answers, properties, messages, switches, crossings, corrections,
+         reloaded] = s.events;
   reloaded = false;
   [](auto&... arrays) { (arrays.clear(), ...); }(left, entered, strikes, hits, interruptions, answers, properties,
                                                  messages, switches, crossings, corrections);

@@ -16,7 +16,9 @@ constexpr std::uint64_t kMaxAssetSize = std::uint64_t{1} << 30U;
 constexpr std::uint32_t kMaxCap = 65535;
 
 auto row_counts(const Rules& rules) {
-  return std::array{rules.attributes.size(), rules.resources.size(), rules.schools.size(), rules.effects.size(), rules.skills.size(), rules.gear.size(), rules.archetypes.size(), rules.properties.size(), rules.clips.size()};
+  return std::array{rules.attributes.size(), rules.resources.size(),  rules.schools.size(),
+                    rules.effects.size(),    rules.skills.size(),     rules.gear.size(),
+                    rules.archetypes.size(), rules.properties.size(), rules.clips.size()};
 }
 
 }  // namespace

@@ -190,7 +190,8 @@ void Mirror::read_state(const wire::Update& update, Entity& entity) const {
   }
   if (update.has_effects()) {
     entity.effects.clear();
-    for (const auto& active : update.effects().active()) entity.effects.push_back(effect_of(active, entity.id, rules()));
+    for (const auto& active : update.effects().active())
+      entity.effects.push_back(effect_of(active, entity.id, rules()));
   }
 }
 

@@ -71,8 +71,8 @@ bool Effects::admit(EntityId target, ActiveEffect& fresh) {
   const bool running = std::ranges::any_of(on(target), [&](const ActiveEffect& other) {
     return other.harmful && row(other).diminishing == effect.diminishing;
   });
-  const auto share = bearers_[target].returns.land(*effect.diminishing, context_.rules->diminishing[*effect.diminishing],
-                                                   running, context_.now);
+  const auto share = bearers_[target].returns.land(
+      *effect.diminishing, context_.rules->diminishing[*effect.diminishing], running, context_.now);
   if (share) fresh.ends = context_.now + std::max(Millis{1}, std::chrono::round<Millis>(*effect.duration * *share));
   return share.has_value();
 }

@@ -9,7 +9,8 @@ namespace fray {
 
 class Sides {
  public:
-  Sides(Context& context, const Stats& stats) : context_(context), stats_(stats), diplomacy_(context.rules->diplomacy) {}
+  Sides(Context& context, const Stats& stats)
+      : context_(context), stats_(stats), diplomacy_(context.rules->diplomacy) {}
 
   void add(EntityId entity);
   void remove(EntityId entity);

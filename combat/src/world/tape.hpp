@@ -44,7 +44,8 @@ struct SwitchSkill {
   bool enabled = true;
 };
 
-using Call = std::variant<Step, Submit, Input, Order, World::Spawn, Despawn, SetModifiers, Restore, Enter, Leave, SwitchSkill>;
+using Call =
+    std::variant<Step, Submit, Input, Order, World::Spawn, Despawn, SetModifiers, Restore, Enter, Leave, SwitchSkill>;
 
 }  // namespace taped
 

@@ -37,17 +37,19 @@ void Targeting::measure() {
   overhang_ = radius + seat_reach;
 }
 
+bool Targeting::may_name(EntityId caster, const Cast& cast, const Skill& skill) const {
+  if (!affects(kind_for(skill.aim), {caster, sides_[caster]}, cast.target)) return false;
+
+  const bool concealed = hidden(cast.target) && bodies_.carrier(cast.target) != bodies_.carrier(caster);
+  if (concealed && skill.aim == Skill::Aim::enemy) return false;
+  return (!concealed && !cast.stamp) || shown(caster, cast.target);
+}
+
 std::optional<Refusal> Targeting::check_aim(EntityId caster, const Cast& cast, const Skill& skill,
                                             bool under_way) const {
   if (skill.aim == Skill::Aim::self) return std::nullopt;
 
-  if (skill.targeted()) {
-    if (!affects(kind_for(skill.aim), {caster, sides_[caster]}, cast.target)) return Refusal::no_target;
-
-    const bool concealed = hidden(cast.target) && bodies_.carrier(cast.target) != bodies_.carrier(caster);
-    if (concealed && (skill.aim == Skill::Aim::enemy || !shown(caster, cast.target))) return Refusal::no_target;
-    if (cast.stamp && !shown(caster, cast.target)) return Refusal::no_target;
-  }
+  if (skill.targeted() && !may_name(caster, cast, skill)) return Refusal::no_target;
 
   const Vec3 from = bodies_.footing(caster).position;
   const double radius = skill.targeted() ? context_.archetype(cast.target).radius : 0;

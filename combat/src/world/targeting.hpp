@@ -57,6 +57,7 @@ class Targeting {
   std::span<const EntityId> verify(const Query& query, const Cast& cast);
 
  private:
+  bool may_name(EntityId caster, const Cast& cast, const Skill& skill) const;
   bool selects(const Query& query, EntityId target) const;
   bool exposed_to(const Query& query, Vec3 foot) const;
   /// Why an entry of a hit list is lost, if it is. `slack` widens its body.

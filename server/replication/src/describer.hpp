@@ -14,8 +14,7 @@ class Describer {
   static constexpr unsigned kOwnParts =
       Change::kControl | Change::kPools | Change::kAttributes | Change::kCooldowns | Change::kBuild;
 
-  explicit Describer(const Scene& scene)
-      : scene_(scene), world_(scene.world()), packer_(*scene.definition().terrain) {}
+  explicit Describer(const Scene& scene) : scene_(scene), world_(scene.world()), packer_(*scene.definition().terrain) {}
 
   /// The pose that movement records carry. For an entity on a curve, which clients compute, it is the curve's end.
   proto::PackedPose pose(EntityId entity) const;

@@ -121,6 +121,7 @@ void Host::reload(Reload& reload) {
   }
 
   std::vector<Scene*> scenes;
+  scenes.reserve(s.rooms.size());
   for (Room& room : s.rooms) scenes.push_back(&room.scene());
   Scene::reload(scenes, reload.scenes_);
 

@@ -9,8 +9,10 @@
 
 namespace fray {
 
-Room::Room(const Game& game, const Assets& assets, std::size_t number, Host::Handler& handler, const Host::Settings& settings, Date date)
-    : assets_(assets), number_(number),
+Room::Room(const Game& game, const Assets& assets, std::size_t number, Host::Handler& handler,
+           const Host::Settings& settings, Date date)
+    : assets_(assets),
+      number_(number),
       handler_(handler),
       settings_(settings),
       scene_(game, {.name = game.scenes[number].key, .seed = settings.seed + number}),

@@ -18,7 +18,8 @@ namespace fray {
 
 class Room {
  public:
-  Room(const Game& game, const Assets& assets, std::size_t number, Host::Handler& handler, const Host::Settings& settings, Date date);
+  Room(const Game& game, const Assets& assets, std::size_t number, Host::Handler& handler,
+       const Host::Settings& settings, Date date);
 
   /// The player has no connection until it is attached.
   Scene::Joined admit(Character character, ArchetypeId archetype, Value pass);

@@ -46,7 +46,8 @@ template <class T>
 concept Set = requires { typename T::key_type; } && !Mapping<T>;
 /// A range that is no more than its items. One with a visit_state() has more.
 template <class T>
-concept Items = std::ranges::range<T> && !Tuple<T> && !requires(T range, void (*visit)(...)) { range.visit_state(visit); };
+concept Items =
+    std::ranges::range<T> && !Tuple<T> && !requires(T range, void (*visit)(...)) { range.visit_state(visit); };
 
 /// Calls `visit` once, with all the fields of a struct, a class, a tuple or an array.
 template <class T>

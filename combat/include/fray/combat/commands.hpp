@@ -160,7 +160,7 @@ enum class Refusal : std::uint8_t {
   flying,           ///< the move's height is off its floor, or it or a jump is stamped in the air
   diverged,         ///< the server did not make the jump, dash or blink that the client predicted
   witnessed,        ///< only for suspicion: other clients say that an accepted walk went through a wall
-  disabled,  ///< an operator has switched the skill off
+  disabled,         ///< an operator has switched the skill off
 };
 
 /// The enumerator's name.

@@ -97,7 +97,9 @@ void check_live(const Game& running, const Game& next, Problems& problems) {
   check_scenes(running, next, problems);
 
   const Fixtures settings{next, problems, "game"};
-  const auto cache = [](const Game& game) { return std::pair{game.animation_cache.line, game.animation_cache.descriptors}; };
+  const auto cache = [](const Game& game) {
+    return std::pair{game.animation_cache.line, game.animation_cache.descriptors};
+  };
   settings.same(before.data_version, rules.data_version, "data_version");
   settings.same(cache(running), cache(next), "animation");
   Fixtures{next, problems, "animations"}.require(running.animations->hash == next.animations->hash,
