@@ -61,7 +61,7 @@ TEST(Bvh, AnyWanderingIsKeptWithinTheTolerances) {
     const Pose& to = poses[at / 10 + 1];
     const double part = at % 10 / 10.0;
     ASSERT_THAT(root_offset(clip, Millis{at}),
-                Within(0.01, (from.position + (to.position - from.position) * part) * 0.01));
+                is_within(0.01, (from.position + (to.position - from.position) * part) * 0.01));
     ASSERT_NEAR(root_yaw(clip, Millis{at}) * 180 / kPi, std::lerp(from.yaw, to.yaw, part), 1);
   }
 }

@@ -24,7 +24,7 @@ class PublicFiles : public ::testing::Test {
     EXPECT_EQ(source.name, name);
     EXPECT_NEAR(static_cast<double>(source.clip.duration.count()), seconds * 1000, 1) << name;
     EXPECT_EQ(source.root, root) << name;
-    EXPECT_THAT(end_of(source), Within(0.001, moved)) << name;
+    EXPECT_THAT(end_of(source), is_within(0.001, moved)) << name;
   }
 
  private:

@@ -17,13 +17,13 @@ namespace fray::testing {
 
 inline constexpr double kPi = std::numbers::pi;
 
-MATCHER_P2(Within, tolerance, wanted, fmt::format("is near {}, {}, {}", wanted.x, wanted.y, wanted.z)) {
+MATCHER_P2(is_within, tolerance, wanted, fmt::format("is near {}, {}, {}", wanted.x, wanted.y, wanted.z)) {
   *result_listener << arg.x << ", " << arg.y << ", " << arg.z;
   return std::hypot(arg.x - wanted.x, arg.y - wanted.y, arg.z - wanted.z) <= tolerance;
 }
 
 inline auto at_place(double x, double y, double z, double tolerance = 1e-4) {
-  return Within(tolerance, Vec3{x, y, z});
+  return is_within(tolerance, Vec3{x, y, z});
 }
 
 inline Vec3 end_of(const anim_import::SourceClip& source) {

@@ -381,51 +381,56 @@ TEST_F(Jumps, AClientThatForesawAnotherEndLosesTheBodyUntilItLands) {
   EXPECT_EQ(blames(), Reasons{});
 }
 
-TEST_F(Jumps, NoWayOfStampingJumpsDashesAndMovesLeadsRealTimeByMoreThanTheWindow) {
-  // It dashes at exactly its walking speed, so any gain is one of time.
-  const SkillId roll = add(Clip{400ms, {{0ms, {}}, {400ms, {.z = 2}}}});
+struct ForgedJumps : Jumps {
+  /// Sends one jump, dash or step. Returns false if it would rather wait.
+  bool forge(EntityId forger, Random& random) {
+    const Control control = world().control(forger);
+    if (std::exchange(epoch, control.epoch) != control.epoch) {
+      place = control.pose.position;
+      stamp = world().now();
+    }
+    // Mostly it keeps to what can be accepted, or it would get nowhere.
+    if (!control.body || (stamp + 100ms > world().now() && random.below(50) != 0)) return false;
+
+    stamp = std::max(stamp, world().now() - Millis{random.below(20) != 0 ? 1000 : random.below(1200)});
+    if (random.below(20) == 0) stamp -= Millis{random.below(500)};
+
+    const auto kind = random.below(3);
+    if (kind == 0) send(forger, jump_of(forger, place, kRun, stamp));
+    if (kind == 1) {
+      const Lead lead{epoch, stamp, {place + Vec3{.x = 2}, stamp + 400ms}};
+      send(forger, Cast{.skill = dash, .yaw = std::numbers::pi / 2, .stamp = stamp, .lead = lead});
+    }
+    const Millis time = std::array{800ms, 400ms, 100ms}.at(kind);
+    place.x += static_cast<double>(time.count()) / 200;
+    stamp += time;
+    if (kind == 2) walk(forger, place, stamp);
+    return true;
+  }
+
+  /// At exactly its walking speed, so any gain is one of time.
+  SkillId dash = add(Clip{400ms, {{0ms, {}}, {400ms, {.z = 2}}}});
+  std::uint32_t epoch = 0;
+  Time stamp;
+  Vec3 place;
+};
+
+TEST_F(ForgedJumps, NoWayOfStampingJumpsDashesAndMovesLeadsRealTimeByMoreThanTheWindow) {
   lag.window = 1s;
 
   for (std::uint64_t seed = 0; seed < 30; ++seed) {
     Random random{seed};
     const EntityId forger = spawn(blue);
     const Time began = world().now();
-    std::uint32_t epoch = 0;
-    Time stamp;
-    Vec3 place;
+    const auto ahead = [&] { return position(forger).x * 200 - static_cast<double>((world().now() - began).count()); };
+    epoch = 0;
     // The least that it has been ahead of a lawful runner.
     double least = 0;
 
     while (world().now() < began + 20s) {
       run_to(world().now() + Millis{random.below(random.below(20) == 0 ? 2000 : 300)});
-      const auto ahead = [&] {
-        return position(forger).x * 200 - static_cast<double>((world().now() - began).count());
-      };
       least = std::min(least, ahead());
-
-      for (auto burst = random.below(4); burst > 0; --burst) {
-        const Control control = world().control(forger);
-        if (epoch != control.epoch) {
-          epoch = control.epoch;
-          place = control.pose.position;
-          stamp = world().now();
-        }
-        // Mostly it keeps to what can be accepted, or it would get nowhere.
-        if (!control.body || (stamp + 100ms > world().now() && random.below(50) != 0)) break;
-
-        stamp = std::max(stamp, world().now() - Millis{random.below(20) != 0 ? 1000 : random.below(1200)});
-        if (random.below(20) == 0) stamp -= Millis{random.below(500)};
-
-        const auto kind = random.below(3);
-        if (kind == 0) send(forger, jump_of(forger, place, kRun, stamp));
-        if (kind == 1) {
-          const Lead lead{epoch, stamp, {place + Vec3{.x = 2}, stamp + 400ms}};
-          send(forger, Cast{.skill = roll, .yaw = std::numbers::pi / 2, .stamp = stamp, .lead = lead});
-        }
-        const Millis time = kind == 0 ? 800ms : kind == 1 ? 400ms : 100ms;
-        place.x += static_cast<double>(time.count()) / 200;
-        stamp += time;
-        if (kind == 2) walk(forger, place, stamp);
+      for (auto burst = random.below(4); burst > 0 && forge(forger, random); --burst) {
         ASSERT_LE(ahead() - least, 1011) << "seed " << seed;
       }
     }

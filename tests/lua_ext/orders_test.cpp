@@ -48,7 +48,7 @@ class Bound : public Scripted {
 
   template <class Kind, class... Fields>
   void expect(const std::string& call, EntityId source, EntityId target, Fields... fields) {
-    EXPECT_THAT(std::get<Kind>(order(call, source, target)), FieldsAre(fields...)) << call;
+    EXPECT_THAT(std::get<Kind>(order(call, source, target)), FieldsAre(std::move(fields)...)) << call;
   }
 
   void expect_health_and_effects() {

@@ -35,6 +35,7 @@ std::vector<std::string> brawl(const Game& game, std::uint64_t seed, const std::
   Scene scene{game, {.seed = seed}};
   Random random{seed};
   std::vector<EntityId> fighters;
+  fighters.reserve(12);
   for (std::size_t number = 0; number < 12; ++number) {
     fighters.push_back(scene.spawn_player(game.archetype(kClasses[number % kClasses.size()]),
                                           Pose{{.x = random.between(58, 70), .z = random.between(42, 54)}}));
@@ -159,6 +160,7 @@ TEST_P(ArenaTest, ClientsFightThroughRandomEditsUnblamedAndTheRecordingReplays) 
   const recording::Recorder recorder{play.game, play.scene(), {.keep = 15s}};
 
   std::vector<Player*> players;
+  players.reserve(8);
   for (std::size_t number = 0; number < 8; ++number) {
     players.push_back(&play.join({.x = random.between(56, 72), .z = 40}, kClasses[number % kClasses.size()]));
   }

@@ -49,6 +49,7 @@ struct OwnDataTest : ::testing::Test, Playground {
   }
   static std::vector<std::string> names(const Player& player) {
     std::vector<std::string> heard;
+    heard.reserve(player.heard.messages.size());
     for (const auto& message : player.heard.messages) heard.push_back(message.name);
     return heard;
   }
@@ -111,13 +112,13 @@ TEST_F(OwnDataTest, MirrorsFollowAnyChangesOfValuePartyAndView) {
   for (int round = 0; round < 150; ++round) {
     for (int change = 0; change < 4; ++change) {
       const EntityId entity = players[random.below(players.size())]->id();
-      const bool clears = random.chance(0.2);
+      const auto or_nothing = [clears = random.chance(0.2)](const Value& value) { return clears ? Value{} : value; };
       switch (random.below(5)) {
         case 0: order(entity, deed::Join{.party = random.below(3)}); break;
         case 1: world().teleport(entity, {{random.chance(0.7) ? 10.0 : 300.0, 0, 10}}); break;
-        case 2: order(entity, deed::SetProperty{kName, clears ? Value{} : std::to_string(round)}); break;
-        case 3: order(entity, deed::SetProperty{kReady, clears ? Value{} : random.chance(0.5)}); break;
-        default: order(entity, deed::SetProperty{kBag, clears ? Value{} : Value::List{round}});
+        case 2: order(entity, deed::SetProperty{kName, or_nothing(std::to_string(round))}); break;
+        case 3: order(entity, deed::SetProperty{kReady, or_nothing(random.chance(0.5))}); break;
+        default: order(entity, deed::SetProperty{kBag, or_nothing(Value::List{round})});
       }
       if (random.chance(0.5)) tick();
     }

@@ -10,9 +10,8 @@
 #include <fray/combat/random.hpp>
 #include <fray/scene/scene.hpp>
 
+namespace fray {
 namespace {
-
-using namespace fray;
 
 constexpr int kRounds = 21;
 constexpr int kTicksBetween = 10;
@@ -79,11 +78,12 @@ void measure(const std::string& folder, std::size_t count) {
 }
 
 }  // namespace
+}  // namespace fray
 
 int main(int argc, char** argv) try {
   const std::vector<std::string> arguments(argv + 1, argv + argc);
   if (arguments.empty()) throw std::invalid_argument("usage: reload_pause GAME [PLAYERS]");
-  measure(arguments[0], arguments.size() > 1 ? std::stoul(arguments[1]) : 1000);
+  fray::measure(arguments[0], arguments.size() > 1 ? std::stoul(arguments[1]) : 1000);
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;
