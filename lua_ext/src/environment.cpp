@@ -64,7 +64,8 @@ int set_global(lua_State* lua) {
   if (text_at(lua, 2) == "GameState")
     fail(lua, "GameState cannot be replaced: set its keys, as in `GameState.kills = 0`");
   if (!host_of<bool>(lua)) {
-    fail(lua, "a hook cannot set the global \"" + std::string(text_at(lua, 2)) + "\": declare it `local`");
+    fail(lua, "a hook cannot set the global \"" + std::string(text_at(lua, 2)) +
+                  "\": declare it `local` in the hook, or keep it in GameState");
   }
   lua_rawset(lua, lua_upvalueindex(2));
   return 0;

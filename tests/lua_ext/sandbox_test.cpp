@@ -229,7 +229,9 @@ TEST_F(Sandbox, NothingReachesOutsideTheGameOrRunsUncounted) {
 }
 
 TEST_F(Sandbox, HookCannotSetAGlobalOrChangeALibrary) {
-  EXPECT_EQ(error_of("total = 1"), R"(scripts/a.lua:2: a hook cannot set the global "total": declare it `local`)");
+  EXPECT_EQ(
+      error_of("total = 1"),
+      R"(scripts/a.lua:2: a hook cannot set the global "total": declare it `local` in the hook, or keep it in GameState)");
   EXPECT_THAT(error_of("math = nil"), HasSubstr("cannot set the global"));
   EXPECT_EQ(error_of("math.pi = 3"), "scripts/a.lua:2: the library math cannot be changed");
   EXPECT_EQ(error_of("table.insert(fray, 1)"), "scripts/a.lua:2: the library fray cannot be changed");

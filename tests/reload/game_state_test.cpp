@@ -23,6 +23,7 @@ class GameStateTest : public Live {
 
   std::vector<std::int64_t> counts() const {
     std::vector<std::int64_t> heard;
+    heard.reserve(hero->heard.messages.size());
     for (const client::Received& message : hero->heard.messages) heard.push_back(message.body.integer());
     return heard;
   }
@@ -51,6 +52,20 @@ TEST_F(GameStateTest, IfOneScenesStateCannotMoveNoSceneIsReloaded) {
   EXPECT_THAT(refusal(), HasSubstr("the state of scene \"cellar\" cannot move"));
   play->run(1s);
   EXPECT_THAT(counts(), ElementsAre(1, 2));
+}
+
+TEST_F(GameStateTest, AFunctionInTheStateStopsOneReloadAndIsLeftBehindByTheNext) {
+  const std::string slip = "GameState.slip = { on = function() end } GameState.count = GameState.count + 1";
+  draft.edit("scripts/logic.lua", "GameState.count = GameState.count + 1", slip);
+  start();
+  play->run(1s);
+
+  draft.edit("scripts/logic.lua", "{ on = function() end }", "{}");
+  draft.edit("scripts/logic.lua", "count + 1", "count + 100");
+  EXPECT_THAT(refusal(), HasSubstr("`GameState.slip.on` is a function, not plain data. Reload again"));
+  reload();
+  play->run(1s);
+  EXPECT_THAT(counts(), ElementsAre(1, 101));
 }
 
 TEST_F(GameStateTest, ARecordingBeginsWithTheStateAndReplaysEachEditionOfTheScripts) {

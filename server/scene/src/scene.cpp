@@ -84,7 +84,7 @@ struct Scene::State {
         world({*game->rules, *definition.terrain, space, hooks.get(), definition.lag, options.seed,
                definition.path_budget, logic_of(*hooks), definition.regions, definition.witnesses}) {}
 
-  Logic* logic_of(lua::Runtime& scripts) const { return own_logic ? own_logic.get() : scripts.logic(); }
+  Logic* logic_of(lua::Runtime& scripts) { return own_logic ? own_logic.get() : scripts.logic(); }
 
   /// The players that several starts suit take them in turn.
   Area start_for(ArchetypeId archetype) {
@@ -112,7 +112,7 @@ struct Scene::State {
     if (stepped) stepped(events);
   }
 
-  /// The part of a reload that may fail. It changes only `scripts`.
+  /// The part of a reload that may fail. It changes nothing that is running.
   void bequeath(const Game& next, lua::Runtime& scripts) const {
     if (next.follows.lock() != game->rules) {
       throw ContentError{{{"game.toml", 0, "was loaded to follow other content than is running now: reload again"}}};
@@ -120,7 +120,10 @@ struct Scene::State {
 
     try {
       const lua::SavedState state = hooks->save_state();
-      if (!state.fault.empty()) throw std::runtime_error(state.fault);
+      // Only new scripts can mend this, so it must not keep them out for good.
+      if (!state.fault.empty() && std::exchange(reported_fault, state.fault) != state.fault) {
+        throw std::runtime_error(state.fault + ". Reload again to leave all such values behind");
+      }
       scripts.inherit_state(state.bytes);
     } catch (const std::runtime_error& error) {
       throw ContentError{
@@ -131,6 +134,7 @@ struct Scene::State {
   void exchange(std::shared_ptr<const Game>& next, std::unique_ptr<lua::Runtime>& scripts) {
     world.reload(*next->rules, scripts.get(), logic_of(*scripts));
     scripts->set_profiling(hooks->profiling());
+    reported_fault.clear();
     game.swap(next);
     hooks.swap(scripts);
 
@@ -162,6 +166,8 @@ struct Scene::State {
   std::unique_ptr<Logic> own_logic;
   InterestSpace space;
   World world;
+  /// What last kept `GameState` from moving in a reload.
+  std::string reported_fault;
   std::optional<Area> whole_map;
   std::map<ArchetypeId, std::size_t> started;
   std::function<void(const Events&)> stepped;

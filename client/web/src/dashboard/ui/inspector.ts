@@ -15,7 +15,7 @@ const MOTIONS: Record<Entity["motion"], string> = {
   dash: "dashing",
   knockback: "knocked back",
   knock_up: "knocked up",
-  ride: "riding",
+  ride: "in a seat",
   dead: "dead",
 };
 
