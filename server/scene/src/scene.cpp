@@ -113,7 +113,7 @@ struct Scene::State {
   }
 
   /// The part of a reload that may fail. It changes nothing that is running.
-  void bequeath(const Game& next, lua::Runtime& scripts) const {
+  void bequeath(const Game& next, lua::Runtime& scripts) {
     if (next.follows.lock() != game->rules) {
       throw ContentError{{{"game.toml", 0, "was loaded to follow other content than is running now: reload again"}}};
     }
