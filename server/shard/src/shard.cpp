@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <deque>
+#include <mutex>
 #include <stdexcept>
 #include <thread>
 #include <utility>
@@ -37,7 +38,7 @@ class Shard::State final : private net::Handler, private Host::Handler {
  public:
   State(const Game& game, const Settings& settings)
       : gate_(settings, today()),
-        store_(settings.data ? std::make_unique<StoreQueue>(open_store(*settings.data)) : nullptr),
+        store_(settings.data ? std::make_unique<StoreQueue>(open_store(*settings.data, settings.lease)) : nullptr),
         times_(game.scenes.size()),
         metrics_(game, times_),
         combat_file_(settings.combat_log),
@@ -74,9 +75,11 @@ class Shard::State final : private net::Handler, private Host::Handler {
     metrics_.count_tick(times_.end_tick(now()));
     log_.watch(store_status());
     log_.watch(host_.animations());
+    note_vitals(store_status().error.empty());
   }
 
   void shut_down() {
+    note_vitals(false);
     network_.stop_listening();
     network_.poll();
     shutting_down_ = true;
@@ -111,6 +114,14 @@ class Shard::State final : private net::Handler, private Host::Handler {
 
   Time now() const { return Time{std::chrono::floor<Millis>(SteadyClock::now() - began_)}; }
   StoreStatus store_status() const { return store_ ? store_->status() : StoreStatus{}; }
+
+  void note_vitals(bool ready) {
+    std::size_t players = 0;
+    for (std::size_t scene = 0; scene < host_.scene_count(); ++scene) players += host_.player_count(scene);
+
+    const std::scoped_lock lock{vitals_mutex_};
+    vitals_ = {.ticks = vitals_.ticks + 1, .ready = ready, .players = players};
+  }
 
   void poll_while(const std::function<bool()>& waiting, Millis longest) {
     for (const Time deadline = now() + longest; waiting() && now() < deadline;) {
@@ -217,6 +228,8 @@ class Shard::State final : private net::Handler, private Host::Handler {
   net::Address admin_address_;
   std::size_t connections_ = 0;
   bool shutting_down_ = false;
+  std::mutex vitals_mutex_;
+  Vitals vitals_;
 };
 
 Shard::Shard(const Game& game, const Settings& settings) : state_(std::make_unique<State>(game, settings)) {}
@@ -261,6 +274,11 @@ bool Shard::grant(Grant grant, OnReceipt on_receipt) {
 
 void Shard::tick() {
   state_->tick();
+}
+
+Shard::Vitals Shard::vitals() const {
+  const std::scoped_lock lock{state_->vitals_mutex_};
+  return state_->vitals_;
 }
 
 void Shard::write_recordings() {

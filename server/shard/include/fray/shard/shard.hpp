@@ -11,6 +11,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include <fray/net/network.hpp>
 #include <fray/session/host.hpp>
@@ -65,6 +66,27 @@ class Shard {
     std::optional<net::Tls> tls;
     net::Limits network{.max_connections = 10'000, .max_per_address = 64};
     Host::Limits limits{.players = 5000};
+
+    /// How many step the scenes, counting the one that calls tick().
+    std::size_t threads = 1;
+    /// The keys of those that this shard runs; empty for all of the game's.
+    std::vector<std::string> scenes;
+    /// Where other shards send players to reach this one: over TCP, and at a `ws://` or `wss://` URL. By default they
+    /// are `listen` and `http` as bound, so a shard on a shared store that listens on every address needs both.
+    std::optional<net::Address> advertise;
+    std::optional<std::string> advertise_url;
+    /// On a shared store, for how long its characters stay its own once it has fallen silent.
+    Millis lease{30'000};
+  };
+
+  /// As of the end of the latest tick.
+  struct Vitals {
+    /// It stops rising when the shard hangs.
+    std::uint64_t ticks = 0;
+    /// What /readyz says. It is false until the first tick, and from the start of shut_down().
+    bool ready = false;
+    /// In all scenes, with those whose connections have dropped.
+    std::size_t players = 0;
   };
 
   /// Runs inside a tick, so it must not block. It, or any thread that it hands the call to, answers with reply().
@@ -107,6 +129,8 @@ class Shard {
 
   /// Waits for the next tick, and runs it.
   void tick();
+  /// For any thread, and it never waits for a tick.
+  Vitals vitals() const;
   /// Begins to write a recording of each scene, as shut_down() also does. Without a folder it only logs that.
   void write_recordings();
   /// Reads the ticket keys and the certificate again. It logs a failure, and keeps the old ones.
