@@ -12,6 +12,14 @@ function(fray_flags target)
   set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${FRAY_WERROR})
 endfunction()
 
+# Compiles a target a dozen files at a time, so that the compiler and clang-tidy read their shared headers once. No two
+# of its files may then give one name to private things.
+function(fray_batch target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
+  # g++ takes a batch's files for headers, where a field of a private type would be a mistake.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+endfunction()
+
 # Links a target, and finds the libraries that are not fray's own.
 function(fray_link target scope)
   foreach(library ${ARGN})
@@ -32,17 +40,15 @@ function(fray_export name)
 endfunction()
 
 # Makes the current folder the library fray::NAME: public headers in include/, everything else in src/.
-# A UNITY module is compiled a dozen files at a time, which reads their shared headers once and halves its build. No
-# two of its files may then give one name to private things.
 function(fray_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "UNITY" "" "PUBLIC;PRIVATE")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PUBLIC;PRIVATE")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
   add_library(fray_${name} STATIC ${sources})
   target_include_directories(fray_${name} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
   fray_link(fray_${name} PUBLIC ${arg_PUBLIC})
   fray_link(fray_${name} PRIVATE ${arg_PRIVATE})
-  set_target_properties(fray_${name} PROPERTIES UNITY_BUILD ${arg_UNITY} UNITY_BUILD_BATCH_SIZE 12)
   fray_flags(fray_${name})
+  fray_batch(fray_${name})
 
   fray_export(${name})
   if(FRAY_INSTALL)

@@ -13,8 +13,9 @@ function(fray_test name)
   target_compile_definitions(${name}_test PRIVATE FRAY_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                   FRAY_TEST_DATA="${FRAY_TEST_DATA}")
   fray_flags(${name}_test)
-  # Optimising the tests' own code further only lengthens the build.
-  target_compile_options(${name}_test PRIVATE $<$<CONFIG:Release>:-O1>)
+  fray_batch(${name}_test)
+  # Optimising the tests' own code takes longer than it saves.
+  target_compile_options(${name}_test PRIVATE $<$<CONFIG:Release>:-O0>)
   set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   gtest_discover_tests(${name}_test TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300 LABELS ${name})
 endfunction()

@@ -1,4 +1,4 @@
-fray_module(anim_import UNITY PUBLIC fray::anim fray::content
+fray_module(anim_import PUBLIC fray::anim fray::content
                         PRIVATE fray::gltf assimp::assimp Boost::json fmt::fmt glm::glm pugixml::pugixml)
 
 # assimp brings in Debian's Draco, which exports another version of tinygltf. Whichever is loaded first answers every

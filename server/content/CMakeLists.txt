@@ -1,4 +1,4 @@
-fray_module(content UNITY PUBLIC fray::anim fray::aoi fray::combat fray::lua_ext
+fray_module(content PUBLIC fray::anim fray::aoi fray::combat fray::lua_ext
                     PRIVATE fray::checkpoint fray::map fmt::fmt Iconv::Iconv PkgConfig::libzip pugixml::pugixml
                             tomlplusplus::tomlplusplus)
 # It goes through all of the rules, and takes as long as a whole batch.

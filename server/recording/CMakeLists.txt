@@ -1,4 +1,4 @@
-fray_module(recording UNITY PUBLIC fray::scene PRIVATE fray::checkpoint fray::disk fray::mapcodec fray::proto zstd::libzstd_shared)
+fray_module(recording PUBLIC fray::scene PRIVATE fray::checkpoint fray::disk fray::mapcodec fray::proto zstd::libzstd_shared)
 
 # A recording names the source that decides what happens in a scene, however that source was compiled.
 set(deciding)

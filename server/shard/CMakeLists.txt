@@ -1,4 +1,4 @@
-fray_module(shard UNITY
+fray_module(shard
                   PUBLIC fray::content fray::net fray::session
                   PRIVATE fray::proto fray::recording fray::ticket Boost::json CURL::libcurl spdlog::spdlog
                           Plain::prometheus)

@@ -15,9 +15,14 @@
 #include <fray/combat/grid_terrain.hpp>
 #include <fray/combat/world.hpp>
 
+#include "numbers.hpp"
+
 namespace fray::test {
 
 using namespace std::chrono_literals;
+
+/// A tag of the tests' own.
+inline constexpr Tag kFire = 20;
 
 constexpr Time at(std::int64_t milliseconds) {
   return Time{Millis{milliseconds}};

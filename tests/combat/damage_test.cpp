@@ -16,7 +16,6 @@ namespace {
 using Orders = std::vector<Order>;
 using On = Trigger::On;
 
-constexpr Tag kFire = 20;
 constexpr ScriptId kGameScript{1};
 
 Step dealing(double amount) {

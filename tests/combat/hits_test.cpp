@@ -1,7 +1,6 @@
 // Whom a skill hits, what the damage pipeline makes of it, and death.
 #include <algorithm>
 #include <array>
-#include <numbers>
 
 #include "combat/arena.hpp"
 
@@ -11,7 +10,6 @@ namespace {
 using Reasons = std::vector<std::string_view>;
 using Ids = std::vector<EntityId>;
 using Orders = std::vector<Order>;
-constexpr double kEast = std::numbers::pi / 2;
 
 struct Hitting : ArenaTest {
   SkillId add_area(Shape shape, Step::Select select = Step::Select::server, std::uint32_t max_targets = 16) {

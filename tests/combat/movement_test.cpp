@@ -1,7 +1,5 @@
 // The state table, the moves that clients report, and the curves that skills start.
 #include <array>
-#include <limits>
-#include <numbers>
 #include <string>
 
 #include "combat/arena.hpp"
@@ -10,7 +8,6 @@ namespace fray::test {
 namespace {
 
 using Reasons = std::vector<std::string_view>;
-constexpr double kEast = std::numbers::pi / 2;
 
 TEST(StateTable, AllowsTheTransitionsAndPairsOfTheManual) {
   // clang-format off
@@ -253,7 +250,6 @@ TEST_F(Walking, RootedPlayerMayTurnOnTheSpotThoughFloatsRoundItsPlace) {
 
 // Case M4.
 TEST_F(Walking, NumbersThatAreNotFiniteOrAreAbsurdAreRefused) {
-  constexpr double kInfinity = std::numeric_limits<double>::infinity();
   const Vec3 start{10, 0, 10};
   const EntityId hero = spawn(blue, start);
   run_to(at(100));

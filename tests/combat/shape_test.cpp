@@ -1,7 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <limits>
-#include <numbers>
 #include <vector>
 
 #include <gtest/gtest.h>
@@ -9,14 +7,13 @@
 #include <fray/combat/random.hpp>
 #include <fray/combat/shape.hpp>
 
-namespace fray {
+#include "numbers.hpp"
+
+namespace fray::test {
 namespace {
 
 using Kind = Shape::Kind;
 using Outline = std::vector<Vec3>;
-
-constexpr double kPi = std::numbers::pi;
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 Vec3 heading(double yaw) {
   return {.x = std::sin(yaw), .z = std::cos(yaw)};
@@ -184,4 +181,4 @@ TEST(Shape, TargetAtNoFinitePlaceIsNeverHit) {
 }
 
 }  // namespace
-}  // namespace fray
+}  // namespace fray::test

@@ -1,6 +1,5 @@
 // What skills are made of: timelines, waiting, aim, projectiles, chains, areas, movement, builds; and who is blamed.
 #include <algorithm>
-#include <numbers>
 
 #include "combat/arena.hpp"
 
@@ -13,8 +12,6 @@ using Ids = std::vector<EntityId>;
 using Numbers = std::vector<std::int64_t>;
 using Reasons = std::vector<std::string_view>;
 
-constexpr double kEast = std::numbers::pi / 2;
-constexpr Tag kFire = 20;
 constexpr Tag kPotion = 21;
 constexpr Amount kTen{.flat = 10};
 constexpr Shape kBall{.radius = 3};

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numbers>
 #include <queue>
 #include <stdexcept>
@@ -13,12 +12,12 @@
 #include <fray/combat/grid_terrain.hpp>
 #include <fray/combat/random.hpp>
 
-namespace fray {
+#include "numbers.hpp"
+
+namespace fray::test {
 namespace {
 
 using Stop = Sweep::Stop;
-
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 /// `#` is a wall, and a digit is a floor of that many quarter metres.
 GridMap drawn(const std::vector<std::string_view>& rows) {
@@ -540,4 +539,4 @@ TEST(Path, OpenGroundIsCrossedInOneLegAndAWallIsNoGoal) {
 }
 
 }  // namespace
-}  // namespace fray
+}  // namespace fray::test

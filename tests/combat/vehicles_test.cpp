@@ -1,5 +1,4 @@
 #include <cmath>
-#include <numbers>
 
 #include <fray/combat/handling.hpp>
 #include <fray/combat/random.hpp>
@@ -8,8 +7,6 @@
 
 namespace fray::test {
 namespace {
-
-constexpr double kPi = std::numbers::pi;
 
 /// 40 m square, with a wall over z 20 to 21 that has a gate over x 9 to 11 and another over x 30 to 34.
 GridTerrain gated_yard() {

@@ -11,6 +11,7 @@ add_custom_target(sync_log DEPENDS ${sync_log})
 
 add_executable(power_cuts main.cpp power_cut.cpp ../e2e/outside.cpp)
 fray_flags(power_cuts)
+fray_batch(power_cuts)
 add_dependencies(power_cuts fray sync_log)
 target_include_directories(power_cuts PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(power_cuts PRIVATE fray::proto fray::store fray::transport Boost::json fmt::fmt)

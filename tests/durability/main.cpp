@@ -180,7 +180,7 @@ class Trial {
   Tally tally_;
 };
 
-int run(const std::vector<std::string>& words) {
+int power_cuts(const std::vector<std::string>& words) {
   int kills = 200;
   std::uint64_t seed = 1;
   bool syncs = true;
@@ -212,7 +212,7 @@ int run(const std::vector<std::string>& words) {
 }  // namespace fray::testing
 
 int main(int argc, char** argv) try {
-  return fray::testing::run({argv + 1, argv + argc});
+  return fray::testing::power_cuts({argv + 1, argv + argc});
 } catch (const std::exception& error) {
   std::cerr << "power_cuts: " << error.what() << '\n';
   return 1;

@@ -13,13 +13,8 @@
 namespace fray::testing {
 namespace {
 
-using Arguments = std::vector<std::string>;
 using ::testing::HasSubstr;
 using ::testing::Not;
-
-Process::Outcome run(const Arguments& arguments) {
-  return Process{FRAY_PROGRAM, arguments}.wait();
-}
 
 class Gate : public ::testing::Test {
  protected:

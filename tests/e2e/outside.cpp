@@ -151,6 +151,10 @@ std::string Process::read(const char* name) const {
   return {std::istreambuf_iterator<char>{file}, {}};
 }
 
+Process::Outcome run(const Arguments& arguments) {
+  return Process{FRAY_PROGRAM, arguments}.wait();
+}
+
 std::filesystem::path write_quick_game(const TempFolder& folder) {
   folder.write("game/game.toml", "name = 'Quick'\nglobal_cooldown = 50\n");
   folder.write("game/effects.toml", "[brand]\nduration = '1h'\n");

@@ -78,6 +78,10 @@ class Process {
   std::optional<int> status_;
 };
 
+using Arguments = std::vector<std::string>;
+/// Runs the program `fray` to its end.
+Process::Outcome run(const Arguments& arguments);
+
 /// Writes it in `folder`, and returns its path. In its yard, blue starts at (10, 10) beside a wagon at (12, 10), and
 /// red at (30, 10). It ticks every 10 ms, and its window forgives any stall of the machine.
 std::filesystem::path write_quick_game(const TempFolder& folder);

@@ -20,7 +20,6 @@ namespace {
 
 namespace json = boost::json;
 
-using Arguments = std::vector<std::string>;
 using Outcome = Process::Outcome;
 using ::testing::ContainsRegex;
 using ::testing::HasSubstr;
@@ -32,10 +31,6 @@ constexpr const char* kAnyPort = "127.0.0.1:0";
 Arguments operator+(Arguments first, const Arguments& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;
-}
-
-Outcome run(const Arguments& arguments) {
-  return Process{FRAY_PROGRAM, arguments}.wait();
 }
 
 /// The last line of the output. Every line must be a JSON object.

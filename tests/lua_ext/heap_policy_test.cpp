@@ -2,13 +2,12 @@
 
 #include <fray/lua_ext/heap.hpp>
 
+#include "sizes.hpp"
+
 namespace fray::lua {
 namespace {
 
 using namespace std::chrono_literals;
-
-constexpr std::size_t kKiB = 1024;
-constexpr std::size_t kMiB = 1024 * kKiB;
 
 HeapFigures heap_with(std::size_t held, std::size_t free, std::size_t largest_free) {
   return {.held = held, .in_use = held - free, .free = free, .largest_free = largest_free};

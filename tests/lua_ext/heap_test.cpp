@@ -13,14 +13,13 @@
 #include <unistd.h>
 
 #include "../../lua_ext/src/heap_poison.hpp"
+#include "sizes.hpp"
 
 namespace fray::lua {
 namespace {
 
 using ::testing::IsEmpty;
 
-constexpr std::size_t kKiB = 1024;
-constexpr std::size_t kMiB = 1024 * kKiB;
 constexpr std::size_t kPage = 16 * kKiB;
 
 /// Uses a heap at random, and holds it to what any allocator owes.

@@ -17,8 +17,6 @@ using ::testing::IsEmpty;
 using ::testing::Not;
 using ::testing::UnorderedElementsAre;
 
-/// Half the step of a small scene on each axis, with a little for a packed yaw.
-constexpr double kRounding = 0.02;
 constexpr Vec3 kFarAway{.x = 190, .z = 190};
 
 double apart(Vec3 a, Vec3 b) {
@@ -86,8 +84,8 @@ TEST(Vehicles, AVehicleAndItsRidersEnterInOneFrameAndLeaveInOne) {
     EXPECT_EQ(state.motion().vehicle(), convoy.wagon.value);
     EXPECT_EQ(state.motion().seat(), state.entity() == convoy.driver.value ? 0U : 1U);
   }
-  EXPECT_LE(apart(observer.place(convoy.driver), {45, 1, 0}), kRounding);
-  EXPECT_LE(apart(observer.place(convoy.passenger), {51, 1, 0}), kRounding);
+  EXPECT_LE(apart(observer.place(convoy.driver), {45, 1, 0}), kPoseRounding);
+  EXPECT_LE(apart(observer.place(convoy.passenger), {51, 1, 0}), kPoseRounding);
 
   convoy.drive(22);
   EXPECT_THAT(observer.heard.left, UnorderedElementsAre(convoy.wagon, convoy.driver, convoy.passenger));
@@ -122,11 +120,11 @@ TEST(Vehicles, BoardingTakesARiderOutOfSomeViewsAndIntoOthers) {
   ground.scene().submit(convoy.driver, Board{convoy.wagon});
   ground.run(100ms);
   EXPECT_TRUE(west.client.visible().empty());
-  EXPECT_LE(apart(east.place(convoy.driver), {49, 1, 0}), kRounding);
+  EXPECT_LE(apart(east.place(convoy.driver), {49, 1, 0}), kPoseRounding);
 
   ground.scene().submit(convoy.driver, Leave{});
   ground.run(100ms);
-  EXPECT_LE(apart(west.place(convoy.driver), {.x = 49}), kRounding);
+  EXPECT_LE(apart(west.place(convoy.driver), {.x = 49}), kPoseRounding);
   EXPECT_EQ(east.client.find(convoy.driver), nullptr);
 }
 
@@ -143,13 +141,13 @@ TEST(Vehicles, APlayerDrivesAnotherAndBothAreSetDownWhereItEnded) {
 
   driver.client.walk({{.x = 50, .z = 150}});
   ground.run(10'200ms);
-  EXPECT_LE(apart(passenger.place(passenger.id()), {53, 1, 150}), kRounding);
+  EXPECT_LE(apart(passenger.place(passenger.id()), {53, 1, 150}), kPoseRounding);
 
   driver.client.leave();
   passenger.client.leave();
   ground.run(200ms);
-  EXPECT_LE(apart(passenger.place(driver.id()), {47, 0, 150}), kRounding);
-  EXPECT_LE(apart(driver.place(passenger.id()), {53, 0, 150}), kRounding);
+  EXPECT_LE(apart(passenger.place(driver.id()), {47, 0, 150}), kPoseRounding);
+  EXPECT_LE(apart(driver.place(passenger.id()), {53, 0, 150}), kPoseRounding);
   EXPECT_THAT(ground.suspicions, IsEmpty());
 }
 
@@ -162,8 +160,8 @@ TEST(Vehicles, APlayerWhoIsAVehicleIsToldWhereItsDriverTakesIt) {
 
   pilot.client.walk({{.x = 50, .z = 60}});
   ground.run(2500ms);
-  EXPECT_LE(apart(barge.place(barge.id()), {50, 0, 60}), kRounding);
-  EXPECT_LE(apart(barge.place(pilot.id()), {50, 0, 61}), kRounding);
+  EXPECT_LE(apart(barge.place(barge.id()), {50, 0, 60}), kPoseRounding);
+  EXPECT_LE(apart(barge.place(pilot.id()), {50, 0, 61}), kPoseRounding);
 }
 
 /// The records that an observer gets in 12 s, of one who paces `metres` away.
@@ -200,7 +198,7 @@ TEST(Tiers, AStopGoesInTheNextFrameHoweverFarAway) {
     const Vec3 end = ground.world().pose(squire).position + Vec3{.z = 0.2};
     ground.scene().submit(squire, Move{.to = {end}, .stop = true});
     ground.run(100ms);
-    EXPECT_LE(apart(observer.place(squire), end), kRounding) << ticks;
+    EXPECT_LE(apart(observer.place(squire), end), kPoseRounding) << ticks;
     EXPECT_EQ(observer.client.find(squire)->motion.state, MotionState::idle);
   }
 }
@@ -272,7 +270,7 @@ struct LateArrival {
   void expect_curve(EntityId entity, Vec3 from, const std::function<Vec3(double)>& way) {
     for (; observer.client.now() < began + 1500ms; ground.run(10ms)) {
       const double part = std::min(1.0, std::chrono::duration<double>(observer.client.now() - began).count());
-      ASSERT_LE(apart(observer.place(entity), from + way(part)), kRounding) << "at " << part;
+      ASSERT_LE(apart(observer.place(entity), from + way(part)), kPoseRounding) << "at " << part;
     }
     EXPECT_LE(apart(ground.world().pose(entity).position, from + way(1)), 1e-9);
     EXPECT_EQ(observer.client.find(entity)->motion.state, MotionState::idle);
@@ -335,11 +333,11 @@ TEST(Heights, AHeightIsSentOnlyWhereTheGroundUnderThePackedPlaceIsAnother) {
     const EntityId squire = ground.scene().spawn("squire", at);
     ground.run(200ms);
     EXPECT_EQ(frames_with_enters(observer).at(0).enters(0).pose().size(), pose_bytes) << at.x;
-    EXPECT_LE(apart(observer.place(squire), at), kRounding) << at.x;
+    EXPECT_LE(apart(observer.place(squire), at), kPoseRounding) << at.x;
 
     ground.world().teleport(squire, {{.x = 1.5, .z = 1}});
     ground.run(200ms);
-    EXPECT_LE(apart(observer.place(squire), {1.5, 0, 1}), kRounding) << at.x;
+    EXPECT_LE(apart(observer.place(squire), {1.5, 0, 1}), kPoseRounding) << at.x;
   }
 }
 
@@ -382,7 +380,7 @@ TEST(Secrets, NoBadValueInAMoveReachesAnObserver) {
   for (const auto& frame : observer.frames) EXPECT_TRUE(frame.moves().empty() && frame.updates().empty());
 
   send(&wire::Move::set_x, 10.5F);
-  EXPECT_LE(apart(observer.place(cheat.id()), {10.5, 0, 10}), kRounding);
+  EXPECT_LE(apart(observer.place(cheat.id()), {10.5, 0, 10}), kPoseRounding);
 }
 
 TEST(Secrets, AHiddenEntitysIdIsInNoFrame) {

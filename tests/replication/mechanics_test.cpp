@@ -16,7 +16,6 @@ using ::testing::IsEmpty;
 using ::testing::UnorderedElementsAre;
 
 constexpr double kPi = std::numbers::pi;
-constexpr double kRounding = 0.02;
 
 /// An adept at (10, 10), facing +z, on a link of 50 ms each way.
 class Adept : public ::testing::Test {
@@ -136,7 +135,7 @@ TEST_F(Adept, AGroundAreaIsSeenWithItsShapeAndCannotBeAimedAt) {
   EXPECT_EQ(area.zone->cause, Cause{id("patch")});
   EXPECT_EQ(area.zone->shape.radius, 4);
   EXPECT_TRUE(area.zone->ends > stamp + 3s && area.zone->ends < stamp + 3300ms);
-  EXPECT_NEAR(client.pose(area).position.x, 21, kRounding);
+  EXPECT_NEAR(client.pose(area).position.x, 21, kPoseRounding);
   EXPECT_FALSE(client.affects(Step::Affects::all, area));
 
   ground.run(3200ms);
@@ -173,8 +172,8 @@ TEST_F(Adept, AProjectileIsSeenToLeaveAndOneWhoSeesOnlyItsTargetSeesItLand) {
   EXPECT_EQ(launch.kind, Strike::Kind::launch);
   EXPECT_EQ(launch.target, wolf);
   EXPECT_EQ(launch.flight, 2s);
-  EXPECT_NEAR(launch.from.x, 10, kRounding);
-  EXPECT_NEAR(launch.at.position.x, 50, kRounding);
+  EXPECT_NEAR(launch.from.x, 10, kPoseRounding);
+  EXPECT_NEAR(launch.at.position.x, 50, kPoseRounding);
 
   ground.run(2s);
   ASSERT_EQ(distant.heard.strikes.size(), 1U);
@@ -194,7 +193,7 @@ TEST_F(Adept, AChainsJumpSaysWhereItCameFrom) {
   ASSERT_NE(jump, player.heard.strikes.end());
   EXPECT_EQ(jump->caster, player.id());
   EXPECT_EQ(jump->target, second);
-  EXPECT_NEAR(jump->from.x, 20, kRounding);
+  EXPECT_NEAR(jump->from.x, 20, kPoseRounding);
 }
 
 TEST_F(Adept, APlainStrikeTravelsInItsHit) {

@@ -19,6 +19,9 @@ namespace fray::testing {
 
 using namespace std::chrono_literals;
 
+/// Half the step of a small scene on each axis, with a little for a packed yaw.
+inline constexpr double kPoseRounding = 0.02;
+
 /// One direction of a connection. Like TCP it keeps order, so one long delay is a stall.
 class Link {
  public:
