@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include <fray/store/store.hpp>
+#include <fray/store/shared_store.hpp>
 
 namespace fray::testing {
 
@@ -22,6 +22,10 @@ inline void save(Store& store, const std::string& id, const std::string& bytes) 
 
 inline std::vector<std::string> write(Store& store, const std::vector<Store::Write>& writes) {
   return store.write(writes);
+}
+
+inline std::unique_ptr<SharedStore> as_shared(std::unique_ptr<Store> store) {
+  return std::unique_ptr<SharedStore>{&dynamic_cast<SharedStore&>(*store.release())};
 }
 
 inline Characters everyone(StoreReader& store) {

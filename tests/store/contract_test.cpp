@@ -7,6 +7,7 @@
 #include <fray/store/copy.hpp>
 
 #include "characters.hpp"
+#include "support/memory_database.hpp"
 #include "support/postgres.hpp"
 
 namespace fray::testing {
@@ -28,16 +29,19 @@ class AnyStore : public ::testing::TestWithParam<std::string> {
 
   void reopen() {
     store.reset();
-    store = open_store(location);
+    store = GetParam() == "memory" ? memory.open() : open_store(location);
   }
 
+  std::unique_ptr<StoreReader> reader() { return GetParam() == "memory" ? memory.open() : read_store(location); }
+
   TempFolder temp;
+  MemoryDatabase memory;
   std::optional<Postgres> server;
   std::string location;
   std::unique_ptr<Store> store;
 };
 
-INSTANTIATE_TEST_SUITE_P(Each, AnyStore, ::testing::Values("rocks", "postgres"),
+INSTANTIATE_TEST_SUITE_P(Each, AnyStore, ::testing::Values("rocks", "postgres", "memory"),
                          [](const auto& kind) { return kind.param; });
 
 TEST_P(AnyStore, AnyIdAndAnyBytesAreBackAfterEveryRestart) {
@@ -139,7 +143,7 @@ TEST_P(AnyStore, BackupOfABusyStoreHasEveryAcknowledgedSaveAndNoHalfOfATrade) {
   for (int before = 0, round = 0; before < 100; ++round) {
     before = acknowledged;
     const auto folder = temp.path() / std::to_string(round);
-    back_up(*read_store(location), folder, {});
+    back_up(*reader(), folder, {});
 
     const Characters backup = everyone(*read_store(folder));
     const int trades = std::stoi(backup.at("ann"));

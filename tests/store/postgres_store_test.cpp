@@ -1,5 +1,4 @@
-// What only a store that shards share has to do.
-#include <atomic>
+// What only PostgreSQL has to do: outlive its crashes, keep its tables small, and explain itself.
 #include <thread>
 
 #include <gmock/gmock.h>
@@ -21,15 +20,14 @@ using ::testing::IsEmpty;
 using ::testing::Not;
 using ::testing::ThrowsMessage;
 
-class SharedStore : public ::testing::Test {
+class PostgresStore : public ::testing::Test {
  protected:
   void SetUp() override {
     if (!Postgres::installed()) GTEST_SKIP() << "PostgreSQL's server is not installed";
     server.emplace();
   }
 
-  std::unique_ptr<Store> open(std::chrono::milliseconds lease = 1h) const { return open_store(server->url(), lease); }
-  void end_leases() const { server->execute("UPDATE fray_owners SET expires = now()"); }
+  std::unique_ptr<SharedStore> open() const { return as_shared(open_store(server->url(), 1h)); }
 
   void expect_refused(const std::string& why) const {
     EXPECT_THAT([&] { open(); }, ThrowsMessage<StoreError>(AllOf(HasSubstr(why), Not(HasSubstr("s3cret")))));
@@ -38,66 +36,8 @@ class SharedStore : public ::testing::Test {
   std::optional<Postgres> server;
 };
 
-TEST_F(SharedStore, CharacterIsOneShardsUntilItIsReleasedOrThatShardStops) {
-  auto first = open();
-  const auto second = open();
-  const std::uint64_t epoch = first->claim("ann").epoch;
-  first->claim("bob");
-  EXPECT_THROW(second->claim("ann"), CharacterInUse);
-  EXPECT_THAT(write(*second, {{"ann", epoch, 1, "forged"}}), ElementsAre("ann"));
-
-  EXPECT_THAT(write(*first, {{"ann", epoch, 1, "40 gold", true}}), IsEmpty());
-  EXPECT_EQ(second->claim("ann").bytes, "40 gold");
-  EXPECT_THROW(second->claim("bob"), CharacterInUse);
-
-  first.reset();
-  EXPECT_NO_THROW(second->claim("bob"));
-}
-
-TEST_F(SharedStore, ShardPausedPastItsLeaseCanSaveOnlyThoseThatNobodyTook) {
-  const auto paused = open(1ms);
-  const auto successor = open();
-  const std::uint64_t ann = paused->claim("ann").epoch;
-  const std::uint64_t bob = paused->claim("bob").epoch;
-  std::this_thread::sleep_for(20ms);
-
-  save(*successor, "ann", "newer");
-  EXPECT_THAT(write(*paused, {{"ann", ann, 1, "older"}}), ElementsAre("ann"));
-  EXPECT_THAT(write(*paused, {{"bob", bob, 1, "not lost"}}), IsEmpty());
-  EXPECT_EQ(everyone(*successor), (Characters{{"ann", "newer"}, {"bob", "not lost"}}));
-}
-
-TEST_F(SharedStore, RenewalKeepsACharacterFromOthers) {
-  const auto first = open();
-  first->claim("ann");
-  end_leases();
-  EXPECT_EQ(first->renew(), 1h);
-  EXPECT_THROW(open()->claim("ann"), CharacterInUse);
-}
-
-TEST_F(SharedStore, ShardsThatStartTogetherAndFightOverACounterLoseNoCount) {
-  const auto count = [&] {
-    const auto store = open();
-    for (int done = 0; done < 50;) {
-      try {
-        const auto [epoch, bytes] = store->claim("ann");
-        const std::string next = std::to_string(std::stoi(bytes.value_or("0")) + 1);
-        EXPECT_THAT(write(*store, {{"ann", epoch, 1, next, true}}), IsEmpty());
-        ++done;
-      } catch (const CharacterInUse&) {
-        std::this_thread::yield();
-      }
-    }
-  };
-
-  std::vector<std::jthread> shards(4);
-  for (std::jthread& shard : shards) shard = std::jthread{count};
-  shards.clear();
-  EXPECT_EQ(open()->read("ann"), "200");
-}
-
 // The server is set to acknowledge a commit before it has left its memory.
-TEST_F(SharedStore, AcknowledgedSaveOutlivesACrashOfTheServerAndSoDoesItsClaim) {
+TEST_F(PostgresStore, AcknowledgedSaveOutlivesACrashOfTheServerAndSoDoesItsClaim) {
   const auto store = open();
   const std::uint64_t epoch = store->claim("ann").epoch;
   EXPECT_THAT(write(*store, {{"ann", epoch, 1, "acknowledged"}}), IsEmpty());
@@ -108,7 +48,7 @@ TEST_F(SharedStore, AcknowledgedSaveOutlivesACrashOfTheServerAndSoDoesItsClaim) 
   EXPECT_THAT(write(*store, {{"ann", epoch, 2, "goes on"}}), IsEmpty());
 }
 
-TEST_F(SharedStore, OutageShorterThanTheLeaseLosesNothingAndNobody) {
+TEST_F(PostgresStore, OutageShorterThanTheLeaseLosesNothingAndNobody) {
   StoreQueue queue{open()};
   ASSERT_TRUE(queue.load(1, "ann"));
   std::vector<Loaded> loaded;
@@ -124,7 +64,43 @@ TEST_F(SharedStore, OutageShorterThanTheLeaseLosesNothingAndNobody) {
   EXPECT_EQ(open()->read("ann"), "made meanwhile");
 }
 
-TEST_F(SharedStore, RestoreChangesNobodyIfOneOfThemIsBeingPlayed) {
+TEST_F(PostgresStore, LettersFlowAgainAfterACrashAndOneThatItBringsBackIsNotReceivedTwice) {
+  const auto first = open();
+  const auto second = open();
+  const std::vector<Letter> before{{first->shard(), second->shard(), "before"}};
+  const std::vector<Letter> after{{first->shard(), second->shard(), "after"}};
+  first->post().send(before);
+  // This puts the letter on disk, where its deletion does not get in time.
+  first->renew();
+  EXPECT_EQ(second->post().receive(), before);
+
+  server->crash();
+  server->start();
+  EXPECT_TRUE(second->post().wait(1h));
+  EXPECT_THAT(second->post().receive(), IsEmpty());
+
+  first->post().send(after);
+  while (!second->post().wait(1h)) continue;
+  EXPECT_EQ(second->post().receive(), after);
+}
+
+TEST_F(PostgresStore, OldLettersAndWhatDeadShardsLeftAreSwept) {
+  const auto sender = open();
+  const auto deaf = open();
+  auto stopped = open();
+  sender->post().advertise({});
+  stopped->post().advertise({});
+  sender->post().send({{Letter{.to = deaf->shard(), .bytes = "old"}}});
+  server->execute("UPDATE fray_letters SET posted = now() - interval '31 s'");
+  sender->post().send({{Letter{.to = deaf->shard(), .bytes = "new"}, {.to = stopped->shard(), .bytes = "orphan"}}});
+  stopped.reset();
+
+  open()->post().receive();
+  EXPECT_EQ(server->execute("SELECT string_agg(encode(body, 'escape'), ' ') FROM fray_letters"), "new");
+  EXPECT_EQ(server->execute("SELECT count(*) FROM fray_listings"), "1");
+}
+
+TEST_F(PostgresStore, RestoreChangesNobodyIfOneOfThemIsBeingPlayed) {
   const TempFolder temp;
   const auto backup = open_store(temp.path());
   save(*backup, Characters{{"ann", "then"}, {"bob", "then"}});
@@ -135,7 +111,7 @@ TEST_F(SharedStore, RestoreChangesNobodyIfOneOfThemIsBeingPlayed) {
   EXPECT_EQ(shard->claim("ann").bytes, std::nullopt);
 }
 
-TEST_F(SharedStore, DatabaseThatIsLaterDamagedOrDownIsRefusedWithoutItsPassword) {
+TEST_F(PostgresStore, DatabaseThatIsLaterDamagedOrDownIsRefusedWithoutItsPassword) {
   EXPECT_THAT([&] { read_store(server->url()); }, ThrowsMessage<StoreError>(HasSubstr("does not exist")));
   save(*open(), "ann", "precious");
 

@@ -5,6 +5,7 @@
 
 #include <fray/store/store_queue.hpp>
 
+#include "await.hpp"
 #include "support/memory_store.hpp"
 
 namespace fray::testing {
@@ -18,10 +19,6 @@ using ::testing::ThrowsMessage;
 using Records = Disk::Records;
 using Calls = Disk::Calls;
 using Fate = StoreQueue::Fate;
-
-void await(const std::function<bool()>& done) {
-  while (!done()) std::this_thread::yield();
-}
 
 class Queue : public ::testing::Test {
  protected:
@@ -180,6 +177,21 @@ TEST_F(Queue, ACharacterIsReleasedOnlyOnceItsLastSaveIsWritten) {
   disk.set_full(false);
   await([&] { return !disk.claimed("ann"); });
   EXPECT_EQ(disk.records().at("ann"), "last");
+}
+
+TEST_F(Queue, AReleaseIsWrittenOnlyOnceItsCharacterIsFreeAndALoadThatComesFirstRefusesIt) {
+  disk.set_full(true);
+  save({{"ann", "last"}, {"bob", "last"}});
+  const std::uint64_t freed = queue->release("ann", claims["ann"]);
+  const std::uint64_t overtaken = queue->release("bob", claims["bob"]);
+  EXPECT_EQ(queue->fate(queue->release("ann", claims["ann"])), Fate::refused);
+  load("bob");
+  EXPECT_EQ(queue->fate(overtaken), Fate::refused);
+
+  disk.set_full(false);
+  await([&] { return queue->fate(freed) == Fate::written; });
+  EXPECT_FALSE(disk.claimed("ann"));
+  EXPECT_TRUE(disk.claimed("bob"));
 }
 
 TEST_F(Queue, P2OlderClaimCanNeitherSaveNorReleaseTheNewer) {

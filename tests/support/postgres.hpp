@@ -23,7 +23,10 @@ class Postgres {
  public:
   static bool installed() { return std::filesystem::exists(FRAY_POSTGRES_BIN "/initdb"); }
 
-  Postgres() {
+  /// `settings` are the server's options. The usual ones are quick, and make a crash lose all that it may.
+  explicit Postgres(std::vector<std::string> settings = {"--shared_buffers=8MB", "--fsync=off",
+                                                         "--synchronous_commit=off", "--wal_writer_delay=10s"})
+      : settings_(std::move(settings)) {
     // It refuses to run as root.
     if (const passwd* nobody = geteuid() == 0 ? getpwnam("nobody") : nullptr) {
       user_ = nobody->pw_uid;
@@ -44,8 +47,10 @@ class Postgres {
   std::string url() const { return "postgresql://fray:s3cret@/postgres?port=5432&host=" + folder_.path().string(); }
 
   void start() {
-    server_ = launch({"postgres", "-D", "data", "-k", folder_.path(), "--port=5432", "--listen_addresses=",
-                      "--shared_buffers=8MB", "--fsync=off", "--synchronous_commit=off", "--wal_writer_delay=10s"});
+    std::vector<std::string> words{"postgres",           "-D", "data", "-k", folder_.path(), "--port=5432",
+                                   "--listen_addresses="};
+    words.insert(words.end(), settings_.begin(), settings_.end());
+    server_ = launch(words);
     while (PQping(url().c_str()) != PQPING_OK) {
       if (waitpid(server_, nullptr, WNOHANG) != 0) fail("it did not start");
       std::this_thread::sleep_for(std::chrono::milliseconds{20});
@@ -61,12 +66,16 @@ class Postgres {
     server_ = 0;
   }
 
-  void execute(const char* statement) const {
+  /// Returns the first value of the answer, if it has one.
+  std::string execute(const std::string& statement) const {
     PGconn* connection = PQconnectdb(url().c_str());
-    PQclear(PQexec(connection, statement));
+    PGresult* result = PQexec(connection, statement.c_str());
+    std::string value = PQntuples(result) > 0 ? PQgetvalue(result, 0, 0) : "";
+    PQclear(result);
     const std::string error = PQerrorMessage(connection);
     PQfinish(connection);
     if (!error.empty()) fail(error);
+    return value;
   }
 
  private:
@@ -96,6 +105,7 @@ class Postgres {
     throw std::runtime_error("PostgreSQL: " + what + '\n' + std::string{std::istreambuf_iterator<char>{log}, {}});
   }
 
+  std::vector<std::string> settings_;
   TempFolder folder_;
   uid_t user_ = 0;
   gid_t group_ = 0;

@@ -1,1 +1,1 @@
-SELECT version::text FROM fray_format
+SELECT version::bigint FROM fray_format

@@ -13,6 +13,7 @@ std::uint64_t Holdings::hold(const std::string& id, std::uint64_t epoch) {
 
 std::uint64_t Holdings::hold_again(const std::string& id) {
   unheld_.erase(id);
+  refuse_release(id);
   return entries_.at(id).holder = ++last_holder_;
 }
 
@@ -24,10 +25,35 @@ void Holdings::let_go(const std::string& id, std::uint64_t holder) {
   unheld_.insert(id);
 }
 
+std::uint64_t Holdings::release(const std::string& id, const Claim& claim) {
+  const std::uint64_t number = ++last_save_;
+  if (holds(id, claim)) {
+    let_go(id, *claim);
+    releases_[id] = number;
+  } else {
+    refused_.insert(number);
+  }
+  return number;
+}
+
+bool Holdings::holds(const std::string& id, const Claim& claim) const {
+  const auto found = entries_.find(id);
+  return claim && found != entries_.end() && found->second.holder == *claim;
+}
+
+void Holdings::refuse_release(const std::string& id) {
+  if (const auto release = releases_.extract(id)) refused_.insert(release.mapped());
+}
+
 void Holdings::lapse() {
   for (auto& [id, entry] : entries_) {
     if (!std::exchange(entry.lapsed, true) && !entry.spoiled && entry.holder != 0) lost_[id] = entry.holder;
   }
+}
+
+bool Holdings::lost(const std::string& id) const {
+  const auto found = entries_.find(id);
+  return found != entries_.end() && (found->second.lapsed || found->second.spoiled);
 }
 
 std::vector<std::string> Holdings::take_lost() {
@@ -49,8 +75,7 @@ std::uint64_t Holdings::save(std::span<StoredCharacter> characters) {
   const std::uint64_t number = ++last_save_;
   for (StoredCharacter& character : characters) {
     const auto found = entries_.find(character.id);
-    if (found == entries_.end() || found->second.spoiled || !character.claim ||
-        found->second.holder != *character.claim) {
+    if (!holds(character.id, character.claim) || found->second.spoiled) {
       refused_.insert(number);
       continue;
     }
@@ -63,9 +88,26 @@ std::uint64_t Holdings::save(std::span<StoredCharacter> characters) {
   return number;
 }
 
+std::uint64_t Holdings::hand_over(std::span<StoredCharacter> characters, ShardId to, std::string letter) {
+  const std::uint64_t number = save(characters);
+  const bool waits = fate(number) == StoreQueue::Fate::waiting;
+
+  SharedStore::Handover handover{.to = to, .letter = std::move(letter)};
+  for (const StoredCharacter& character : characters) {
+    if (character.claim) let_go(character.id, *character.claim);
+    if (waits && !std::exchange(entries_.at(character.id).leaving, true)) handover.ids.push_back(character.id);
+  }
+
+  if (waits) handovers_.emplace(number, std::move(handover));
+  return number;
+}
+
 StoreQueue::Fate Holdings::fate(std::uint64_t save) const {
   if (refused_.contains(save)) return StoreQueue::Fate::refused;
-  return save <= settled_ ? StoreQueue::Fate::written : StoreQueue::Fate::waiting;
+
+  // A release comes a write later than its character's last save.
+  const bool waits = save > settled_ || std::ranges::any_of(releases_, [&](auto& each) { return each.second == save; });
+  return waits ? StoreQueue::Fate::waiting : StoreQueue::Fate::written;
 }
 
 const std::string* Holdings::unsaved(const std::string& id) const {
@@ -77,7 +119,8 @@ void Holdings::spoil(const std::string& id) {
   if (!std::exchange(entry.spoiled, true) && !entry.lapsed && entry.holder != 0) lost_[id] = entry.holder;
 
   refused_.insert(entry.saves.begin(), entry.saves.end());
-  entry.saves.clear();
+  for (const std::uint64_t save : std::exchange(entry.saves, {})) handovers_.erase(save);
+  entry.leaving = false;
   unsaved_.erase(id);
 }
 
@@ -96,7 +139,14 @@ void Holdings::spread_refusals() {
 
 // ---- Writes ----
 
-std::vector<Store::Write> Holdings::begin_write() {
+bool Holdings::unsettled(const std::string& id) const {
+  const auto found = entries_.find(id);
+  return found != entries_.end() && (found->second.leaving || !batch_.handovers.empty());
+}
+
+const Holdings::Batch& Holdings::begin_write() {
+  if (!batch_.handovers.empty()) return batch_;
+
   writing_ = last_save_;
   const std::uint64_t serial = ++last_serial_;
 
@@ -111,25 +161,31 @@ std::vector<Store::Write> Holdings::begin_write() {
     if (unsaved_.contains(id)) continue;
     writes.push_back({.id = id, .epoch = entries_.at(id).epoch, .serial = serial, .release = true});
   }
-  return writes;
+
+  batch_.writes = std::move(writes);
+  for (const auto& [number, handover] : handovers_) batch_.handovers.push_back(handover);
+  return batch_;
 }
 
-void Holdings::end_write(const std::vector<Store::Write>& writes, const std::vector<std::string>& stale) {
+void Holdings::end_write(const std::vector<std::string>& stale) {
+  const Batch batch = std::exchange(batch_, {});
   const auto forget = [&](const std::string& id) {
     entries_.erase(id);
     unheld_.erase(id);
+    releases_.erase(id);
   };
 
   if (!stale.empty()) {
     for (const std::string& id : stale) {
       spoil(id);
+      refuse_release(id);
       if (unheld_.contains(id)) forget(id);
     }
     return spread_refusals();
   }
 
   settled_ = writing_;
-  for (const Store::Write& write : writes) {
+  for (const Store::Write& write : batch.writes) {
     if (write.release) {
       forget(write.id);
       continue;
@@ -143,6 +199,9 @@ void Holdings::end_write(const std::vector<Store::Write>& writes, const std::vec
     entry.bytes = std::string{};
     unsaved_.erase(write.id);
   }
+
+  handovers_.erase(handovers_.begin(), handovers_.upper_bound(settled_));
+  for (const SharedStore::Handover& handover : batch.handovers) std::ranges::for_each(handover.ids, forget);
 }
 
 }  // namespace fray

@@ -1,6 +1,7 @@
 // The characters that a StoreQueue has claimed, and what it has yet to write for each. It has no lock, clock or store.
 #pragma once
 
+#include <map>
 #include <set>
 #include <unordered_map>
 #include <unordered_set>
@@ -12,15 +13,24 @@ namespace fray {
 
 class Holdings {
  public:
+  struct Batch {
+    std::vector<Store::Write> writes;
+    std::vector<SharedStore::Handover> handovers;
+  };
+
   /// Both return the new holder's number. The first is for a character just claimed from the store, and the second
   /// for one that is unsaved(), and so still ours.
   std::uint64_t hold(const std::string& id, std::uint64_t epoch);
   std::uint64_t hold_again(const std::string& id);
   /// Does nothing if the holder is not the present one; 0 stands for whichever is.
   void let_go(const std::string& id, std::uint64_t holder);
+  /// Lets it go, and returns a number for fate().
+  std::uint64_t release(const std::string& id, const Claim& claim);
 
   /// Takes their bytes. Returns its number, or 0 if there are none.
   std::uint64_t save(std::span<StoredCharacter> characters);
+  /// As save(), and lets them go.
+  std::uint64_t hand_over(std::span<StoredCharacter> characters, ShardId to, std::string letter);
   StoreQueue::Fate fate(std::uint64_t save) const;
   /// The newest save that waits, or null.
   const std::string* unsaved(const std::string& id) const;
@@ -29,14 +39,19 @@ class Holdings {
 
   /// Another owner may have any of them from now on.
   void lapse();
-  bool lapsed(const std::string& id) const { return entries_.at(id).lapsed; }
+  /// Whether it is held, and must not be played.
+  bool lost(const std::string& id) const;
   std::vector<std::string> take_lost();
 
-  bool has_work() const { return !unsaved_.empty() || !unheld_.empty(); }
-  /// All that waits, as one write. Nothing may be held between this and end_write().
-  std::vector<Store::Write> begin_write();
+  /// Whether it is in a handover that waits, or may be in a batch that has to be repeated. If so it cannot be held.
+  bool unsettled(const std::string& id) const;
+
+  bool has_work() const { return !unsaved_.empty() || !unheld_.empty() || !batch_.handovers.empty(); }
+  /// All that waits, as one write. Nothing may be held while the store has it. One with handovers is given again,
+  /// unchanged, until the store has answered it.
+  const Batch& begin_write();
   /// With the store's answer. It is not called if the store failed.
-  void end_write(const std::vector<Store::Write>& writes, const std::vector<std::string>& stale);
+  void end_write(const std::vector<std::string>& stale);
 
  private:
   struct Entry {
@@ -49,8 +64,11 @@ class Holdings {
     /// Nothing more of it may be written.
     bool spoiled = false;
     bool lapsed = false;
+    bool leaving = false;
   };
 
+  bool holds(const std::string& id, const Claim& claim) const;
+  void refuse_release(const std::string& id);
   void spoil(const std::string& id);
   void spread_refusals();
 
@@ -60,6 +78,11 @@ class Holdings {
   std::unordered_set<std::string> unheld_;
   /// The holders that take_lost() has yet to report.
   std::unordered_map<std::string, std::uint64_t> lost_;
+  /// Those that wait, by the number of their save.
+  std::map<std::uint64_t, SharedStore::Handover> handovers_;
+  /// The numbers of the releases that wait.
+  std::unordered_map<std::string, std::uint64_t> releases_;
+  Batch batch_;
 
   std::uint64_t last_holder_ = 0;
   std::uint64_t last_serial_ = 0;

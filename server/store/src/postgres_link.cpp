@@ -47,7 +47,8 @@ PostgresLink::Row row_of(const PGresult* result) {
 
 }  // namespace
 
-PostgresLink::PostgresLink(std::string url) : url_(std::move(url)), name_(name_of(url_)) {}
+PostgresLink::PostgresLink(std::string url, std::vector<Statement> setup)
+    : url_(std::move(url)), name_(name_of(url_)), setup_(std::move(setup)) {}
 
 void PostgresLink::run(const char* statement, const std::vector<std::string>& parameters, const OnRow& on_row) {
   bool answered = false;
@@ -69,6 +70,28 @@ void PostgresLink::run(const char* statement, const std::vector<std::string>& pa
   }
 }
 
+bool PostgresLink::await_notification(std::chrono::milliseconds longest, int interrupt) {
+  // Some may have come along with the answer to a statement.
+  if (!connection_ || take_notifications()) return true;
+
+  std::array<pollfd, 2> files{
+      {{.fd = PQsocket(connection_.get()), .events = POLLIN}, {.fd = interrupt, .events = POLLIN}}};
+  if (poll(files.data(), files.size(), static_cast<int>(longest.count())) <= 0 || files[0].revents == 0) return false;
+  if (PQconsumeInput(connection_.get()) != 0) return take_notifications();
+
+  connection_.reset();
+  return true;
+}
+
+bool PostgresLink::take_notifications() {
+  bool any = false;
+  while (PGnotify* notification = PQnotifies(connection_.get())) {
+    PQfreemem(notification);
+    any = true;
+  }
+  return any;
+}
+
 void PostgresLink::connect() {
   // The URL comes last, so that it may override the others.
   const std::array<const char*, 5> keys{"connect_timeout", "tcp_user_timeout", "application_name", "dbname", nullptr};
@@ -78,17 +101,23 @@ void PostgresLink::connect() {
   if (PQstatus(connection_.get()) != CONNECTION_OK) fail_to_reach();
 
   PQsetNoticeProcessor(connection_.get(), [](void* /*context*/, const char* /*notice*/) {}, nullptr);
-  exchange(sql::settings, {}, [](const Row& /*row*/) {});
+  const auto ignore = [](const Row& /*row*/) {};
+  exchange(sql::settings, {}, ignore);
+  for (const Statement& statement : setup_) exchange(statement.text, statement.parameters, ignore);
 }
 
 void PostgresLink::exchange(const char* statement, const std::vector<std::string>& parameters, const OnRow& on_row) {
   std::vector<const char*> values;
-  values.reserve(parameters.size());
-  for (const std::string& parameter : parameters) values.push_back(parameter.c_str());
+  std::vector<int> lengths;
+  for (const std::string& parameter : parameters) {
+    values.push_back(parameter.data());
+    lengths.push_back(static_cast<int>(parameter.size()));
+  }
 
   constexpr int kBinary = 1;
-  if (PQsendQueryParams(connection_.get(), statement, static_cast<int>(values.size()), nullptr, values.data(), nullptr,
-                        nullptr, kBinary) == 0) {
+  const std::vector<int> formats(parameters.size(), kBinary);
+  if (PQsendQueryParams(connection_.get(), statement, static_cast<int>(values.size()), nullptr, values.data(),
+                        lengths.data(), formats.data(), kBinary) == 0) {
     fail_to_reach();
   }
   PQsetSingleRowMode(connection_.get());

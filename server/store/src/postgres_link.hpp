@@ -2,6 +2,7 @@
 // No error of its quotes the URL, which may hold a password.
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -19,11 +20,21 @@ class PostgresLink {
   using Row = std::vector<std::optional<std::string_view>>;
   using OnRow = std::function<void(const Row&)>;
 
-  explicit PostgresLink(std::string url);
+  struct Statement {
+    const char* text = nullptr;
+    std::vector<std::string> parameters;
+  };
 
-  /// Runs one statement, with parameters in their text form. It must be safe to run twice, as it is if the connection
+  /// `setup` is run each time that it connects.
+  explicit PostgresLink(std::string url, std::vector<Statement> setup = {});
+
+  /// Runs one statement, with parameters in binary form. It must be safe to run twice, as it is if the connection
   /// turns out to have broken. Throws StoreError.
   void run(const char* statement, const std::vector<std::string>& parameters = {}, const OnRow& on_row = {});
+
+  /// Returns true as soon as a notification has come or may have been missed, or false once the file `interrupt` can
+  /// be read or `longest` has passed.
+  bool await_notification(std::chrono::milliseconds longest, int interrupt);
 
   /// Throws a StoreError that names the database.
   [[noreturn]] void fail(const std::string& what) const;
@@ -35,10 +46,12 @@ class PostgresLink {
   void exchange(const char* statement, const std::vector<std::string>& parameters, const OnRow& on_row);
   /// Null after the last.
   Result next_result();
+  bool take_notifications();
   [[noreturn]] void fail_to_reach() const;
 
   std::string url_;
   std::string name_;
+  std::vector<Statement> setup_;
   std::unique_ptr<PGconn, decltype(&PQfinish)> connection_{nullptr, &PQfinish};
 };
 

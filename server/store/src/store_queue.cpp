@@ -8,7 +8,9 @@
 
 #include <fray/store/store_queue.hpp>
 
+#include "courier.hpp"
 #include "holdings.hpp"
+#include "lease.hpp"
 
 namespace fray {
 namespace {
@@ -21,6 +23,7 @@ constexpr Clock::duration kSlowestRetry = std::chrono::seconds(5);
 constexpr Clock::duration kRenewalRetry = std::chrono::milliseconds(250);
 constexpr Clock::duration kTurnForLoads = std::chrono::milliseconds(20);
 constexpr Clock::time_point kNoTime = Clock::time_point::max();
+constexpr std::size_t kClaimsAtOnce = 128;
 
 struct Load {
   std::uint64_t request = 0;
@@ -41,6 +44,16 @@ std::string attempt(Lock& lock, const Call& call) {
   return failure;
 }
 
+std::vector<SharedStore::Sought> claim_one(Store& store, const std::string& id) {
+  std::vector<SharedStore::Sought> found(1);
+  try {
+    found.front().claimed = store.claim(id);
+  } catch (const CharacterInUse&) {
+    found.front().claimed = {};
+  }
+  return found;
+}
+
 }  // namespace
 
 struct StoreQueue::State {
@@ -51,7 +64,12 @@ struct StoreQueue::State {
     std::uint64_t holder = 0;
   };
 
-  State(std::unique_ptr<Store> chosen, std::size_t limit) : store(std::move(chosen)), max_waiting(limit) {}
+  State(std::unique_ptr<Store> chosen, std::size_t limit)
+      : store(std::move(chosen)),
+        shared(dynamic_cast<SharedStore*>(store.get())),
+        shard(shared != nullptr ? shared->shard() : ShardId{}),
+        courier(shared != nullptr ? std::make_unique<Courier>(shared->post(), shard) : nullptr),
+        max_waiting(limit) {}
 
   /// Loads take short turns, so a rush of logins holds up neither the saves nor the lease.
   void run() {
@@ -59,7 +77,7 @@ struct StoreQueue::State {
     while (!stopping) {
       if (Clock::now() >= next_renewal) renew(lock);
       if (Clock::now() >= next_write()) write_waiting(lock);
-      for (const auto until = Clock::now() + kTurnForLoads; !loads.empty() && Clock::now() < until;) load_next(lock);
+      for (const auto until = Clock::now() + kTurnForLoads; can_load() && Clock::now() < until;) load_some(lock);
       if (stopping || !loads.empty()) continue;
 
       if (const auto next = std::min(next_renewal, next_write()); next == kNoTime) {
@@ -75,38 +93,56 @@ struct StoreQueue::State {
   Clock::time_point next_write() const { return holdings.has_work() ? next_try : kNoTime; }
 
   void renew(Lock& lock) {
-    const auto asked = Clock::now();
+    const auto began = Clock::now();
+    const Lease::Time asked = Lease::now();
     std::optional<std::chrono::milliseconds> term;
+    const bool was_failing = !lease_error.empty();
     lease_error = attempt(lock, [&] { term = store->renew(); });
     watch_lease();
 
     if (!lease_error.empty()) {
-      next_renewal = Clock::now() + kRenewalRetry;
+      next_renewal = Clock::now() + std::min(kRenewalRetry, renewal_period);
       return;
     }
-    next_renewal = term ? asked + *term / 10 : kNoTime;
-    // The rest of the term is for the characters to be taken out of play.
-    sure_until = term ? asked + *term * 4 / 5 : kNoTime;
+    // The store knows best, should this machine's clocks have stood still.
+    if (shared != nullptr && std::exchange(lapses, shared->lapses()) != shared->lapses()) lapse();
+    if (was_failing) next_try = {};
+
+    lease.extend(asked, term);
+    if (term) renewal_period = *term / 10;
+    // Renewals are also the sign of life that other shards read.
+    if (shared != nullptr) renewal_period = std::min<Clock::duration>(renewal_period, 3 * shared->post().interval());
+    next_renewal = term ? began + renewal_period : kNoTime;
   }
 
   /// Returns whether the lease holds.
   bool watch_lease() {
-    if (sure_until && Clock::now() >= *sure_until) {
-      sure_until.reset();
-      holdings.lapse();
+    if (lease.overdue()) {
+      lapse();
+      next_renewal = {};
+      work_came.notify_one();
     }
-    return sure_until.has_value();
+    return lease.held();
+  }
+
+  void lapse() {
+    lease.end();
+    holdings.lapse();
+    // Their characters may have been played elsewhere since.
+    if (courier) courier->take_letters();
   }
 
   /// All that waits goes in one batch, and so shares one sync. Returns whether the store answered.
   bool write_waiting(Lock& lock) {
     const auto this_try = ++tries;
-    const std::vector<Store::Write> writes = holdings.begin_write();
+    const Holdings::Batch& batch = holdings.begin_write();
     std::vector<std::string> stale;
-    write_error = attempt(lock, [&] { stale = store->write(writes); });
+    write_error = attempt(lock, [&] {
+      stale = batch.handovers.empty() ? store->write(batch.writes) : shared->hand_over(batch.writes, batch.handovers);
+    });
 
     if (write_error.empty()) {
-      holdings.end_write(writes, stale);
+      holdings.end_write(stale);
       retry_delay = kFirstRetry;
     } else {
       last_failed_try = this_try;
@@ -117,45 +153,62 @@ struct StoreQueue::State {
     return write_error.empty();
   }
 
-  void load_next(Lock& lock) {
-    Answer answer{.loaded = {.request = loads.front().request}, .id = loads.front().id};
-    const std::string* unsaved = holdings.unsaved(answer.id);
+  /// A load waits for its character's handover, unless that is failing.
+  bool can_load() const { return !loads.empty() && (!holdings.unsettled(loads.front().id) || !write_error.empty()); }
 
-    if (!watch_lease()) {
-      answer.loaded.error = "the store's lease has run out: " + lease_error;
-    } else if (unsaved == nullptr) {
-      claim(lock, answer);
-    } else if (holdings.lapsed(answer.id)) {
-      answer.loaded.error = "its last save has yet to be written: " + write_error;
-    } else {
-      answer.loaded.bytes = *unsaved;
-      answer.holder = holdings.hold_again(answer.id);
+  /// Answers the first load, and as many after it as can share its commit.
+  void load_some(Lock& lock) {
+    if (!watch_lease()) return refuse_load("the store's lease has run out: " + lease_error);
+
+    std::vector<std::string> ids;
+    for (const Load& load : loads) {
+      if (ids.size() == (shared != nullptr ? kClaimsAtOnce : 1) || std::ranges::count(ids, load.id) > 0) break;
+      if (holdings.unsettled(load.id) || holdings.unsaved(load.id) != nullptr) break;
+      ids.push_back(load.id);
     }
+    if (!ids.empty()) return claim(lock, ids);
 
-    loads.pop_front();
-    answers.push_back(std::move(answer));
+    const std::string& id = loads.front().id;
+    if (holdings.unsettled(id) || holdings.lost(id)) {
+      return refuse_load("its last save has yet to be written: " + write_error);
+    }
+    answer_load({.bytes = *holdings.unsaved(id)}, holdings.hold_again(id));
   }
 
-  void claim(Lock& lock, Answer& answer) {
-    holdings.let_go(answer.id, 0);
+  void claim(Lock& lock, const std::vector<std::string>& ids) {
+    for (const std::string& id : ids) holdings.let_go(id, 0);
 
-    Store::Claimed claimed;
-    answer.loaded.error = attempt(lock, [&] {
-      try {
-        claimed = store->claim(answer.id);
-      } catch (const CharacterInUse&) {
-        answer.loaded.in_use = true;
-        throw;
+    std::vector<SharedStore::Sought> found;
+    const std::string error =
+        attempt(lock, [&] { found = shared != nullptr ? shared->claim_all(ids) : claim_one(*store, ids.front()); });
+
+    for (std::size_t index = 0; index < ids.size(); ++index) {
+      if (!error.empty()) {
+        refuse_load(error);
+      } else if (auto& [holder, claimed] = found.at(index); claimed.epoch != 0) {
+        answer_load({.bytes = std::move(claimed.bytes)}, holdings.hold(ids[index], claimed.epoch));
+      } else {
+        answer_load({.error = "the character is in use on another shard",
+                     .in_use = true,
+                     .holder = shared != nullptr ? std::optional{holder} : std::nullopt});
       }
-    });
-    if (!answer.loaded.error.empty()) return;
-
-    answer.loaded.bytes = std::move(claimed.bytes);
-    answer.holder = holdings.hold(answer.id, claimed.epoch);
+    }
     if (!watch_lease()) holdings.lapse();
   }
 
+  void refuse_load(std::string why) { answer_load({.error = std::move(why)}); }
+
+  void answer_load(Loaded loaded, std::uint64_t holder = 0) {
+    loaded.request = loads.front().request;
+    answers.push_back({std::move(loaded), std::move(loads.front().id), holder});
+    loads.pop_front();
+  }
+
   std::unique_ptr<Store> store;
+  /// Null, 0 and null unless the store is shared.
+  SharedStore* const shared;
+  const ShardId shard;
+  std::unique_ptr<Courier> courier;
   const std::size_t max_waiting;
 
   /// Guards all that follows, and is never held while the store works.
@@ -176,8 +229,9 @@ struct StoreQueue::State {
 
   std::string lease_error;
   Clock::time_point next_renewal;
-  /// None while there is no lease.
-  std::optional<Clock::time_point> sure_until;
+  Clock::duration renewal_period = kRenewalRetry;
+  Lease lease;
+  std::uint64_t lapses = 0;
 
   std::thread worker{[this] { run(); }};
 };
@@ -193,6 +247,7 @@ StoreQueue::~StoreQueue() {
   state_->work_came.notify_one();
   state_->worker.join();
   // A Claim may keep the state for longer.
+  state_->courier.reset();
   state_->store.reset();
 }
 
@@ -217,6 +272,12 @@ std::uint64_t StoreQueue::save_together(std::vector<StoredCharacter> characters)
   return state_->holdings.save(characters);
 }
 
+std::uint64_t StoreQueue::release(const std::string& id, const Claim& claim) {
+  const Lock lock(state_->mutex);
+  state_->work_came.notify_one();
+  return state_->holdings.release(id, claim);
+}
+
 StoreQueue::Fate StoreQueue::fate(std::uint64_t save) const {
   const Lock lock(state_->mutex);
   return state_->holdings.fate(save);
@@ -225,6 +286,15 @@ StoreQueue::Fate StoreQueue::fate(std::uint64_t save) const {
 std::vector<Loaded> StoreQueue::take_loaded() {
   Lock lock(state_->mutex);
   std::vector<State::Answer> answers = std::exchange(state_->answers, {});
+  // take_lost() may have named these already, to a caller that did not have them yet.
+  state_->watch_lease();
+  for (State::Answer& answer : answers) {
+    if (answer.holder == 0 || !state_->holdings.lost(answer.id)) continue;
+
+    state_->holdings.let_go(answer.id, std::exchange(answer.holder, 0));
+    state_->work_came.notify_one();
+    answer.loaded = {.request = answer.loaded.request, .error = "it was lost as soon as it was claimed"};
+  }
   lock.unlock();
 
   std::vector<Loaded> all;
@@ -251,9 +321,10 @@ std::vector<std::string> StoreQueue::take_lost() {
 
 StoreStatus StoreQueue::status() const {
   const Lock lock(state_->mutex);
-  return {.saved = state_->holdings.saved_count(),
-          .unsaved = state_->holdings.unsaved_count(),
-          .error = state_->write_error.empty() ? state_->lease_error : state_->write_error};
+  std::string error = state_->write_error.empty() ? state_->lease_error : state_->write_error;
+  if (error.empty() && shared()) error = state_->courier->error();
+
+  return {.saved = state_->holdings.saved_count(), .unsaved = state_->holdings.unsaved_count(), .error = error};
 }
 
 void StoreQueue::flush(std::chrono::milliseconds patience) {
@@ -272,6 +343,42 @@ void StoreQueue::flush(std::chrono::milliseconds patience) {
     state_->work_came.notify_one();
     state_->try_ended.wait(lock);
   }
+}
+
+// ---- Among shards ----
+
+bool StoreQueue::shared() const {
+  return state_->shared != nullptr;
+}
+
+ShardId StoreQueue::shard() const {
+  return state_->shard;
+}
+
+void StoreQueue::advertise(Listing listing) {
+  if (shared()) state_->courier->advertise(std::move(listing));
+}
+
+std::vector<Listing> StoreQueue::listings() const {
+  return shared() ? state_->courier->listings() : std::vector<Listing>{};
+}
+
+void StoreQueue::send(ShardId to, std::string bytes) {
+  if (shared()) state_->courier->send(to, std::move(bytes));
+}
+
+std::vector<Letter> StoreQueue::take_letters() {
+  const Lock lock(state_->mutex);
+  state_->watch_lease();
+  return shared() ? state_->courier->take_letters() : std::vector<Letter>{};
+}
+
+std::uint64_t StoreQueue::hand_over(std::vector<StoredCharacter> characters, ShardId to, std::string letter) {
+  if (!shared()) throw std::logic_error("only a shared store can hand characters over");
+
+  const Lock lock(state_->mutex);
+  state_->work_came.notify_one();
+  return state_->holdings.hand_over(characters, to, std::move(letter));
 }
 
 }  // namespace fray

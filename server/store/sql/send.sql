@@ -1,0 +1,10 @@
+-- $1 the sender, and then an array for each field of a letter.
+WITH posted AS (
+  INSERT INTO fray_letters (recipient, sender, number, body)
+  SELECT recipient, $1::bigint, number, body
+  FROM unnest($2::bigint[], $3::bigint[], $4::bytea[]) AS l (recipient, number, body)
+  WHERE EXISTS (SELECT FROM fray_owners WHERE id = recipient AND expires > now())
+  ON CONFLICT DO NOTHING
+  RETURNING recipient
+)
+SELECT pg_notify('fray_' || recipient, '') FROM posted

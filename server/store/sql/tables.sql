@@ -1,0 +1,1 @@
+SELECT FROM fray_characters, fray_owners, fray_listings, fray_letters LIMIT 0
