@@ -149,9 +149,20 @@ class Playground : private Host::Handler {
     host.opened(player.peer);
   }
 
+  /// A player's link is never given up for its silence, so that a test may stall it for as long as it likes.
+  bool sent_on(const Player& player) const {
+    const client::Status status = player.client.status();
+    return (status == client::Status::travelling || status == client::Status::connecting) &&
+           player.client.link_dead(local());
+  }
+
   void pass_millisecond() {
     ++now_;
     for (Player& player : players_) {
+      if (sent_on(player)) {
+        drop(player);
+        host.closed(player.peer);
+      }
       if (player.client.redial(local())) open(player);
       receive(player);
       if (now_ >= player.next_update) update(player);
@@ -178,9 +189,12 @@ class Playground : private Host::Handler {
       kept.insert(kept.end(), (events.*array).begin(), (events.*array).end());
     };
     using Events = client::Events;
-    [&](auto... arrays) { (keep(arrays), ...); }(
-        &Events::left, &Events::entered, &Events::strikes, &Events::hits, &Events::interruptions, &Events::answers,
-        &Events::switches, &Events::crossings, &Events::properties, &Events::messages, &Events::corrections);
+    [&](auto... arrays) { (keep(arrays), ...); }(&Events::left, &Events::entered, &Events::strikes, &Events::hits,
+                                                 &Events::interruptions, &Events::answers, &Events::switches,
+                                                 &Events::crossings, &Events::properties, &Events::messages,
+                                                 &Events::corrections, &Events::stays);
+    if (events.departed) player.heard.departed = events.departed;
+    player.heard.arrived = player.heard.arrived || events.arrived;
 
     if (player.act) player.act();
     player.next_update = now_ + player.update_every();

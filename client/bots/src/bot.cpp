@@ -19,6 +19,11 @@ Bot::Bot(const client::Login& login, std::shared_ptr<client::AssetCache> cache, 
 
 void Bot::take_turn(Millis local, Tally& tally) {
   const client::Events& events = client_.update(local);
+  if (events.arrived && std::exchange(arrived_before_, true)) {
+    ++tally.counts.travels;
+    start_afresh();
+  }
+  tally.counts.stays += events.stays.size();
   if (client_.status() != client::Status::playing) return;
 
   count(events, tally);
@@ -30,6 +35,12 @@ void Bot::take_turn(Millis local, Tally& tally) {
     roam(client_, random_);
   }
   if (client_.scene().bots_jump) hop();
+}
+
+void Bot::start_afresh() {
+  fighter_ = Fighter{Millis{random_.below(1000)}};
+  rider_ = {};
+  next_jump_ = {};
 }
 
 void Bot::hop() {

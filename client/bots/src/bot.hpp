@@ -35,6 +35,8 @@ class Bot {
 
  private:
   void count(const client::Events& events, Tally& tally) const;
+  /// Drops its plans, whose times were on the last scene's clock.
+  void start_afresh();
   void fight(Tally& tally);
   /// Jumps now and then as it walks.
   void hop();
@@ -46,6 +48,7 @@ class Bot {
   Rider rider_;
   std::optional<ActionFetcher> fetcher_;
   Time next_jump_;
+  bool arrived_before_ = false;
   /// In this turn.
   std::uint64_t testimonies_ = 0;
 };

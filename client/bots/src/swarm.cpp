@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <limits>
 #include <utility>
 #include <vector>
 
@@ -99,7 +100,10 @@ client::Traffic Swarm::State::traffic() const {
   return total;
 }
 
-Swarm::Swarm(Settings settings, Connect connect) : state_(new State{std::move(settings), std::move(connect)}) {}
+Swarm::Swarm(Settings settings, Connect connect) : state_(new State{std::move(settings), std::move(connect)}) {
+  // Its bots may be in every scene at once.
+  state_->cache->max_terrains = std::numeric_limits<std::size_t>::max();
+}
 
 Swarm::~Swarm() = default;
 
@@ -135,7 +139,8 @@ bool Swarm::gathering() const {
 }
 
 std::size_t Swarm::playing() const {
-  return state_->count(client::Status::playing) + state_->count(client::Status::resuming);
+  return state_->count(client::Status::playing) + state_->count(client::Status::resuming) +
+         state_->count(client::Status::travelling);
 }
 
 void Swarm::start_measuring(Millis local) {

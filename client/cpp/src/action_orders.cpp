@@ -74,6 +74,12 @@ void ActionOrders::ask_again() {
   send_queued();
 }
 
+void ActionOrders::forget() {
+  orders_.clear();
+  queue_.clear();
+  unanswered_ = 0;
+}
+
 void ActionOrders::send_queued() {
   for (; !queue_.empty() && unanswered_ < kMaxUnansweredActions; queue_.pop_front()) {
     outbox_.frame().add_actions(queue_.front());

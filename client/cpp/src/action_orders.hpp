@@ -21,6 +21,8 @@ class ActionOrders {
   void receive(const wire::ActionChunk& chunk, Millis local);
   /// The session has resumed, and the shard has forgotten what the old connection asked for.
   void ask_again();
+  /// For another scene, whose shard may have other animations.
+  void forget();
 
  private:
   enum class Stage : std::uint8_t { queued, sent, failed };

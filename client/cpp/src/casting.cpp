@@ -144,7 +144,7 @@ Time Client::State::earliest(const KnownSkill& known) {
 
 std::optional<Refusal> Client::State::check(const Client& client, const Cast& cast, Time time) {
   const CastBook& casts = play().casts;
-  if (lifeline.resuming()) return Refusal::unable;
+  if (cut_off()) return Refusal::unable;
 
   const KnownSkill* known = casts.find(cast.skill);
   if (known == nullptr) return Refusal::unknown_skill;

@@ -30,6 +30,12 @@ class Clock {
     now_ = std::max(now_, estimate());
   }
 
+  /// Counts from the latest frame. If the estimate had run ahead, now() stands still until the scene has caught up.
+  void restart() {
+    anchor_ = heard();
+    since_anchor_ = {};
+  }
+
   Time now() const { return now_; }
   /// The time of the latest frame.
   Time heard() const { return latest_.value_or(Time{}); }

@@ -48,13 +48,14 @@ Client::Client(const Login& login, std::shared_ptr<AssetCache> cache)
 Client::~Client() = default;
 
 void Client::receive(std::string_view frame, Millis local) {
-  if (status() == Status::closed) return;
+  if (status() == Status::closed || state_->journey.between()) return;
 
   // One for the thread, so that thousands of bots parse into the same warm memory.
   thread_local proto::Scratch scratch;
   State& s = *state_;
   s.local = std::max(s.local, local);
   s.lifeline.heard_frame(s.local);
+  s.journey.heard_frame(s.local);
   try {
     const auto* message = scratch.parse<wire::ServerFrame>(frame);
     if (message == nullptr) throw BadFrame("it is not a ServerFrame");
@@ -74,13 +75,13 @@ void Client::State::read(const wire::ServerFrame& frame) {
     return;
   }
 
-  if (!frame.catalog().empty() && handshake.replace_catalog(frame.catalog()) && playing) take_up_catalog();
+  if (!frame.catalog().empty() && handshake.replace_catalog(frame.catalog()) && joined()) take_up_catalog();
 
-  const bool resumes = frame.has_self() && playing;
+  const bool resumes = frame.has_self() && joined();
   const std::size_t entered_before = events.entered.size();
   const std::vector<Entity> known = frame.has_self() ? begin(frame) : std::vector<Entity>{};
 
-  if (playing && !lifeline.resuming()) {
+  if (playing && !cut_off()) {
     clock.hear(time_of(frame.time()), local);
     playing->walker.keep_time(clock.now());
     const Motion before = playing->mirror.self().motion;
@@ -94,9 +95,12 @@ void Client::State::read(const wire::ServerFrame& frame) {
 
   if (frame.has_welcome()) handshake.receive(frame.welcome());
   if (frame.has_chunk()) handshake.receive(frame.chunk());
-  if (frame.has_goodbye()) {
-    end(frame.goodbye().message().empty() ? "the shard gave no reason" : frame.goodbye().message());
-  }
+  if (frame.has_goodbye()) read(frame.goodbye());
+}
+
+void Client::State::read(const wire::Goodbye& goodbye) {
+  if (goodbye.reason() == wire::Goodbye::REASON_MOVED) return depart(goodbye.onward());
+  end(goodbye.message().empty() ? "the shard gave no reason" : goodbye.message());
 }
 
 void Client::State::take_up_catalog() {
@@ -108,17 +112,14 @@ void Client::State::take_up_catalog() {
 }
 
 std::vector<Entity> Client::State::begin(const wire::ServerFrame& frame) {
-  if (playing ? !lifeline.resuming() : !handshake.scene()) throw BadFrame("it brings the client's entity out of turn");
+  if (joined() ? !lifeline.resuming() : !handshake.scene()) throw BadFrame("it brings the client's entity out of turn");
 
   std::vector<Entity> known;
-  if (playing) {
+  if (joined()) {
     known = rejoin(frame);
     actions.ask_again();
   } else {
-    SceneInfo& scene = *handshake.scene();
-    surroundings.adopt(scene);
-    playing.emplace(scene, Mirror{scene, handshake.origin(), frame.self()}, CastBook{scene.catalog}, outbox);
-    requests = inherited_requests = frame.session().last_request();
+    enter_scene(frame);
   }
 
   lifeline.begin(frame.session(), local);
@@ -135,6 +136,11 @@ void Client::State::read(const wire::Verdict& verdict) {
   Answer answer{verdict.request(), refusal_of(verdict.refusal())};
   if (const auto sent = playing->casts.settle(verdict)) answer.delay = local - *sent;
   events.answers.push_back(answer);
+  heed(answer.refusal);
+}
+
+void Client::State::heed(std::optional<Refusal> refusal) {
+  if (refusal == Refusal::bad_stamp) clock.restart();
 }
 
 void Client::State::read(const wire::Own& own) {
@@ -154,7 +160,10 @@ void Client::State::read(const wire::Own& own) {
     const bool own_legs = body == &playing->mirror.self() && on_legs(archetypes[body->archetype]);
     const Archetype* legs = own_legs ? &archetypes[body->archetype] : nullptr;
     const bool new_epoch = playing->walker.obey(control, handling, legs, clock.now());
-    if (new_epoch && control.correction) events.corrections.push_back(*control.correction);
+    if (new_epoch && control.correction) {
+      events.corrections.push_back(*control.correction);
+      heed(control.correction);
+    }
   }
   if (!own.driven_to().empty()) playing->walker.carry(playing->mirror.read_pose(own.driven_to()));
 }
@@ -163,8 +172,9 @@ std::string_view Client::take_frame() {
   State& s = *state_;
   if (s.close_reason && !s.parting) return {};
 
-  const std::string_view frame =
-      s.lifeline.complete(s.lifeline.resuming() ? std::string_view{} : s.outbox.take(), s.local);
+  std::string_view frame = s.handshake.take();
+  if (frame.empty() && !s.cut_off()) frame = s.outbox.take();
+  frame = s.lifeline.complete(frame, s.local);
   if (frame.empty()) s.parting = false;
   return frame;
 }
@@ -178,14 +188,16 @@ const Events& Client::update(Millis local) {
     s.release_held(*this);
     s.witnessing.speak(s.outbox);
   }
-  if (status() == Status::resuming) s.give_up_unsent();
+  if (status() == Status::resuming || status() == Status::travelling) s.give_up_unsent();
 
   std::swap(s.events, s.published);
   auto& [left, entered, strikes, hits, interruptions, answers, properties, messages, switches, crossings, corrections,
-         reloaded] = s.events;
+         reloaded, stays, departed, arrived] = s.events;
   reloaded = false;
+  departed.reset();
+  arrived = false;
   [](auto&... arrays) { (arrays.clear(), ...); }(left, entered, strikes, hits, interruptions, answers, properties,
-                                                 messages, switches, crossings, corrections);
+                                                 messages, switches, crossings, corrections, stays);
   return s.published;
 }
 
@@ -196,7 +208,8 @@ void Client::set_witness(Witness witness) {
 Status Client::status() const {
   if (state_->close_reason) return Status::closed;
   if (state_->lifeline.resuming()) return Status::resuming;
-  return state_->playing ? Status::playing : Status::connecting;
+  if (!state_->playing) return Status::connecting;
+  return state_->journey.under_way() ? Status::travelling : Status::playing;
 }
 
 std::string_view Client::close_reason() const {

@@ -21,11 +21,22 @@ auto row_counts(const Rules& rules) {
                     rules.archetypes.size(), rules.properties.size(), rules.clips.size()};
 }
 
+/// Makes a terrain the last to be forgotten, and forgets those past the limit.
+void keep_longest(AssetCache& cache, std::uint64_t terrain) {
+  auto& order = cache.fetched_terrains;
+  std::erase(order, terrain);
+  order.push_back(terrain);
+
+  for (; order.size() > std::max<std::size_t>(cache.max_terrains, 1); order.erase(order.begin())) {
+    cache.terrains.erase(order.front());
+    cache.with_blockers.erase(order.front());
+  }
+}
+
 }  // namespace
 
-Handshake::Handshake(const Login& login, std::shared_ptr<AssetCache> cache, Outbox& outbox)
-    : cache_(std::move(cache)), outbox_(outbox), own_animations_(login.animations) {
-  wire::Hello& hello = *outbox_.frame().mutable_hello();
+wire::Hello hello_of(const Login& login) {
+  wire::Hello hello;
   hello.add_versions(proto::kVersion);
   hello.add_codecs(wire::CODEC_PACKED_16);
   hello.set_character(login.character);
@@ -33,6 +44,12 @@ Handshake::Handshake(const Login& login, std::shared_ptr<AssetCache> cache, Outb
   hello.set_scene(login.scene);
   hello.set_credential(login.credential);
   if (login.animations) hello.set_animations(*login.animations);
+  return hello;
+}
+
+void Handshake::begin(const wire::Hello& hello) {
+  *outbox_.frame().mutable_hello() = hello;
+  if (hello.has_animations()) own_animations_ = hello.animations();
 }
 
 void Handshake::receive(const wire::Welcome& welcome) {
@@ -101,7 +118,12 @@ void Handshake::go_on() {
 
   scene.catalog = obtain(welcome.catalog(), cache_->catalogs, decode_catalog);
   if (scene.catalog) scene.animations = obtain(welcome.animations(), cache_->animations, decode_animations);
-  if (scene.animations) scene.terrain = obtain(welcome.terrain(), cache_->terrains, decode_terrain);
+  if (scene.animations) {
+    const std::uint64_t hash = welcome.terrain().hash();
+    const bool shipped = cache_->terrains.contains(hash) && std::ranges::count(cache_->fetched_terrains, hash) == 0;
+    scene.terrain = obtain(welcome.terrain(), cache_->terrains, decode_terrain);
+    if (scene.terrain && !shipped) keep_longest(*cache_, hash);
+  }
   if (scene.terrain && welcome.has_blockers()) {
     const auto decode = [&](const std::string& bytes) { return decode_blockers(*scene.terrain, bytes); };
     scene.terrain = obtain(welcome.blockers(), cache_->with_blockers[welcome.terrain().hash()], decode);
@@ -115,7 +137,7 @@ void Handshake::go_on() {
   if (welcome.bots().has_centre()) {
     scene.bot_area = Area{point_of(welcome.bots().centre()), measure_of(welcome.bots().radius())};
   }
-  scene_ = std::move(scene);
+  scene_ = std::make_shared<SceneInfo>(std::move(scene));
   fetching_.reset();
   outbox_.frame().set_join(true);
 }

@@ -11,14 +11,13 @@ namespace {
 /// A shard sends the time every second, however little happens.
 constexpr Millis kSilence{5000};
 constexpr Millis kKeepAlive{10'000};
-constexpr Millis kFirstPause{250};
-constexpr Millis kLongestPause{2000};
 constexpr std::uint64_t kLongestGrace = std::uint64_t{1} << 48U;
 constexpr std::uint64_t kVerdictsPerAcknowledgement = 32;
 
 }  // namespace
 
-Lifeline::Lifeline(wire::Hello hello) : hello_(std::move(hello)) {
+Lifeline::Lifeline(wire::Hello hello) : hello_(std::move(hello)), backoff_(hello_.character()) {
+  hello_.clear_scene();
   hello_.clear_credential();
 }
 
@@ -39,23 +38,19 @@ bool Lifeline::drop(Millis local) {
   logging_out_ = false;
   if (!dropped_) {
     dropped_ = local;
-    next_try_ = local;
-    pause_ = kFirstPause;
+    backoff_.reset(local);
     return grace_ > Millis{0};
   }
   if (!dialed_) return true;
 
-  // Clients that lost one shard together come back apart. The token is not used, so that a simulation repeats.
-  const auto spread = proto::content_hash(hello_.character()) % static_cast<std::uint64_t>(pause_.count() / 2);
-  next_try_ = local + pause_ - Millis{spread};
-  pause_ = std::min(2 * pause_, kLongestPause);
+  backoff_.pause(local);
 
   // The shard may have noticed later than the client did, so the last try is one that began after the grace.
   return *std::exchange(dialed_, std::nullopt) - *dropped_ < grace_;
 }
 
 bool Lifeline::redial(Millis local) {
-  if (linked() || local < next_try_) return false;
+  if (linked() || !backoff_.due(local)) return false;
 
   dialed_ = local;
   heard_ = local;

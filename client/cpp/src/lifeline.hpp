@@ -9,6 +9,8 @@
 #include <fray/combat/units.hpp>
 #include <fray/proto/wire.pb.h>
 
+#include "backoff.hpp"
+
 namespace fray::client {
 
 class Lifeline {
@@ -35,7 +37,7 @@ class Lifeline {
   void log_out() { logging_out_ = true; }
 
  private:
-  /// Without its credential. It has a `resume` once there is a token.
+  /// Without its credential or scene. It has a `resume` once there is a token.
   wire::Hello hello_;
   Millis grace_{};
   std::uint64_t verdicts_ = 0;
@@ -46,8 +48,7 @@ class Lifeline {
   /// When the session lost its connection, and when the try that is under way began.
   std::optional<Millis> dropped_;
   std::optional<Millis> dialed_;
-  Millis next_try_{};
-  Millis pause_{};
+  Backoff backoff_;
 
   bool greeting_ = false;
   bool logging_out_ = false;

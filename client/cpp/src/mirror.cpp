@@ -109,7 +109,15 @@ void Mirror::apply(const wire::ServerFrame& frame, Events& events, Traffic& traf
   for (const wire::Message& message : frame.messages()) {
     events.messages.push_back({{message.entity()}, message.name(), proto::read(message.body())});
   }
+  for (const wire::Stay& stay : frame.stays()) {
+    const bool known = wire::Stay::Reason_IsValid(stay.reason());
+    events.stays.push_back({stay.scene(), known ? static_cast<Stay::Reason>(stay.reason()) : Stay::Reason::unknown});
+  }
   if (frame.has_diplomacy()) diplomacy_ = diplomacy_of(frame.diplomacy());
+}
+
+void Mirror::clear(Events& events) {
+  while (entities_.size() > 1) events.left.push_back(leave(aliases_.back()));
 }
 
 const Entity* Mirror::find(EntityId entity) const {

@@ -17,6 +17,8 @@ class Mirror {
   Mirror(const SceneInfo& scene, Vec3 origin, const wire::Enter& self);
 
   void apply(const wire::ServerFrame& frame, Events& events, Traffic& traffic);
+  /// Everyone else leaves.
+  void clear(Events& events);
 
   const Entity& self() const { return entities_.front(); }
   std::span<const Entity> visible() const { return std::span{entities_}.subspan(1); }

@@ -17,8 +17,7 @@ Client::State::Play& Client::State::play() {
 }
 
 const SceneInfo& Client::scene() const {
-  state_->play();
-  return *state_->handshake.scene();
+  return *state_->play().scene;
 }
 
 Time Client::now() const {

@@ -29,14 +29,14 @@ void Client::close(std::string_view reason) {
   // A shard that has been asked to join has the character, or is about to.
   if (!s.handshake.scene() || !s.lifeline.linked()) return s.end(reason);
 
-  if (s.lifeline.resuming()) s.give_up_unsent();
+  if (s.cut_off()) s.give_up_unsent();
   s.lifeline.log_out();
   s.parting = true;
   s.end(reason);
 }
 
 bool Client::link_dead(Millis local) const {
-  return status() != Status::closed && state_->lifeline.silent(local);
+  return status() != Status::closed && (state_->lifeline.silent(local) || state_->journey.link_dead(local));
 }
 
 void Client::dropped(std::string_view reason, Millis local) {
@@ -44,6 +44,12 @@ void Client::dropped(std::string_view reason, Millis local) {
   s.local = std::max(s.local, local);
   s.parting = false;
   if (s.close_reason) return;
+
+  if (s.journey.under_way()) {
+    s.handshake.reset();
+    if (!s.journey.drop(s.local)) s.end(std::string{"the character could not be followed: "}.append(reason));
+    return;
+  }
 
   const bool tried = s.lifeline.resuming();
   if (!s.playing || !s.lifeline.drop(s.local)) {
@@ -55,13 +61,20 @@ void Client::dropped(std::string_view reason, Millis local) {
 }
 
 bool Client::redial(Millis local) {
-  return status() == Status::resuming && state_->lifeline.redial(local);
+  State& s = *state_;
+  if (status() == Status::resuming) return s.lifeline.redial(local);
+  if (status() == Status::closed || !s.journey.redial(local)) return false;
+
+  s.handshake.begin(s.journey.hello());
+  return true;
 }
 
 void Client::State::end(std::string_view reason) {
   close_reason = reason;
-  if (!playing) return;
+  if (playing) give_up_all();
+}
 
+void Client::State::give_up_all() {
   drop_held(Refusal::stale);
   if (!parting) give_up_unsent();
   for (const std::uint32_t request : outbox.take_unanswered()) give_up({.request = request, .lost = true});
@@ -93,7 +106,7 @@ std::vector<Entity> Client::State::rejoin(const wire::ServerFrame& frame) {
 
   // The book stays, since a cast that reached the shard may still wait there for its turn.
   CastBook casts = std::move(playing->casts);
-  playing.emplace(*handshake.scene(), std::move(fresh), std::move(casts), outbox);
+  playing.emplace(handshake.scene(), std::move(fresh), std::move(casts), outbox);
   return known;
 }
 

@@ -1,6 +1,7 @@
 // The parts of a Client.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -9,6 +10,7 @@
 #include "cast_book.hpp"
 #include "clock.hpp"
 #include "handshake.hpp"
+#include "journey.hpp"
 #include "lifeline.hpp"
 #include "mirror.hpp"
 #include "surroundings.hpp"
@@ -22,14 +24,16 @@ inline bool restrained(const Entity& entity) {
 }
 
 struct Client::State {
-  /// What exists from the first frame after the join, and is made anew on resuming.
+  /// What exists from the first frame after the join, and is made anew on resuming and in each scene.
   struct Play {
-    Play(const SceneInfo& scene, Mirror world, CastBook book, Outbox& outbox)
-        : mirror(std::move(world)),
-          walker(*scene.terrain, scene.catalog->rules.jumping.gravity, outbox),
+    Play(std::shared_ptr<const SceneInfo> info, Mirror world, CastBook book, Outbox& outbox)
+        : scene(std::move(info)),
+          mirror(std::move(world)),
+          walker(*scene->terrain, scene->catalog->rules.jumping.gravity, outbox),
           casts(std::move(book)),
-          attributes(scene.catalog->rules.attributes.size()) {}
+          attributes(scene->catalog->rules.attributes.size()) {}
 
+    std::shared_ptr<const SceneInfo> scene;
     Mirror mirror;
     Walker walker;
     CastBook casts;
@@ -41,7 +45,14 @@ struct Client::State {
   };
 
   State(const Login& login, std::shared_ptr<AssetCache> cache)
-      : handshake(login, cache, outbox), actions(std::move(cache), outbox) {}
+      : handshake(cache), journey(hello_of(login)), actions(std::move(cache), outbox) {
+    handshake.begin(journey.login());
+  }
+
+  /// Whether it has a session in a scene, which may be resuming.
+  bool joined() const { return playing && !journey.under_way(); }
+  /// Whether it is resuming or travelling, and so can send no command.
+  bool cut_off() const { return lifeline.resuming() || journey.under_way(); }
 
   /// Throws std::logic_error if there is none yet.
   Play& play();
@@ -49,6 +60,9 @@ struct Client::State {
   void read(const wire::ServerFrame& frame);
   void read(const wire::Own& own);
   void read(const wire::Verdict& verdict);
+  void read(const wire::Goodbye& goodbye);
+  /// A stamp from the future means that the local clock has run fast. It would stay ahead for ever.
+  void heed(std::optional<Refusal> refusal);
   /// The handshake's scene has a new one.
   void take_up_catalog();
   /// For the first frame of a connection. Returns the entities that were known before it.
@@ -57,10 +71,15 @@ struct Client::State {
   /// Makes the events of a fresh view say only how it differs from the one that was known.
   void compare_views(const std::vector<Entity>& known, std::size_t entered_before);
 
+  void depart(const wire::Onward& onward);
+  /// For the first frame after a join.
+  void enter_scene(const wire::ServerFrame& frame);
+
   void end(std::string_view reason);
   /// Answers a request that the shard never will.
   void give_up(Answer answer);
   void give_up_unsent();
+  void give_up_all();
 
   /// The client's own entity turns, as the shard will turn it.
   void turn(const Client& client, double yaw);
@@ -80,8 +99,9 @@ struct Client::State {
 
   Outbox outbox;
   Handshake handshake;
+  Journey journey;
   Surroundings surroundings;
-  Lifeline lifeline{outbox.frame().hello()};
+  Lifeline lifeline{journey.login()};
   ActionOrders actions;
   Witnessing witnessing;
   std::optional<Play> playing;

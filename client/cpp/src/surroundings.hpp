@@ -49,6 +49,10 @@ class Surroundings {
     }
   }
 
+  void leave(EntityId self, Events& events) {
+    for (const RegionId region : std::exchange(regions_, {})) events.crossings.push_back({self, region, false});
+  }
+
   EntityId keeper(BlockerId blocker) const { return keepers_.at(static_cast<std::size_t>(blocker)); }
   std::span<const RegionId> regions() const { return regions_; }
 

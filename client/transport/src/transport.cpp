@@ -1,7 +1,10 @@
 #include <algorithm>
+#include <stdexcept>
 #include <utility>
 
 #include <fray/transport/transport.hpp>
+
+#include "route.hpp"
 
 namespace fray::client {
 namespace {
@@ -71,7 +74,7 @@ void Transport::tend(Millis now) {
 
   for (Line& line : std::exchange(down_, {})) {
     if (line.client->redial(local_time())) {
-      dial(line);
+      redial(std::move(line));
     } else {
       down_.push_back(std::move(line));
     }
@@ -134,6 +137,21 @@ void Transport::dial(const Line& line) {
   send(connection, *line.client);
 }
 
+void Transport::redial(Line line) {
+  try {
+    const Route route = route_to(line.client->destination(), {line.address, line.kind, line.tls.has_value()});
+    line.address = route.address;
+    line.kind = route.kind;
+    if (route.secure && !line.tls) {
+      if (!system_tls_) system_tls_ = net::Tls::client();
+      line.tls = system_tls_;
+    }
+  } catch (const std::exception& error) {
+    return line.client->close(error.what());
+  }
+  dial(line);
+}
+
 void Transport::send(net::ConnectionId connection, Client& client) {
   Lag* lag = conditions_.perfect() ? nullptr : lines_.at(connection).lag.get();
   for (auto frame = client.take_frame(); !frame.empty(); frame = client.take_frame()) {
@@ -158,7 +176,7 @@ void Transport::drop(net::ConnectionId connection, std::string_view reason) {
 
   Client& client = *entry.mapped().client;
   client.dropped(reason, local_time());
-  if (client.status() == Status::resuming) down_.push_back(std::move(entry.mapped()));
+  if (client.status() != Status::closed) down_.push_back(std::move(entry.mapped()));
 }
 
 }  // namespace fray::client

@@ -41,6 +41,9 @@ struct Report {
   /// Predicted jumps, dashes and blinks that the shard did not make.
   std::uint64_t rollbacks = 0;
   std::uint64_t rides = 0;
+  /// Arrivals in another scene, and the times that a bot was to go to one and stayed.
+  std::uint64_t travels = 0;
+  std::uint64_t stays = 0;
   /// Questions that they answered as witnesses.
   std::uint64_t testimonies = 0;
   /// Animation actions that arrived, and that the shard could not send.

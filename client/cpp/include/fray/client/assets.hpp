@@ -1,6 +1,7 @@
 // What a client fetches from the shard before it joins a scene.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -40,6 +41,10 @@ struct AssetCache {
   std::map<std::uint64_t, std::shared_ptr<const anim::Index>> animations;
   /// A game may put in those that it ships, and take out those that it is done with.
   std::map<std::uint64_t, std::shared_ptr<const anim::Directions>> actions;
+
+  /// How many fetched terrains it keeps, and which, with the latest joined last. Those that a game puts in stay.
+  std::size_t max_terrains = 8;
+  std::vector<std::uint64_t> fetched_terrains;
 };
 
 /// The scene that a client is in.

@@ -34,7 +34,16 @@ struct Login {
 };
 
 /// While it is `resuming`, the world can be read as it last was, and every command is refused.
-enum class Status : std::uint8_t { connecting, playing, resuming, closed };
+/// While it is `travelling` to another scene it is the same, but with nobody in view.
+enum class Status : std::uint8_t { connecting, playing, resuming, travelling, closed };
+
+/// The shard that a client has been sent on to. Both are empty for the one that it first connected to.
+struct Destination {
+  /// As `host:port`, for TCP.
+  std::string address;
+  /// A ws:// or wss:// URL.
+  std::string url;
+};
 
 /// What a walk does at a drop that is more than a step.
 enum class Ledges : std::uint8_t { stop, drop };
@@ -98,12 +107,14 @@ class Client {
   /// closed already.
   void close(std::string_view reason);
 
-  /// Whether the connection has been silent for so long that it should be dropped. Ask after receiving what has come.
+  /// Whether the connection should be dropped, since it has long been silent or the shard has sent the client on.
+  /// Ask after receiving what has come.
   bool link_dead(Millis local) const;
-  /// The connection has ended, and no more of its frames will be given. The client then resumes if it can, or closes.
+  /// The connection has ended, and no more of its frames will be given. The client goes on if it can, or closes.
   void dropped(std::string_view reason, Millis local);
-  /// Whether to open a new connection now, for a client that is resuming. take_frame() then has what to say on it.
+  /// Whether to open a new connection now, to destination(). take_frame() then has what to say on it.
   bool redial(Millis local);
+  const Destination& destination() const;
 
   // ---- For the game's loop. ----
 
@@ -118,13 +129,14 @@ class Client {
 
   // ---- The world. These and the commands throw std::logic_error until the client has been playing. ----
 
+  /// It lasts until the receive() that brings the client into another.
   const SceneInfo& scene() const;
   /// After a reload, a receive() replaces it and the scene's catalog. A row that was removed keeps only its key.
   const Rules& rules() const { return scene().catalog->rules; }
   /// An action of `scene().animations`. Unless the cache has it, this asks the shard: call again until it has come.
   /// After a failure, a call a second or more later asks again.
   FetchedAction action(const anim::Entry& entry);
-  /// Never ahead of the scene's own clock, and never going back.
+  /// Never ahead of the scene's own clock, and never going back within a scene.
   Time now() const;
 
   /// References to entities last until the next receive().

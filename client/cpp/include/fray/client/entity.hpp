@@ -60,7 +60,7 @@ struct Answer {
   /// The client gave it up without sending it. A held cast that was replaced or walked out of is `interrupted`.
   /// One that a dropped connection kept from the shard is `stale`.
   bool unsent = false;
-  /// The session ended first. It is given as `stale`, but may have been carried out.
+  /// The session ended or the character travelled first. It is given as `stale`, but may have been carried out.
   bool lost = false;
 };
 
@@ -70,6 +70,15 @@ struct Received {
   EntityId entity;
   std::string name;
   Value body;
+};
+
+/// The client's character was to go to another scene, and stays where it is.
+struct Stay {
+  /// There is no room, no shard that has the scene answers, or the character's vehicle cannot be there.
+  enum class Reason : std::uint8_t { unknown, full, down, unfit };
+
+  std::string scene;
+  Reason reason = Reason::unknown;
 };
 
 /// Times in these are those of the frames that brought them.
@@ -91,6 +100,13 @@ struct Events {
   std::vector<Refusal> corrections;
   /// The shard has reloaded its content, and Client::rules() has changed. Every id still names the same row.
   bool reloaded = false;
+
+  std::vector<Stay> stays;
+  /// The scene that the character has left for, which is empty if the shard did not say. Everyone in view has `left`.
+  std::optional<std::string> departed;
+  /// The client has joined a scene, its first or another. Its ids, clock, map and rules are now that scene's, as is all
+  /// above but `left`, `answers` and `messages`.
+  bool arrived = false;
 };
 
 /// Totals of what has been received since joining.

@@ -1,5 +1,6 @@
 // Connects any number of Clients to shards, on the caller's thread. No call blocks.
-// When a connection drops or falls silent, it opens another for the client to resume on.
+// When a connection drops or falls silent, it opens another for the client to resume on. It follows a character to
+// another shard in the same way, and never from a connection with TLS to one without.
 #pragma once
 
 #include <cstdint>
@@ -63,6 +64,8 @@ class Transport final : private net::Handler {
   };
 
   void dial(const Line& line);
+  /// To wherever the client now belongs. Closes the client if there is no way there.
+  void redial(Line line);
   /// Also hangs up, if the client is closed.
   void send(net::ConnectionId connection, Client& client);
   void drop(net::ConnectionId connection, std::string_view reason);
@@ -76,6 +79,8 @@ class Transport final : private net::Handler {
   /// Those that wait for their next try.
   std::vector<Line> down_;
   Millis next_watch_{};
+  /// Trusts what the system does, for a client without TLS that is sent on to a wss:// URL.
+  std::optional<net::Tls> system_tls_;
   net::Network network_;
 };
 

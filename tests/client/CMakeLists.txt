@@ -1,0 +1,1 @@
+fray_test(client fray::session fray::transport)
