@@ -10,7 +10,9 @@ import type { ActionEntry } from "./rules/animations.js";
 import type { Affects, Catalog, Skill } from "./rules/catalog.js";
 import type { FetchedAction } from "./session/action_orders.js";
 import type { AssetCache, Scene } from "./session/handshake.js";
+import type { Destination } from "./session/journey.js";
 import { type Command, encode } from "./session/outbox.js";
+import { RecentAssets } from "./session/recent_assets.js";
 import { type Login, Session, type Traffic } from "./session/session.js";
 import type { Witness } from "./session/witnessing.js";
 import { wellFormed, writeValue } from "./wire/values.js";
@@ -23,6 +25,7 @@ const LONGEST_MESSAGE = 12 * 1024;
 export interface ClientOptions {
   /** A steady clock, in milliseconds. The default is `performance.now`. */
   readonly clock?: () => number;
+  /** The default holds the 64 MiB that were used last. */
   readonly cache?: AssetCache;
 }
 
@@ -37,7 +40,7 @@ export class Client {
   private readonly session: Session;
   private readonly clock: () => number;
 
-  constructor(login: Login, { clock = () => performance.now(), cache = new Map() }: ClientOptions = {}) {
+  constructor(login: Login, { clock = () => performance.now(), cache = new RecentAssets() }: ClientOptions = {}) {
     this.session = new Session(login, cache);
     this.clock = clock;
   }
@@ -96,19 +99,24 @@ export class Client {
     this.session.close(reason);
   }
 
-  /** Whether the connection has been silent for so long that it should be dropped. */
+  /** Whether the connection should be dropped, since it has long been silent or the shard has sent the client on. */
   linkDead(): boolean {
-    return this.status !== "closed" && this.session.lifeline.silent;
+    return this.session.linkDead;
   }
 
-  /** The connection has ended, and no more of its frames will be given. The client resumes if it can, or closes. */
+  /** The connection has ended, and no more of its frames will be given. The client goes on if it can, or closes. */
   dropped(reason: string): void {
     this.timed().dropped(reason);
   }
 
-  /** Whether to open a new connection now. `takeFrame` then has what to say on it. */
+  /** Whether to open a new connection now, to `destination`. `takeFrame` then has what to say on it. */
   redial(): boolean {
-    return this.status === "resuming" && this.session.lifeline.redial();
+    return this.session.redial();
+  }
+
+  /** None while it belongs with the shard that it first connected to. */
+  get destination(): Destination | undefined {
+    return this.session.journey.destination;
   }
 
   // ---- The world ----
@@ -122,7 +130,7 @@ export class Client {
     return this.view.catalog;
   }
 
-  /** The scene's clock as of the last update or frame. It is never ahead of the shard's, and never goes back. */
+  /** The scene's clock as of the last update or frame. It is never ahead, and in one scene never goes back. */
   get now(): number {
     return this.view.clock.now;
   }

@@ -2,10 +2,14 @@
 import type { Pose, Vec3 } from "./geometry.js";
 import type { Catalog, Skill } from "./rules/catalog.js";
 import type { Shape } from "./rules/shape.js";
+import type { Scene } from "./session/handshake.js";
 import type { Cause, Entity, EntityId, Value } from "./world/entity.js";
 
-/** While it is `resuming`, the world reads as it last was, and every command is refused. */
-export type Status = "connecting" | "playing" | "resuming" | "closed";
+/**
+ * While it is `resuming`, the world reads as it last was, and every command is refused. While it is `travelling` to
+ * another scene it is the same, but with nobody in view.
+ */
+export type Status = "connecting" | "playing" | "resuming" | "travelling" | "closed";
 
 /** In the order of their numbers on the wire, from 1. */
 export const REFUSALS = [
@@ -26,7 +30,7 @@ export interface Answer {
   readonly delay?: number | undefined;
   /** It never reached the shard. */
   readonly unsent?: true;
-  /** The session ended first. It is given as `stale`, but may have been carried out. */
+  /** The session ended or the character travelled first. It is given as `stale`, but may have been carried out. */
   readonly lost?: true;
 }
 
@@ -69,6 +73,13 @@ export interface Interruption {
   readonly skill: Skill;
 }
 
+/** The client's character was to go to another scene, and stays where it is. */
+export interface Stay {
+  readonly scene: string;
+  /** There is no room, no shard that has the scene answers, or the character's vehicle cannot be there. */
+  readonly reason: "full" | "down" | "unfit" | "unknown";
+}
+
 export interface Events {
   status: Status;
   /** It came into view, and may have left again since. */
@@ -91,6 +102,11 @@ export interface Events {
   crossing: { readonly region: string; readonly entered: boolean };
   /** The game's content was reloaded. */
   catalog: Catalog;
+  /** The character has left for that scene, which is empty if the shard did not say. Everyone in view leaves. */
+  depart: { readonly scene: string };
+  /** The client has joined a scene, its first or another. Its ids, clock, map and catalog are now that scene's. */
+  arrive: Scene;
+  stay: Stay;
 }
 
 type Listeners = { [Type in keyof Events]?: readonly ((event: Events[Type]) => void)[] };
@@ -98,7 +114,7 @@ type Listeners = { [Type in keyof Events]?: readonly ((event: Events[Type]) => v
 /** Keeps events until the game is ready for them. */
 export class Journal {
   private readonly listeners: Listeners = {};
-  private readonly waiting: (() => void)[] = [];
+  private waiting: { type: keyof Events; tell: () => void }[] = [];
 
   on<Type extends keyof Events>(type: Type, listener: (event: Events[Type]) => void): () => void {
     const listeners: { [Key in Type]?: readonly ((event: Events[Key]) => void)[] } = this.listeners;
@@ -109,13 +125,19 @@ export class Journal {
   }
 
   add<Type extends keyof Events>(type: Type, event: Events[Type]): void {
-    this.waiting.push(() => {
+    const tell = (): void => {
       for (const listener of this.listeners[type] ?? []) listener(event);
-    });
+    };
+    this.waiting.push({ type, tell });
+  }
+
+  /** Drops those of these types that the game has not been told of. */
+  withdraw(...types: (keyof Events)[]): void {
+    this.waiting = this.waiting.filter(({ type }) => !types.includes(type));
   }
 
   /** What listeners cause waits for the next time, as does whatever follows an event whose listener throws. */
   publish(): void {
-    for (let left = this.waiting.length; left > 0; left--) this.waiting.shift()?.();
+    for (let left = this.waiting.length; left > 0; left--) this.waiting.shift()?.tell();
   }
 }

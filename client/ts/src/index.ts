@@ -6,7 +6,7 @@ export { type Cylinder, type Shape, touches } from "./rules/shape.js";
 export { decodeCatalog } from "./wire/decode_catalog.js";
 export { hashOf } from "./wire/reading.js";
 
-export type { Answer, Events, Hit, Interruption, Refusal, Status, Strike } from "./events.js";
+export type { Answer, Events, Hit, Interruption, Refusal, Status, Stay, Strike } from "./events.js";
 export type { Blocker } from "./map/blockers.js";
 export type { GroundKind, Slab } from "./map/grid.js";
 export type { Gap } from "./map/storeys.js";
@@ -23,6 +23,7 @@ export type {
 export type { Clip, RootKey } from "./rules/clip.js";
 export type { FetchedAction } from "./session/action_orders.js";
 export type { AssetCache, Scene } from "./session/handshake.js";
+export type { Destination } from "./session/journey.js";
 export type { Login, Traffic } from "./session/session.js";
 export type { Witness } from "./session/witnessing.js";
 export type { Lag } from "./transport/delay_line.js";

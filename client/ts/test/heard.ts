@@ -6,7 +6,7 @@ export type Heard = { [Type in keyof Events]: Events[Type][] };
 export function heardFrom(client: Client): Heard {
   const heard: Heard = {
     status: [], enter: [], leave: [], strike: [], hit: [], interruption: [], answer: [], correction: [], property: [],
-    message: [], blocker: [], crossing: [], catalog: [],
+    message: [], blocker: [], crossing: [], catalog: [], depart: [], arrive: [], stay: [],
   };
   const keep = <Type extends keyof Events>(type: Type, events: Heard[Type]): void => {
     client.on(type, (event) => events.push(event));

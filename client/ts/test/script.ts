@@ -10,7 +10,6 @@ export type Frame = MessageInitShape<typeof wire.ServerFrameSchema>;
 
 export const SELF = 7;
 export const OTHER = 8;
-const SIDE = 100;
 
 /** Each skill is cast on the caster, and costs 30 mana. */
 export function catalogOf(skills: Record<string, { cooldown: bigint; blink?: number }>): Uint8Array {
@@ -43,30 +42,45 @@ export function firstFrame(time: bigint, commands = 0n): Frame {
   };
 }
 
+export function fieldOf(side: number): Uint8Array {
+  const map = { version: 1, width: side, height: side, cell: 1, headroom: 2 };
+  const ground = zlibSync(new Uint8Array(side * side));
+  return toBinary(assets.TerrainSchema, create(assets.TerrainSchema, { ...map, ground }));
+}
+
+export const SHOUTING = catalogOf({ shout: { cooldown: 5000n } });
+
+export function welcomeTo(scene: string, terrain: Uint8Array, catalog = SHOUTING): Frame {
+  const asset = (bytes: Uint8Array) => ({ hash: hashOf(bytes), size: BigInt(bytes.length) });
+  const named = { scene, catalog: asset(catalog), terrain: asset(terrain) };
+  return { welcome: { version: 1, codec: wire.Codec.PACKED_16, cap: 8, step: 0.02, ...named } };
+}
+
+export function bytesOf(frame: Frame): Uint8Array {
+  return toBinary(wire.ServerFrameSchema, create(wire.ServerFrameSchema, frame));
+}
+
 export class Script {
   readonly client: Client;
   readonly heard;
   private local = 500;
 
   /** It has joined an open field, at 1,000 on the scene's clock. */
-  constructor(catalog = catalogOf({ shout: { cooldown: 5000n } })) {
-    const map = { version: 1, width: SIDE, height: SIDE, cell: 1, headroom: 2 };
-    const ground = zlibSync(new Uint8Array(SIDE * SIDE));
-    const terrain = toBinary(assets.TerrainSchema, create(assets.TerrainSchema, { ...map, ground }));
-    const asset = (bytes: Uint8Array) => ({ hash: hashOf(bytes), size: BigInt(bytes.length) });
+  constructor(catalog = SHOUTING) {
+    const terrain = fieldOf(100);
     const cache = new Map([catalog, terrain].map((bytes) => [hashOf(bytes), bytes]));
 
-    this.client = new Client({ character: "ann", credential: "secret" }, { clock: () => this.local, cache });
+    const login = { character: "ann", scene: "field", credential: "secret" };
+    this.client = new Client(login, { clock: () => this.local, cache });
     this.heard = heardFrom(this.client);
     this.sent();
-    const named = { catalog: asset(catalog), terrain: asset(terrain) };
-    this.tell({ welcome: { version: 1, codec: wire.Codec.PACKED_16, cap: 8, step: 0.02, ...named } });
+    this.tell(welcomeTo("field", terrain, catalog));
     this.sent();
     this.tell(firstFrame(1000n));
   }
 
   tell(frame: Frame): void {
-    this.client.receive(toBinary(wire.ServerFrameSchema, create(wire.ServerFrameSchema, frame)));
+    this.client.receive(bytesOf(frame));
     this.client.update();
   }
 

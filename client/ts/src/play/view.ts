@@ -12,6 +12,7 @@ import { UpdateReader } from "../wire/update_reader.js";
 import {
   type Action, awakeEffects, type Entity, IDLE, isCurve, type Motion, onFoot, restrained, type Stance,
 } from "../world/entity.js";
+import type { Glide } from "../world/glide.js";
 import { Mirror } from "../world/mirror.js";
 import { Surroundings } from "../world/surroundings.js";
 import { CastBook } from "./cast_book.js";
@@ -22,6 +23,8 @@ export interface Services {
   readonly clock: Clock;
   readonly outbox: Outbox;
   readonly journal: Journal;
+  /** They outlast the view, so that one which has left can still be drawn. */
+  readonly glides: WeakMap<Entity, Glide>;
 }
 
 export interface Ride {
@@ -43,10 +46,11 @@ export class View {
   /** How it has aimed from its seat, until the shard shows the same. */
   private aimed: Ride | undefined;
 
-  constructor(readonly scene: Scene, catalog: Catalog, self: wire.Enter, { clock, outbox, journal }: Services) {
+  constructor(readonly scene: Scene, catalog: Catalog, self: wire.Enter, services: Services) {
+    const { clock, outbox, journal, glides } = services;
     this.clock = clock;
     this.reader = new UpdateReader(scene, catalog);
-    this.mirror = new Mirror(this.reader, journal, self);
+    this.mirror = new Mirror(this.reader, journal, glides, self);
     this.self = this.mirror.self;
     this.surroundings = new Surroundings(scene, journal);
     this.book = new CastBook(catalog);

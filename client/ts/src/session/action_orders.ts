@@ -65,6 +65,13 @@ export class ActionOrders {
     this.sent.delete(hash);
   }
 
+  /** For another scene, whose shard may have other animations. */
+  forget(): void {
+    for (const [hash, { result }] of this.orders) if (!result.directions) this.orders.delete(hash);
+    this.queue.length = 0;
+    this.sent.clear();
+  }
+
   /** A session that resumes has lost what it was waiting for. */
   askAgain(): void {
     this.queue.unshift(...[...this.sent.values()].map(({ entry }) => entry));

@@ -5,7 +5,7 @@
 const LONGEST_GAP = 2000;
 
 export class Clock {
-  /** It never goes back. */
+  /** It never goes back within a scene. */
   now = 0;
   /** The time of the latest frame. */
   heard = 0;
@@ -35,6 +35,12 @@ export class Clock {
   restart(): void {
     this.anchor = this.heard;
     this.sinceAnchor = 0;
+  }
+
+  /** For another scene, which has a time of its own. */
+  forget(): void {
+    this.now = this.heard = this.sinceAnchor = 0;
+    this.anchor = -Infinity;
   }
 
   private estimate(): number {

@@ -8,7 +8,7 @@ import { decodeCatalog } from "../wire/decode_catalog.js";
 import { decodeBlockers, decodeGrid } from "../wire/decode_map.js";
 import { wire } from "../wire/messages.js";
 import { BadFrame, hashOf, joined, measureOf, pointOf } from "../wire/reading.js";
-import type { Outbox } from "./outbox.js";
+import { Outbox } from "./outbox.js";
 
 const LARGEST_ASSET = 2 ** 30;
 
@@ -78,13 +78,15 @@ export class Handshake {
   /** Set when it asks to join. */
   result: { scene: Scene; catalog: Catalog; catalogHash: bigint } | undefined;
 
+  /** A game's commands have another, so that none can get in before the join. */
+  readonly outbox = new Outbox();
+
   private welcome: wire.Welcome | undefined;
   private download: Download | undefined;
   private readonly assets = new Map<bigint, Uint8Array>();
 
   constructor(
     private readonly cache: AssetCache,
-    private readonly outbox: Outbox,
     private readonly ownAnimations: bigint | undefined,
   ) {}
 

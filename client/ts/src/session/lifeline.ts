@@ -1,13 +1,12 @@
 // A session's hold on the shard: it notices a dead link, keeps a quiet one alive, and times the tries to resume.
 import { wire } from "../wire/messages.js";
+import { Backoff } from "./backoff.js";
 import type { Clock } from "./clock.js";
 import { encode } from "./outbox.js";
 
 /** A shard sends the time every second, however little happens. */
 const SILENCE = 5000;
 const KEEP_ALIVE = 10_000;
-const FIRST_PAUSE = 250;
-const LONGEST_PAUSE = 2000;
 const VERDICTS_PER_REPORT = 32;
 
 export const GREETING = { versions: [1], codecs: [wire.Codec.PACKED_16] };
@@ -23,8 +22,7 @@ export class Lifeline {
   /** When the session lost its connection, and when the try that is under way began. */
   private dropped: number | undefined;
   private dialed: number | undefined;
-  private nextTry = 0;
-  private pause = 0;
+  private readonly backoff: Backoff;
 
   private greeting = false;
   private loggingOut = false;
@@ -32,7 +30,9 @@ export class Lifeline {
   constructor(
     private readonly login: { character: string; animations?: bigint },
     private readonly clock: Clock,
-  ) {}
+  ) {
+    this.backoff = new Backoff(clock);
+  }
 
   get resuming(): boolean {
     return this.dropped !== undefined;
@@ -68,15 +68,13 @@ export class Lifeline {
     const grace = Number(this.session?.grace ?? 0);
     this.greeting = this.loggingOut = false;
     if (dropped === undefined) {
-      this.dropped = this.nextTry = this.clock.local;
-      this.pause = FIRST_PAUSE;
+      this.dropped = this.clock.local;
+      this.backoff.reset();
       return grace > 0;
     }
     if (dialed === undefined) return true;
 
-    // Clients that lost one shard together come back apart.
-    this.nextTry = this.clock.local + this.pause * (1 - Math.random() / 2);
-    this.pause = Math.min(2 * this.pause, LONGEST_PAUSE);
+    this.backoff.pause();
     this.dialed = undefined;
 
     // The shard may have noticed later than the client did, so the last try is one that began after the grace.
@@ -84,7 +82,7 @@ export class Lifeline {
   }
 
   redial(): boolean {
-    if (this.linked || this.clock.local < this.nextTry) return false;
+    if (this.linked || !this.backoff.due) return false;
 
     this.dialed = this.heard = this.clock.local;
     this.greeting = true;

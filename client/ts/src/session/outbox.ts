@@ -70,9 +70,17 @@ export class Outbox {
     return requests;
   }
 
+  /** For a new session. Numbers go on rising, so that an answer from the last cannot be taken for one from this. */
+  restart(lastRequest: number): void {
+    this.request = Math.max(this.request, lastRequest);
+    this.sent = 0;
+  }
+
   /** The requests that have no answer, sent or not. */
-  open(): number[] {
-    return [...this.unanswered.keys(), ...this.waiting()];
+  takeUnanswered(): number[] {
+    const requests = [...this.unanswered.keys(), ...this.waiting()];
+    this.unanswered.clear();
+    return requests;
   }
 
   private waiting(): number[] {

@@ -1,4 +1,7 @@
-// Takes in frames and time, and ends or resumes a session. Every request gets one answer.
+// Takes in frames and time, and ends a session, resumes it or follows it to another scene.
+// Every request gets one answer.
+import { create } from "@bufbuild/protobuf";
+
 import { type Answer, Journal, type Refusal, REFUSALS, type Status } from "../events.js";
 import { Caster } from "../play/caster.js";
 import { View } from "../play/view.js";
@@ -7,10 +10,12 @@ import { decodeCatalog } from "../wire/decode_catalog.js";
 import { wire } from "../wire/messages.js";
 import { BadFrame, hashOf, joined, measureOf, parse, pointOf } from "../wire/reading.js";
 import { wellFormed } from "../wire/values.js";
-import type { EntityId } from "../world/entity.js";
+import type { Entity, EntityId } from "../world/entity.js";
+import type { Glide } from "../world/glide.js";
 import { ActionOrders } from "./action_orders.js";
 import { Clock } from "./clock.js";
 import { type AssetCache, Handshake } from "./handshake.js";
+import { Journey } from "./journey.js";
 import { GREETING, Lifeline } from "./lifeline.js";
 import { Outbox } from "./outbox.js";
 import { Witnessing } from "./witnessing.js";
@@ -45,13 +50,16 @@ export class Session {
   readonly witnessing = new Witnessing();
   readonly traffic: Traffic = { frames: 0, bytes: 0, moves: 0, moveBytes: 0, sentBytes: 0 };
   readonly actions: ActionOrders;
-  readonly lifeline: Lifeline;
+  readonly glides = new WeakMap<Entity, Glide>();
+  readonly journey = new Journey(this.clock);
 
   /** From the first frame after the join. */
   play: { view: View; caster: Caster } | undefined;
   closeReason: string | undefined;
 
-  private readonly handshake: Handshake;
+  /** These two are made anew for each scene. */
+  private handshake: Handshake;
+  private lifeline: Lifeline;
   private catalogHash = 0n;
   /** It is closed, and has its last frames to send. */
   private parting = false;
@@ -59,12 +67,14 @@ export class Session {
   private inherited = 0;
   private target: EntityId | undefined;
 
-  constructor(login: Login, cache: AssetCache) {
-    const { credential = "", ...rest } = login;
-    this.handshake = new Handshake(cache, this.outbox, login.animations);
+  constructor(
+    private readonly login: Login,
+    private readonly cache: AssetCache,
+  ) {
+    this.handshake = new Handshake(cache, login.animations);
     this.actions = new ActionOrders(cache, this.outbox, this.clock);
-    this.lifeline = new Lifeline(rest, this.clock);
-    this.outbox.say({ hello: { ...GREETING, ...rest, credential } });
+    this.lifeline = new Lifeline(this.identity, this.clock);
+    this.greet();
 
     const broken = Object.entries(login).find(([, text]) => typeof text === "string" && !wellFormed(text));
     if (broken) this.end(`the login's ${broken[0]} is not Unicode text`);
@@ -73,7 +83,22 @@ export class Session {
   get status(): Status {
     if (this.closeReason !== undefined) return "closed";
     if (this.lifeline.resuming) return "resuming";
-    return this.play ? "playing" : "connecting";
+    if (!this.play) return "connecting";
+    return this.journey.underWay ? "travelling" : "playing";
+  }
+
+  get linkDead(): boolean {
+    return this.status !== "closed" && (this.lifeline.silent || this.journey.linkDead);
+  }
+
+  /** Whether it is resuming or travelling, and so can send no command. */
+  private get cutOff(): boolean {
+    return this.lifeline.resuming || this.journey.underWay;
+  }
+
+  /** What every hello has. */
+  private get identity(): Login {
+    return { ...this.login, scene: "", credential: "" };
   }
 
   keepTime(local: number): void {
@@ -82,7 +107,7 @@ export class Session {
   }
 
   advance(): void {
-    if (this.status === "resuming") this.giveUpUnsent();
+    if (this.status === "resuming" || this.status === "travelling") this.giveUpUnsent();
     if (!this.play || this.status !== "playing") return;
 
     this.play.view.walker.advance(this.clock.now);
@@ -97,9 +122,10 @@ export class Session {
   }
 
   receive(bytes: Uint8Array): void {
-    if (this.status === "closed") return;
+    if (this.status === "closed" || this.journey.between) return;
 
     this.lifeline.heardFrame();
+    this.journey.heardFrame();
     this.traffic.frames++;
     this.traffic.bytes += bytes.length;
     try {
@@ -113,7 +139,8 @@ export class Session {
   takeFrame(): Uint8Array | undefined {
     if (this.status === "closed" && !this.parting) return undefined;
 
-    const frame = joined(this.lifeline.complete(this.lifeline.resuming ? [] : this.outbox.take()));
+    const joining = this.handshake.outbox.take();
+    const frame = joined(this.lifeline.complete(joining.length > 0 || this.cutOff ? joining : this.outbox.take()));
     this.traffic.sentBytes += frame.length;
     if (frame.length > 0) return frame;
 
@@ -126,7 +153,7 @@ export class Session {
 
     // A shard that has been asked to join has the character, or is about to.
     if (this.handshake.result && this.lifeline.linked) {
-      if (this.lifeline.resuming) this.giveUpUnsent();
+      if (this.cutOff) this.giveUpUnsent();
       this.lifeline.logOut();
       this.parting = true;
     }
@@ -136,6 +163,12 @@ export class Session {
   dropped(reason: string): void {
     this.parting = false;
     if (this.status === "closed") return;
+
+    if (this.journey.underWay) {
+      this.handshake = new Handshake(this.cache, this.login.animations);
+      if (!this.journey.drop()) this.end(`the character could not be followed: ${reason}`);
+      return;
+    }
 
     const tried = this.lifeline.resuming;
     if (!this.play || !this.lifeline.drop()) {
@@ -147,13 +180,46 @@ export class Session {
     if (!tried) this.journal.add("status", "resuming");
   }
 
+  redial(): boolean {
+    if (this.status === "resuming") return this.lifeline.redial();
+    if (this.status === "closed" || !this.journey.redial()) return false;
+
+    this.greet();
+    return true;
+  }
+
+  private greet(): void {
+    const { ticket } = this.journey;
+    const login = ticket ? { ...this.identity, onwardTicket: ticket } : this.login;
+    this.handshake.outbox.say({ hello: { ...GREETING, ...login } });
+  }
+
+  private depart(onward: wire.Onward): void {
+    const view = this.journey.underWay ? undefined : this.play?.view;
+    if (!this.journey.setOut(onward)) return this.end("the shards keep sending the client on, and none takes it");
+
+    this.handshake = new Handshake(this.cache, this.login.animations);
+    this.lifeline = new Lifeline(this.identity, this.clock);
+    if (view || onward.scene) this.journal.add("depart", { scene: onward.scene });
+    if (!view) return;
+
+    this.giveUpAll();
+    view.mirror.clear();
+    view.surroundings.leave();
+    this.journal.add("status", "travelling");
+  }
+
   private end(reason: string): void {
     this.closeReason = reason;
+    this.giveUpAll();
+    this.journal.add("status", "closed");
+  }
+
+  private giveUpAll(): void {
     this.play?.view.walker.freeze(this.clock.now);
     this.play?.caster.dropHeld("stale");
     if (!this.parting) this.giveUpUnsent();
-    for (const request of this.outbox.open()) this.giveUp({ request, lost: true });
-    this.journal.add("status", "closed");
+    for (const request of this.outbox.takeUnanswered()) this.giveUp({ request, lost: true });
   }
 
   /** Answers a request that the shard never will. */
@@ -173,7 +239,12 @@ export class Session {
 
     if (frame.self) this.begin(frame.self, frame);
     if (this.play && this.status === "playing" && frame.actions.length === 0) this.apply(this.play.view, frame);
-    if (frame.goodbye) this.end(frame.goodbye.message || "the shard gave no reason");
+    if (frame.goodbye) this.readGoodbye(frame.goodbye);
+  }
+
+  private readGoodbye({ reason, message, onward = create(wire.OnwardSchema) }: wire.Goodbye): void {
+    if (reason === wire.Goodbye_Reason.MOVED) this.depart(onward);
+    else this.end(message || "the shard gave no reason");
   }
 
   /** For the first frame of a connection. */
@@ -182,16 +253,15 @@ export class Session {
     const { result } = this.handshake;
     if (!result || !session || this.status === "playing") throw new BadFrame("it begins a session out of turn");
 
-    if (this.play) {
-      this.giveUpUnsent();
+    if (this.play) this.giveUpUnsent();
+    if (this.status === "resuming") {
       for (const request of this.outbox.resume(Number(session.commands))) this.giveUp({ request, unsent: true });
       if (this.target !== undefined) this.setTarget(this.target);
       this.actions.askAgain();
     } else {
       this.catalogHash = result.catalogHash;
       const view = new View(result.scene, this.newCatalog(frame) ?? result.catalog, self, this);
-      this.play = { view, caster: new Caster(view, this) };
-      this.outbox.request = this.inherited = session.lastRequest;
+      this.arrive(view, session.lastRequest);
     }
 
     this.lifeline.begin(session);
@@ -200,11 +270,26 @@ export class Session {
     for (const verdict of session.missed) this.readVerdict(verdict);
   }
 
+  private arrive(view: View, lastRequest: number): void {
+    this.play = { view, caster: new Caster(view, this) };
+    this.outbox.restart(lastRequest);
+    this.inherited = this.outbox.request;
+    this.target = undefined;
+    this.clock.forget();
+    this.actions.forget();
+    this.journey.arrive();
+
+    // The game has not asked for these in time, and their ids now name other things.
+    this.journal.withdraw("strike", "hit", "interruption", "blocker");
+    this.journal.add("arrive", view.scene);
+  }
+
   /** The one that a frame brings, unless the client has it already. */
   private newCatalog({ catalog }: wire.ServerFrame): Catalog | undefined {
     if (catalog.length === 0 || hashOf(catalog) === this.catalogHash) return undefined;
 
     this.catalogHash = hashOf(catalog);
+    this.cache.set(this.catalogHash, Uint8Array.from(catalog));
     return decodeCatalog(catalog);
   }
 

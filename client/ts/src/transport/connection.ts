@@ -1,4 +1,5 @@
 // Carries a client's frames over WebSocket, and reconnects when the link is lost.
+// It follows a character to another shard in the same way, and never from wss:// to ws://.
 import type { Client } from "../client.js";
 import { DelayLine, type Lag } from "./delay_line.js";
 
@@ -37,7 +38,7 @@ export class Connection {
   /** `url` is that of a shard's `/ws`. */
   constructor(
     readonly client: Client,
-    private readonly url: string,
+    private url: string,
     options: ConnectionOptions = {},
   ) {
     const WebSocket = options.WebSocket ?? (globalThis as ConnectionOptions).WebSocket;
@@ -105,7 +106,21 @@ export class Connection {
     if (client.status === "closed" || performance.now() - this.updatedAt >= LONGEST_IDLE) client.update();
 
     if (client.linkDead()) this.drop("the shard has been silent");
-    if (client.redial()) this.dial();
+    if (client.redial()) this.redial();
+  }
+
+  /** To wherever the client now belongs. Closes the client if there is no way there. */
+  private redial(): void {
+    const { url = this.url, address } = this.client.destination ?? {};
+    try {
+      if (!url) throw new Error("that shard has no WebSocket URL");
+      if (secure(this.url) && !secure(url)) throw new Error("it has no TLS, and this connection had");
+      this.url = url;
+      this.dial();
+    } catch (error) {
+      const why = error instanceof Error ? error.message : String(error);
+      this.client.close(`cannot follow the character to "${url || address}": ${why}`);
+    }
   }
 
   private flush(): void {
@@ -119,4 +134,8 @@ export class Connection {
     this.ended = true;
     this.up.put(this.lag, () => this.hangUp());
   }
+}
+
+function secure(url: string): boolean {
+  return /^(wss|https):/i.test(url);
 }

@@ -25,13 +25,12 @@ export class Mirror {
 
   private byId = new Map<EntityId, Tracked>();
   private readonly byAlias = new Map<number, Tracked>();
-  /** They outlast the view, so that one which has left can still be drawn. */
-  private readonly glides = new WeakMap<Entity, Glide>();
   private others: readonly Entity[] | undefined;
 
   constructor(
     private readonly reader: UpdateReader,
     private readonly journal: Journal,
+    private readonly glides: WeakMap<Entity, Glide>,
     self: wire.Enter,
   ) {
     this.self = this.enter(self, 0).entity;
@@ -70,8 +69,16 @@ export class Mirror {
     for (const { entity, name, body } of frame.messages) {
       this.journal.add("message", { entity: Number(entity), name, body: readValue(body) });
     }
+    for (const { scene, reason } of frame.stays) {
+      this.journal.add("stay", { scene, reason: STAY_REASONS[reason - 1] ?? "unknown" });
+    }
     if (frame.diplomacy) this.diplomacy = new Diplomacy(frame.diplomacy);
     return moves;
+  }
+
+  /** Everyone else leaves. */
+  clear(): void {
+    for (const alias of [...this.byAlias.keys()]) this.leave(alias);
   }
 
   /** Takes up the reader's new catalog, in which every row has the position that it had `before`. */
@@ -90,15 +97,17 @@ export class Mirror {
   }
 
   private changeView(frame: wire.ServerFrame): void {
-    for (const alias of frame.leaves) {
-      const { entity } = this.aliased(alias);
-      this.byAlias.delete(alias);
-      this.byId.delete(entity.id);
-      this.others = undefined;
-      this.journal.add("leave", entity);
-    }
+    for (const alias of frame.leaves) this.leave(alias);
     for (const enter of frame.enters) this.journal.add("enter", this.admit(enter, Number(frame.time)));
     for (const update of frame.updates) this.readEvents(update, this.update(update, frame), Number(frame.time), true);
+  }
+
+  private leave(alias: number): void {
+    const { entity } = this.aliased(alias);
+    this.byAlias.delete(alias);
+    this.byId.delete(entity.id);
+    this.others = undefined;
+    this.journal.add("leave", entity);
   }
 
   /** The first frame of a connection gives the whole view. Only how it differs from the old one makes events. */
@@ -229,6 +238,9 @@ export class Mirror {
     }
   }
 }
+
+/** In the order of their numbers on the wire, from 1. */
+const STAY_REASONS = ["full", "down", "unfit"] as const;
 
 const PLAIN_STRIKE = { kind: "land", step: 0, shape: undefined, at: undefined, from: undefined, flight: 0 } as const;
 

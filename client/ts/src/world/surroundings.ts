@@ -15,6 +15,11 @@ export class Surroundings {
     private readonly journal: Journal,
   ) {}
 
+  leave(): void {
+    for (const region of this.regions) this.journal.add("crossing", { region, entered: false });
+    this.regions = new Set();
+  }
+
   /** The first frame of a connection tells everything again, and only the differences are events. */
   apply(frame: wire.ServerFrame): void {
     const { terrain } = this.scene;
