@@ -51,7 +51,7 @@ class Travel : public ::testing::Test {
     return join(scene);
   }
 
-  SkillId fireball() const { return ann.rules().skills.find("fireball").value(); }
+  SkillId jab() const { return ann.rules().skills.find("jab").value(); }
 
   Joining town{60};
   Joining crypt{40};
@@ -137,7 +137,7 @@ TEST_F(Travel, NoCommandCrossesIntoTheNewSceneAndEachIsAnsweredOnce) {
   const std::uint32_t on_the_way = ann.send("wave");
   ann.set_target(town.wolf);
   ann.walk({{.x = 20, .z = 10}});
-  EXPECT_EQ(ann.cast({.skill = fireball(), .target = town.wolf}).refusal, Refusal::unable);
+  EXPECT_EQ(ann.cast({.skill = jab(), .target = town.wolf}).refusal, Refusal::unable);
   EXPECT_FALSE(ann.jump());
   join(crypt);
 

@@ -36,6 +36,7 @@ class Walker {
   void freeze() {
     carry(pose_);
     control_.body = {};
+    legs_ = nullptr;
   }
   void advance(Time now);
 
