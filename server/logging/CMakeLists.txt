@@ -1,0 +1,1 @@
+fray_module(logging PRIVATE fmt::fmt spdlog::spdlog)
