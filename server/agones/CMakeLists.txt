@@ -1,0 +1,1 @@
+fray_module(agones PRIVATE Boost::json CURL::libcurl fmt::fmt spdlog::spdlog)
