@@ -1,12 +1,22 @@
-file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
-add_executable(fray ${sources})
-fray_link(fray PRIVATE fray::anim_import fray::recording fray::ticket fray::bots fray::content fray::map
-                       fray::map_import fray::proto fray::shard fray::sim fray::transport fray::workbench
-                       Boost::json CLI11::CLI11 fmt::fmt PNG::PNG spdlog::spdlog)
-target_compile_definitions(fray PRIVATE FRAY_VERSION="${PROJECT_VERSION}")
+file(GLOB commands CONFIGURE_DEPENDS src/*.cpp)
+file(GLOB parsing CONFIGURE_DEPENDS src/config/*.cpp src/flags/*.cpp)
+
+# CLI11 is slow to compile and slower to optimise, and reading settings needs no speed: they are one file, unoptimised.
+add_library(fray_parsing OBJECT ${parsing})
+fray_batch(fray_parsing)
+set_target_properties(fray_parsing PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+target_compile_options(fray_parsing PRIVATE -O0)
+target_include_directories(fray_parsing PUBLIC src)
+target_compile_definitions(fray_parsing PUBLIC FRAY_VERSION="${PROJECT_VERSION}")
+fray_link(fray_parsing PUBLIC fray::anim_import fray::bots fray::content fray::logging fray::map fray::map_import
+                              fray::shard fray::sim fray::ticket fray::workbench Boost::json fmt::fmt)
+fray_link(fray_parsing PRIVATE CLI11::CLI11)
+fray_flags(fray_parsing)
+
+add_executable(fray ${commands})
+target_link_libraries(fray PRIVATE fray_parsing)
+fray_link(fray PRIVATE fray::agones fray::proto fray::recording fray::transport PNG::PNG spdlog::spdlog)
 fray_flags(fray)
-# Parsing a command line needs no speed, and optimising CLI11 takes longer than any other file.
-set_source_files_properties(src/main.cpp src/db_flags.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 # The program finds its page, its example games and the Lua annotations in ../share/fray.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/fray/annotations)

@@ -32,6 +32,8 @@ constexpr auto kModules = std::to_array<Module>({
     {"lua_ext", "lua_ext", "combat lua posix sanitizer"},
     {"anim", "anim", "combat proto fmt posix"},
     {"server/disk", "disk", "posix"},
+    {"server/logging", "logging", "fmt posix spdlog"},
+    {"server/agones", "agones", "boost-json curl fmt spdlog"},
     {"server/map", "map", "combat disk mapcodec boost-json fmt pugixml zlib zstd"},
     {"server/gltf", "gltf", "fmt tinygltf"},
     {"server/anim_import", "anim_import", "combat lua_ext anim content gltf assimp boost-json fmt glm posix pugixml"},
@@ -44,7 +46,7 @@ constexpr auto kModules = std::to_array<Module>({
     {"server/ticket", "ticket", "boost-json openssl"},
     {"server/session", "session", "aoi combat anim content scene proto replication store posix"},
     {"server/shard", "shard",
-     "recording ticket fmt aoi combat lua_ext anim proto protobuf net content scene replication store session "
+     "logging recording ticket fmt aoi combat lua_ext anim proto protobuf net content scene replication store session "
      "boost-json "
      "spdlog "
      "prometheus curl"},

@@ -1,16 +1,18 @@
-// The subcommands, each with the options that main.cpp fills in. They return the exit status, and throw at bad input.
+// The subcommands, each with the options that flags/ fills in. They return the exit status, and throw at bad input.
 #pragma once
 
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
 #include <fray/anim_import/import.hpp>
 #include <fray/bots/swarm.hpp>
 #include <fray/content/game.hpp>
+#include <fray/logging/output.hpp>
 #include <fray/map/load.hpp>
 #include <fray/map_import/import.hpp>
 #include <fray/shard/shard.hpp>
@@ -19,6 +21,15 @@
 #include <fray/workbench/dps.hpp>
 
 namespace fray::cli {
+
+/// Exit statuses, beside 0 for done.
+inline constexpr int kBadInput = 1;
+inline constexpr int kWrongUsage = 2;
+
+/// A flag or an argument is missing or malformed.
+struct UsageError : std::runtime_error {
+  using runtime_error::runtime_error;
+};
 
 enum class Format : std::uint8_t { text, json };
 
@@ -62,6 +73,21 @@ struct ServeOptions {
   net::Limits network = Shard::Settings{}.network;
   Host::Limits limits = Shard::Settings{}.limits;
   Millis idle{30'000};
+
+  std::size_t threads = 1;
+  /// Empty for all.
+  std::vector<std::string> scenes;
+  /// Empty for `listen`.
+  std::string advertise;
+  std::optional<std::string> advertise_url;
+  double lease = 30;
+  bool agones = false;
+  double retire_time = 3600;
+
+  logging::Format log_format = logging::Format::text;
+  logging::Level log_level = logging::Level::info;
+  /// About these options, to be logged at the start.
+  std::vector<std::string> warnings;
 };
 int serve(const ServeOptions& options, Format format);
 int demo(ServeOptions options, const bots::Swarm::Settings& bots, const LinkOptions& link, Format format);

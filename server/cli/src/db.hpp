@@ -1,15 +1,10 @@
 // `fray db`. Its subcommands return the exit status, and throw at bad input.
 #pragma once
 
-#include <functional>
 #include <string>
 #include <vector>
 
 #include "commands.hpp"
-
-namespace CLI {  // NOLINT(readability-identifier-naming): the library's own.
-class App;
-}
 
 namespace fray::cli {
 
@@ -27,10 +22,5 @@ int show_character(const DbOptions& options, Format format);
 int export_characters(const DbOptions& options, Format format);
 int back_up_characters(const DbOptions& options, Format format);
 int restore_characters(const DbOptions& options, Format format);
-
-/// Adds a subcommand to `db`, with what it does, an example and its action.
-using AddDbCommand = std::function<CLI::App&(const std::string& name, const std::string& does,
-                                             const std::string& example, int (*action)(const DbOptions&, Format))>;
-void add_db_commands(const AddDbCommand& add, DbOptions& options);
 
 }  // namespace fray::cli

@@ -1,11 +1,11 @@
 #include "process.hpp"
 
+#include <array>
 #include <atomic>
 #include <csignal>
 
 #include <google/protobuf/stubs/logging.h>
-#include <spdlog/sinks/stdout_color_sinks.h>
-#include <spdlog/spdlog.h>
+#include <unistd.h>
 
 namespace fray::cli {
 namespace {
@@ -21,11 +21,14 @@ void on_stop_signal(int signal) {
 
 }  // namespace
 
-void start_logging() {
-  spdlog::set_default_logger(spdlog::stderr_color_mt("fray"));
-  spdlog::set_pattern("%Y-%m-%d %T.%e %^%l%$ %v");
-  // It would write a line for each frame with bad UTF-8, with no limit on their rate. The shard logs those itself.
+void silence_protobuf() {
   google::protobuf::SetLogHandler(nullptr);
+}
+
+std::string host_name() {
+  std::array<char, 256> name{};
+  gethostname(name.data(), name.size() - 1);
+  return name.data();
 }
 
 void catch_stop_signals() {

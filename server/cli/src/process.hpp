@@ -2,11 +2,13 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 
 namespace fray::cli {
 
-/// Sends the log to standard error.
-void start_logging();
+/// Protobuf would write a line for each frame with bad UTF-8, with no limit on their rate. The shard logs those itself.
+void silence_protobuf();
+std::string host_name();
 
 /// From now on SIGINT and SIGTERM only ask the program to stop. A second of the same kind ends it at once.
 void catch_stop_signals();

@@ -3,17 +3,23 @@
 #include <thread>
 #include <utility>
 
-#include <fmt/core.h>
+#include <spdlog/spdlog.h>
+#include <unistd.h>
 
 #include <fray/shard/shard.hpp>
 
 #include "admin_token.hpp"
 #include "crowd.hpp"
+#include "game_server.hpp"
 #include "output.hpp"
 #include "process.hpp"
 
 namespace fray::cli {
 namespace {
+
+std::optional<net::Address> address_if_any(const std::string& text) {
+  return text.empty() ? std::nullopt : std::optional{net::Address::parse(text)};
+}
 
 Game load_served(const ServeOptions& options) {
   return with_cache(load_game(options.game), options.anim_cache_mb);
@@ -26,14 +32,19 @@ Shard::Settings shard_settings(const ServeOptions& options, std::optional<std::s
           .save_every = to_millis(options.save_every),
           .pages = shared_file("web"),
           .admin_token = std::move(admin_token),
-          .admin = options.admin.empty() ? std::nullopt : std::optional{net::Address::parse(options.admin)},
+          .admin = address_if_any(options.admin),
           .seed = options.seed.value_or(std::random_device{}()),
           .combat_log = options.combat_log,
           .grace = to_millis(options.grace),
           .recordings = options.record,
           .record_for = to_millis(options.record_minutes * 60),
           .load = [options] { return load_served(options); },
-          .watch = options.watch ? std::optional<std::filesystem::path>{options.game} : std::nullopt};
+          .watch = options.watch ? std::optional<std::filesystem::path>{options.game} : std::nullopt,
+          .threads = options.threads,
+          .scenes = options.scenes,
+          .advertise = address_if_any(options.advertise),
+          .advertise_url = options.advertise_url,
+          .lease = to_millis(options.lease)};
 }
 
 void guard(Shard::Settings& settings, const ServeOptions& options) {
@@ -57,7 +68,7 @@ void provide_services(const ServeOptions& options, Shard& shard) {
 
 void warn_of_exposure(const Shard& shard) {
   if (shard.listen_address().loopback() && shard.http_address().loopback() && shard.admin_address().loopback()) return;
-  fmt::print(stderr, "fray: warning: with no --tls-cert, tickets and tokens cross the network in the clear\n");
+  spdlog::warn("with no --tls-cert, tickets and tokens cross the network in the clear");
 }
 
 /// `fragment` ends the dashboard's link; none if there is no token, and so no dashboard to speak of.
@@ -68,6 +79,8 @@ void announce(const Game& game, const Shard& shard, const std::optional<std::str
   const std::string admin = shard.admin_address().text();
   const char* secure = tls ? "s" : "";
   const std::string dashboard = fmt::format("http{}://{}/dashboard{}", secure, admin, fragment.value_or(""));
+  const logging::Fields fields{{"game", game.name}, {"listen", listen}, {"http", http}, {"version", FRAY_VERSION}};
+  spdlog::info("started: {} is at {} and {}", game.name, listen, http);
   if (!tls) warn_of_exposure(shard);
 
   if (format == Format::json) {
@@ -87,18 +100,24 @@ void announce(const Game& game, const Shard& shard, const std::optional<std::str
   std::fflush(stdout);
 }
 
-void run(Shard& shard, std::optional<double> seconds) {
+void run(Shard& shard, std::optional<double> seconds, GameServer* game_server = nullptr) {
   const Millis began = client::local_time();
   while (!asked_to_stop() && !(seconds && client::local_time() - began >= to_millis(*seconds))) {
     shard.tick();
     if (take_recording_request()) shard.write_recordings();
     if (take_renewal_request()) shard.renew_keys();
+    if (game_server != nullptr && game_server->has_retired()) return;
   }
 }
 
-}  // namespace
+void stop(Shard& shard) {
+  const logging::Fields fields{{"players", shard.vitals().players}};
+  spdlog::info("stopping, with {} characters in play", shard.vitals().players);
+  shard.shut_down();
+  spdlog::info("stopped");
+}
 
-int serve(const ServeOptions& options, Format format) {
+void run_shard(const ServeOptions& options, Format format) {
   const Game game = load_served(options);
   catch_stop_signals();
   net::raise_descriptor_limit();
@@ -107,16 +126,22 @@ int serve(const ServeOptions& options, Format format) {
   Shard::Settings settings = shard_settings(options, token);
   guard(settings, options);
   catch_renewal_signal();
+  if (options.agones && !locate_game_server(settings)) return;
+
   Shard shard{game, settings};
   provide_services(options, shard);
   announce(game, shard, token ? std::optional<std::string>{""} : std::nullopt, settings.tls.has_value(), format);
-  run(shard, options.seconds);
-  shard.shut_down();
-  return 0;
+  if (options.agones) {
+    GameServer game_server{shard, settings, to_millis(options.retire_time)};
+    run(shard, options.seconds, &game_server);
+    game_server.shut_down([&] { stop(shard); });
+  } else {
+    run(shard, options.seconds);
+    stop(shard);
+  }
 }
 
-int demo(ServeOptions options, const bots::Swarm::Settings& bots, const LinkOptions& link, Format format) {
-  if (options.game.empty()) options.game = shared_file("arena");
+void run_demo(const ServeOptions& options, const bots::Swarm::Settings& bots, const LinkOptions& link, Format format) {
   const Game game = load_served(options);
   game.scene(bots.scene);
   const link::Conditions conditions = link.load();
@@ -134,15 +159,46 @@ int demo(ServeOptions options, const bots::Swarm::Settings& bots, const LinkOpti
 
   Shard shard{game, settings};
   provide_services(options, shard);
-  const std::jthread players{[&bots, &conditions, address = shard.listen_address()](const std::stop_token& stop) {
+  const std::jthread players{[&bots, &conditions, address = shard.listen_address()](const std::stop_token& ending) {
     Crowd crowd{bots, address, net::Transport::tcp, conditions};
-    while (!stop.stop_requested()) crowd.turn();
+    while (!ending.stop_requested()) crowd.turn();
   }};
 
   announce(game, shard, given ? "" : "#token=" + token, false, format);
   run(shard, options.seconds);
-  shard.shut_down();
-  return 0;
+  stop(shard);
+}
+
+/// With a log in JSON, what stops the shard is a line of it too, so that standard error holds nothing else.
+int with_log(const ServeOptions& options, const std::function<void()>& work) {
+  const logging::Output output{{options.log_format, options.log_level, {{"host", host_name()}, {"pid", getpid()}}}};
+  for (const std::string& warning : options.warnings) spdlog::warn("{}", warning);
+
+  try {
+    work();
+    return 0;
+  } catch (const ContentError& error) {
+    if (options.log_format == logging::Format::text) throw;
+    for (const auto& [file, line, message] : error.problems()) {
+      const logging::Fields fields{{"file", file}, {"line", line}};
+      spdlog::error("{}:{}: {}", file, line, message);
+    }
+  } catch (const std::exception& error) {
+    if (options.log_format == logging::Format::text) throw;
+    spdlog::error("{}", error.what());
+  }
+  return kBadInput;
+}
+
+}  // namespace
+
+int serve(const ServeOptions& options, Format format) {
+  return with_log(options, [&] { run_shard(options, format); });
+}
+
+int demo(ServeOptions options, const bots::Swarm::Settings& bots, const LinkOptions& link, Format format) {
+  if (options.game.empty()) options.game = shared_file("arena");
+  return with_log(options, [&] { run_demo(options, bots, link, format); });
 }
 
 }  // namespace fray::cli

@@ -1,10 +1,14 @@
-#include <CLI/App.hpp>
-
 #include "db.hpp"
+#include "flags/program.hpp"
 
 namespace fray::cli {
 
-void add_db_commands(const AddDbCommand& add, DbOptions& options) {
+void add_db_commands(Program& program) {
+  auto& options = program.keep<DbOptions>();
+  CLI::App& db = program.add_family("db", "List, show, export, back up and restore characters", "db list --data saves");
+  const auto add = [&](const char* name, const char* does, const char* example, auto action) -> CLI::App& {
+    return program.add(db, name, does, example, [&options, action](Format format) { return action(options, format); });
+  };
   const auto on_store = [&](CLI::App& command) -> CLI::App& {
     command.add_option("--data", options.data, "The store: a folder, which may be a backup, or a postgresql:// URL")
         ->type_name("STORE");
