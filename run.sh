@@ -10,7 +10,7 @@ BUILD_PACKAGES=(
   librecast-dev libassimp-dev libtinygltf-dev libglm-dev libpng-dev
   libcli11-dev libspdlog-dev libfmt-dev prometheus-cpp-dev libcurl4-openssl-dev libssl-dev
 )
-TEST_PACKAGES=(libgtest-dev libgmock-dev curl jq openssl postgresql)
+TEST_PACKAGES=(libgtest-dev libgmock-dev curl jq yq openssl postgresql)
 # A Node or a Chromium that did not come from Debian will do as well.
 command -v npm >/dev/null || BUILD_PACKAGES+=(nodejs npm)
 command -v chromium >/dev/null || TEST_PACKAGES+=(chromium)
@@ -20,6 +20,7 @@ usage() {
 Usage: ./run.sh COMMAND
 
   demo [FLAG...]   build, then start the example game with bots; flags go to `fray demo`
+  world [FLAG...]  build, then start two shards and PostgreSQL, with a portal between; flags go to deploy/world.sh
   test [FLAG...]   build everything and run the tests; flags go to ctest, as in `./run.sh test -L aoi`
   build            build the program, build/bin/fray
 
@@ -96,6 +97,11 @@ main() {
     demo)
       build_program
       exec "$ROOT/build/bin/fray" demo "${@:2}"
+      ;;
+    world)
+      install_missing "${BUILD_PACKAGES[@]}" postgresql
+      build fray -DFRAY_TESTS=OFF
+      exec "$ROOT/deploy/world.sh" "${@:2}"
       ;;
     test)
       install_missing "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
