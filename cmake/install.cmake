@@ -23,7 +23,7 @@ if(FRAY_ESBUILD)
 endif()
 
 install(FILES deploy/fray.service DESTINATION lib/systemd/system COMPONENT program)
-install(FILES deploy/public.conf deploy/prometheus/alerts.yml deploy/grafana/shard.json
+install(FILES deploy/fray.toml deploy/public.conf deploy/prometheus/alerts.yml deploy/grafana/shard.json
         DESTINATION share/fray/deploy COMPONENT program)
 install(FILES LICENSE DESTINATION share/doc/fray RENAME copyright COMPONENT program)
 

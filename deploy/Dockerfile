@@ -11,10 +11,10 @@ RUN --mount=from=build,source=/packages,target=/packages \
     && apt-get install --yes --no-install-recommends ca-certificates /packages/fray_*.deb \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --create-home --home-dir /var/lib/fray fray
+COPY deploy/container.toml /etc/fray/fray.toml
 USER 10001
 WORKDIR /var/lib/fray
 VOLUME /var/lib/fray
 EXPOSE 7777 8080
 ENTRYPOINT ["fray"]
-# It refuses to start without a ticket key, such as FRAY_TICKET_KEY. Metrics and the admin routes are on 8081.
-CMD ["serve", "/usr/share/fray/arena", "--listen=0.0.0.0:7777", "--http=0.0.0.0:8080", "--admin=0.0.0.0:8081"]
+CMD ["serve", "--config", "/etc/fray/fray.toml", "--json"]

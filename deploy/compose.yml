@@ -4,17 +4,14 @@ name: fray
 services:
   shard:
     build: { context: .., dockerfile: deploy/Dockerfile }
-    command:
-      - serve
-      - /game
-      - --listen=0.0.0.0:7777
-      - --http=0.0.0.0:8080
-      - --admin=0.0.0.0:8081
-      - --ticket-keys=/run/secrets/ticket-key
-      - --admin-token-file=/run/secrets/admin-token
+    environment:
+      FRAY_GAME: /game
+      FRAY_TICKET_KEYS: /run/secrets/ticket-key
+      FRAY_ADMIN_TOKEN_FILE: /run/secrets/admin-token
     ports: ["127.0.0.1:7777:7777", "127.0.0.1:8080:8080", "127.0.0.1:8081:8081"]
     secrets: [admin-token, ticket-key]
     volumes:
+      - ./container.toml:/etc/fray/fray.toml:ro
       - ${GAME:-../examples/arena}:/game:ro
       - characters:/var/lib/fray
     read_only: true

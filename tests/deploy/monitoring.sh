@@ -2,7 +2,7 @@
 # A shard's metrics, the alert rules and the dashboard are well formed, and agree.
 # shellcheck source=tests/deploy/common.sh
 source "$(dirname "$0")/common.sh"
-need promtool prometheus
+need promtool "Debian's package prometheus"
 
 promtool check config deploy/prometheus/prometheus.yml
 promtool check rules deploy/prometheus/alerts.yml
