@@ -95,6 +95,8 @@ void add_play(Record& record, const bots::Report& report) {
       .add("refusals", refusals)
       .add("hits", report.hits)
       .add("rides", report.rides)
+      .add("travels", report.travels)
+      .add("stays", report.stays)
       .add("testimonies", report.testimonies)
       .add("rollbacks", report.rollbacks)
       .add("corrections", report.corrections);
