@@ -14,7 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// When each file was written, and its size.
-using Listing = std::map<fs::path, std::pair<fs::file_time_type, std::uintmax_t>>;
+using Stamps = std::map<fs::path, std::pair<fs::file_time_type, std::uintmax_t>>;
 
 /// Other files do not count, or a log or a store in the game's folder would set off reloads without end.
 bool holds_content(const fs::path& file) {
@@ -26,13 +26,13 @@ bool holds_content(const fs::path& file) {
 }
 
 /// A file may vanish at any moment, so no error is one: the next listing will differ.
-Listing list_content(const fs::path& folder) {
+Stamps list_content(const fs::path& folder) {
   constexpr int kDeepest = 16;
   constexpr int kMostEntries = 100'000;
   constexpr auto kOptions =
       fs::directory_options::follow_directory_symlink | fs::directory_options::skip_permission_denied;
 
-  Listing listing;
+  Stamps listing;
   std::error_code broken;
   fs::recursive_directory_iterator entry{folder, kOptions, broken};
   for (int seen = 0; !broken && entry != fs::end(entry) && seen < kMostEntries; entry.increment(broken), ++seen) {
@@ -55,9 +55,9 @@ FolderWatch::FolderWatch(const fs::path& folder) {
     std::condition_variable_any stopped;
     std::unique_lock lock{mutex};
 
-    Listing before = reported;
+    Stamps before = reported;
     while (!stopped.wait_for(lock, stop, std::chrono::milliseconds{250}, [&] { return stop.stop_requested(); })) {
-      Listing now = list_content(folder);
+      Stamps now = list_content(folder);
       if (now == before && now != reported) {
         reported = now;
         changed_ = true;
