@@ -76,12 +76,33 @@ TEST_F(PostgresStore, LettersFlowAgainAfterACrashAndOneThatItBringsBackIsNotRece
 
   server->crash();
   server->start();
-  EXPECT_TRUE(second->post().wait(1h));
+  while (!second->post().wait(1h)) continue;
   EXPECT_THAT(second->post().receive(), IsEmpty());
 
   first->post().send(after);
   while (!second->post().wait(1h)) continue;
   EXPECT_EQ(second->post().receive(), after);
+}
+
+TEST_F(PostgresStore, ShardInACrowdPollsForLettersAndListensAgainOnceItHasThinned) {
+  const auto sender = open();
+  const auto recipient = open();
+  Post& post = recipient->post();
+  const std::vector<Letter> letters{{sender->shard(), recipient->shard(), "hello"}};
+  server->execute(
+      "INSERT INTO fray_owners (id, expires) SELECT generate_series(100, 116), 'infinity';"
+      "INSERT INTO fray_listings SELECT generate_series(100, 116), now(), '', '', '{}', '{}', 0, 0, false");
+
+  // Nobody has sent anything, so only polling ends these waits.
+  ASSERT_EQ(post.listings().size(), 17);
+  for (int polls = 0; polls < 2;) polls += post.wait(1h) ? 1 : 0;
+
+  server->execute("DELETE FROM fray_listings");
+  post.listings();
+  EXPECT_FALSE(post.wait(60ms));
+  sender->post().send(letters);
+  EXPECT_TRUE(post.wait(1h));
+  EXPECT_EQ(post.receive(), letters);
 }
 
 TEST_F(PostgresStore, OldLettersAndWhatDeadShardsLeftAreSwept) {

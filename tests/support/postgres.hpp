@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <csignal>
+#include <functional>
 #include <iterator>
 #include <thread>
 #include <vector>
@@ -31,13 +32,10 @@ class Postgres {
     if (const passwd* nobody = geteuid() == 0 ? getpwnam("nobody") : nullptr) {
       user_ = nobody->pw_uid;
       group_ = nobody->pw_gid;
-      if (chown(folder_.path().c_str(), user_, group_) != 0) fail("its folder cannot be given away");
     }
 
-    int status = 0;
-    waitpid(launch({"initdb", "--pgdata=data", "--username=fray", "--auth=trust", "--no-sync", "--no-locale"}), &status,
-            0);
-    if (status != 0) fail("initdb failed");
+    give_away(folder_.path());
+    make_data();
     start();
   }
   Postgres(const Postgres&) = delete;
@@ -46,14 +44,17 @@ class Postgres {
 
   std::string url() const { return "postgresql://fray:s3cret@/postgres?port=5432&host=" + folder_.path().string(); }
 
-  void start() {
+  /// `turn` is what to do while it waits.
+  void start(const std::function<void()>& turn = [] { std::this_thread::sleep_for(std::chrono::milliseconds{10}); }) {
     std::vector<std::string> words{"postgres",           "-D", "data", "-k", folder_.path(), "--port=5432",
                                    "--listen_addresses="};
     words.insert(words.end(), settings_.begin(), settings_.end());
     server_ = launch(words);
     while (PQping(url().c_str()) != PQPING_OK) {
       if (waitpid(server_, nullptr, WNOHANG) != 0) fail("it did not start");
-      std::this_thread::sleep_for(std::chrono::milliseconds{20});
+      // Each ping costs the server a process.
+      const auto next = std::chrono::steady_clock::now() + std::chrono::milliseconds{20};
+      while (std::chrono::steady_clock::now() < next) turn();
     }
   }
 
@@ -79,6 +80,35 @@ class Postgres {
   }
 
  private:
+  /// initdb takes longer than most tests, so the first to run leaves a copy of its work in the build's folder.
+  void make_data() const {
+    namespace fs = std::filesystem;
+    const fs::path data = folder_.path() / "data";
+    std::error_code error;
+
+    fs::copy(FRAY_POSTGRES_BLANK, data, fs::copy_options::recursive, error);
+    if (!error) {
+      give_away(data);
+      for (const auto& entry : fs::recursive_directory_iterator{data}) give_away(entry);
+      return;
+    }
+
+    fs::remove_all(data);
+    int status = 0;
+    waitpid(launch({"initdb", "--pgdata=data", "--username=fray", "--auth=trust", "--no-sync", "--no-locale"}), &status,
+            0);
+    if (status != 0) fail("initdb failed");
+
+    const fs::path draft = FRAY_POSTGRES_BLANK "." + std::to_string(getpid());
+    fs::copy(data, draft, fs::copy_options::recursive, error);
+    if (!error) fs::rename(draft, FRAY_POSTGRES_BLANK, error);
+    fs::remove_all(draft, error);
+  }
+
+  void give_away(const std::filesystem::path& path) const {
+    if (user_ != 0 && chown(path.c_str(), user_, group_) != 0) fail(path.string() + " cannot be given away");
+  }
+
   pid_t launch(std::vector<std::string> words) const {
     words.front().insert(0, FRAY_POSTGRES_BIN "/");
     std::vector<char*> argv(words.size() + 1);

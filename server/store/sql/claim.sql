@@ -13,8 +13,8 @@ WITH claimed AS (
           OR held.owner = excluded.owner
           -- `held` is the newest row, but the leases are as of this statement's start. So they say nothing of an owner
           -- that has got it since.
-          OR (EXISTS (SELECT FROM fray_characters WHERE id = held.id AND epoch = held.epoch)
-              AND NOT EXISTS (SELECT FROM fray_owners WHERE id = held.owner AND expires > now()))
+          OR (held.epoch IS NOT DISTINCT FROM (SELECT epoch FROM fray_characters WHERE id = held.id)
+              AND (SELECT expires > now() FROM fray_owners WHERE id = held.owner) IS NOT TRUE)
     ) AS judged (free)
   )
   RETURNING id, owner, epoch, CASE WHEN owner = $1::bigint THEN record END AS record

@@ -3,7 +3,7 @@ WITH posted AS (
   INSERT INTO fray_letters (recipient, sender, number, body)
   SELECT recipient, $1::bigint, number, body
   FROM unnest($2::bigint[], $3::bigint[], $4::bytea[]) AS l (recipient, number, body)
-  WHERE EXISTS (SELECT FROM fray_owners WHERE id = recipient AND expires > now())
+  WHERE (SELECT expires FROM fray_owners WHERE id = recipient) > now()
   ON CONFLICT DO NOTHING
   RETURNING recipient
 )

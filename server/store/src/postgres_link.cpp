@@ -1,7 +1,6 @@
 #include "postgres_link.hpp"
 
 #include <array>
-#include <map>
 #include <utility>
 
 #include <sys/poll.h>
@@ -97,6 +96,7 @@ void PostgresLink::connect() {
   const std::array<const char*, 5> keys{"connect_timeout", "tcp_user_timeout", "application_name", "dbname", nullptr};
   const std::array<const char*, 5> values{"5", "10000", "fray", url_.c_str(), nullptr};
 
+  prepared_.clear();
   connection_.reset(PQconnectdbParams(keys.data(), values.data(), 1));
   if (PQstatus(connection_.get()) != CONNECTION_OK) fail_to_reach();
 
@@ -116,12 +116,24 @@ void PostgresLink::exchange(const char* statement, const std::vector<std::string
 
   constexpr int kBinary = 1;
   const std::vector<int> formats(parameters.size(), kBinary);
-  if (PQsendQueryParams(connection_.get(), statement, static_cast<int>(values.size()), nullptr, values.data(),
-                        lengths.data(), formats.data(), kBinary) == 0) {
+  if (PQsendQueryPrepared(connection_.get(), prepare(statement).c_str(), static_cast<int>(values.size()), values.data(),
+                          lengths.data(), formats.data(), kBinary) == 0) {
     fail_to_reach();
   }
   PQsetSingleRowMode(connection_.get());
+  read_answer(on_row);
+}
 
+const std::string& PostgresLink::prepare(const char* statement) {
+  const auto [entry, is_new] = prepared_.try_emplace(statement, "fray_" + std::to_string(prepared_.size()));
+  if (is_new) {
+    if (PQsendPrepare(connection_.get(), entry->second.c_str(), statement, 0, nullptr) == 0) fail_to_reach();
+    read_answer({});
+  }
+  return entry->second;
+}
+
+void PostgresLink::read_answer(const OnRow& on_row) {
   // The commit is certain only after the last result. An error that ends the connection is followed by that end.
   std::string error;
   while (const Result result = next_result()) {

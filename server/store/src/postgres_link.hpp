@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -28,8 +29,8 @@ class PostgresLink {
   /// `setup` is run each time that it connects.
   explicit PostgresLink(std::string url, std::vector<Statement> setup = {});
 
-  /// Runs one statement, with parameters in binary form. It must be safe to run twice, as it is if the connection
-  /// turns out to have broken. Throws StoreError.
+  /// Runs one statement, a constant, with parameters in binary form. It must be safe to run twice, as it is if the
+  /// connection turns out to have broken. Throws StoreError.
   void run(const char* statement, const std::vector<std::string>& parameters = {}, const OnRow& on_row = {});
 
   /// Returns true as soon as a notification has come or may have been missed, or false once the file `interrupt` can
@@ -44,6 +45,9 @@ class PostgresLink {
 
   void connect();
   void exchange(const char* statement, const std::vector<std::string>& parameters, const OnRow& on_row);
+  /// Returns its name on this connection.
+  const std::string& prepare(const char* statement);
+  void read_answer(const OnRow& on_row);
   /// Null after the last.
   Result next_result();
   bool take_notifications();
@@ -53,6 +57,7 @@ class PostgresLink {
   std::string name_;
   std::vector<Statement> setup_;
   std::unique_ptr<PGconn, decltype(&PQfinish)> connection_{nullptr, &PQfinish};
+  std::map<const char*, std::string> prepared_;
 };
 
 }  // namespace fray

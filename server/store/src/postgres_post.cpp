@@ -1,5 +1,7 @@
 #include "postgres_post.hpp"
 
+#include <algorithm>
+
 #include <sys/eventfd.h>
 #include <unistd.h>
 
@@ -9,6 +11,11 @@ namespace fray {
 namespace {
 
 constexpr std::chrono::milliseconds kLetterLife = std::chrono::seconds{30};
+
+/// The server wakes every listener for each notification, whatever its channel. So with more shards than this, it is
+/// less work for it if they poll.
+constexpr std::size_t kMostListeners = 16;
+constexpr std::chrono::milliseconds kBetweenPolls{25};
 
 std::string array_of(const std::vector<std::string>& names) {
   pg::Array array{pg::Array::Of::byteas};
@@ -50,6 +57,11 @@ std::vector<Listing> PostgresPost::listings() {
                    .draining = pg::read_bigint(row[7]) != 0,
                    .silent = std::chrono::milliseconds{pg::read_bigint(row[8])}});
   });
+
+  // A new connection listens, so a crowded shard says each time that it does not.
+  const bool crowded = all.size() > kMostListeners;
+  if (crowded || crowded_) link_.run(crowded ? sql::unlisten : sql::listen);
+  crowded_ = crowded;
   return all;
 }
 
@@ -89,6 +101,13 @@ void PostgresPost::sweep() {
 }
 
 bool PostgresPost::wait(std::chrono::milliseconds longest) {
+  const auto now = std::chrono::steady_clock::now();
+  if (crowded_ && now >= next_poll_) {
+    next_poll_ = now + kBetweenPolls;
+    return true;
+  }
+  if (crowded_) longest = std::min(longest, std::chrono::ceil<std::chrono::milliseconds>(next_poll_ - now));
+
   const bool notified = link_.await_notification(longest, wake_event_);
 
   eventfd_t ignored = 0;

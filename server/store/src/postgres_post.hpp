@@ -1,4 +1,4 @@
-// Listings and letters in PostgreSQL, on a connection of their own that listens for notifications.
+// Listings and letters in PostgreSQL, on a connection of their own.
 #pragma once
 
 #include <atomic>
@@ -48,6 +48,9 @@ class PostgresPost final : public Post {
   ShardId shard_;
   PostgresLink link_;
   int wake_event_;
+  /// Whether there are so many shards that it polls, and does not listen.
+  bool crowded_ = false;
+  std::chrono::steady_clock::time_point next_poll_;
   std::atomic<std::uint64_t> last_number_ = 0;
 
   /// A letter comes twice if its sending is repeated, or a crash undoes its deletion. These are the letters received

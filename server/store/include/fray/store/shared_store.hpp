@@ -58,7 +58,7 @@ class Post {
   virtual void send(std::span<const Letter> letters) = 0;
   /// Each at most once, and those of one sender in the order sent.
   virtual std::vector<Letter> receive() = 0;
-  /// Returns true as soon as a letter may have come, or false after wake() or `longest`. It may miss one.
+  /// Returns true as soon as a letter may have come, or false by wake() or `longest`. It may miss one.
   virtual bool wait(std::chrono::milliseconds longest) = 0;
   /// Ends the present or the next wait(). Any thread may call it.
   virtual void wake() = 0;
