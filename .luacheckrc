@@ -12,7 +12,7 @@ stds.fray = {
         "set_phase", "remember", "equip", "set_talent", "learn", "join", "duel", "set_war", "set_stance",
         "level", "rank", "gear", "property", "character", "player", "players",
         "set_level", "set_property", "send", "broadcast", "call", "grant", "after", "kick",
-        "closed", "keeper", "inside", "open", "close",
+        "closed", "keeper", "inside", "open", "close", "scene", "instance", "travel", "end_instance",
       },
     },
     GameState = { other_fields = true, read_only = false },
@@ -42,6 +42,7 @@ stds.scenario = {
     "refusals", "interruptions", "deaths", "suspicions", "each", "forget", "motion", "action", "distance", "cooldown",
     "remaining", "victim", "threat", "vehicle", "sees", "time_error", "explain", "print", "crossings", "switches",
     "login", "logout", "relog", "send", "answer", "notify", "grant", "messages", "calls", "kicks",
+    "stay", "travels", "endings",
   },
 }
 

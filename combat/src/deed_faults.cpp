@@ -144,6 +144,16 @@ struct Faults {
     return kick.reason.size() > 1024 ? "a reason is at most 1,024 bytes" : fault_of(Value{kick.reason});
   }
 
+  Fault operator()(const deed::Travel& travel) const {
+    const Destination* destination = find_destination(rules, travel.scene);
+    if (destination == nullptr) return "there is no such scene";
+
+    const Fault place = (*this)(deed::Teleport{travel.at.value_or(Pose{})});
+    if (!place.empty() || travel.instance.empty()) return place;
+    return destination->instanced ? name(travel.instance) : "only an instanced scene has instances";
+  }
+  Fault operator()(const deed::EndInstance& /*end*/) const { return {}; }
+
   static constexpr Fault kBadTime = "a time is from 0 to 365 days";
   const Rules& rules;
 };

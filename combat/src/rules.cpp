@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <fray/combat/rules.hpp>
 
 namespace fray {
@@ -18,6 +20,11 @@ Table<AttributeId, Attribute> built_in_attributes() {
 
 std::vector<std::string> built_in_tags() {
   return {"stun", "root", "silence", "fear", "slow", "knock", "interrupt", "taunt", "damage"};
+}
+
+const Destination* find_destination(const Rules& rules, std::string_view scene) {
+  const auto found = std::ranges::find(rules.destinations, scene, &Destination::key);
+  return found == rules.destinations.end() ? nullptr : &*found;
 }
 
 }  // namespace fray

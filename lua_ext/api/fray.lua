@@ -76,6 +76,7 @@
 ---@field error? string Why there is no body, such as "timeout".
 
 ---@alias fray.Named table<string, fun(entity: fray.Entity, body: any): boolean?>
+---@alias fray.Gate fun(player: fray.Entity): boolean?
 
 ---What the game's logic script returns. docs/logic.md says when each runs.
 ---@class fray.Logic
@@ -93,6 +94,8 @@
 ---@field message? fray.Named|fun(player: fray.Entity, name: string, body: table): boolean? False refuses it.
 ---@field reply? table<string, fun(answer: fray.Answer)>|fun(answer: fray.Answer) For `fray.call`, by service.
 ---@field notice? fray.Named|fun(player: fray.Entity?, name: string, body: any) From one of the host's services.
+---@field portal? table<string, fray.Gate>|fun(player: fray.Entity, portal: string): boolean? False keeps it here.
+---@field stay? fun(player: fray.Entity, scene: string, reason: "full"|"down"|"unfit") Its travel was refused.
 ---@field swap_start? fun(): (string|boolean)? Before a move to a new VM. A text for the log, or false for not now.
 ---@field swap_complete? fun(): string? In the new VM. Like `swap_start`, it may only read GameState.
 
@@ -266,6 +269,15 @@ function fray.keeper(blocker) end
 ---@return boolean
 ---@nodiscard
 function fray.inside(entity, region) end
+
+---The key of this scene.
+---@return string
+---@nodiscard
+function fray.scene() end
+
+---@return string? name Of this instance, or nil in a plain scene.
+---@nodiscard
+function fray.instance() end
 
 ---Milliseconds on the scene's clock.
 ---@return integer
@@ -515,3 +527,13 @@ function fray.after(entity, delay, name, body) end
 ---@param player fray.Entity
 ---@param reason? string
 function fray.kick(player, reason) end
+
+---Asks for a character to be taken to another scene, with its vehicle and all who ride it. By default it arrives at a
+---start, and in an instanced scene in its party's instance, or else its own. The logic's `stay` hears of a refusal.
+---@param entity fray.Entity A character, or a vehicle that carries one.
+---@param scene fray.Key
+---@param options? { instance?: fray.Key, at?: number[], yaw?: number } `at` is `{ x, z }` or `{ x, y, z }`.
+function fray.travel(entity, scene, options) end
+
+---Sends everyone in this instance to its exit. It does nothing in a plain scene.
+function fray.end_instance() end

@@ -227,6 +227,16 @@ int inside(Parameters& in) {
   return answer(in, std::ranges::binary_search(regions, in.next<RegionId>("region")));
 }
 
+int scene_key(Parameters& in) {
+  return answer(in, in.facts().scene());
+}
+
+int instance_name(Parameters& in) {
+  const std::string_view given = in.facts().instance();
+  in.push(given.empty() ? Value{} : given, "instance");
+  return 1;
+}
+
 int now(Parameters& in) {
   return answer(in, in.facts().now().time_since_epoch().count());
 }
@@ -241,16 +251,37 @@ struct Reader {
 };
 
 constexpr auto kReaders = std::to_array<Reader>({
-    {"exists", exists},       {"alive", alive},       {"attribute", attribute},
-    {"archetype", archetype}, {"health", health},     {"health_fraction", health_fraction},
-    {"resource", resource},   {"position", position}, {"yaw", yaw},
-    {"distance", distance},   {"stacks", stacks},     {"tagged", tagged},
-    {"side", side},           {"stance", stance},     {"foes", foes},
-    {"phase", phase},         {"recall", recall},     {"now", now},
-    {"millis", millis},       {"level", level},       {"rank", rank},
-    {"gear", gear},           {"property", property}, {"character", character},
-    {"player", player},       {"players", players},   {"closed", closed},
-    {"keeper", keeper},       {"inside", inside},
+    {"exists", exists},
+    {"alive", alive},
+    {"attribute", attribute},
+    {"archetype", archetype},
+    {"health", health},
+    {"health_fraction", health_fraction},
+    {"resource", resource},
+    {"position", position},
+    {"yaw", yaw},
+    {"distance", distance},
+    {"stacks", stacks},
+    {"tagged", tagged},
+    {"side", side},
+    {"stance", stance},
+    {"foes", foes},
+    {"phase", phase},
+    {"recall", recall},
+    {"now", now},
+    {"millis", millis},
+    {"level", level},
+    {"rank", rank},
+    {"gear", gear},
+    {"property", property},
+    {"character", character},
+    {"player", player},
+    {"players", players},
+    {"closed", closed},
+    {"keeper", keeper},
+    {"inside", inside},
+    {"scene", scene_key},
+    {"instance", instance_name},
 });
 
 // ---- What Lua calls. The upvalues are the Call, and a position in the list of readers or orders. ----

@@ -64,15 +64,17 @@ enum class Event : std::uint8_t {
   grant,
   swap_start,
   swap_complete,
+  stay,
   timer,
   message,
   reply,
-  notice
+  notice,
+  portal
 };
 
-inline constexpr auto kEventNames =
-    std::to_array<std::string_view>({"admit", "create", "load", "enter", "leave", "kill", "die", "cross", "suspect",
-                                     "grant", "swap_start", "swap_complete", "timer", "message", "reply", "notice"});
+inline constexpr auto kEventNames = std::to_array<std::string_view>(
+    {"admit", "create", "load", "enter", "leave", "kill", "die", "cross", "suspect", "grant", "swap_start",
+     "swap_complete", "stay", "timer", "message", "reply", "notice", "portal"});
 
 constexpr std::string_view event_name(Event event) {
   return kEventNames[static_cast<std::size_t>(event)];

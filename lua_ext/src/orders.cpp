@@ -102,6 +102,7 @@ Order dash(Parameters& in) {
 
   const auto toward = in.option<EntityId>("toward");
   parties.source = toward.value_or(parties.target);
+  if (deed.gap && !toward) in.refuse("`gap` has no effect without `toward`");
   deed.gap = toward ? std::optional{deed.gap.value_or(deed::Rush{}.gap)} : std::nullopt;
   return parties(std::move(deed));
 }
@@ -243,6 +244,23 @@ Order kick(Parameters& in) {
   return entity(in)(deed::Kick{in.maybe<std::string>("reason").value_or("")});
 }
 
+// ---- Other scenes ----
+
+Order travel(Parameters& in) {
+  const Parties parties = entity(in);
+  deed::Travel deed{in.next<SceneKey>("scene").key, in.option<std::string>("instance").value_or("")};
+
+  const auto at = in.option<Vec3>("at");
+  const auto facing = in.option<double>("yaw");
+  if (facing && !at) in.refuse("`yaw` has no effect without `at`");
+  if (at) deed.at = Pose{*at, facing.value_or(0)};
+  return parties(std::move(deed));
+}
+
+Order end_instance(Parameters& /*in*/) {
+  return {.deed = deed::EndInstance{}};
+}
+
 constexpr auto kFunctions = std::to_array<OrderFunction>({
     {"damage", deal<Amount::Kind::damage>},
     {"heal", deal<Amount::Kind::heal>},
@@ -283,6 +301,8 @@ constexpr auto kFunctions = std::to_array<OrderFunction>({
     {"grant", grant},
     {"after", after},
     {"kick", kick},
+    {"travel", travel},
+    {"end_instance", end_instance},
 });
 
 }  // namespace

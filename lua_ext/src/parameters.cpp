@@ -194,6 +194,14 @@ void Parameters::read(Slot slot, Value& value) const {
   value = read_value(lua_, call_.sandbox, slot.index, slot.name, std::string("fray.") + function_ + ": ");
 }
 
+void Parameters::read(Slot slot, Vec3& place) const {
+  const auto given = as<Value>(slot);
+  const auto& list = given.list();
+  const bool numbers = std::ranges::all_of(list, [](const Value& axis) { return axis.is(Value::Type::number); });
+  if (!numbers || list.size() < 2 || list.size() > 3) mismatch(slot, "{ x, z } or { x, y, z }, as a list of numbers");
+  place = {list.front().number(), list.size() == 3 ? list[1].number() : 0, list.back().number()};
+}
+
 bool Parameters::is_false(Slot slot) const {
   return lua_isboolean(lua_, slot.index) && lua_toboolean(lua_, slot.index) == 0;
 }
@@ -266,6 +274,11 @@ void Parameters::read(Slot slot, BlockerId& id) const {
 
 void Parameters::read(Slot slot, RegionId& id) const {
   id = scene_row<RegionId>(lua_, key(slot), facts().regions(), "region");
+}
+
+void Parameters::read(Slot slot, SceneKey& scene) const {
+  const std::span<const Destination> rows = rules().destinations;
+  scene.key = rows[scene_row<std::size_t>(lua_, key(slot), rows, "scene")].key;
 }
 
 void Parameters::read(Slot slot, EffectId& id) const {

@@ -26,6 +26,11 @@ struct Faction {
   std::uint32_t number = 0;
 };
 
+/// A key in Rules::destinations.
+struct SceneKey {
+  std::string key;
+};
+
 /// The number of a party or a guild, or `false` for none.
 struct Band {
   std::uint32_t number = 0;
@@ -110,6 +115,8 @@ class Parameters {
   void read(Slot slot, Millis& time) const;
   void read(Slot slot, EntityId& entity) const;
   void read(Slot slot, Value& value) const;
+  void read(Slot slot, Vec3& place) const;
+  void read(Slot slot, SceneKey& scene) const;
   void read(Slot slot, Audience& audience) const;
   void read(Slot slot, Stance& stance) const;
   void read(Slot slot, TagName& name) const;

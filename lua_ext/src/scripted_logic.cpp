@@ -166,6 +166,17 @@ class ScriptedLogic final : public Logic {
     }
   }
 
+  bool portal(Turn& turn, EntityId player, const std::string& key) override {
+    bool allowed = true;
+    route(turn, Event::portal, player, key, [&](Invocation& lua) { allowed = lua.ask(); });
+    return allowed;
+  }
+
+  void stay(Turn& turn, const Stay& stay) override {
+    play(turn, Event::stay,
+         [&](Invocation& lua) { lua.entity(stay.entity).value(stay.scene).value(name(stay.reason)).tell(); });
+  }
+
   bool message(Turn& turn, EntityId player, const std::string& name, const Value& body) override {
     const Value none = Value::Map{};
 

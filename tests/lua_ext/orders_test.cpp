@@ -132,6 +132,11 @@ class Bound : public Scripted {
     expect<deed::Grant>("grant(mage, 'gift', 4)", kMage, kMage, "gift", Value{4});
     expect<deed::After>("after(nil, '2s', 'dawn', false)", kNobody, kNobody, 2s, "dawn", Value{false});
     expect<deed::Kick>("kick(mage, 'bye')", kMage, kMage, "bye");
+    expect<deed::Travel>("travel(mage, 'town')", kMage, kMage, "town", "", kNone);
+    expect<deed::Travel>("travel(mage, 'town', { at = { 1, 2 } })", kMage, kMage, "town", "", Pose{{1, 0, 2}});
+    expect<deed::Travel>("travel(mage, 'crypt', { instance = 7, at = { 1, 2.5, 3 }, yaw = 1 })", kMage, kMage, "crypt",
+                         "7", Pose{{1, 2.5, 3}, 1});
+    EXPECT_TRUE(std::holds_alternative<deed::EndInstance>(order("end_instance()", kNobody, kNobody)));
   }
 
   std::unique_ptr<lua_State, void (*)(lua_State*)> lua_{luaL_newstate(), lua_close};
@@ -167,6 +172,12 @@ TEST_F(Bound, BadOrderIsAnErrorAtItsLineAndIsNotGiven) {
       {"summon(wolf, 'Wolf')", R"(there is no archetype "Wolf" (did you mean "wolf"?))"},
       {"dispel(mage, wolf, { 'stun', 'posion' })", R"(there is no tag "posion" (did you mean "poison"?))"},
       {"join(mage, { faction = 'hord' })", R"(there is no faction "hord" (did you mean "horde"?))"},
+      {"travel(mage, 'tonw')", R"(there is no scene "tonw" (did you mean "town"?))"},
+      {"travel(mage, 'town', { instance = 'a' })", "fray.travel: only an instanced scene has instances"},
+      {"travel(mage, 'town', { yaw = 1 })", "fray.travel: `yaw` has no effect without `at`"},
+      {"travel(mage, 'town', { at = { x = 1, z = 2 } })",
+       "fray.travel: `at` must be { x, z } or { x, y, z }, as a list of numbers, not a table"},
+      {"dash(mage, 'roll', { gap = 1 })", "fray.dash: `gap` has no effect without `toward`"},
       {"knock_back(mage, wolf, 1, 1)", R"(there is no fray function "knock_back" (did you mean "knockback"?))"},
       {"summon(wolf, 'wolf', { zeal = 1, cuont = 2 })",
        R"(fray.summon: there is no option "cuont" (did you mean "count"?))"},

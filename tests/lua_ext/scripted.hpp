@@ -67,6 +67,8 @@ class FakeFacts : public Facts {
   std::uint32_t stacks(EntityId entity, EffectId id) const override {
     return id == kBurn ? entities.at(entity).burns : 0;
   }
+  std::string_view scene() const override { return "crypt"; }
+  std::string_view instance() const override { return instance_name; }
   std::uint32_t level(EntityId entity) const override { return entity == kMage ? 7 : 1; }
   std::uint32_t rank(EntityId entity, SkillId /*skill*/) const override { return entity == kMage ? 2 : 0; }
   std::optional<GearId> gear(EntityId entity, const std::string& slot) const override {
@@ -96,6 +98,7 @@ class FakeFacts : public Facts {
       {kWolf, {.power = 9, .health = 500, .position = {4, 20, 1}, .burns = 3}},
   };
   double roll = 0.25;
+  std::string instance_name = "party:3";
   std::vector<EntityId> threats{kMage};
   /// What the step in hand carries of a source that is gone.
   std::optional<double> carried_power;
@@ -130,6 +133,7 @@ class Scripted : public ::testing::Test {
     rules_.skills.add({.key = "bite"});
     rules_.tags.emplace_back("poison");
     rules_.factions = {"", "horde", "alliance"};
+    rules_.destinations = {{"crypt", true}, {"town"}};
     for (const char* key : {"rage", "mana"}) rules_.resources.add({.key = key});
     for (const char* key : {"frost", "fire"}) rules_.schools.add({.key = key});
     for (const char* key : {"mage", "wolf"}) rules_.archetypes.add({.key = key});

@@ -108,6 +108,18 @@ std::span<const RegionId> Borders::of(EntityId entity) const {
   return regions_.empty() ? std::span<const RegionId>{} : entries_[entity].inside;
 }
 
+std::optional<Crossing> Borders::take_entrance() {
+  if (entrances_.empty()) return std::nullopt;
+
+  const Crossing entrance = entrances_.front();
+  entrances_.pop_front();
+  return entrance;
+}
+
+void Borders::forget_entrances(EntityId entity) {
+  std::erase_if(entrances_, [&](const Crossing& entrance) { return entrance.entity == entity; });
+}
+
 void Borders::add(EntityId entity, const Archetype& archetype, Vec3 at) {
   space_.add(entity, archetype, at);
   entries_.add(entity);
@@ -121,12 +133,12 @@ void Borders::remove(EntityId entity) {
 
 void Borders::move(EntityId entity, Vec3 to) {
   space_.move(entity, to);
-  if (!entries_[entity].vehicle) follow(entity, entries_[entity].place, to);
+  if (!entries_[entity].vehicle) advance(entity, entries_[entity].place, to);
 }
 
 void Borders::teleport(EntityId entity, Vec3 to) {
   space_.teleport(entity, to);
-  follow(entity, to, to);
+  advance(entity, to, to);
 }
 
 void Borders::board(EntityId rider, EntityId vehicle) {
@@ -149,6 +161,17 @@ void Borders::follow(EntityId entity, Vec3 from, Vec3 to) {
   list_passages(entry, from, to);
   for (const Passage& passage : passages_) report(entity, passage.region, passage.entered);
   for (const EntityId rider : entry.riders) follow(rider, from, to);
+}
+
+void Borders::advance(EntityId entity, Vec3 from, Vec3 to) {
+  const std::vector<Crossing>& crossings = journal_.events().crossings;
+  const std::size_t before = crossings.size();
+  follow(entity, from, to);
+
+  for (const Crossing& crossing : std::span{crossings}.subspan(before)) {
+    const bool into_portal = crossing.entered && regions_[static_cast<std::size_t>(crossing.region)].portal;
+    if (into_portal && crossing.entity == entity) entrances_.push_back(crossing);
+  }
 }
 
 void Borders::list_passages(const Entry& entry, Vec3 from, Vec3 to) {

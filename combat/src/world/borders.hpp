@@ -4,6 +4,8 @@
 // As in the Space, a rider is where its vehicle is. Ground areas are in no region.
 #pragma once
 
+#include <deque>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -22,6 +24,10 @@ class Borders final : public Space {
   /// By id.
   std::span<const RegionId> of(EntityId entity) const;
   void set_area(std::optional<ArchetypeId> area) { area_ = area; }
+
+  /// The next time that a body has moved into a portal. Spawning, boarding and getting off are no such moves.
+  std::optional<Crossing> take_entrance();
+  void forget_entrances(EntityId entity);
 
   void add(EntityId entity, const Archetype& archetype, Vec3 at) override;
   void remove(EntityId entity) override;
@@ -62,6 +68,8 @@ class Borders final : public Space {
   void for_each_square(Vec3 low, Vec3 high, Visit visit);
   /// Takes it and its riders along a straight line, which for a teleport is a point.
   void follow(EntityId entity, Vec3 from, Vec3 to);
+  /// The same for a move of its own, which may take it into a portal.
+  void advance(EntityId entity, Vec3 from, Vec3 to);
   void list_passages(const Entry& entry, Vec3 from, Vec3 to);
   void report(EntityId entity, RegionId region, bool entered);
 
@@ -77,6 +85,7 @@ class Borders final : public Space {
   PerEntity<Entry> entries_;
   std::vector<RegionId> candidates_;
   std::vector<Passage> passages_;
+  std::deque<Crossing> entrances_;
 };
 
 }  // namespace fray

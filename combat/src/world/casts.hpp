@@ -51,6 +51,9 @@ class Casts {
   /// Whether it has no cast running or waiting.
   bool idle(EntityId caster) const { return casters_[caster].queue.empty() && !bodies_[caster].action.casting(); }
   Millis error(EntityId entity) const { return casters_[entity].time.error(); }
+  void inherit_error(EntityId entity, Millis owed) {
+    casters_[entity].time.inherit(owed, context_.now, context_.lag.window);
+  }
 
   void visit_state(auto& visit) { visit(casters_, chain_, ordered_, disabled_); }
 

@@ -57,6 +57,8 @@ struct Playback {
   void operator()(const taped::Enter& call) const { world.enter(call.entity, call.arrival); }
   void operator()(const taped::Leave& call) const { world.leave(call.entity); }
   void operator()(const taped::SwitchSkill& call) const { world.set_skill_enabled(call.skill, call.enabled); }
+  void operator()(const taped::SendOff& call) const { world.send_off(call.vehicle); }
+  void operator()(const taped::Seat& call) const { world.seat(call.rider, call.vehicle, call.seat); }
 };
 
 }  // namespace

@@ -27,7 +27,9 @@ struct Context : World::Definition {
     if (archetype(entity).mind) timers.set({now, Timer::Kind::think, entity});
   }
 
-  void visit_state(auto& visit) { visit(now, random, roster, timers, journal, agenda, blockers, borders, reloaded); }
+  void visit_state(auto& visit) {
+    visit(now, random, roster, timers, journal, agenda, blockers, borders, reloaded, instance);
+  }
 
   /// While a timer fires, its own time.
   Time now;

@@ -137,6 +137,13 @@ struct Performer {
   void operator()(const deed::After& after) const { s.dispatch.after(target, after); }
   void operator()(const deed::Kick& kick) const { s.context.journal.events().kicks.push_back({target, kick}); }
 
+  // ---- Other scenes ----
+
+  void operator()(const deed::Travel& travel) const { s.travels.ask(target, travel); }
+  void operator()(const deed::EndInstance& /*end*/) const {
+    s.context.journal.events().ended = !s.context.instance.empty();
+  }
+
  private:
   Vec3 place() const { return s.bodies.footing(target).position; }
   bool on_the_place() const { return flat_distance(place(), errand.at.position) < 1e-6; }
@@ -160,7 +167,7 @@ struct Performer {
 }  // namespace
 
 void Systems::perform(const Errand& errand) {
-  const bool for_the_scene = one_of<deed::SetBlocker, deed::SetWar, deed::SetStance>(errand.deed) ||
+  const bool for_the_scene = one_of<deed::SetBlocker, deed::SetWar, deed::SetStance, deed::EndInstance>(errand.deed) ||
                              (!errand.target && one_of<deed::Send, deed::Call, deed::After>(errand.deed));
   const bool has_target = context.roster.exists(errand.target) && areas.zone(errand.target) == nullptr;
   if (has_target || for_the_scene) std::visit(Performer{*this, errand}, errand.deed);

@@ -106,6 +106,13 @@ void Dispatch::take(const Grant& grant) {
   report(Receipt::Outcome::given);
 }
 
+void Dispatch::take(const Stay& stay) {
+  if (!context_.roster.exists(stay.entity)) return;
+
+  context_.journal.events().stays.push_back(stay);
+  run([&](Logic& logic, Turn& turn) { logic.stay(turn, stay); });
+}
+
 std::optional<Refusal> Dispatch::take(EntityId player, const Message& message) {
   const auto id = context_.rules->messages.find(message.name);
   if (!id || !context_.rules->messages[*id].fits(message.body)) return Refusal::bad_value;

@@ -39,6 +39,7 @@ class Dispatch {
   void take(const Reply& reply);
   void take(const Notice& notice);
   void take(const Grant& grant);
+  void take(const Stay& stay);
   std::optional<Refusal> take(EntityId player, const Message& message);
 
   /// The entity may be nobody.

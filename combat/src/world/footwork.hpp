@@ -31,6 +31,7 @@ class Footwork {
         targeting_(targeting) {}
 
   void add(EntityId entity, Rounds rounds) { walkers_.add(entity, {std::move(rounds)}); }
+  const Rounds& rounds_of(EntityId entity) const { return walkers_[entity].rounds; }
   /// Its patrol begins again from the first place.
   void restart(EntityId npc) { walkers_[npc] = {std::move(walkers_[npc].rounds)}; }
 

@@ -34,11 +34,13 @@ const Events& Journal::publish() {
 
   // Naming every array here makes a new one a compile error until it is cleared too.
   auto& [verdicts, strikes, hits, lost_hits, interruptions, deaths, suspicions, script_failures, changes, crossings,
-         switches, landings, questions, properties, messages, kicks, admissions, calls, receipts, diplomacy] = open_;
+         switches, landings, questions, properties, messages, kicks, admissions, calls, receipts, travels, stays,
+         diplomacy, ended] = open_;
   diplomacy = false;
-  [](auto&... arrays) { (arrays.clear(), ...); }(verdicts, strikes, hits, lost_hits, interruptions, deaths, suspicions,
-                                                 script_failures, changes, crossings, switches, landings, questions,
-                                                 properties, messages, kicks, admissions, calls, receipts);
+  ended = false;
+  [](auto&... arrays) { (arrays.clear(), ...); }(
+      verdicts, strikes, hits, lost_hits, interruptions, deaths, suspicions, script_failures, changes, crossings,
+      switches, landings, questions, properties, messages, kicks, admissions, calls, receipts, travels, stays);
   return published_;
 }
 

@@ -61,6 +61,7 @@ void Lives::on_respawn(const Timer& timer) {
   if (context_.blockers.kept_by(timer.entity)) return;
 
   bodies_.teleport(timer.entity, {open_place_in(context_, life.home.area), life.home.yaw});
+  context_.borders.forget_entrances(timer.entity);
 }
 
 }  // namespace fray

@@ -71,6 +71,7 @@ EntityId Systems::spawn(const World::Spawn& spawn) {
   paths.add(entity);
   footwork.add(entity, std::move(rounds));
   minds.add(entity);
+  if (spawn.visits) visits.arrive(entity);
 
   // Gear and passives may have raised its limits.
   stats.refill(entity);
@@ -100,6 +101,7 @@ void Systems::despawn(EntityId entity) {
   sides.remove(entity);
   leads.remove(entity);
   witnesses.remove(entity);
+  visits.remove(entity);
   bodies.remove(entity);
   context.roster.remove(entity);
 }

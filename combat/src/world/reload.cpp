@@ -79,7 +79,7 @@ void renew_traits(Systems& s, EntityId entity, const Archetype& before) {
   if (archetype.level != before.level) s.context.journal.changed(entity, Change::kLevel);
 
   auto& respawn = s.lives.home(entity).respawn;
-  if (respawn == before.respawn && !s.summons.owner(entity)) respawn = archetype.respawn;
+  if (respawn == before.respawn && !s.summons.owner(entity) && !s.visits.visiting(entity)) respawn = archetype.respawn;
 
   const bool drives_alike = archetype.handling.acceleration == before.handling.acceleration &&
                             archetype.handling.turn_rate == before.handling.turn_rate;

@@ -66,6 +66,8 @@ class Scripts final : public Facts {
   EntityId keeper(BlockerId blocker) const override { return context_.blockers.keeper(blocker); }
   std::span<const Region> regions() const override { return context_.regions; }
   std::span<const RegionId> regions_of(EntityId entity) const override { return context_.borders.of(entity); }
+  std::string_view scene() const override { return context_.scene; }
+  std::string_view instance() const override { return context_.instance; }
   Time now() const override { return context_.now; }
   double random() override { return context_.random.unit(); }
 

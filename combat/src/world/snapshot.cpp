@@ -86,6 +86,8 @@ Snapshot World::snapshot(EntityId entity) const {
   save_data(*systems_, entity, snapshot);
   snapshot.suspicion = systems_->suspects.score(entity);
   snapshot.reputation = systems_->witnesses.reputation(entity);
+  snapshot.cast_error = systems_->casts.error(entity);
+  snapshot.move_error = systems_->steering.error(entity);
   return snapshot;
 }
 
@@ -102,6 +104,8 @@ void World::restore(EntityId entity, const Snapshot& snapshot) {
   restore_data(s, entity, saved);
   s.suspects.restore(entity, saved.suspicion);
   s.witnesses.set_reputation(entity, saved.reputation);
+  s.casts.inherit_error(entity, saved.cast_error);
+  s.steering.inherit_error(entity, saved.move_error);
   s.books.edit_cooldowns(entity) = saved.cooldowns;
   // Gear and effects come first, since they may raise the limits of health and pools.
   s.books.set_build(entity, saved.build);

@@ -45,6 +45,9 @@ class Steering {
 
   const Control& control(EntityId entity) const { return entries_[entity].control; }
   Millis error(EntityId entity) const { return entries_[entity].time.error(); }
+  void inherit_error(EntityId entity, Millis owed) {
+    entries_[entity].time.inherit(owed, context_.now, context_.lag.window);
+  }
 
   void visit_state(auto& visit) { visit(entries_); }
 

@@ -21,6 +21,7 @@ void World::post(Input input) {
     fault = fault_of(deed::Send{notice->name, notice->body}, *systems_->context.rules);
   if (const auto* grant = std::get_if<Grant>(&input))
     fault = fault_of(deed::Grant{grant->key, grant->body}, *systems_->context.rules);
+  if (const auto* stay = std::get_if<Stay>(&input)) fault = fault_of(Value{stay->scene});
   if (!fault.empty()) throw std::invalid_argument(std::string{fault});
 
   systems_->inputs.push_back(std::move(input));
@@ -81,7 +82,7 @@ void Systems::settle() {
     // The dead keep their effects until their triggers have fired.
     const auto death = lives.next_death();
     if (death) bury(*death);
-    busy = death.has_value() || dispatch.run_next();
+    busy = death.has_value() || dispatch.run_next() || travels.run_next();
   }
   brakes.release();
   steering.update_controls();
@@ -116,6 +117,10 @@ void Systems::fire(const Timer& timer) {
     case Timer::Kind::think: minds.on_think(timer); break;
     case Timer::Kind::inquiry: witnesses.on_timer(timer); break;
     case Timer::Kind::logic: dispatch.on_timer(timer); break;
+    case Timer::Kind::replacement: spawn(visits.take_replacement(timer)); break;
+    case Timer::Kind::desertion:
+      if (visits.deserted(timer)) despawn(timer.entity);
+      break;
   }
 }
 

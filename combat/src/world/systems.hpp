@@ -15,7 +15,9 @@
 #include "world/steering.hpp"
 #include "world/summons.hpp"
 #include "world/tape.hpp"
+#include "world/travels.hpp"
 #include "world/triggers.hpp"
+#include "world/visits.hpp"
 #include "world/witnesses.hpp"
 
 namespace fray {
@@ -55,7 +57,7 @@ struct Systems {
   void visit_state(auto& visit) {
     visit(context, commands, inputs, brakes, suspects, notes, properties, players, stats, bodies, sides, summons, legs,
           influence, effects, books, threats, vehicles, steering, lives, dispatch, projectiles, areas, triggers,
-          timelines, casts, senses, paths, footwork, minds, leads, witnesses, actors);
+          timelines, casts, senses, paths, footwork, minds, leads, witnesses, actors, visits);
   }
 
   Tape tape;
@@ -80,6 +82,7 @@ struct Systems {
   Lives lives{context, stats, bodies, sides, effects, books, threats, notes, vehicles};
   Scripts scripts{context, stats, bodies, sides, influence, effects, books, threats, notes, properties, players};
   Dispatch dispatch{context, players, scripts};
+  Travels travels{context, stats, bodies, sides, vehicles, players, dispatch};
   Pipeline pipeline{context, stats, influence, effects, threats, scripts};
   Targeting targeting{context, stats, bodies, sides, influence, suspects};
   Strikes strikes{context, actors, bodies, sides, targeting, pipeline, scripts};
@@ -94,6 +97,7 @@ struct Systems {
   Senses senses{context, bodies, sides, targeting, threats};
   Paths paths{context, bodies, legs};
   Footwork footwork{context, stats, bodies, legs, paths, lives, targeting};
+  Visits visits{context, vehicles, lives, footwork};
   Tactics tactics{context, stats, bodies, sides, effects, books, threats, notes, targeting, casts};
   Minds minds{context,
               {stats, notes, bodies, summons, influence, effects, books, threats, scripts, timelines, casts, senses,

@@ -38,14 +38,21 @@ struct Enter {
 struct Leave {
   EntityId entity;
 };
-
+struct SendOff {
+  EntityId vehicle;
+};
+struct Seat {
+  EntityId rider;
+  EntityId vehicle;
+  std::uint32_t seat = 0;
+};
 struct SwitchSkill {
   SkillId skill{};
   bool enabled = true;
 };
 
-using Call =
-    std::variant<Step, Submit, Input, Order, World::Spawn, Despawn, SetModifiers, Restore, Enter, Leave, SwitchSkill>;
+using Call = std::variant<Step, Submit, Input, Order, World::Spawn, Despawn, SetModifiers, Restore, Enter, Leave,
+                          SwitchSkill, SendOff, Seat>;
 
 }  // namespace taped
 

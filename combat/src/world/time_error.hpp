@@ -23,6 +23,15 @@ class TimeError {
   /// No stamp before `time` will do from now on.
   void restart(Time time) { last_stamp_ = std::max(last_stamp_, time); }
 
+  /// Takes up an error from another scene, to be paid back from `now` on.
+  void inherit(Millis error, Time now, Millis window) {
+    if (error <= Millis{0}) return;
+
+    restart(now);
+    error_ = std::min(error, window);
+    last_arrival_ = now;
+  }
+
   /// Whether the timing is possible. That the stamps are `spacing` apart is for the caller to check.
   std::optional<Refusal> check(const Claim& claim, Millis window) const {
     if (claim.stamp < last_stamp_) return Refusal::bad_stamp;

@@ -35,11 +35,13 @@ struct Timer {
     think,
     logic,
     inquiry,
+    replacement,
+    desertion,
   };
 
   Time at;
   Kind kind = Kind::cast;
-  /// Nobody, for a projectile, and for senses, paths and logic.
+  /// Nobody, for a projectile, and for senses, paths, logic and a replacement.
   EntityId entity;
   std::uint32_t token = 0;
 };

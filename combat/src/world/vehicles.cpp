@@ -35,22 +35,36 @@ std::optional<Refusal> Vehicles::board(EntityId rider, const Board& board) {
   }
   if (!joined(context_.terrain, body.pose.position, door)) return Refusal::out_of_sight;
 
-  const auto seat = free_seat(vehicle, board.seat);
-  if (!seat) return Refusal::no_seat;
+  const auto place = free_seat(vehicle, board.seat);
+  if (!place) return Refusal::no_seat;
 
+  entries_[rider].may_board_at = context_.now + kBoardingCooldown;
+  take_up(rider, vehicle, *place);
+  return std::nullopt;
+}
+
+bool Vehicles::place_in_seat(EntityId rider, EntityId vehicle, std::uint32_t wanted) {
+  const bool can_ride = riders(rider).empty() && !context_.blockers.kept_by(rider) && !bodies_[rider].riding();
+  if (!can_ride || !stats_.alive(rider) || !stats_.alive(vehicle) || !free_seat(vehicle, wanted)) return false;
+
+  // No seat can be taken from the air.
+  if (bodies_[rider].motion.curve()) bodies_.enter(rider, Motion{});
+  take_up(rider, vehicle, wanted);
+  return true;
+}
+
+void Vehicles::take_up(EntityId rider, EntityId vehicle, std::uint32_t place) {
   effects_.reveal(rider);
   bodies_.enter(rider, Motion{.state = MotionState::ride,
                               .vehicle = vehicle,
-                              .seat = *seat,
-                              .aim = context_.archetype(vehicle).seats[*seat].yaw});
-  entries_[vehicle].seats[*seat] = rider;
-  entries_[rider].may_board_at = context_.now + kBoardingCooldown;
+                              .seat = place,
+                              .aim = context_.archetype(vehicle).seats[place].yaw});
+  entries_[vehicle].seats[place] = rider;
   context_.space.board(rider, vehicle);
   sides_.set_crew(rider, vehicle);
   update_crew(vehicle);
   books_.rebuild(rider);
   if (driver(vehicle) == rider) halt(vehicle);
-  return std::nullopt;
 }
 
 /// Whether it has no side of its own, not even one that it was given after it spawned.
@@ -141,6 +155,7 @@ void Vehicles::set_down(EntityId rider) {
 
   bodies_.enter(rider, Motion{});
   entries_[ride.vehicle].seats[ride.seat] = {};
+  entries_[ride.vehicle].left_at = context_.now;
   context_.space.leave(rider, bodies_[rider].pose.position);
   if (influence_.hidden(rider)) context_.space.set_hidden(rider, true);
   sides_.set_crew(rider, {});

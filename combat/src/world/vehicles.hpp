@@ -24,6 +24,8 @@ class Vehicles {
   void add(EntityId entity);
 
   std::optional<Refusal> board(EntityId rider, const Board& board);
+  /// As World::seat().
+  bool place_in_seat(EntityId rider, EntityId vehicle, std::uint32_t wanted);
   std::optional<Refusal> leave(EntityId rider);
   std::optional<Refusal> fit(EntityId rider, const Fit& fit);
   /// To be called when its gear or talents have changed, since its riders cast by them.
@@ -35,6 +37,8 @@ class Vehicles {
 
   std::span<const EntityId> riders(EntityId vehicle) const { return entries_[vehicle].seats; }
   EntityId driver(EntityId vehicle) const;
+  /// When a rider last got off.
+  Time left_at(EntityId vehicle) const { return entries_[vehicle].left_at; }
 
   void visit_state(auto& visit) { visit(entries_); }
 
@@ -43,6 +47,7 @@ class Vehicles {
     std::vector<EntityId> seats;
     Time may_board_at;
     Time may_fit_at;
+    Time left_at;
     /// The side that it has is a rider's.
     bool borrows_side = false;
   };
@@ -51,6 +56,7 @@ class Vehicles {
   bool welcomes(EntityId vehicle, EntityId rider) const;
   std::optional<std::uint32_t> free_seat(EntityId vehicle, std::optional<std::uint32_t> wanted) const;
   void update_crew(EntityId vehicle);
+  void take_up(EntityId rider, EntityId vehicle, std::uint32_t place);
   void set_down(EntityId rider);
 
   Context& context_;

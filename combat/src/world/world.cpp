@@ -57,6 +57,25 @@ void World::despawn(EntityId entity) {
   systems_->settle();
 }
 
+void World::send_off(EntityId vehicle) {
+  const auto noted = systems_->tape.note<taped::SendOff>(vehicle);
+  Systems& s = *systems_;
+  if (riders(vehicle).empty() || s.players.find(vehicle) != nullptr)
+    throw std::invalid_argument("only a vehicle that is no character can be sent off");
+
+  s.visits.depart(vehicle);
+  despawn(vehicle);
+}
+
+bool World::seat(EntityId rider, EntityId vehicle, std::uint32_t seat) {
+  const auto noted = systems_->tape.note<taped::Seat>(rider, vehicle, seat);
+  Systems& s = *systems_;
+  const bool seated = s.vehicles.place_in_seat(s.checked(rider), s.checked(vehicle), seat);
+  s.context.borders.forget_entrances(rider);
+  s.settle();
+  return seated;
+}
+
 void World::teleport(EntityId entity, Pose to) {
   perform({.target = entity, .deed = deed::Teleport{{systems_->grounded(to.position), to.yaw}}});
 }
@@ -107,6 +126,10 @@ const std::set<SkillId>& World::disabled_skills() const {
 
 Time World::now() const {
   return systems_->context.now;
+}
+
+const std::string& World::instance() const {
+  return systems_->context.instance;
 }
 
 const Terrain& World::terrain() const {

@@ -1,4 +1,5 @@
--- What the arena adds for people who play it in a browser: names, a greeting, and seats that bots give up.
+-- What the arena adds for people who play it in a browser: names, a greeting, seats that bots give up, and
+-- the end of the crypt.
 local EARSHOT = 8
 
 ---@type fray.Logic
@@ -9,10 +10,16 @@ return {
 
     if name:sub(1, 3) == "bot" and tonumber(name:sub(4)) then
       fray.set_property(player, "gives_way", true)
-    else
+    elseif fray.scene() == "arena" then
       fray.send(player, "say", { text = "Follow the road to the ogre, or take a wagon" })
     end
   end,
+
+  timer = {
+    collapse = function()
+      fray.end_instance()
+    end,
+  },
 
   message = {
     ask_for_seat = function(player, body)

@@ -18,6 +18,9 @@ std::uint64_t hash_of(const auto&... parts) {
 
 std::map<std::string, std::uint64_t> scene_parts(SceneDefinition scene) {
   const auto terrain = std::exchange(scene.terrain, nullptr);
+  // These are for a host, and change nothing in the scene itself.
+  scene.max_players.reset();
+  scene.instanced.reset();
   return {{"the scene's settings", hash_of(scene, terrain->blockers())},
           {"the map", proto::content_hash(mapcodec::encode_map(terrain->map()))}};
 }

@@ -51,6 +51,9 @@ std::uint64_t digest(const World& world, const Events& events) {
   for (const Crossing& crossing : events.crossings) mix(crossing.entity, crossing.region, crossing.entered);
   for (const auto& [entity, send] : events.messages) mix(entity, send.name, send.body);
   for (const ServiceCall& call : events.calls) mix(call.id, call.service, call.body);
+  for (const auto& [entity, travel] : events.travels) mix(entity, travel.scene, travel.instance);
+  for (const Stay& stay : events.stays) mix(stay.entity, stay.reason);
+  if (events.ended) mix(true);
 
   for (const auto& [entity, property] : events.properties) {
     if (world.exists(entity)) mix(entity, property, world.property(entity, property));

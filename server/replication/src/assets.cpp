@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include <fray/anim/codec.hpp>
 #include <fray/mapcodec/codec.hpp>
 #include <fray/proto/encoding.hpp>
@@ -18,7 +20,23 @@ std::string encode(const Game& game) {
   return out.SerializeAsString();
 }
 
-wire::Welcome describe(const SceneDefinition& scene) {
+void describe_portal(const Game& game, const Terrain& terrain, const Region& region, wire::Portal& out) {
+  Vec3 at = region.at;
+  if (std::isfinite(region.bottom + region.top)) at.y = (region.bottom + region.top) / 2;
+  at.y = terrain.ground(at).value_or(at.y);
+
+  write(at, *out.mutable_at());
+  out.set_radius(region.radius.value_or(0));
+  out.set_width(region.width);
+  out.set_depth(region.depth);
+  out.set_yaw(region.yaw);
+  out.set_scene(region.portal->scene);
+
+  const Destination* destination = find_destination(*game.rules, region.portal->scene);
+  out.set_instanced(destination != nullptr && destination->instanced);
+}
+
+wire::Welcome describe(const Game& game, const SceneDefinition& scene) {
   const PosePacker packer{*scene.terrain};
 
   wire::Welcome out;
@@ -30,7 +48,14 @@ wire::Welcome describe(const SceneDefinition& scene) {
   write(packer.origin(), *out.mutable_origin());
   out.set_step(packer.step());
 
-  for (const Region& region : scene.regions) out.add_regions(region.key);
+  for (const Region& region : scene.regions) {
+    if (region.portal) {
+      wire::Portal& portal = *out.add_portals();
+      portal.set_region(static_cast<std::uint32_t>(out.regions_size()));
+      describe_portal(game, *scene.terrain, region, portal);
+    }
+    out.add_regions(region.key);
+  }
 
   auto& bots = *out.mutable_bots();
   bots.set_chase(scene.bots.chase);
@@ -63,7 +88,7 @@ Assets::Assets(const Game& game) {
     const auto [map, is_new] = maps.try_emplace(&scene.terrain->map());
     if (is_new) map->second = keep(mapcodec::encode_map(*map->first));
 
-    wire::Welcome welcome = describe(scene);
+    wire::Welcome welcome = describe(game, scene);
     *welcome.mutable_catalog() = catalog;
     *welcome.mutable_animations() = animations;
     *welcome.mutable_terrain() = map->second;

@@ -26,7 +26,7 @@ struct Observer {
   EntityId entity;
   KnownView known;
   Confided confided;
-  /// The game's own messages that wait for its next frame.
+  /// The game's own messages, and its stays, that wait for its next frame.
   std::string messages;
   bool introduced = false;
   Time last_frame;
@@ -71,6 +71,7 @@ struct Replicator::State {
   wire::Own* own(EntityId entity);
   void collect_own(const Events& events);
   void collect_messages(const Events& events);
+  void collect_stay(const Stay& stay);
   Tiers due_tiers(Tick phase) const;
   void write_self(Observer& observer);
   bool write_frame(Observer& observer);
@@ -145,6 +146,15 @@ void Replicator::State::collect_messages(const Events& events) {
   }
 }
 
+void Replicator::State::collect_stay(const Stay& stay) {
+  if (own(stay.entity) == nullptr) return;
+
+  auto& message = scratch.make<wire::Stay>();
+  message.set_scene(stay.scene);
+  message.set_reason(static_cast<wire::Stay::Reason>(stay.reason));
+  proto::append_message(observers[stay.entity.index()].messages, wire::ServerFrame::kStaysFieldNumber, message);
+}
+
 /// Those whose turn has come since the last regular frame, so a period need not be a whole number of frames.
 Tiers Replicator::State::due_tiers(Tick phase) const {
   Tiers tiers;
@@ -212,6 +222,7 @@ void Replicator::publish(const Events& events, const Send& send) {
   s.blockers.update();
   s.collect_own(events);
   if (!events.messages.empty()) s.collect_messages(events);
+  for (const Stay& stay : events.stays) s.collect_stay(stay);
   if (events.diplomacy_changed) s.note_diplomacy();
 
   for (Observer& observer : s.observers) {

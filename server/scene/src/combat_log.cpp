@@ -71,6 +71,14 @@ std::vector<std::string> CombatLog::lines(Time now, const Events& events) const 
     timed.emplace_back(now,
                        fmt::format("{} is suspected (score {}): {}", who(entity), number(score), describe(reason)));
   }
+  for (const auto& [entity, travel] : events.travels) {
+    const std::string instance = travel.instance.empty() ? "" : fmt::format(", instance {:?}", travel.instance);
+    timed.emplace_back(now, fmt::format("{} asks to travel to {}{}", who(entity), travel.scene, instance));
+  }
+  for (const auto& [entity, scene, reason] : events.stays) {
+    timed.emplace_back(now, fmt::format("{} cannot travel to {} ({})", who(entity), scene, name(reason)));
+  }
+  if (events.ended) timed.emplace_back(now, "the instance is ended");
   for (const auto& [error, cause] : events.script_failures) {
     timed.emplace_back(now, fmt::format("a script fails at {}:{}: {:?}", error.file, error.line, error.message));
   }

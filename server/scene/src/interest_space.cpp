@@ -18,6 +18,22 @@ aoi::Point flat(Vec3 point) {
 
 }  // namespace
 
+std::string misfit(const aoi::Settings& views, const Archetype& archetype) {
+  const std::size_t group = 1 + archetype.seats.size();
+  const auto lacking = [&](std::size_t room, const char* setting) {
+    return "group of " + std::to_string(group) + " cannot fit a view of " + std::to_string(room) + ": raise " +
+           setting + " (the group is \"" + archetype.key + "\" and its riders)";
+  };
+
+  if (group == 1) return {};
+  if (group > views.cap) return lacking(views.cap, "`interest.cap`");
+  if (!views.player_quota || !views.npc_quota) return {};
+
+  // A group may borrow across the quotas, so it is their sum that limits it.
+  const std::size_t quotas = std::size_t{*views.player_quota} + *views.npc_quota;
+  return group > quotas ? lacking(quotas, "`interest.player_quota` or `interest.npc_quota`") : std::string{};
+}
+
 InterestSpace::InterestSpace(const SceneDefinition& scene)
     : scene_(scene), interest_(scene.interest, flat(scene.terrain->bounds().min), flat(scene.terrain->bounds().max)) {}
 
@@ -57,19 +73,7 @@ void InterestSpace::note_priorities(const World& world, const Events& events) {
 
 /// Otherwise it would be aoi that refused, in the middle of the step in which one rider too many boarded.
 void InterestSpace::check_spawn(const Archetype& archetype) const {
-  const std::size_t group = 1 + archetype.seats.size();
-  const auto require = [&](std::size_t room, const char* setting) {
-    if (group == 1 || group <= room) return;
-    throw std::invalid_argument("group of " + std::to_string(group) + " cannot fit a view of " + std::to_string(room) +
-                                ": raise " + setting + " (the group is \"" + archetype.key + "\" and its riders)");
-  };
-
-  require(scene_.interest.cap, "`interest.cap`");
-  // A group may borrow across the quotas, so it is their sum that limits it.
-  if (scene_.interest.player_quota && scene_.interest.npc_quota) {
-    require(std::size_t{*scene_.interest.player_quota} + *scene_.interest.npc_quota,
-            "`interest.player_quota` or `interest.npc_quota`");
-  }
+  if (const std::string why = misfit(scene_.interest, archetype); !why.empty()) throw std::invalid_argument(why);
 }
 
 void InterestSpace::add(EntityId entity, const Archetype& archetype, Vec3 at) {

@@ -2,6 +2,7 @@
 // combat has made important to whom.
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include <fray/aoi/interest.hpp>
@@ -9,6 +10,9 @@
 #include <fray/content/game.hpp>
 
 namespace fray {
+
+/// Why such views cannot hold the archetype with every seat taken; empty if they can.
+std::string misfit(const aoi::Settings& views, const Archetype& archetype);
 
 class InterestSpace final : public Space {
  public:

@@ -82,7 +82,8 @@ struct Scene::State {
         own_logic(game->logic ? game->logic(definition) : nullptr),
         space(definition),
         world({*game->rules, *definition.terrain, space, hooks.get(), definition.lag, options.seed,
-               definition.path_budget, logic_of(*hooks), definition.regions, definition.witnesses}) {}
+               definition.path_budget, logic_of(*hooks), definition.regions, definition.witnesses, definition.key,
+               options.instance}) {}
 
   Logic* logic_of(lua::Runtime& scripts) { return own_logic ? own_logic.get() : scripts.logic(); }
 
@@ -97,7 +98,18 @@ struct Scene::State {
   }
 
   World::Spawn player_spawn(ArchetypeId archetype, std::optional<Pose> at) {
-    World::Spawn spawn{.archetype = archetype, .home = start_for(archetype), .observes = true};
+    return placed({.archetype = archetype, .home = start_for(archetype), .observes = true}, at);
+  }
+
+  /// No start is written for a vehicle, so any will do.
+  World::Spawn visitor_spawn(ArchetypeId archetype, std::optional<Pose> at) {
+    const Area home = definition.starts.empty() ? start_for(archetype) : definition.starts.front().area;
+    World::Spawn spawn = placed({.archetype = archetype, .home = home, .visits = true}, at);
+    if (spawn.at) spawn.home = {.centre = *spawn.at};
+    return spawn;
+  }
+
+  World::Spawn placed(World::Spawn spawn, std::optional<Pose> at) const {
     if (const auto ground = at ? world.terrain().ground(at->position) : std::nullopt) {
       spawn.at = Vec3{at->position.x, *ground, at->position.z};
       spawn.yaw = at->yaw;
@@ -239,6 +251,45 @@ Scene::Likeness Scene::likeness(EntityId player) const {
   return likeness;
 }
 
+Scene::Company Scene::company(EntityId entity) const {
+  const Motion& motion = world().motion(entity);
+  const EntityId body = motion.state == MotionState::ride ? motion.vehicle : entity;
+  const auto riders = world().riders(body);
+  const auto is_character = [&](EntityId each) { return !state_->world.facts().character(each).empty(); };
+
+  Company all{.carrier = riders.empty() ? EntityId{} : body};
+  if (is_character(body)) {
+    all.players.push_back({body});
+  } else if (all.carrier) {
+    all.vehicle = likeness(body);
+  }
+  for (std::uint32_t place = 0; place < riders.size(); ++place) {
+    if (riders[place] && is_character(riders[place])) all.players.push_back({riders[place], place});
+  }
+  return all;
+}
+
+Scene::Likeness Scene::send_off(EntityId vehicle) {
+  Likeness last = likeness(vehicle);
+  world().send_off(vehicle);
+  return last;
+}
+
+EntityId Scene::bring(const Likeness& vehicle, std::optional<Pose> at) {
+  const EntityId entity = world().spawn(state_->visitor_spawn(vehicle.archetype, at));
+  try {
+    world().restore(entity, vehicle.snapshot);
+  } catch (const std::invalid_argument&) {
+    world().despawn(entity);
+    throw;
+  }
+  return entity;
+}
+
+bool Scene::seat(EntityId player, EntityId vehicle, std::uint32_t seat) {
+  return world().seat(player, vehicle, seat);
+}
+
 void Scene::post(Input input) {
   world().post(std::move(input));
 }
@@ -305,6 +356,10 @@ const SceneDefinition& Scene::definition() const {
   return state_->definition;
 }
 
+const std::string& Scene::instance() const {
+  return world().instance();
+}
+
 const std::shared_ptr<const Game>& Scene::game() const {
   return state_->game;
 }
@@ -315,6 +370,10 @@ const Rules& Scene::rules() const {
 
 lua::Runtime& Scene::scripts() {
   return *state_->hooks;
+}
+
+bool fits(const Game& game, const SceneDefinition& scene, ArchetypeId vehicle) {
+  return game.rules->archetypes.contains(vehicle) && misfit(scene.interest, game.rules->archetypes[vehicle]).empty();
 }
 
 }  // namespace fray

@@ -10,6 +10,9 @@ namespace {
 
 Game with_one_scene(Game game, const std::string& scene) {
   game.scenes = {game.scene(scene)};
+  // A dungeon is played as a plain scene, and by however many bots are asked for.
+  game.scenes.front().instanced.reset();
+  game.scenes.front().max_players.reset();
   // Simulated time does not wait for a thread.
   game.animation_cache.own_thread = false;
   return game;

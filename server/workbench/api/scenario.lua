@@ -360,6 +360,14 @@ function explain(entity, attribute) end
 ---@field entity? fray.Entity
 ---@field text? string
 
+---@class scenario.Travel
+---@field time? integer
+---@field entity? fray.Entity
+---@field scene? string
+---@field instance? string
+---@field x? number
+---@field z? number
+
 ---Runs `admit`, then `create` or `load`, then `enter`.
 ---@param character string
 ---@param options? scenario.LoginOptions
@@ -398,6 +406,12 @@ function notify(name, body, character) end
 ---@return "given"|"repeated"|"declined"|"absent"
 function grant(character, key, body) end
 
+---Refuses a player's travel, as a shard would.
+---@param player fray.Entity
+---@param scene string
+---@param reason "full"|"down"|"unfit"
+function stay(player, scene, reason) end
+
 ---@param filter? scenario.Message
 ---@return scenario.Message[]
 function messages(filter) end
@@ -409,3 +423,13 @@ function calls(filter) end
 ---@param filter? scenario.Kick
 ---@return scenario.Kick[]
 function kicks(filter) end
+
+---Those asked for. The travellers stay in the scenario.
+---@param filter? scenario.Travel
+---@return scenario.Travel[]
+function travels(filter) end
+
+---Each time that the game has ended this instance.
+---@param filter? { time?: integer }
+---@return { time: integer }[]
+function endings(filter) end

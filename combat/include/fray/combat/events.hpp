@@ -213,7 +213,13 @@ struct Events {
   std::vector<ServiceCall> calls;
   std::vector<Receipt> receipts;
 
+  /// Each names its instance if its scene is instanced, and its entity may no longer exist. Nothing has moved yet.
+  std::vector<Ordered<deed::Travel>> travels;
+  std::vector<Stay> stays;
+
   bool diplomacy_changed = false;
+  /// The game has asked for this instance to end.
+  bool ended = false;
 };
 
 }  // namespace fray

@@ -106,6 +106,9 @@ class Facts {
   /// The scene's, by RegionId, and those that an entity is in.
   virtual std::span<const Region> regions() const = 0;
   virtual std::span<const RegionId> regions_of(EntityId entity) const = 0;
+  /// The scene's key, and the name of this instance of it, which is empty in a plain scene.
+  virtual std::string_view scene() const = 0;
+  virtual std::string_view instance() const = 0;
   virtual Time now() const = 0;
   /// In [0, 1), from the scene's seed.
   virtual double random() = 0;

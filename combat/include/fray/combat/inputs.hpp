@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
 
 #include <fray/combat/units.hpp>
@@ -47,7 +48,25 @@ struct Grant {
   Value body;
 };
 
-using Input = std::variant<Applicant, Reply, Notice, Grant>;
+/// The host's word to one player that it will not travel after all. It is dropped if the entity is gone.
+struct Stay {
+  /// The numbers are those of the wire protocol.
+  enum class Reason : std::uint8_t {
+    full = 1,  ///< there is no room for it and all who ride with it
+    down,      ///< no shard that has the scene answers
+    unfit,     ///< its vehicle cannot be in that scene
+  };
+
+  EntityId entity;
+  /// Where it was to go.
+  std::string scene;
+  Reason reason = Reason::full;
+};
+
+/// The enumerator's name.
+std::string_view name(Stay::Reason reason);
+
+using Input = std::variant<Applicant, Reply, Notice, Grant, Stay>;
 
 // ---- Out ----
 

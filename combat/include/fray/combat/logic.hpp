@@ -72,6 +72,12 @@ class Logic {
   /// For a deed::After, unless its entity is gone.
   virtual void timer(Turn& /*turn*/, EntityId /*entity*/, const std::string& /*name*/, const Value& /*body*/) {}
 
+  // ---- Travel. ----
+
+  /// For each character that a portal is about to take. Returning false, or failing, keeps it and its whole vehicle.
+  virtual bool portal(Turn& /*turn*/, EntityId /*player*/, const std::string& /*key*/) { return true; }
+  virtual void stay(Turn& /*turn*/, const Stay& /*stay*/) {}
+
   // ---- From clients and services. ----
 
   /// The body fits its MessageKind, whose key is `name`. Returning false refuses it.

@@ -1,6 +1,7 @@
 // A named part of a scene, which reports who enters and leaves it. docs/blockers.md has the rules.
 #pragma once
 
+#include <cstdint>
 #include <limits>
 #include <optional>
 #include <string>
@@ -8,6 +9,17 @@
 #include <fray/combat/units.hpp>
 
 namespace fray {
+
+/// Where a region sends whoever walks or drives into it. docs/travel.md has the rules.
+struct Portal {
+  /// Who shares an instance, if the scene is instanced. One with no party has its own.
+  enum class Sharing : std::uint8_t { party, player, all };
+
+  std::string scene;
+  /// As in deed::Travel.
+  std::optional<Pose> at;
+  Sharing sharing = Sharing::party;
+};
 
 /// A box or a disc, between two heights. It holds a body whose feet are in it, edges included.
 struct Region {
@@ -22,6 +34,7 @@ struct Region {
   double yaw = 0;
   double bottom = -std::numeric_limits<double>::infinity();
   double top = std::numeric_limits<double>::infinity();
+  std::optional<Portal> portal;
 };
 
 }  // namespace fray

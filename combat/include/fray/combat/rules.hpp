@@ -29,6 +29,12 @@ struct Jumping {
   double fall_damage = 0;
 };
 
+/// A scene, as a deed::Travel names it.
+struct Destination {
+  std::string key;
+  bool instanced = false;
+};
+
 /// `max_health` and `speed`.
 Table<AttributeId, Attribute> built_in_attributes();
 std::vector<std::string> built_in_tags();
@@ -47,6 +53,8 @@ struct Rules {
   Table<MessageId, MessageKind> messages;
   /// By ClipId.
   std::vector<Clip> clips;
+  /// Every scene of the game, by key.
+  std::vector<Destination> destinations;
   /// The names, by number. They begin with the built-in tags, and with faction and party 0.
   std::vector<std::string> tags = built_in_tags();
   std::vector<std::string> factions = std::vector<std::string>(1);
@@ -72,6 +80,9 @@ struct Rules {
 
 /// What a property holds until it is set.
 const Value& initial_value(const Rules& rules, ArchetypeId archetype, PropertyId property);
+
+/// Null if the game has no such scene.
+const Destination* find_destination(const Rules& rules, std::string_view scene);
 
 /// How a scene has clients check each other's walks. docs/witnesses.md explains each.
 struct WitnessRules {

@@ -178,6 +178,8 @@ struct Snapshot {
   /// As in its Conduct.
   double suspicion = 0;
   double reputation = 0;
+  Millis cast_error{};
+  Millis move_error{};
 };
 
 class Logic;
@@ -200,6 +202,9 @@ class World {
     /// By RegionId.
     std::span<const Region> regions;
     WitnessRules witnessing;
+    /// As in Facts. A checkpoint holds the second.
+    std::string scene;
+    std::string instance;
   };
 
   struct Arrival {
@@ -231,6 +236,8 @@ class World {
     bool observes = false;
     /// Whether enter() comes next. The logic then hears of its regions only once it is a character.
     bool enters = false;
+    /// For a vehicle from another scene. It never respawns, and goes once it has been empty for a minute.
+    bool visits = false;
   };
 
   explicit World(const Definition& definition);
@@ -275,6 +282,13 @@ class World {
   /// Runs the logic's `leave`. The caller then saves the character, and despawns it.
   void leave(EntityId entity);
 
+  /// Despawns a vehicle that leaves for another scene. If it would respawn, a new one comes after that time.
+  /// Throws std::invalid_argument for one that has no seats, or is a character.
+  void send_off(EntityId vehicle);
+  /// Puts a rider in a seat at once, wherever it is and whatever its side. Returns false, and does nothing, if either
+  /// is dead, the seat is not free, or the rider cannot ride or does so already.
+  bool seat(EntityId rider, EntityId vehicle, std::uint32_t seat);
+
   /// All of its state, for a new World of the same Definition to resume from. The Space keeps its own. It is not a
   /// stored format, and resume() throws std::invalid_argument only at bytes of the wrong shape.
   std::string checkpoint() const;
@@ -287,6 +301,8 @@ class World {
   /// What hooks are shown, for a caller that runs scripts of its own. It checks no id.
   Facts& facts();
 
+  /// Empty in a plain scene.
+  const std::string& instance() const;
   /// With this World's blockers as they are now.
   const Terrain& terrain() const;
   /// Nobody, for a blocker without one. Throws std::out_of_range for one that the terrain lacks.

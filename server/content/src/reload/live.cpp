@@ -40,12 +40,21 @@ struct Fixtures {
   }
 };
 
+std::vector<Region> regions_of(const SceneDefinition& scene, bool portals) {
+  std::vector<Region> regions = scene.regions;
+  std::erase_if(regions, [&](const Region& region) { return region.portal.has_value() != portals; });
+  return regions;
+}
+
 void check_scene(const SceneDefinition& before, const SceneDefinition& now, const Fixtures& row) {
   row.require(before.terrain->map() == now.terrain->map(), "map", "change, and nor can `size` or `origin`,");
   row.require(std::ranges::equal(before.terrain->blockers(), now.terrain->blockers()) &&
                   bytes_of(before.keepers) == bytes_of(now.keepers),
               "blockers");
-  row.same(before.regions, now.regions, "regions");
+  row.same(regions_of(before, false), regions_of(now, false), "regions");
+  row.same(regions_of(before, true), regions_of(now, true), "portals");
+  row.same(before.instanced, now.instanced, "instanced");
+  row.same(before.max_players, now.max_players, "max_players");
   row.same(before.spawns, now.spawns, "spawns");
   row.same(before.lag, now.lag, "lag");
   row.same(before.witnesses, now.witnesses, "witnesses");

@@ -143,24 +143,28 @@ void read_blockers(const Field& field, Loading& loading, SceneDefinition& scene)
   }
 }
 
+Region read_region(const std::string& key, const Record& row, const GridTerrain* terrain) {
+  Region region{.key = key};
+  if (const auto at = row["at"].require().point()) {
+    region.at = *at;
+    if (has_height(row["at"])) row["at"].error("must be [x, z]: give a region's height as `heights = [bottom, top]`");
+    if (terrain != nullptr) on_the_map(row["at"], *at, *terrain, "is");
+  }
+  read_outline(row, region);
+
+  if (const auto heights = read_numbers<2>(row["heights"], kCoordinates, "[bottom, top]")) {
+    region.bottom = heights->front();
+    region.top = heights->back();
+    if (region.bottom >= region.top) row["heights"].error("must be [bottom, top], with the bottom below the top");
+  }
+  return region;
+}
+
 void read_regions(const Field& field, SceneDefinition& scene) {
   Keys keys{"region"};
   for (const Field& entry : declare_rows(field, keys, kMaxCostlyRows)) {
     const Record row{entry, {"at", "size", "radius", "yaw", "heights"}};
-    Region& region = scene.regions.emplace_back(Region{.key = entry.key()});
-
-    if (const auto at = row["at"].require().point()) {
-      region.at = *at;
-      if (has_height(row["at"])) row["at"].error("must be [x, z]: give a region's height as `heights = [bottom, top]`");
-      if (scene.terrain) on_the_map(row["at"], *at, *scene.terrain, "is");
-    }
-    read_outline(row, region);
-
-    if (const auto heights = read_numbers<2>(row["heights"], kCoordinates, "[bottom, top]")) {
-      region.bottom = heights->front();
-      region.top = heights->back();
-      if (region.bottom >= region.top) row["heights"].error("must be [bottom, top], with the bottom below the top");
-    }
+    scene.regions.push_back(read_region(entry.key(), row, scene.terrain.get()));
   }
 }
 

@@ -109,10 +109,10 @@ void read_witnesses(const Field& field, WitnessRules& witnesses) {
   witnesses.patience = row["patience"].time(Millis{100}, Millis{10'000}).value_or(witnesses.patience);
 }
 
-SceneDefinition read_scene(const Field& field, Keys& keys, Loading& loading) {
+SceneDefinition read_scene(const Field& field, Keys& keys, Loading& loading, std::vector<Links>& links) {
   const Record row{field,
                    {"formerly", "size", "origin", "map", "tick", "frame", "path_budget", "interest", "lag", "starts",
-                    "spawns", "blockers", "regions", "bots", "witnesses"}};
+                    "spawns", "blockers", "regions", "bots", "witnesses", "max_players", "portals", "instanced"}};
 
   SceneDefinition scene{.key = field.key(), .formerly = read_formerly(row["formerly"], field.key(), keys)};
   scene.terrain = read_terrain(row, loading);
@@ -126,24 +126,36 @@ SceneDefinition read_scene(const Field& field, Keys& keys, Loading& loading) {
   read_spawns(row["spawns"], loading, scene);
   read_bots(row["bots"], scene);
   read_interest(row["interest"], loading, scene);
+  scene.max_players = row["max_players"].whole(1, kMaxSpawned);
+  links.push_back({row["portals"], row["instanced"]});
   return scene;
 }
 
+/// The first plain scene in the file; none if a sheet has several, as sorting it must change nothing.
+std::optional<std::size_t> first_plain(const Field& file, const Names<std::size_t>& keys, const Loading& loading) {
+  const auto& scenes = loading.game.scenes;
+  std::vector<std::size_t> plain;
+  for (const Field& entry : file.entries()) {
+    const auto index = keys.find(entry.key());
+    if (index && *index < scenes.size() && !scenes[*index].instanced) plain.push_back(*index);
+  }
+
+  if (plain.size() > 1 && file.in_sheet()) {
+    loading.default_scene.value().require("where a sheet holds several scenes, so that sorting it changes nothing");
+    return std::nullopt;
+  }
+  return plain.empty() ? std::nullopt : std::optional{plain.front()};
+}
+
+/// A game whose scenes are all instanced has been reported already, by their exits.
 void put_default_first(const Field& file, const Names<std::size_t>& keys, Loading& loading) {
   auto& scenes = loading.game.scenes;
   const Field& named = loading.default_scene.value();
-  std::optional<std::size_t> index = named.reference(keys);
-
-  if (!named && scenes.size() > 1) {
-    if (file.in_sheet()) {
-      named.require("where a sheet holds several scenes, so that sorting it changes nothing");
-    } else {
-      index = keys.find(file.entries().front().key());
-    }
-  }
+  const auto index = named || scenes.size() < 2 ? named.reference(keys) : first_plain(file, keys, loading);
   if (!index) return;
 
   const auto chosen = scenes.begin() + static_cast<std::ptrdiff_t>(*index);
+  if (chosen->instanced) named.error(fmt::format(R"("{}" is `instanced`, so nobody can begin there)", chosen->key));
   std::rotate(scenes.begin(), chosen, chosen + 1);
 }
 
@@ -164,9 +176,11 @@ Millis nearest_ticks(Millis time, Millis tick) {
 
 void read_scenes(const Field& file, Loading& loading) {
   Names<std::size_t> keys{"scene"};
+  std::vector<Links> links;
   for (const Field& field : declare_rows(file, keys, kMaxCostlyRows)) {
-    loading.game.scenes.push_back(read_scene(field, keys, loading));
+    loading.game.scenes.push_back(read_scene(field, keys, loading, links));
   }
+  read_links(links, keys, loading);
   if (!keys.complete()) loading.blockers.mark_incomplete();
   if (keys.complete() && loading.game.scenes.empty()) file.error("a game needs at least one scene");
   put_default_first(file, keys, loading);

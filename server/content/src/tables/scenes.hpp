@@ -16,6 +16,17 @@ std::optional<Vec3> read_place(const Field& field, const GridTerrain* terrain);
 /// Both need the scene's terrain, to which the first adds.
 void read_blockers(const Field& field, Loading& loading, SceneDefinition& scene);
 void read_regions(const Field& field, SceneDefinition& scene);
+/// From the row's `at`, its `size` or `radius`, its `yaw` and its `heights`.
+Region read_region(const std::string& key, const Record& row, const GridTerrain* terrain);
+
+/// A row's `portals` and `instanced`, which name other scenes and places in them.
+struct Links {
+  Field portals;
+  Field instanced;
+};
+
+/// Once all the scenes are read, and are still in the order of `keys`, as `links` is.
+void read_links(const std::vector<Links>& links, const Names<std::size_t>& keys, Loading& loading);
 
 /// A time of whole ticks, or 0.
 std::optional<Millis> read_ticks(const Field& field, Millis tick, Millis max);

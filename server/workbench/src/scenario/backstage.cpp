@@ -49,6 +49,17 @@ int post_grant(Performance& performance, lua_State* state) {
   return 0;
 }
 
+/// `(player, scene, reason)`
+int post_stay(Performance& performance, lua_State* state) {
+  for (const Stay::Reason reason : {Stay::Reason::full, Stay::Reason::down, Stay::Reason::unfit}) {
+    if (name(reason) != text_argument(state, 3)) continue;
+
+    performance.rehearsal.world().post(Stay{{id_argument(state, 1)}, text_argument(state, 2), reason});
+    return 0;
+  }
+  throw std::invalid_argument(R"(the reason must be "full", "down" or "unfit")");
+}
+
 /// `(player, request, name, body)`
 int send_message(Performance& performance, lua_State* state) {
   Message message{text_argument(state, 3), lua::to_value(state, 4, "body"),
@@ -126,6 +137,7 @@ constexpr auto kBackstage = std::to_array<luaL_Reg>({
     {"reply", native<post_reply>},
     {"notify", native<post_notice>},
     {"grant", native<post_grant>},
+    {"stay", native<post_stay>},
     {"send", native<send_message>},
     {"join", native<join_character>},
     {"save", native<save_character>},

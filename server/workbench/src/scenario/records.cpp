@@ -105,6 +105,13 @@ void note_logic(const auto& record, const Events& events) {
         .send();
   }
   for (const auto& [entity, kick] : events.kicks) record("kicks").set("entity", entity).key("text", kick.reason).send();
+  for (const auto& [entity, travel] : events.travels) {
+    Record told = record("travels");
+    if (!travel.instance.empty()) told.key("instance", travel.instance);
+    if (travel.at) told.set("x", travel.at->position.x).set("z", travel.at->position.z);
+    told.set("entity", entity).key("scene", travel.scene).send();
+  }
+  if (events.ended) record("endings").send();
   for (const auto& [refusal, pass, ticket] : events.admissions) {
     record("admissions").data("refusal", refusal ? *refusal : Value{}).data("pass", pass).send();
   }

@@ -37,10 +37,14 @@ Game arrange(const Game& game, const Setting& setting) {
   return arranged;
 }
 
+std::string instance_for(const Game& game, const Setting& setting) {
+  return game.scene(setting.scene).instanced ? "test" : "";
+}
+
 }  // namespace
 
 Rehearsal::Rehearsal(const Game& game, const Setting& setting)
-    : scene_(arrange(game, setting), {.seed = setting.seed}),
+    : scene_(arrange(game, setting), {.seed = setting.seed, .instance = instance_for(game, setting)}),
       animations_(game.animations),
       seed_(setting.seed),
       combat_log_(scene_.rules(), [this](EntityId entity) { return christen(entity); }) {

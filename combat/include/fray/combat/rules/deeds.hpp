@@ -256,14 +256,30 @@ struct Kick {
   std::string reason;
 };
 
+// ---- Other scenes ----
+
+/// Asks the host to take a character elsewhere, or a vehicle with the characters that ride it. For a rider, the whole
+/// vehicle goes. Of those that one step orders for a character or its vehicle, only the first counts.
+struct Travel {
+  std::string scene;
+  /// Only for an instanced scene, where all who give one name meet. Empty for the party's, or else the character's own.
+  std::string instance;
+  /// None, or a place with no ground, for the scene's own start.
+  std::optional<Pose> at;
+};
+
+/// It needs no target, and does nothing in a scene that is no instance.
+struct EndInstance {};
+
 }  // namespace deed
 
-using AnyDeed = std::variant<deed::Deal, deed::Revive, deed::Restore, deed::Apply, deed::Remove, deed::Dispel,
-                             deed::Interrupt, deed::Recharge, deed::Use, deed::Knockback, deed::KnockUp, deed::Pull,
-                             deed::Dash, deed::Rush, deed::Blink, deed::Teleport, deed::SetBlocker, deed::Summon,
-                             deed::Threaten, deed::Taunt, deed::SetPhase, deed::Remember, deed::Equip, deed::SetTalent,
-                             deed::Learn, deed::SetLevel, deed::Join, deed::Duel, deed::SetWar, deed::SetStance,
-                             deed::SetProperty, deed::Send, deed::Call, deed::Grant, deed::After, deed::Kick>;
+using AnyDeed =
+    std::variant<deed::Deal, deed::Revive, deed::Restore, deed::Apply, deed::Remove, deed::Dispel, deed::Interrupt,
+                 deed::Recharge, deed::Use, deed::Knockback, deed::KnockUp, deed::Pull, deed::Dash, deed::Rush,
+                 deed::Blink, deed::Teleport, deed::SetBlocker, deed::Summon, deed::Threaten, deed::Taunt,
+                 deed::SetPhase, deed::Remember, deed::Equip, deed::SetTalent, deed::Learn, deed::SetLevel, deed::Join,
+                 deed::Duel, deed::SetWar, deed::SetStance, deed::SetProperty, deed::Send, deed::Call, deed::Grant,
+                 deed::After, deed::Kick, deed::Travel, deed::EndInstance>;
 
 /// A std::variant like any other. Its copies and moves are compiled once, which spares a second in each file.
 struct Deed : AnyDeed {

@@ -55,6 +55,17 @@ struct SceneDefinition {
     /// Whether they jump now and then.
     bool jump = false;
   };
+  /// For a scene that runs only as instances, each begun for whoever travels there.
+  struct Instanced {
+    /// How long one lasts with nobody in it.
+    Millis linger{300'000};
+    /// On one shard at once.
+    std::uint32_t most = 100;
+    /// The plain scene for whoever is in one as it ends, or logs in afterwards.
+    std::string exit;
+    /// None for that scene's own start.
+    std::optional<Pose> exit_at;
+  };
 
   std::string key;
   std::vector<std::string> formerly;
@@ -75,9 +86,12 @@ struct SceneDefinition {
   std::vector<Start> starts;
   std::vector<Spawn> spawns;
   std::vector<Keeper> keepers;
-  /// By RegionId.
+  /// By RegionId. Its portals are the last of them.
   std::vector<Region> regions;
   Bots bots;
+  /// In it, or in each instance of it.
+  std::optional<std::uint32_t> max_players;
+  std::optional<Instanced> instanced;
 };
 
 class Logic;
@@ -97,7 +111,7 @@ struct Game {
   /// Where it was loaded from, as an absolute path.
   std::filesystem::path folder;
   std::shared_ptr<const Rules> rules;
-  /// The default scene, then any others by key.
+  /// The default scene, which is never instanced, then any others by key.
   std::vector<SceneDefinition> scenes;
   /// The clips of its repertoire are the rules' clips, in the same order.
   std::shared_ptr<const anim::Library> animations;

@@ -11,6 +11,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <fray/aoi/interest.hpp>
 #include <fray/combat/world.hpp>
@@ -26,6 +27,8 @@ class Scene {
     std::uint64_t seed = 0;
     /// From checkpoint(), in place of the seed and the scene's own spawns. It is read only by the constructor.
     std::string_view checkpoint;
+    /// The name of this instance, for an instanced scene. A checkpoint has its own.
+    std::string instance;
   };
 
   struct Join {
@@ -52,6 +55,22 @@ class Scene {
     Pose footing;
     Snapshot snapshot;
     std::optional<Ride> ride;
+  };
+
+  /// All that travels together. Summons go as at a logout, and riders that are no characters are set down.
+  struct Company {
+    struct Member {
+      EntityId player;
+      /// None for one on foot, or that is the vehicle.
+      std::optional<std::uint32_t> seat;
+    };
+
+    /// The vehicle; nobody for one on foot.
+    EntityId carrier;
+    /// Only if the vehicle is not itself a character. One that is comes first among the players.
+    std::optional<Likeness> vehicle;
+    /// Its characters, by seat. With none, nothing is to travel.
+    std::vector<Member> players;
   };
 
   /// New content for one scene. Making and destroying it are the slow parts of a reload, and any thread may do them.
@@ -87,6 +106,16 @@ class Scene {
   Likeness leave(EntityId player);
   Likeness likeness(EntityId player) const;
 
+  /// Whoever would travel with the entity, itself included.
+  Company company(EntityId entity) const;
+  /// As World::send_off(), and returns what it was. Its riders are set down, unless they have left already.
+  Likeness send_off(EntityId vehicle);
+  /// Spawns a vehicle from another scene, at a start unless `at` has ground. It never respawns, and goes once it has
+  /// been empty for a minute. Throws std::invalid_argument, with nothing changed, unless it fits().
+  EntityId bring(const Likeness& vehicle, std::optional<Pose> at = {});
+  /// As World::seat().
+  bool seat(EntityId player, EntityId vehicle, std::uint32_t seat);
+
   /// Carried out in the next step, in the order submitted.
   void submit(EntityId entity, Command command);
   /// Likewise, before the commands. Throws std::invalid_argument for a name or a value with a fault.
@@ -114,6 +143,8 @@ class Scene {
   /// An entity's id there is its EntityId::index().
   const aoi::Interest& interest() const;
   const SceneDefinition& definition() const;
+  /// Empty in a plain scene.
+  const std::string& instance() const;
 
   /// A reload replaces these three.
   const std::shared_ptr<const Game>& game() const;
@@ -124,5 +155,8 @@ class Scene {
   struct State;
   std::unique_ptr<State> state_;
 };
+
+/// Whether the scene's views can hold the vehicle with every seat taken.
+bool fits(const Game& game, const SceneDefinition& scene, ArchetypeId vehicle);
 
 }  // namespace fray

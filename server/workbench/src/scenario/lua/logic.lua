@@ -124,6 +124,11 @@ function globals.notify(name, body, who)
   host.wait(0)
 end
 
+function globals.stay(player, scene, reason)
+  host.stay(check.entity(player), host.key_of("scene", check.key(scene)), check.key(reason))
+  host.wait(0)
+end
+
 function globals.grant(who, key, body)
   local asking = { character = character(who), key = check.key(key) }
   host.grant(asking.character, asking.key, body)

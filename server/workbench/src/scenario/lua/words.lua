@@ -180,9 +180,11 @@ local RECORDS = {
   messages = set_of("time entity name body to"),
   calls = set_of("time id service character body"),
   kicks = set_of("time entity text"),
+  travels = set_of("time entity scene instance x z"),
+  endings = set_of("time"),
 }
 local KINDS = { hits = set_of("damage heal"), strikes = set_of("land launch jump") }
-local KEYED = { "skill", "effect", "school", "region", "blocker" }
+local KEYED = { "skill", "effect", "school", "region", "blocker", "scene" }
 local history, verdicts = {}, {}
 
 function globals.forget()

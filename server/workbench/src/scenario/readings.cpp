@@ -1,0 +1,136 @@
+// The words that read an entity back.
+#include <algorithm>
+#include <array>
+#include <limits>
+
+#include <fmt/core.h>
+
+#include "scenario/call.hpp"
+
+namespace fray::workbench {
+namespace {
+
+constexpr auto kMotions =
+    std::to_array<std::string_view>({"idle", "move", "jump", "fall", "dash", "knockback", "knock_up", "ride", "dead"});
+constexpr auto kActions = std::to_array<std::string_view>({"none", "cast", "channel", "stun", "fear"});
+static_assert(kMotions.size() == static_cast<std::size_t>(MotionState::dead) + 1);
+static_assert(kActions.size() == static_cast<std::size_t>(ActionState::fear) + 1);
+
+int tick(Call& in) {
+  return in.answer(in.rehearsal().scene().definition().tick);
+}
+
+int busy(Call& in) {
+  return in.answer(in.puppet().busy());
+}
+
+int body(Call& in) {
+  return in.answer(in.world().control(in.entity()).body);
+}
+
+int max_health(Call& in) {
+  return in.answer(in.world().max_health(in.entity()));
+}
+
+int motion(Call& in) {
+  return in.answer(kMotions[static_cast<std::size_t>(in.world().motion(in.entity()).state)]);
+}
+
+int action(Call& in) {
+  return in.answer(kActions[static_cast<std::size_t>(in.world().action(in.entity()).state)]);
+}
+
+int playing(Call& in) {
+  const auto cue = in.world().cue(in.entity());
+  if (!cue) return 0;
+
+  const anim::Repertoire::Held& held = in.rehearsal().clip(cue->clip);
+  return in.answer(std::string_view{held.name}, cue->at, std::int64_t{frame_at(held.clip, cue->at)}, cue->held);
+}
+
+int cooldown(Call& in) {
+  const EntityId entity = in.entity();
+  const SkillId id = in.skill();
+  const auto skills = in.world().skills(entity);
+  const auto known = std::ranges::find(skills, id, &KnownSkill::id);
+  const Skill& skill = known == skills.end() ? in.rules().skills[id] : *known->skill;
+
+  Time ready = std::max(in.world().now(), in.world().cooldowns(entity).own(id, skill));
+  if (known != skills.end() && known->mounted) {
+    ready = std::max(ready, in.world().cooldowns(in.world().motion(entity).vehicle).own(id, skill));
+  }
+  return in.answer(ready - in.world().now());
+}
+
+int remaining(Call& in) {
+  const auto effects = in.world().effects(in.entity());
+  const EffectId effect = find_row(in.rules().effects, "effect", in.text());
+
+  Time ends = in.world().now();
+  for (const ActiveEffect& active : effects) {
+    if (active.effect == effect) ends = std::max(ends, active.ends);
+  }
+  return ends == kNever ? in.answer(std::numeric_limits<double>::infinity()) : in.answer(ends - in.world().now());
+}
+
+int victim(Call& in) {
+  return in.answer(in.world().victim(in.entity()));
+}
+
+int threat(Call& in) {
+  const auto threats = in.world().threats(in.entity());
+  const auto found = std::ranges::find(threats, in.entity(), &Threat::foe);
+  return in.answer(found == threats.end() ? 0.0 : found->amount);
+}
+
+int vehicle(Call& in) {
+  const Motion& motion = in.world().motion(in.entity());
+  if (motion.state != MotionState::ride) return in.answer(EntityId{});
+  return in.answer(motion.vehicle, std::int64_t{motion.seat} + 1);
+}
+
+int sees(Call& in) {
+  const EntityId player = in.entity();
+  const EntityId subject = in.entity();
+  const Archetype& archetype = in.rules().archetypes[in.world().archetype(player)];
+  if (!archetype.player) {
+    throw std::invalid_argument(fmt::format("only players have a view, and \"{}\" is not one", archetype.key));
+  }
+  return in.answer(in.world().exists(subject) &&
+                   in.rehearsal().scene().interest().sees(player.index(), subject.index()));
+}
+
+int time_error(Call& in) {
+  return in.answer(in.world().conduct(in.entity()).cast_error);
+}
+
+int name_of(Call& in) {
+  const std::string* name = in.rehearsal().name(in.entity());
+  return name ? in.answer(std::string_view{*name}) : 0;
+}
+
+}  // namespace
+
+const luaL_Reg* reading_functions() {
+  static constexpr auto kList = std::to_array<luaL_Reg>({
+      {"tick", enter<tick>},
+      {"busy", enter<busy>},
+      {"body", enter<body>},
+      {"max_health", enter<max_health>},
+      {"motion", enter<motion>},
+      {"action", enter<action>},
+      {"playing", enter<playing>},
+      {"cooldown", enter<cooldown>},
+      {"remaining", enter<remaining>},
+      {"victim", enter<victim>},
+      {"threat", enter<threat>},
+      {"vehicle", enter<vehicle>},
+      {"sees", enter<sees>},
+      {"time_error", enter<time_error>},
+      {"name_of", enter<name_of>},
+      {nullptr, nullptr},
+  });
+  return kList.data();
+}
+
+}  // namespace fray::workbench
