@@ -2,12 +2,13 @@ fray_find(protobuf::protoc REQUIRED)
 
 # The generated code is a library of its own, so that neither warnings nor linters apply to it.
 set(generated)
-foreach(schema animation assets recording stored value wire)
+foreach(schema animation assets letter recording stored value wire)
   set(outputs ${CMAKE_CURRENT_BINARY_DIR}/fray/proto/${schema}.pb.cc ${CMAKE_CURRENT_BINARY_DIR}/fray/proto/${schema}.pb.h)
   add_custom_command(OUTPUT ${outputs}
                      COMMAND protobuf::protoc --cpp_out=${CMAKE_CURRENT_BINARY_DIR} fray/proto/${schema}.proto
                      WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
-                     DEPENDS fray/proto/${schema}.proto fray/proto/animation.proto fray/proto/assets.proto fray/proto/value.proto
+                     DEPENDS fray/proto/${schema}.proto fray/proto/animation.proto fray/proto/assets.proto
+                             fray/proto/stored.proto fray/proto/value.proto
                      VERBATIM)
   list(APPEND generated ${outputs})
 endforeach()

@@ -62,38 +62,6 @@ std::map<std::string, std::string> trial_game() {
 
 }  // namespace
 
-::testing::AssertionResult Guest::told(wire::Goodbye::Reason reason, std::string_view part) const {
-  if (!goodbye || !dismissed) return ::testing::AssertionFailure() << "its session was not ended";
-
-  const bool right = goodbye->reason() == reason && goodbye->message().find(part) != std::string::npos;
-  return ::testing::AssertionResult{right} << "it was told " << wire::Goodbye::Reason_Name(goodbye->reason()) << ": "
-                                           << goodbye->message();
-}
-
-wire::ClientFrame hello(const std::string& character, const std::string& archetype, const std::string& scene) {
-  wire::ClientFrame frame;
-  wire::Hello& hello = *frame.mutable_hello();
-  hello.add_versions(1);
-  hello.add_codecs(wire::CODEC_PACKED_16);
-  hello.set_character(character);
-  hello.set_archetype(archetype);
-  hello.set_scene(scene);
-  return frame;
-}
-
-wire::ClientFrame join() {
-  wire::ClientFrame frame;
-  frame.set_join(true);
-  return frame;
-}
-
-wire::ClientFrame fetch(std::uint64_t hash, std::uint64_t offset) {
-  wire::ClientFrame frame;
-  frame.mutable_fetch()->set_hash(hash);
-  frame.mutable_fetch()->set_offset(offset);
-  return frame;
-}
-
 Hosted::Hosted()
     : store(std::make_unique<StoreQueue>(disk.open())), settings{.store = store.get()}, files_(trial_game()) {
   restart();
@@ -209,17 +177,7 @@ stored::Character Hosted::saved(const std::string& character) {
 }
 
 void Hosted::send(PeerId peer, std::string_view bytes) {
-  Guest& guest = guests_.at(peer);
-  EXPECT_FALSE(guest.goodbye) << "a frame after the goodbye";
-
-  wire::ServerFrame& frame = guest.frames.emplace_back();
-  ASSERT_TRUE(frame.ParseFromString(std::string{bytes}));
-
-  if (frame.has_welcome()) guest.welcome = frame.welcome();
-  if (frame.has_self()) guest.entity = {frame.self().state().entity()};
-  if (frame.own().has_control()) guest.control = frame.own().control();
-  if (frame.has_goodbye()) guest.goodbye = frame.goodbye();
-  guest.verdicts.insert(guest.verdicts.end(), frame.own().verdicts().begin(), frame.own().verdicts().end());
+  guests_.at(peer).receive(bytes);
 }
 
 void Hosted::dismiss(PeerId peer, std::string_view reason) {

@@ -10,35 +10,15 @@
 #include <gmock/gmock.h>
 
 #include <fray/proto/stored.pb.h>
-#include <fray/proto/wire.pb.h>
 #include <fray/session/host.hpp>
 
+#include "guest.hpp"
 #include "support/memory_store.hpp"
 #include "support/temp_folder.hpp"
 
 namespace fray::testing {
 
 using namespace std::chrono_literals;
-
-/// One connection, and all that it has been sent.
-struct Guest {
-  PeerId peer{};
-  std::vector<wire::ServerFrame> frames;
-  std::optional<wire::Welcome> welcome;
-  EntityId entity;
-  wire::Control control;
-  std::vector<wire::Verdict> verdicts;
-  std::optional<wire::Goodbye> goodbye;
-  /// What the Host's handler was told.
-  std::optional<std::string> dismissed;
-  bool hung_up = false;
-
-  ::testing::AssertionResult told(wire::Goodbye::Reason reason, std::string_view part) const;
-};
-
-wire::ClientFrame hello(const std::string& character, const std::string& archetype = "", const std::string& scene = "");
-wire::ClientFrame join();
-wire::ClientFrame fetch(std::uint64_t hash, std::uint64_t offset = 0);
 
 /// Its game has a tick of 50 ms. Heroes start at (10, 10) in the yard and at (30, 30) in the cellar.
 class Hosted : public ::testing::Test, private Host::Handler {

@@ -93,6 +93,7 @@ void add_state(const Stored& record, json::object& out) {
   out["cooldowns"] = by_key(record.cooldowns(), ready);
   out["groups"] = by_key(record.groups(), ready);
   out["lockouts"] = by_key(record.lockouts(), ready);
+  out["tickets"] = by_key(record.tickets(), ready);
   out["procs"] = each(record.procs(), proc_json);
 
   json::object gear;
@@ -109,7 +110,9 @@ json::object character_json(std::string_view id, const Stored& record) {
                    {"version", record.version()},
                    {"saved_date", date_text(record.saved_date())},
                    {"archetype", record.archetype()},
-                   {"scene", record.scene()}};
+                   {"scene", record.scene()},
+                   {"instance", record.instance()},
+                   {"unplaced", record.unplaced()}};
   add_state(record, out);
 
   out["ride"] = nullptr;
@@ -119,6 +122,8 @@ json::object character_json(std::string_view id, const Stored& record) {
   out["grants"] = each(record.grants(), [](const std::string& key) { return json::string(key); });
   out["suspicion"] = number(record.suspicion());
   out["reputation"] = number(record.reputation());
+  out["cast_error"] = record.cast_error();
+  out["move_error"] = record.move_error();
   return out;
 }
 

@@ -8,7 +8,8 @@
 namespace fray {
 namespace {
 
-constexpr std::uint32_t kFormatVersion = 3;
+/// Another shard may take a ticket for this long after it has expired here.
+constexpr Millis kClockSkew{30'000};
 
 /// Nobody if none is alive.
 EntityId nearest_of(ArchetypeId archetype, Vec3 place, const World& world) {
@@ -26,14 +27,38 @@ Character::Character(std::string id, const Loaded& loaded) : id_(std::move(id)),
   if (!loaded.bytes) return;
 
   const bool parsed = record_.ParseFromString(*loaded.bytes);
-  if (parsed && record_.version() > kFormatVersion) {
+  if (parsed && record_.version() > kRecordVersion) {
     throw StoreError("it was saved in format " + std::to_string(record_.version()) + ", by a later fray than this");
   }
   if (!parsed || !sound(record_)) throw StoreError("its record is damaged");
 }
 
+std::optional<ArchetypeId> Character::archetype_in(const Rules& rules) const {
+  const auto found = rules.archetypes.find(archetype());
+  return found && rules.archetypes[*found].player ? found : std::nullopt;
+}
+
+bool Character::has_used(const Host::Claimant::Ticket& ticket) const {
+  return std::ranges::any_of(record_.tickets(), [&](const auto& used) { return used.key() == ticket.id; });
+}
+
+void Character::use(const Host::Claimant::Ticket& ticket, Date date) {
+  auto& tickets = *record_.mutable_tickets();
+  const auto expired = [&](const auto& used) { return Date{Millis{used.ready_date()}} + kClockSkew < date; };
+  tickets.erase(std::ranges::remove_if(tickets, expired).begin(), tickets.end());
+
+  auto& used = *tickets.Add();
+  used.set_key(ticket.id);
+  used.set_ready_date(ticket.expires.time_since_epoch().count());
+}
+
+void Character::move_to(const Whereabouts& destination) {
+  write_place(destination, record_);
+  record_.clear_ride();
+}
+
 bool Character::returns_to(const SceneDefinition& definition) const {
-  return record_.scene() == definition.key || std::ranges::count(definition.formerly, record_.scene()) > 0;
+  return !record_.unplaced() && is_called(definition, record_.scene());
 }
 
 Scene::Join Character::join(const Scene& scene, ArchetypeId archetype, Value pass, Date date) {
@@ -62,18 +87,13 @@ void Character::remount(Scene& scene, EntityId player) const {
   }
 }
 
-StoredCharacter Character::save(const Scene& scene, const Scene::Likeness& likeness, Date date) {
-  const Rules& rules = scene.rules();
-  const Pose pose = likeness.footing;
-
+StoredCharacter Character::save(const Rules& rules, const Scene::Likeness& likeness, const Whereabouts& place,
+                                Date date) {
   stored::Character record = write_record(likeness.snapshot, rules, date);
-  record.set_version(kFormatVersion);
+  record.set_version(kRecordVersion);
   record.set_archetype(rules.archetypes[likeness.archetype].key);
-  record.set_scene(scene.definition().key);
-  record.set_x(pose.position.x);
-  record.set_y(pose.position.y);
-  record.set_z(pose.position.z);
-  record.set_yaw(pose.yaw);
+  write_place(place, record);
+  *record.mutable_tickets() = record_.tickets();
   if (likeness.ride) {
     record.mutable_ride()->set_vehicle(rules.archetypes[likeness.ride->vehicle].key);
     record.mutable_ride()->set_seat(likeness.ride->seat);

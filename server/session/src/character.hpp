@@ -8,6 +8,8 @@
 #include <fray/proto/stored.pb.h>
 #include <fray/session/host.hpp>
 
+#include "venue.hpp"
+
 namespace fray {
 
 class Character {
@@ -17,22 +19,33 @@ class Character {
   Character(std::string id, const Loaded& loaded);
 
   const std::string& id() const { return id_; }
-  /// Both are keys, as loaded, and empty for a new character.
+  /// These are as loaded, and the first two empty for a new character.
   const std::string& archetype() const { return record_.archetype(); }
-  const std::string& scene() const { return record_.scene(); }
+  Venue venue() const { return {record_.scene(), record_.instance()}; }
+  Date saved_date() const { return Date{Millis{record_.saved_date()}}; }
+
+  /// None unless the game has its archetype for players.
+  std::optional<ArchetypeId> archetype_in(const Rules& rules) const;
+
+  bool has_used(const Host::Claimant::Ticket& ticket) const;
+  void use(const Host::Claimant::Ticket& ticket, Date date);
+
+  /// Before it joins: as if it had been saved there.
+  void move_to(const Whereabouts& destination);
 
   Scene::Join join(const Scene& scene, ArchetypeId archetype, Value pass, Date date);
   /// Has the player that has just joined board the nearest vehicle like the one that it rode, in the same seat. That
   /// goes by the usual rules, so it stays on foot if the vehicle has driven off or the seat is taken.
   void remount(Scene& scene, EntityId player) const;
-  StoredCharacter save(const Scene& scene, const Scene::Likeness& likeness, Date date);
+  /// As standing at `place`, or at a start.
+  StoredCharacter save(const Rules& rules, const Scene::Likeness& likeness, const Whereabouts& place, Date date);
 
  private:
   bool returns_to(const SceneDefinition& definition) const;
 
   std::string id_;
   Claim claim_;
-  /// As loaded.
+  /// As loaded, but for its tickets.
   stored::Character record_;
   /// What the game had no row for at the join. A reload may add the row, but the player still lacks the entry.
   stored::Character unread_;

@@ -30,7 +30,17 @@ void check_name(const std::string& field, const std::string& name) {
 
 }  // namespace
 
-void Login::hello(const wire::Hello& hello) {
+void Login::check(const wire::ClientFrame& frame, std::size_t bytes, Time now) {
+  allowance_.spend(frame, bytes, now, limits_);
+
+  if (!frame.has_hello() && stage_ == Stage::opened) throw bad_frame("a first frame with no hello");
+  if (frame.commands_size() > 0) throw bad_frame("a command before joining");
+  if (frame.actions_size() > 0) throw bad_frame("an action asked for before joining");
+  // Refused before the hello takes the character from another session.
+  if (frame.has_hello() && (frame.has_fetch() || frame.join())) throw bad_frame("a fetch or join along with the hello");
+}
+
+void Login::greet(const wire::Hello& hello) {
   if (stage_ != Stage::opened) throw bad_frame("a second hello");
 
   if (std::ranges::count(hello.versions(), proto::kVersion) == 0) {
@@ -54,25 +64,30 @@ void Login::hello(const wire::Hello& hello) {
 
   hello_ = hello;
   hello_.clear_credential();
-  stage_ = Stage::greeted;
+  stage_ = hello.onward_ticket().empty() ? Stage::greeted : Stage::following;
   deadline_.reset();
 }
 
-void Login::redirect(const std::string& scene, const std::string& archetype) {
+void Login::vetted(const Host::Claimant& claimant) {
+  const std::string& scene = claimant.scene;
   // Found out now, so that a login that is bound to fail does not log the character out elsewhere.
   try {
-    game_.scene(scene);
+    const SceneDefinition& named = game_.scene(scene);
+    if (named.instanced) throw bad_login("the scene \"" + scene + "\" is instanced, and is entered only by travel");
+    hello_.set_scene(scene.empty() ? scene : named.key);
   } catch (const std::invalid_argument& unknown_name) {
     throw bad_login(unknown_name.what());
   }
-
-  hello_.set_scene(scene);
-  hello_.set_archetype(archetype);
+  hello_.set_archetype(claimant.archetype);
+  ticket_ = claimant.ticket;
 }
 
-std::optional<std::size_t> Login::wanted_scene() const {
-  if (hello_.scene().empty()) return std::nullopt;
-  return &game_.scene(hello_.scene()) - game_.scenes.data();
+void Login::require_unused_ticket(const Character& owner) const {
+  if (ticket_ && owner.has_used(*ticket_)) throw Dismissal(wire::Goodbye::REASON_TICKET, "the ticket has been used");
+}
+
+void Login::use_ticket(Character& owner, Date date) const {
+  if (ticket_) owner.use(*ticket_, date);
 }
 
 void Login::admitted(const Admission& admission) {
@@ -84,9 +99,26 @@ void Login::admitted(const Admission& admission) {
   stage_ = Stage::admitted;
 }
 
-std::string_view Login::found_in(std::size_t scene) {
+std::string_view Login::found_in(const Room& room) {
   stage_ = Stage::welcomed;
-  return assets_.welcome(game_.scenes[scene]);
+  room_ = room.number();
+  return assets_.welcome(room.definition());
+}
+
+std::string_view Login::bound_for(const Room& room, Entrant entrant) {
+  entrant_ = std::move(entrant);
+  return found_in(room);
+}
+
+void Login::leave(wire::Onward onward, std::uint64_t release) {
+  stage_ = Stage::leaving;
+  onward_ = std::move(onward);
+  release_ = release;
+}
+
+void Login::leave_once_free(const StoreQueue& store) const {
+  // Any sooner, the other shard would find the character held here, and send the client back.
+  if (store.fate(release_) != StoreQueue::Fate::waiting) throw Dismissal(onward_);
 }
 
 Dismissal Login::failed(const ScriptError& error) const {
@@ -94,22 +126,20 @@ Dismissal Login::failed(const ScriptError& error) const {
   return unloadable("the game could not bring it in", place + error.message);
 }
 
-std::string_view Login::loaded(const Loaded& loaded) {
+Login::Entrant Login::read(const Loaded& loaded) {
   if (loaded.in_use) throw unloadable("another shard has it");
   if (!loaded.error.empty()) throw unloadable("the store failed", loaded.error);
 
   try {
     Character found{character(), loaded};
+    require_unused_ticket(found);
     const ArchetypeId archetype = pick_archetype(found);
-    const std::size_t scene = pick_scene(found);
-    ticket_.emplace(Ticket{std::move(found), archetype, scene, std::move(pass_)});
+    return {std::move(found), archetype, std::move(pass_)};
   } catch (const StoreError& error) {
     throw unloadable(error.what());
   } catch (const std::invalid_argument& unknown_name) {
     throw bad_login(unknown_name.what());
   }
-
-  return found_in(ticket_->scene);
 }
 
 Dismissal Login::unloadable(const std::string& why, const std::string& detail) const {
@@ -130,8 +160,7 @@ Dismissal Login::timed_out() const {
 ArchetypeId Login::pick_archetype(const Character& character) const {
   const auto& archetypes = game_.rules->archetypes;
   if (!character.archetype().empty()) {
-    const auto saved = archetypes.find(character.archetype());
-    if (saved && archetypes[*saved].player) return *saved;
+    if (const auto saved = character.archetype_in(*game_.rules)) return *saved;
     throw StoreError("the game no longer has its archetype \"" + character.archetype() + "\" for players");
   }
   if (hello_.archetype().empty()) {
@@ -143,15 +172,6 @@ ArchetypeId Login::pick_archetype(const Character& character) const {
   return wanted;
 }
 
-std::size_t Login::pick_scene(const Character& character) const {
-  if (const auto wanted = wanted_scene()) return *wanted;
-
-  const auto saved = std::ranges::find_if(game_.scenes, [&](const SceneDefinition& scene) {
-    return scene.key == character.scene() || std::ranges::count(scene.formerly, character.scene()) > 0;
-  });
-  return saved == game_.scenes.end() ? 0 : saved - game_.scenes.begin();
-}
-
 void Login::fetch(const wire::Fetch& fetch) {
   if (stage_ != Stage::welcomed) throw bad_frame("a fetch before the welcome");
 
@@ -161,9 +181,9 @@ void Login::fetch(const wire::Fetch& fetch) {
   fetch_ = fetch;
 }
 
-std::optional<Login::Ticket> Login::join() {
+std::optional<Login::Entrant> Login::join() {
   if (stage_ != Stage::welcomed) throw bad_frame("a join before the welcome");
-  return std::move(ticket_);
+  return std::move(entrant_);
 }
 
 std::string Login::step(Time now) {

@@ -7,7 +7,11 @@
 #include <fray/proto/stored.pb.h>
 #include <fray/session/host.hpp>
 
+#include "venue.hpp"
+
 namespace fray {
+
+inline constexpr std::uint32_t kRecordVersion = 3;
 
 /// A school is also found by a key that it formerly had.
 std::optional<Tag> tag_named(const std::string& key, const Rules& rules);
@@ -18,6 +22,7 @@ bool sound(const stored::Character& record);
 /// The record must be sound.
 Snapshot read_record(const stored::Character& record, const Rules& rules, Date date);
 stored::Character write_record(const Snapshot& snapshot, const Rules& rules, Date date);
+void write_place(const Whereabouts& place, stored::Character& record);
 
 /// Only what read_record() passes over.
 stored::Character unread_part(const stored::Character& record, const Rules& rules);

@@ -34,6 +34,11 @@ void clear_single_fields(stored::Character& record) {
   record.clear_suspicion();
   record.clear_reputation();
   record.clear_ride();
+  record.clear_instance();
+  record.clear_unplaced();
+  record.clear_cast_error();
+  record.clear_move_error();
+  record.clear_tickets();
 }
 
 template <class Entries>

@@ -121,10 +121,10 @@ bool sound(const Record& record) {
   };
 
   return record.version() > 0 && !record.archetype().empty() && time(record.global_ready_date()) &&
-         time(record.saved_date()) && modest(record.x()) && modest(record.y()) && modest(record.z()) &&
-         modest(record.yaw()) && std::isfinite(record.suspicion()) && modest(record.reputation()) &&
-         finite(record.resources()) && dated(record.cooldowns()) && dated(record.groups()) &&
-         dated(record.lockouts()) && dated(record.procs()) &&
+         time(record.saved_date()) && time(record.cast_error()) && time(record.move_error()) && modest(record.x()) &&
+         modest(record.y()) && modest(record.z()) && modest(record.yaw()) && std::isfinite(record.suspicion()) &&
+         modest(record.reputation()) && finite(record.resources()) && dated(record.cooldowns()) &&
+         dated(record.groups()) && dated(record.lockouts()) && dated(record.procs()) && dated(record.tickets()) &&
          std::ranges::all_of(record.effects(), [&](const auto& entry) {
            return time(entry.ends_in()) && time(entry.ticks_in()) && std::isfinite(entry.absorb()) &&
                   finite(entry.attributes());
@@ -142,6 +142,9 @@ Snapshot read_record(const Record& record, const Rules& rules, Date date) {
   const Millis away = std::max(Millis{0}, date - Date{Millis{record.saved_date()}});
   snapshot.suspicion = record.suspicion() * std::exp2(-away / kSuspicionHalfLife);
   snapshot.reputation = record.reputation();
+  // Time away pays them back, as any time without a command does.
+  snapshot.cast_error = std::max(Millis{0}, Millis{record.cast_error()} - away);
+  snapshot.move_error = std::max(Millis{0}, Millis{record.move_error()} - away);
 
   snapshot.resources.resize(rules.resources.size());
   for (const auto& entry : record.resources()) {

@@ -75,6 +75,8 @@ Record write_record(const Snapshot& snapshot, const Rules& rules, Date date) {
   record.set_health(snapshot.health);
   record.set_suspicion(snapshot.suspicion);
   record.set_reputation(snapshot.reputation);
+  record.set_cast_error(snapshot.cast_error.count());
+  record.set_move_error(snapshot.move_error.count());
   write_cooldowns(snapshot.cooldowns, rules, date, record);
   write_build(snapshot.build, rules, record);
 
@@ -90,6 +92,17 @@ Record write_record(const Snapshot& snapshot, const Rules& rules, Date date) {
   for (const ActiveEffect& effect : snapshot.effects)
     write_effect(effect, rules, add(effects, rules.effects[effect.effect].key));
   return record;
+}
+
+void write_place(const Whereabouts& place, Record& record) {
+  const Pose pose = place.at.value_or(Pose{});
+  record.set_scene(place.venue.scene);
+  record.set_instance(place.venue.instance);
+  record.set_unplaced(!place.at);
+  record.set_x(pose.position.x);
+  record.set_y(pose.position.y);
+  record.set_z(pose.position.z);
+  record.set_yaw(pose.yaw);
 }
 
 }  // namespace fray

@@ -9,13 +9,16 @@
 
 namespace fray {
 
-Room::Room(const Game& game, const Assets& assets, std::size_t number, Host::Handler& handler,
-           const Host::Settings& settings, Date date)
-    : assets_(assets),
+Room::Room(const Context& context, std::size_t number, Venue venue, Time now, Date date)
+    : assets_(context.assets),
+      handler_(context.handler),
+      settings_(context.settings),
       number_(number),
-      handler_(handler),
-      settings_(settings),
-      scene_(game, {.name = game.scenes[number].key, .seed = settings.seed + number}),
+      venue_(std::move(venue)),
+      scene_(context.game, {.name = venue_.scene, .seed = settings_.seed + number, .instance = venue_.instance}),
+      origin_(now - (now.time_since_epoch() % scene_.definition().tick)),
+      next_step_(origin_),
+      first_date_(date),
       date_(date) {}
 
 Scene::Joined Room::admit(Character character, ArchetypeId archetype, Value pass) {
@@ -36,6 +39,17 @@ Scene::Joined Room::admit(Character character, ArchetypeId archetype, Value pass
 }
 
 // ---- Connections ----
+
+void Room::expect(EntityId player, std::string ticket) {
+  if (Player* found = find(player)) {
+    found->tether.expect(std::move(ticket));
+    found->leaves = scene_.world().now() + std::max(settings_.grace, kLeastWait);
+  }
+}
+
+bool Room::expects(EntityId player, std::string_view ticket) {
+  return staying(player) && matches(find(player)->tether.secrets().ticket, ticket);
+}
 
 void Room::attach(EntityId player, PeerId peer) {
   if (Player* found = find(player)) {
@@ -75,10 +89,11 @@ void Room::detach(EntityId player, PeerId peer) {
 }
 
 void Room::hold(EntityId player, bool held) {
-  if (Player* found = find(player)) {
-    found->held = held;
-    if (held) found->tether.cut();
-  }
+  if (Player* found = find(player)) found->held = held;
+}
+
+void Room::disown(EntityId player) {
+  if (Player* found = find(player)) found->tether.cut();
 }
 
 void Room::release(EntityId player) {
@@ -88,34 +103,41 @@ void Room::release(EntityId player) {
   }
 }
 
-void Room::release_all() {
-  for (const auto& [character, player] : named_) release(player);
-}
-
 void Room::announce_catalog() {
   for (Player& player : players_) player.outdated = player.ever_outdated = true;
 }
 
 // ---- Steps ----
 
-const Events& Room::step(Time now, Date date) {
+void Room::advance(Time now, Date date) {
   // Ticks that a stall has swallowed are not made up: timers keep their own times however long a step is.
-  const Millis tick = scene_.definition().tick;
+  const Millis tick = definition().tick;
   if (now >= next_step_) next_step_ += (now - next_step_) / tick * tick + tick;
   date_ = date;
 
-  handler_.began(Host::Phase::rules);
+  lap();
   for (Player& player : players_) prepare(player);
-  const Events& events = scene_.step(now, [this] { handler_.began(Host::Phase::views); });
+  events_ = &scene_.step(Time{now - origin_}, [this] { cost_.rules = lap(); });
+  cost_.views = lap();
+  replicator_.publish(*events_, [this](EntityId player, std::string_view frame) { outbox_.put(player, frame); });
+  cost_.frames = lap();
+}
 
-  handler_.began(Host::Phase::frames);
-  replicator_.publish(events,
-                      [this](EntityId player, std::string_view frame) { send(players_[player.index()], frame); });
-  for (const Verdict& verdict : events.verdicts) {
+void Room::deliver() {
+  lap();
+  outbox_.drain([this](EntityId player, std::string_view frame) { send(players_[player.index()], frame); });
+  for (const Verdict& verdict : events_->verdicts) {
     if (Player* player = find(verdict.entity)) player->tether.note(verdict);
   }
-  handler_.stepped(number_, events);
-  return events;
+  cost_.sending = lap();
+  handler_.stepped(number_, *events_);
+}
+
+std::chrono::nanoseconds Room::lap() {
+  if (settings_.stopwatch == nullptr) return {};
+
+  const std::chrono::nanoseconds reading = settings_.stopwatch();
+  return reading - std::exchange(lap_began_, reading);
 }
 
 void Room::prepare(Player& player) {
@@ -142,7 +164,6 @@ void Room::send(Player& player, std::string_view frame) {
 }
 
 void Room::finish_step() {
-  handler_.began(Host::Phase::saves);
   const Time now = scene_.world().now();
   for (Player& player : players_) {
     if (!player.entity) continue;
@@ -157,6 +178,20 @@ void Room::finish_step() {
 
 void Room::remove(Player& player) {
   if (scene_.world().exists(player.entity)) save(player, scene_.leave(player.entity));
+  forget(player);
+}
+
+Room::Departed Room::depart(EntityId player, const Whereabouts& bound_for) {
+  Player& found = *find(player);
+  Scene::Likeness likeness = scene_.leave(player);
+  likeness.ride.reset();
+
+  Departed departed{found.character->save(scene_.rules(), likeness, bound_for, date_), found.tether.secrets()};
+  forget(found);
+  return departed;
+}
+
+void Room::forget(Player& player) {
   named_.erase(player.character->id());
   player = {};
 }
@@ -164,12 +199,16 @@ void Room::remove(Player& player) {
 // ---- Saves ----
 
 StoredCharacter Room::record(EntityId player) {
-  return find(player)->character->save(scene_, scene_.likeness(player), date_);
+  return record(*find(player), scene_.likeness(player));
+}
+
+StoredCharacter Room::record(Player& player, const Scene::Likeness& likeness) {
+  return player.character->save(scene_.rules(), likeness, {venue_, likeness.footing}, date_);
 }
 
 void Room::save(Player& player, const Scene::Likeness& likeness) {
   player.next_save = scene_.world().now() + settings_.save_every;
-  if (settings_.store != nullptr) settings_.store->save(player.character->save(scene_, likeness, date_));
+  if (settings_.store != nullptr) settings_.store->save(record(player, likeness));
 }
 
 // ---- Who is here ----
@@ -191,11 +230,6 @@ bool Room::staying(EntityId player) {
 
 Room::Player* Room::find(EntityId entity) {
   return character(entity).empty() ? nullptr : &players_[entity.index()];
-}
-
-Room* room_of(std::string_view character, std::deque<Room>& rooms) {
-  const auto found = std::ranges::find_if(rooms, [&](const Room& room) { return bool{room.named(character)}; });
-  return found == rooms.end() ? nullptr : &*found;
 }
 
 }  // namespace fray

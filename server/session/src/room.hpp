@@ -1,9 +1,8 @@
 // One scene with the players in it: it steps when due, sends their frames, and saves their characters.
 //
-// A player outlasts its connections. It leaves when it is released, or has had none for the grace period.
+// A player outlasts its connections. It leaves when it is released, has had none for the grace period, or departs.
 #pragma once
 
-#include <deque>
 #include <map>
 #include <optional>
 #include <string>
@@ -12,20 +11,41 @@
 #include <fray/replication/replicator.hpp>
 
 #include "character.hpp"
+#include "outbox.hpp"
+#include "places.hpp"
 #include "tether.hpp"
 
 namespace fray {
 
+/// However short the grace period is, a client has this long to follow its character.
+inline constexpr Millis kLeastWait{30'000};
+
 class Room {
  public:
-  Room(const Game& game, const Assets& assets, std::size_t number, Host::Handler& handler,
-       const Host::Settings& settings, Date date);
+  /// What all of a host's rooms share.
+  struct Context {
+    const Game& game;
+    const Assets& assets;
+    Host::Handler& handler;
+    const Host::Settings& settings;
+  };
+
+  struct Departed {
+    StoredCharacter character;
+    Secrets secrets;
+  };
+
+  /// `now` is by the host's time, as are all that it is given and next_step().
+  Room(const Context& context, std::size_t number, Venue venue, Time now, Date date);
 
   /// The player has no connection until it is attached.
   Scene::Joined admit(Character character, ArchetypeId archetype, Value pass);
 
   // ---- These do nothing for an entity that is no player. ----
 
+  /// For one that has travelled here: it waits a while for a client with that ticket.
+  void expect(EntityId player, std::string ticket);
+  bool expects(EntityId player, std::string_view ticket);
   /// Begins a session. Its first frame tells the client everything.
   void attach(EntityId player, PeerId peer);
   /// Whether the request is good for the player's session, which has then been moved to the peer.
@@ -33,26 +53,48 @@ class Room {
   void receive(EntityId player, const wire::ClientFrame& frame);
   /// It comes to a stand, and its grace period begins.
   void detach(EntityId player, PeerId peer);
-  /// While a new login holds a player, it stays however long that takes. Its old session cannot be resumed.
+  /// While a login holds a player, it stays however long that takes.
   void hold(EntityId player, bool held);
+  /// No earlier client can have it again.
+  void disown(EntityId player);
   /// The player gets no more frames. It leaves after the next step, which carries out its last commands.
   void release(EntityId player);
-  void release_all();
   /// Has each player's next frame bring the catalog.
   void announce_catalog();
-  /// The player as it is now, for the caller to save. It must be one whose entity exists.
-  StoredCharacter record(EntityId player);
 
-  /// Each step is followed by finish_step(), which saves those that are due and lets go those that leave.
-  const Events& step(Time now, Date date);
+  // ---- These need a player. For the last two its entity must exist, and the caller is to save it. ----
+
+  Character& character_of(EntityId player) { return *find(player)->character; }
+  StoredCharacter record(EntityId player);
+  /// It leaves at once, on foot, and its record has it there already.
+  Departed depart(EntityId player, const Whereabouts& bound_for);
+
+  // ---- A step is these three in turn. ----
+
+  /// Touches nothing that another room does, so rooms may take it side by side.
+  void advance(Time now, Date date);
+  void deliver();
+  /// Saves those that are due, and lets go those that leave.
   void finish_step();
+
+  /// Both are of the latest step.
+  const Events& events() const { return *events_; }
+  const Host::Cost& cost() const { return cost_; }
   Time next_step() const { return next_step_; }
 
   Scene& scene() { return scene_; }
+  const SceneDefinition& definition() const { return scene_.definition(); }
   std::size_t number() const { return number_; }
-  std::size_t player_count() const { return named_.size(); }
+  const Venue& venue() const { return venue_; }
+  Date first_date() const { return first_date_; }
+  /// Of the latest step.
+  Date date() const { return date_; }
+
+  /// By character, with those that are here only until they have been saved.
+  const std::map<std::string, EntityId, std::less<>>& players() const { return named_; }
+  const Places& places() const { return places_; }
   std::string_view character(EntityId entity) const;
-  /// Nobody, unless the character is here, if only until it has been saved.
+  /// Nobody, unless the character is among players().
   EntityId named(std::string_view character) const;
   /// Whether the player is here to stay.
   bool staying(EntityId player);
@@ -84,24 +126,35 @@ class Room {
   void prepare(Player& player);
   void send(Player& player, std::string_view frame);
   void remove(Player& player);
+  void forget(Player& player);
+  StoredCharacter record(Player& player, const Scene::Likeness& likeness);
   void save(Player& player, const Scene::Likeness& likeness);
+  /// Returns the time since it was last called.
+  std::chrono::nanoseconds lap();
 
   const Assets& assets_;
-  std::size_t number_;
   Host::Handler& handler_;
-  Host::Settings settings_;
+  const Host::Settings& settings_;
+  std::size_t number_;
+  Venue venue_;
   Scene scene_;
   Replicator replicator_{scene_};
-  /// Of the scene's latest step.
-  Date date_;
+
+  /// When the scene's time was 0. It is a whole number of ticks, so that scenes with one tick fall due together.
+  Time origin_;
   Time next_step_;
+  Date first_date_;
+  Date date_;
+
+  const Events* events_ = nullptr;
+  Outbox outbox_;
+  Host::Cost cost_;
+  std::chrono::nanoseconds lap_began_{};
 
   /// By index.
   std::vector<Player> players_;
   std::map<std::string, EntityId, std::less<>> named_;
+  Places places_;
 };
-
-/// Null if the character is in none.
-Room* room_of(std::string_view character, std::deque<Room>& rooms);
 
 }  // namespace fray

@@ -30,34 +30,34 @@ void check(const Grant& grant, const Rules& rules) {
 }
 
 void Services::reply(Reply reply) {
-  const std::uint64_t room = reply.call >> kSceneIdBits;
-  if (room >= rooms_.size()) return;
+  Room* room = rooms_.find(reply.call >> kSceneIdBits);
+  if (room == nullptr) return;
 
   if (const std::string_view fault =
           fault_of(Value{reply.error}).empty() ? fault_of(reply.body) : "its error is no text";
       !fault.empty()) {
     reply = {.call = reply.call, .error = "the service's answer will not do: " + std::string{fault}};
   }
-  reply.call -= room << kSceneIdBits;
-  rooms_[room].scene().post(std::move(reply));
+  reply.call -= std::uint64_t{room->number()} << kSceneIdBits;
+  room->scene().post(std::move(reply));
 }
 
 bool Services::notify(const Notice& notice) {
-  check(notice, rooms_.front().scene().rules());
+  check(notice, rooms_.first().scene().rules());
   if (notice.character.empty()) {
-    for (Room& room : rooms_) room.scene().post(notice);
+    for (Room& room : rooms_.all()) room.scene().post(notice);
     return true;
   }
 
-  Room* room = room_of(notice.character, rooms_);
+  Room* room = rooms_.of(notice.character);
   if (room != nullptr) room->scene().post(notice);
   return room != nullptr;
 }
 
 void Services::grant(std::uint64_t ticket, Grant grant) {
-  check(grant, rooms_.front().scene().rules());
+  check(grant, rooms_.first().scene().rules());
 
-  if (Room* room = room_of(grant.character, rooms_)) {
+  if (Room* room = rooms_.of(grant.character)) {
     posted_.emplace(std::tuple{room->number(), grant.character, grant.key}, ticket);
     room->scene().post(std::move(grant));
   } else {
@@ -74,7 +74,7 @@ bool Services::save(const std::vector<std::string>& characters, OnSaved on_saved
 
 void Services::save_all(OnSaved on_saved) {
   Batch batch{.waiting = {std::move(on_saved)}};
-  for (Room& room : rooms_) {
+  for (Room& room : rooms_.all()) {
     for (const EntityId entity : room.scene().world().entities()) {
       if (const std::string_view character = room.character(entity); !character.empty()) {
         batch.characters.emplace(character);
@@ -84,20 +84,23 @@ void Services::save_all(OnSaved on_saved) {
   submit(std::move(batch));
 }
 
-void Services::hear(Room& room, const Events& events) {
-  // One batch for the step: written apart, a grant's save could hold half of a trade that the same step made.
+void Services::hear(std::span<Room* const> stepped) {
+  // One batch for them all: written apart, one save could hold half of a trade that the same step made.
   Batch batch;
-  for (ServiceCall call : events.calls) {
-    call.id += std::uint64_t{room.number()} << kSceneIdBits;
-    if (call.service == kSaveService) {
-      add_save_call(call, batch);
-    } else if (!handler_.call(call)) {
-      reply({.call = call.id, .error = "there is no service \"" + call.service + '"'});
-    }
+  for (const Room* room : stepped) {
+    for (const ServiceCall& call : room->events().calls) add_call(*room, call, batch);
+    for (const Receipt& receipt : room->events().receipts) add_receipt(*room, receipt, batch);
   }
-
-  for (const Receipt& receipt : events.receipts) add_receipt(room, receipt, batch);
   submit(std::move(batch));
+}
+
+void Services::add_call(const Room& room, ServiceCall call, Batch& batch) {
+  call.id += std::uint64_t{room.number()} << kSceneIdBits;
+  if (call.service == kSaveService) {
+    add_save_call(call, batch);
+  } else if (!handler_.call(call)) {
+    reply({.call = call.id, .error = "there is no service \"" + call.service + '"'});
+  }
 }
 
 void Services::step() {
@@ -112,7 +115,7 @@ void Services::step() {
 // ---- Saves ----
 
 bool Services::present(const std::string& character) const {
-  Room* room = room_of(character, rooms_);
+  Room* room = rooms_.of(character);
   return room != nullptr && room->scene().world().exists(room->named(character));
 }
 
@@ -165,7 +168,7 @@ void Services::submit(Batch batch) {
   if (store_ != nullptr && !batch.characters.empty()) {
     std::vector<StoredCharacter> records;
     for (const std::string& character : batch.characters) {
-      Room& room = *room_of(character, rooms_);
+      Room& room = *rooms_.of(character);
       records.push_back(room.record(room.named(character)));
     }
     save = store_->save_together(std::move(records));

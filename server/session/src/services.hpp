@@ -2,15 +2,15 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <functional>
 #include <map>
 #include <set>
+#include <span>
 #include <string>
 #include <tuple>
 #include <vector>
 
-#include "room.hpp"
+#include "rooms.hpp"
 
 namespace fray {
 
@@ -18,8 +18,7 @@ class Services {
  public:
   using OnSaved = std::function<void(bool written)>;
 
-  Services(std::deque<Room>& rooms, Host::Handler& handler, StoreQueue* store)
-      : rooms_(rooms), handler_(handler), store_(store) {}
+  Services(Rooms& rooms, Host::Handler& handler, StoreQueue* store) : rooms_(rooms), handler_(handler), store_(store) {}
 
   void reply(Reply reply);
   bool notify(const Notice& notice);
@@ -27,8 +26,8 @@ class Services {
   bool save(const std::vector<std::string>& characters, OnSaved on_saved);
   void save_all(OnSaved on_saved);
 
-  /// Acts on the calls and receipts of a room that has just stepped, before anyone leaves it.
-  void hear(Room& room, const Events& events);
+  /// Acts on the calls and receipts of the rooms that have just stepped, before anyone leaves them.
+  void hear(std::span<Room* const> stepped);
   /// Hands over the receipts that are safe.
   void step();
 
@@ -40,12 +39,13 @@ class Services {
   };
 
   bool present(const std::string& character) const;
+  void add_call(const Room& room, ServiceCall call, Batch& batch);
   void add_save_call(const ServiceCall& call, Batch& batch);
   void add_receipt(const Room& room, const Receipt& receipt, Batch& batch);
   void owe_now(std::uint64_t ticket, Receipt receipt);
   void submit(Batch batch);
 
-  std::deque<Room>& rooms_;
+  Rooms& rooms_;
   Host::Handler& handler_;
   StoreQueue* store_;
 

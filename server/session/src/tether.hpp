@@ -5,10 +5,13 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <fray/combat/events.hpp>
 #include <fray/proto/wire.pb.h>
+
+#include "secrets.hpp"
 
 namespace fray {
 
@@ -16,7 +19,12 @@ class Tether {
  public:
   /// Begins a session, which nothing of an earlier one can resume.
   void renew();
-  void cut() { token_.clear(); }
+  /// Neither the session nor a ticket is good any longer.
+  void cut() { secrets_ = {}; }
+  /// For a player that has travelled here. The ticket is good until its client is heard from in play, since a join
+  /// whose answer is lost leaves that client with nothing else.
+  void expect(std::string ticket) { secrets_ = {.ticket = std::move(ticket)}; }
+  const Secrets& secrets() const { return secrets_; }
   /// Whether the client may have the session. If so, the same request will not do again.
   bool resume(const wire::Resume& resume);
 
@@ -35,7 +43,7 @@ class Tether {
 
   void forget_before(std::uint64_t number);
 
-  std::string token_;
+  Secrets secrets_;
   std::uint32_t attempt_ = 0;
   std::uint64_t commands_ = 0;
   std::uint32_t last_request_ = 0;

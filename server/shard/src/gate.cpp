@@ -40,6 +40,7 @@ std::optional<std::string> Gate::vet(Host::Claimant& claimant, Date date) {
     if (!claimant.scene.empty() && claimant.scene != claims.scene) return "the ticket does not name that scene";
 
     claimant.scene = claims.scene;
+    claimant.ticket = {claims.id, claims.expires};
     if (!claims.archetype.empty()) claimant.archetype = claims.archetype;
     return std::nullopt;
   } catch (const ticket::Refusal& refusal) {

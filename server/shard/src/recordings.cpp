@@ -26,7 +26,7 @@ Recordings::Recordings(const Game& game, Host& host, std::filesystem::path folde
   if (error)
     throw std::runtime_error("the folder for recordings, " + folder_.string() + ", cannot be made: " + error.message());
 
-  for (std::size_t scene = 0; scene < host.scene_count(); ++scene) {
+  for (std::size_t scene = 0; scene < host.scenes().size(); ++scene) {
     recorders_.emplace_back(game, host.scene(scene), recording::Recorder::Settings{keep});
   }
 }

@@ -117,7 +117,7 @@ class Shard::State final : private net::Handler, private Host::Handler {
 
   void note_vitals(bool ready) {
     std::size_t players = 0;
-    for (std::size_t scene = 0; scene < host_.scene_count(); ++scene) players += host_.player_count(scene);
+    for (std::size_t scene = 0; scene < host_.scenes().size(); ++scene) players += host_.player_count(scene);
 
     const std::scoped_lock lock{vitals_mutex_};
     vitals_ = {.ticks = vitals_.ticks + 1, .ready = ready, .players = players};

@@ -18,9 +18,9 @@ void TickTimes::begin(Phase phase) {
 }
 
 void TickTimes::begin(Host::Phase phase) {
-  constexpr std::array kSame{Phase::rules, Phase::views, Phase::frames, Phase::saves, Phase::logins};
+  constexpr std::array kSame{Phase::rules, Phase::frames, Phase::saves, Phase::logins};
   begin(kSame.at(static_cast<std::size_t>(phase)));
-  if (phase == Host::Phase::rules) step_began_ = phase_began_;
+  if (phase == Host::Phase::scenes) step_began_ = phase_began_;
 }
 
 void TickTimes::end_step(std::size_t scene) {

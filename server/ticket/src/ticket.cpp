@@ -137,12 +137,12 @@ Claims Collector::take(std::string_view ticket, Date now) {
   if (expires - issued > kLongestLife) throw Refusal("the ticket lasts for more than 10 minutes");
   if (issued < began_) throw Refusal("the ticket is older than this run of the shard, and may have been used");
 
-  Claims claims{text_of(body, "sub", true), text_of(body, "scene", false), text_of(body, "archetype", false)};
-  const std::string id = text_of(body, "jti", true);
-  if (id.size() > kLongestId) throw Refusal("the ticket's \"jti\" is longer than 128 bytes");
-  if (!used_.insert(id).second) throw Refusal("the ticket has been used");
+  Claims claims{text_of(body, "sub", true), text_of(body, "scene", false), text_of(body, "archetype", false),
+                text_of(body, "jti", true), expires};
+  if (claims.id.size() > kLongestId) throw Refusal("the ticket's \"jti\" is longer than 128 bytes");
+  if (!used_.insert(claims.id).second) throw Refusal("the ticket has been used");
 
-  by_expiry_.emplace(expires, id);
+  by_expiry_.emplace(expires, claims.id);
   return claims;
 }
 

@@ -24,7 +24,7 @@ namespace fray::admin {
 class Admin::Desk : private Subjects {
  public:
   Desk(const Subjects& subjects, std::string token)
-      : Subjects(subjects), access_(std::move(token)), live_map_(host.scene_count()), lua_(host) {}
+      : Subjects(subjects), access_(std::move(token)), live_map_(host.scenes().size()), lua_(host) {}
 
   net::HttpResponse answer(const net::HttpRequest& request) {
     if (auto refused = access_.refusal_of(request)) {

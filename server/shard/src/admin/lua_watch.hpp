@@ -13,7 +13,7 @@ namespace fray::admin {
 
 class LuaWatch {
  public:
-  explicit LuaWatch(Host& host) : host_(host), scenes_(host.scene_count()) {}
+  explicit LuaWatch(Host& host) : host_(host), scenes_(host.scenes().size()) {}
 
   void stepped(std::size_t scene);
 

@@ -39,7 +39,7 @@ json::object list_players(const Host& host, std::size_t scene, std::string_view 
 }
 
 const std::string& kick(Host& host, const std::string& character, const std::string& reason) {
-  for (std::size_t scene = 0; scene < host.scene_count(); ++scene) {
+  for (std::size_t scene = 0; scene < host.scenes().size(); ++scene) {
     World& world = host.scene(scene).world();
     for (const EntityId entity : world.entities()) {
       if (host.character(scene, entity) != character) continue;

@@ -76,7 +76,7 @@ std::optional<bool> Request::flag(const std::string& field) const {
 
 std::size_t Request::scene(const Host& host) const {
   const std::string key = text("scene");
-  for (std::size_t scene = 0; scene < host.scene_count(); ++scene) {
+  for (std::size_t scene = 0; scene < host.scenes().size(); ++scene) {
     if (key.empty() || host.scene(scene).definition().key == key) return scene;
   }
   throw Refused(404, "scene: there is no \"" + key.substr(0, 128) + '"');

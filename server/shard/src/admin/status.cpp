@@ -26,7 +26,7 @@ json::object describe_second(const TickTimes::Second& second) {
 
 Clerk::Draft draft_status(const Host& host, const TickTimes& times, Time now, json::value traffic) {
   json::array scenes;
-  for (std::size_t scene = 0; scene < host.scene_count(); ++scene) {
+  for (std::size_t scene = 0; scene < host.scenes().size(); ++scene) {
     const SceneDefinition& definition = host.scene(scene).definition();
     scenes.push_back(json::object{{"key", definition.key},
                                   {"players", host.player_count(scene)},

@@ -1,9 +1,13 @@
-// All of a shard but its sockets and its clock: every scene of a game, and the sessions of the players in them.
+// All of a shard but its sockets and its clock: the scenes of a game, and the sessions of the players in them.
 //
 // It turns frames into commands, steps the scenes, and turns their events into frames. A character is in the world
 // at most once, and is saved when it leaves, at intervals, and on shutting down. A frame that breaks the protocol
 // ends only its sender's session, with a reason. A character whose connection just ends stays for a grace period, in
-// which its client may resume. docs/shard.md has the rules, and docs/services.md those of calls and grants.
+// which its client may resume. docs/shard.md has the rules, docs/services.md those of calls and grants, docs/travel.md
+// those of instances, and docs/world.md those of hosts that share a store.
+//
+// A running scene has a number that no other ever gets. Those that the Host begins with count from 0, in the game's
+// order. Each has its own time, from 0.
 #pragma once
 
 #include <chrono>
@@ -30,18 +34,44 @@ using Date = std::chrono::sys_time<Millis>;
 
 class Host {
  public:
-  /// The parts of step(), in order. All but the last come once for each scene that is due.
-  enum class Phase : std::uint8_t { rules, views, frames, saves, logins };
+  /// The parts of step(), in order. All but the last come only when some scene is due.
+  enum class Phase : std::uint8_t { scenes, sending, saves, logins };
+
+  /// What one step of a scene took. The first three make up its share of Phase::scenes.
+  struct Cost {
+    std::chrono::nanoseconds rules{};
+    std::chrono::nanoseconds views{};
+    std::chrono::nanoseconds frames{};
+    std::chrono::nanoseconds sending{};
+  };
+
+  /// How a journey of one player, or of a vehicle's riders, ended.
+  struct Travelled {
+    /// The key of the scene that they were bound for.
+    std::string_view scene;
+    std::size_t players = 0;
+    /// None if they went.
+    std::optional<Stay::Reason> refusal;
+    /// They went to another shard.
+    bool handed_over = false;
+  };
 
   /// What a hello says of itself.
   struct Claimant {
+    struct Ticket {
+      std::string id;
+      Date expires;
+    };
+
     std::string character;
     std::string scene;
     std::string archetype;
     std::string credential;
+    /// For vet() to set, if the credential is good only once. The character remembers it, whichever shard it is on.
+    std::optional<Ticket> ticket;
   };
 
-  /// Its calls may read the Host, but not change it.
+  /// Its calls come on the thread that called the Host. They may read the Host, but not change it.
   class Handler {
    public:
     virtual ~Handler() = default;
@@ -50,9 +80,13 @@ class Host {
     /// The Host has ended the session, and has told the peer why in a last frame. `reason` is for the operator: it
     /// may quote the peer, and may say more than the peer was told.
     virtual void dismiss(PeerId peer, std::string_view reason) = 0;
-    /// A scene, by its position in the game, has stepped and its frames have been sent.
+    /// A scene has stepped, and its frames have been sent.
     virtual void stepped(std::size_t scene, const Events& events) = 0;
-    /// The peer has logged out or fallen silent, and the Host has done with its connection.
+    /// For instances alone: before anybody is in one, and just before it is destroyed.
+    virtual void scene_began(std::size_t /*scene*/) {}
+    virtual void scene_ended(std::size_t /*scene*/) {}
+    virtual void travelled(const Travelled& /*travelled*/) {}
+    /// The peer has logged out, fallen silent or been sent onward, and the Host has done with its connection.
     virtual void hang_up(PeerId /*peer*/) {}
     /// For a caller that times them, since the Host reads no clock.
     virtual void began(Phase /*phase*/) {}
@@ -89,28 +123,42 @@ class Host {
     /// A player's connection counts as ended once nothing has come on it for this long; none for never.
     std::optional<Millis> silence;
     Limits limits;
+
+    /// The keys of those to host, of which one at least is not instanced; none for all.
+    std::vector<std::string> scenes;
+    /// With more than one, scenes step side by side, and so do their Logics and watchers. The results are the same.
+    std::size_t threads = 1;
+    /// Read for cost() alone, from any of those threads. With none, all costs are 0.
+    std::chrono::nanoseconds (*stopwatch)() = nullptr;
   };
 
   /// New content for every scene. Making and destroying it are the slow parts of a reload, and any thread may do them.
   class Reload {
    public:
     /// `running` is the Host's game, or a copy, and `loaded` is from load_game(). Throws ContentError with all that
-    /// cannot change without a restart.
-    Reload(const Game& running, Game loaded);
+    /// cannot change without a restart. It prepares for so many `scenes`, and leaves any more to reload().
+    Reload(const Game& running, Game loaded, std::size_t scenes = 0);
 
    private:
     friend Host;
 
     Game game_;
     Assets assets_;
+    std::shared_ptr<const Game> shared_;
     std::vector<Scene::Reload> scenes_;
   };
 
-  /// `date` is that of `Time{}`, when the scenes begin.
+  /// `date` is that of `Time{}`, when the scenes begin. Throws std::invalid_argument for a setting with a fault.
   Host(const Game& game, Handler& handler, const Settings& settings, Date date);
   Host(const Host&) = delete;
   Host& operator=(const Host&) = delete;
   ~Host();
+
+  /// Tells the hosts that share the store where clients reach this one: as `host:port`, and by WebSocket. Until then
+  /// they send it nobody.
+  void advertise(std::string address, std::string url);
+  /// Logins, travellers and new instances go to a draining host only if no other will do, so that it empties.
+  void set_draining(bool draining);
 
   /// Calls about a peer whose session has ended do nothing.
   void opened(PeerId peer);
@@ -135,6 +183,14 @@ class Host {
   bool save(const std::vector<std::string>& characters, std::function<void(bool written)> on_saved = {});
   void save_all(std::function<void(bool written)> on_saved = {});
 
+  /// As the logic's travel, in the next step. Returns false if the character is in no scene. This and open_instance()
+  /// throw std::invalid_argument for a scene or an instance's name that will not do.
+  bool travel(std::string_view character, const deed::Travel& travel);
+  /// Begins the instance unless it is running. None if this host has its most of them.
+  std::optional<std::size_t> open_instance(std::string_view scene, std::string_view instance);
+  /// Its players go to its exit, and then it ends. Returns false for a scene that is no running instance.
+  bool end_instance(std::size_t scene);
+
   /// Steps the scenes that are due. `now` must have been read after the latest frame was received.
   void step(Time now, Date date);
   Time next_step() const;
@@ -151,9 +207,16 @@ class Host {
   std::vector<std::string> disabled_skills() const;
 
   const Game& game() const;
-  std::size_t scene_count() const;
+  /// The numbers of those that are running, in order.
+  std::vector<std::size_t> scenes() const;
+  bool has_scene(std::size_t scene) const;
+  /// It passes over an instance that is ending.
+  std::optional<std::size_t> find_scene(std::string_view key, std::string_view instance = {}) const;
+  std::optional<std::size_t> scene_of(std::string_view character) const;
+  /// All that take a number below throw std::out_of_range for one that is not running.
   Scene& scene(std::size_t scene);
   const Scene& scene(std::size_t scene) const;
+  const Cost& cost(std::size_t scene) const;
   /// With those whose connections have dropped.
   std::size_t player_count(std::size_t scene) const;
   /// Empty for an entity that is no player's.

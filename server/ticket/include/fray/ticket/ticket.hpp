@@ -49,6 +49,9 @@ struct Claims {
   std::string scene;
   /// For a new character; empty to let the client choose.
   std::string archetype;
+  /// Its "jti" and "exp". Issuing ignores these two, and makes its own.
+  std::string id;
+  Date expires;
 };
 
 inline constexpr std::string_view kDefaultAudience = "fray";
