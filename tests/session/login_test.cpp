@@ -310,5 +310,14 @@ TEST_F(Login, EachSceneKeepsItsOwnTickAndMakesUpNoneAfterAStall) {
   EXPECT_EQ(host->next_step(), Time{3050ms});
 }
 
+TEST_F(Login, ShardOnItsOwnTakesEveryoneIntoTheScenesThatItHosts) {
+  log_out(log_in("ann"));
+  settings.scenes = {"cellar"};
+  restart();
+
+  EXPECT_EQ(world().pose(log_in("ann").entity).position, (Vec3{30, 0, 30}));
+  EXPECT_TRUE(greet(hello("bob", "", "yard")).told(wire::Goodbye::REASON_BAD_LOGIN, "does not host the scene"));
+}
+
 }  // namespace
 }  // namespace fray::testing

@@ -55,7 +55,7 @@ bool Site::call(const ServiceCall& call) {
 Networked::Networked() {
   folder.write("game.toml", "name = 'Travels'\nlogic = 'logic'\nglobal_cooldown = '1s'\n");
   folder.write("effects.toml", "[poison]\nduration = '90s'\nperiod = '30s'\ndamage = 10\n");
-  folder.write("properties.toml", "[gold]\ntype = 'integer'\nsaved = true\n");
+  folder.write("properties.toml", "[gold]\ntype = 'integer'\ninitial = 0\nsaved = true\n");
   folder.write("skills.toml", "[recall]\ncooldown = '120s'\n[jab]\n[bite]\naim = 'enemy'\nrange = 2\ndamage = 1\n");
   folder.write("archetypes.toml", R"(
     [hero]

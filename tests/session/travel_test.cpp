@@ -39,6 +39,11 @@ TEST_P(Travel, WithNoPlaceGivenItArrivesAtAStartAndIsSavedThere) {
   EXPECT_EQ(saved("ann").scene(), "field");
 }
 
+TEST_P(Travel, PlaceFarOffTheMapCountsAsNone) {
+  send(ann, {"field", "", Pose{{1e12, 0, 5}}});
+  EXPECT_EQ(place_of(follow(ann)), (Vec3{20, 0, 20}));
+}
+
 TEST_P(Travel, HealthEffectsCooldownsAndTheGamesDataArrive) {
   World& world = world_of(ann);
   const std::int64_t health = world.health(ann.entity) - 10;

@@ -4,6 +4,8 @@
 // taken out and put back loses nothing.
 #pragma once
 
+#include <cmath>
+
 #include <fray/proto/stored.pb.h>
 #include <fray/session/host.hpp>
 
@@ -15,6 +17,11 @@ inline constexpr std::uint32_t kRecordVersion = 3;
 
 /// A school is also found by a key that it formerly had.
 std::optional<Tag> tag_named(const std::string& key, const Rules& rules);
+
+/// Whether a record may hold it as a coordinate or a yaw.
+inline bool modest(double value) {
+  return std::abs(value) <= 1e6;
+}
 
 /// Whether every number in it is one that the rules can compute with.
 bool sound(const stored::Character& record);

@@ -112,7 +112,6 @@ std::optional<Tag> tag_named(const std::string& key, const Rules& rules) {
 
 bool sound(const Record& record) {
   const auto time = [](std::int64_t value) { return value >= -kMaxAmount && value <= kMaxAmount; };
-  const auto modest = [](double value) { return std::abs(value) <= 1e6; };
   const auto finite = [](const auto& numbers) {
     return std::ranges::all_of(numbers, [](const auto& entry) { return std::isfinite(entry.value()); });
   };

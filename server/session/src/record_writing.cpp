@@ -95,10 +95,15 @@ Record write_record(const Snapshot& snapshot, const Rules& rules, Date date) {
 }
 
 void write_place(const Whereabouts& place, Record& record) {
-  const Pose pose = place.at.value_or(Pose{});
+  // A script may name a place that is far off any map, and the record must still load.
+  const Pose wanted = place.at.value_or(Pose{});
+  const auto [x, y, z] = wanted.position;
+  const bool placed = place.at && modest(x) && modest(y) && modest(z);
+  const Pose pose = placed ? wanted : Pose{};
+
   record.set_scene(place.venue.scene);
   record.set_instance(place.venue.instance);
-  record.set_unplaced(!place.at);
+  record.set_unplaced(!placed);
   record.set_x(pose.position.x);
   record.set_y(pose.position.y);
   record.set_z(pose.position.z);
