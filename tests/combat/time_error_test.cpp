@@ -159,6 +159,35 @@ TEST(TimeError, HonestClientIsNeverBlamedThroughSlowsHastesStunsAndTeleports) {
   }
 }
 
+TEST(TimeError, ItArrivesWithACharacterAndIsPaidBackOnlyFromThen) {
+  Arena here;
+  const SkillId jab = here.add(Skill{.global_cooldown = 100ms});
+  const EntityId cheat = here.spawn(here.blue);
+  here.run_to(at(2000));
+  for (int burst = 0; burst < 10; ++burst) {
+    ASSERT_EQ(here.send(cheat, Cast{.skill = jab, .stamp = at(1000 + 100 * burst)}), "accepted");
+    ASSERT_EQ(here.walk(cheat, {.x = 0.25 * (burst + 1)}, at(1000 + 100 * burst)), "accepted");
+  }
+
+  // Nine casts of 100 ms, and nine steps of 50 ms, came in no time.
+  const Snapshot saved = here.world().snapshot(cheat);
+  EXPECT_EQ(saved.cast_error, 900ms);
+  EXPECT_EQ(saved.move_error, 450ms);
+
+  Arena there;
+  there.add(Skill{.global_cooldown = 100ms});
+  there.lag.window = 800ms;
+  there.run_to(at(50'000));
+  const EntityId arrived = there.spawn(there.blue);
+  there.world().restore(arrived, saved);
+  EXPECT_EQ(there.world().conduct(arrived).cast_error, 800ms);
+  EXPECT_EQ(there.world().conduct(arrived).move_error, 450ms);
+
+  there.run_to(at(50'300));
+  EXPECT_EQ(there.send(arrived, Cast{.skill = jab, .stamp = at(50'300)}), "accepted");
+  EXPECT_EQ(there.world().conduct(arrived).cast_error, 500ms);
+}
+
 /// Sends bursts and pauses, stamped in any way, and measures how far its accepted play gets ahead of real time.
 class Forger : public Arena {
  public:

@@ -41,6 +41,35 @@ struct Yard {
   Recorder recorder;
 };
 
+TEST(Recording, AnInstanceThatVehiclesComeToAndLeaveIsReplayedFromAnyCheckpoint) {
+  const Game game = small_game(
+      "size = [9, 9]\n[cave]\nsize = [50, 50]\ninstanced.exit = 'yard'\n"
+      "spawns = [{ archetype = 'wagon', at = [9, 9], radius = 5, respawn = '20s' }]");
+  for (const auto keep : {std::optional<Millis>{}, std::optional<Millis>{60s}}) {
+    Scene scene{game, {.name = "cave", .seed = 5, .instance = "party:1"}};
+    const Recorder recorder{game, scene, {keep}};
+
+    const EntityId visitor = scene.bring(scene.send_off(scene.world().entities().at(0)));
+    const EntityId ann = scene.join({.archetype = game.archetype("hero"), .arrival = {"ann"}}).player;
+    ASSERT_TRUE(scene.seat(ann, visitor, 0));
+    scene.world().perform({.target = ann, .deed = deed::Travel{"yard"}});
+    scene.post(Stay{ann, "yard", Stay::Reason::down});
+    for (int second = 1; second <= 90; ++second) {
+      if (second == 20) scene.leave(ann);
+      if (second == 85) scene.world().perform({.deed = deed::EndInstance{}});
+      scene.step(Time{1s * second});
+    }
+    ASSERT_FALSE(scene.world().exists(visitor));
+
+    std::string last;
+    const Replay again =
+        replay(recorder.recording(), game, [&](const Scene& rerun, const Events&) { last = rerun.checkpoint(); });
+    EXPECT_EQ(again.diverged, std::nullopt);
+    EXPECT_EQ(again.ticks < 90, keep.has_value());
+    EXPECT_TRUE(last == scene.checkpoint());
+  }
+}
+
 struct ExampleTest : ::testing::TestWithParam<std::string> {
   Game game = load_game(FRAY_SOURCE_DIR "/examples/" + GetParam());
   sim::Result played = sim::simulate(game, {.bots = {.count = 16, .seed = 4}, .duration = 30s, .record = true});
