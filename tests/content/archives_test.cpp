@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <fray/anim/codec.hpp>
+#include <fray/content/actions.hpp>
 #include <fray/content/patch.hpp>
 
 #include "game_folder.hpp"
@@ -58,6 +59,16 @@ TEST_F(Archives, WhatASkillItMightLearnAScriptOrItsOwnRowNamesIsHeldToo) {
 TEST_F(Archives, ANamedActionThatCannotBeReadRefusesTheContent) {
   remove("roll");
   EXPECT_TRUE(only_problem("archetypes.toml:3: hero.animation: anim/actions/", R"("roll" of "knight": it is missing)"));
+}
+
+TEST_F(Archives, ACheckReadsTheActionsThatLoadingLeavesAlone) {
+  EXPECT_NO_THROW(check_actions(load()));
+
+  remove("dance");
+  const Game game = load();
+  const std::string file = file_of("anim", *index.action("knight", "dance")).string();
+  EXPECT_THAT([&] { check_actions(game); },
+              ::testing::ThrowsMessage<ContentError>(file + R"(: action "dance" of "knight": it is missing)"));
 }
 
 TEST_F(Archives, HandWrittenRowsStandBesideAnArchiveAndMayBeItsVariants) {

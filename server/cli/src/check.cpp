@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include <fray/content/actions.hpp>
 #include <fray/content/patch.hpp>
 
 #include "output.hpp"
@@ -53,6 +54,7 @@ int check(const CheckOptions& options, Format format) {
   std::optional<Game> game;
   try {
     game = load_game(options.game);
+    check_actions(*game);
   } catch (const ContentError& error) {
     const std::size_t count = error.problems().size();
     if (format == Format::text) fmt::print("{}\n{} {}\n", error.what(), count, count == 1 ? "error" : "errors");
