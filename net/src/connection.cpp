@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include <boost/asio/bind_allocator.hpp>
-#include <boost/asio/post.hpp>
+#include <sys/socket.h>
 
 namespace fray::net {
 namespace {
@@ -92,15 +92,16 @@ void Connection::try_endpoints(std::vector<Endpoint> endpoints) {
 
 void Connection::start() {
   Error error;
-  socket_.non_blocking(true, error);
-  if (!error) socket_.set_option(asio::ip::tcp::no_delay(true), error);
+  // A peer that has gone already is found out by the first read, after whatever it sent.
+  remote_ = socket_.remote_endpoint(error);
+  const int descriptor = socket_.release(error);
   if (error) return end(error.message());
+  if (const std::error_code failure = channel_.open(descriptor)) return end(failure.message());
 
   shaking_hands_ = cipher_.has_value();
   if (!shaking_hands_) protocol_->start();
   if (shaking_hands_ && handler_knows_) unseal({});
   if (phase_ == Phase::opening) set_deadline();
-  take_turn();
 }
 
 void Connection::open() {
@@ -122,43 +123,43 @@ void Connection::open() {
 }
 
 Address Connection::peer() const {
-  Error error;
-  const Endpoint remote = socket_.remote_endpoint(error);
-  return error ? Address{.host = ""} : Address{remote.address().to_string(), remote.port()};
+  return remote_.port() == 0 ? Address{.host = ""} : Address{remote_.address().to_string(), remote_.port()};
 }
 
 // Reading
 
-void Connection::take_turn() {
-  if (phase_ == Phase::ended || input_over_) return;
+void Connection::catch_up() {
+  listed_busy_ = false;
+  if (!busy()) return;
 
-  if (live() && !shaking_hands_ && protocol_->busy()) {
-    asio::post(hub_.context, then([this] {
-                 hub_.resting.push_back(shared_from_this());
-                 feed({});
-               }));
-    return;
-  }
+  last_turn_ = hub_.polls;
+  note_if_busy();
+  feed({});
+}
 
-  // Starting a wait makes epoll look at the socket afresh, so input that the last read left behind is noticed.
-  socket_.async_wait(Socket::wait_read, then([this](Error) { read(); }));
+void Connection::note_if_busy() {
+  if (busy() && !std::exchange(listed_busy_, true)) hub_.busy.push_back(shared_from_this());
+}
+
+void Connection::serve(std::uint32_t epoll_events) {
+  // An error or a hang-up is for whichever of the two finds it.
+  if (phase_ != Phase::ended && (epoll_events & ~EPOLLIN) != 0 && !drained()) write_queue();
+  if (phase_ == Phase::ended || input_over_ || last_turn_ == hub_.polls) return;
+
+  if ((epoll_events & ~EPOLLOUT) != 0 && !busy()) read();
+  note_if_busy();
 }
 
 void Connection::read() {
-  hub_.resting.push_back(shared_from_this());
   if (live() && shaking_hands_ && hub_.spent_on_handshakes >= kHandshakesPerPoll) return;
 
-  Error error;
-  const auto buffer = asio::buffer(hub_.input.get(), hub_.input_size);
-  if (live()) {
-    const auto size = socket_.read_some(buffer, error);
-    if (!error) return cipher_ ? unseal({hub_.input.get(), size}) : feed({hub_.input.get(), size});
-  } else {
-    for (int reads = 0; reads < kDiscardsPerPoll && !error; ++reads) socket_.read_some(buffer, error);
-  }
+  const std::span buffer{hub_.input.get(), hub_.input_size};
+  Channel::Moved got = channel_.read(buffer);
+  if (live() && got.size > 0) return cipher_ ? unseal({buffer.data(), got.size}) : feed({buffer.data(), got.size});
+  for (int reads = 1; reads < kDiscardsPerPoll && got.size > 0; ++reads) got = channel_.read(buffer);
 
-  if (!error || error == asio::error::would_block) return;
-  if (error != asio::error::eof) return end(error.message());
+  if (got.error) return end(got.error.message());
+  if (!got.finished) return;
 
   // The peer may have shut only its own half, and still want what is queued.
   input_over_ = true;
@@ -181,7 +182,7 @@ void Connection::unseal(std::string_view bytes) {
   if (!failure.empty()) return end(failure);
   if (!cipher_->ready()) return;
 
-  // A handler may connect, but that reads nothing until a later step of the context.
+  // A handler may connect, but that reads nothing until a later poll.
   if (std::exchange(shaking_hands_, false)) protocol_->start();
   if (live() && !hub_.plain.empty()) feed(hub_.plain);
   if (cipher_->peer_finished() && !protocol_->busy()) close(kPeerClosed);
@@ -239,7 +240,7 @@ void Connection::write(std::string_view bytes) {
   if (drained()) {
     bytes.remove_prefix(write_some(bytes));
     if (bytes.empty()) return;
-    write_when_ready();
+    channel_.watch_output(true);
   }
 
   // HTTP needs no limit: it holds one response at a time, which may well be a large file.
@@ -247,19 +248,14 @@ void Connection::write(std::string_view bytes) {
   if (live()) queue_ += bytes;
 }
 
-/// Returns how many bytes are dealt with. Asio passes MSG_NOSIGNAL, so a vanished peer raises no SIGPIPE.
+/// Returns how many bytes are dealt with.
 std::size_t Connection::write_some(std::string_view bytes) {
-  Error error;
-  const auto size = socket_.write_some(asio::buffer(bytes.data(), bytes.size()), error);
-  if (!error || error == asio::error::would_block) return size;
+  const Channel::Moved sent = channel_.write(bytes);
+  if (!sent.error) return sent.size;
 
   // The reader ends the connection, after it has delivered the peer's last frames, which often say why it left.
-  socket_.shutdown(Socket::shutdown_both, error);
+  channel_.shut(SHUT_RDWR);
   return bytes.size();
-}
-
-void Connection::write_when_ready() {
-  socket_.async_wait(Socket::wait_write, then([this](Error) { write_queue(); }));
 }
 
 void Connection::write_queue() {
@@ -268,8 +264,9 @@ void Connection::write_queue() {
 
   written_ += size;
   if (written_ > queue_.size() / 2) queue_.erase(0, std::exchange(written_, 0));
-  if (!drained()) return write_when_ready();
+  if (!drained()) return;
 
+  channel_.watch_output(false);
   recycle(queue_);
   continue_closing();
 }
@@ -313,8 +310,7 @@ void Connection::continue_closing() {
   if (phase_ != Phase::closing || !drained()) return;
   if (input_over_) return end(kPeerClosed);
 
-  Error ignored;
-  socket_.shutdown(Socket::shutdown_send, ignored);
+  channel_.shut(SHUT_WR);
 }
 
 void Connection::set_deadline() {
@@ -336,8 +332,8 @@ void Connection::end(std::string_view reason) {
   if (place_) hub_.census.leave(*place_);
 
   // Otherwise the kernel goes on holding megabytes for a peer that does not read.
+  drained() ? channel_.close() : channel_.reset();
   Error ignored;
-  if (!drained()) socket_.set_option(Socket::linger(true, 0), ignored);
   socket_.close(ignored);
 }
 

@@ -18,6 +18,7 @@
 
 #include "census.hpp"
 #include "cipher.hpp"
+#include "poller.hpp"
 #include "protocol.hpp"
 
 namespace fray::net {
@@ -39,6 +40,8 @@ struct Hub {
   Limits limits;
   Census census{limits};
   std::pmr::unsynchronized_pool_resource pool;
+  Poller poller;
+  std::uint64_t polls = 0;
   /// Sockets take no locks. The scheduler keeps its own, as Asio looks up host names on a private thread.
   asio::io_context context{BOOST_ASIO_CONCURRENCY_HINT_UNSAFE_IO};
   Resolver resolver{context.get_executor()};
@@ -51,8 +54,8 @@ struct Hub {
   std::string sealed;
   Clock::duration spent_on_handshakes{};
 
-  /// Connections that have had their read in this poll.
-  std::vector<std::shared_ptr<Connection>> resting;
+  /// Connections whose protocols may have work left over from their last turn.
+  std::deque<std::shared_ptr<Connection>> busy;
   /// In order, since all are `patience` after they were set. One may have been lifted or put off since.
   std::deque<std::pair<Clock::time_point, ConnectionId>> deadlines;
   std::deque<ConnectionId> ended;
@@ -71,8 +74,9 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
   /// Unlike close(), lets a connection that is still opening send the frames that wait.
   void finish();
 
-  /// Starts this poll's read. Calls no handler.
-  void take_turn();
+  /// A poll gives it one turn: to go on with what it has, if it was among the hub's busy, or else to read.
+  void catch_up();
+  void serve(std::uint32_t epoll_events);
   void check_deadline(Clock::time_point now);
   void report_closed();
 
@@ -99,8 +103,11 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
   enum class Phase : std::uint8_t { opening, open, closing, ended };
 
   void try_endpoints(std::vector<asio::ip::tcp::endpoint> endpoints);
+  /// Takes the connected socket out of Asio's hands.
   void start();
 
+  bool busy() const { return live() && !shaking_hands_ && protocol_->busy(); }
+  void note_if_busy();
   void read();
   void unseal(std::string_view bytes);
   void feed(std::string_view bytes);
@@ -108,7 +115,6 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
   void write_sealed();
   void write(std::string_view bytes);
   std::size_t write_some(std::string_view bytes);
-  void write_when_ready();
   void write_queue();
   void drop_if_behind(std::size_t waiting);
 
@@ -125,7 +131,10 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
   Hub& hub_;
   ConnectionId id_;
   Handler& handler_;
+  /// Only until it is connected.
   Socket socket_;
+  Channel channel_{hub_.poller, this};
+  asio::ip::tcp::endpoint remote_;
   std::optional<Census::Place> place_;
   std::optional<Cipher> cipher_;
   std::unique_ptr<Protocol> protocol_;
@@ -137,6 +146,9 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
   bool shaking_hands_ = false;
   bool close_once_open_ = false;
   bool input_over_ = false;
+  bool listed_busy_ = false;
+  /// The poll in which it last caught up.
+  std::uint64_t last_turn_ = 0;
   std::optional<Clock::time_point> deadline_;
   std::string reason_;
   /// Names the address, for whatever stops connect() from opening.

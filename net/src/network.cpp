@@ -96,9 +96,15 @@ struct Network::State {
     }
   }
 
-  void start_reads() {
-    for (const auto& connection : hub.resting) connection->take_turn();
-    hub.resting.clear();
+  void take_turns() {
+    ++hub.polls;
+    for (auto left = hub.busy.size(); left > 0; --left) {
+      const std::shared_ptr<Connection> connection = std::move(hub.busy.front());
+      hub.busy.pop_front();
+      connection->catch_up();
+    }
+    // None is destroyed before report_closed().
+    for (const epoll_event& event : hub.poller.ready()) static_cast<Connection*>(event.data.ptr)->serve(event.events);
   }
 
   void check_deadlines(Clock::time_point now) {
@@ -170,8 +176,10 @@ void Network::poll() {
   const auto now = Clock::now();
 
   state_->hub.spent_on_handshakes = {};
-  state_->start_reads();
   for (auto& listener : state_->listeners) state_->accept_from(listener);
+  // Asio has connects and host names before the turns, and after them what WebSockets have put off.
+  state_->hub.context.poll();
+  state_->take_turns();
   state_->hub.context.poll();
   state_->check_deadlines(now);
   state_->report_closed();

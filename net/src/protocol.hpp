@@ -41,7 +41,7 @@ class Link {
   virtual ~Link() = default;
 
   virtual const Limits& limits() const = 0;
-  /// With no host, if the peer has gone.
+  /// With no host, if the peer had gone before it was accepted.
   virtual Address peer() const = 0;
   /// It is past a limit on connections, and is only to be answered once.
   virtual bool unwelcome() const = 0;
