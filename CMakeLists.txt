@@ -4,6 +4,7 @@ project(fray VERSION 0.1.0 DESCRIPTION "An authoritative MMO combat server" LANG
 option(FRAY_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(FRAY_INSTALL "Make the rules that install and package fray" ${PROJECT_IS_TOP_LEVEL})
 option(FRAY_WERROR "Treat warnings as errors" OFF)
+option(FRAY_FUZZ "Build the libFuzzer programs, as the preset fuzz does" OFF)
 set(FRAY_COMPONENTS "" CACHE STRING "Build only these libraries, such as aoi;combat, and those that they link")
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -15,7 +15,7 @@ function(fray_test name)
   fray_flags(${name}_test)
   fray_batch(${name}_test)
   # Optimising the tests' own code takes longer than it saves.
-  target_compile_options(${name}_test PRIVATE $<$<CONFIG:Release>:-O0>)
+  target_compile_options(${name}_test PRIVATE -O0 $<$<BOOL:${FRAY_FUZZ}>:-fno-sanitize=fuzzer-no-link>)
   set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   gtest_discover_tests(${name}_test TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300 LABELS ${name})
 endfunction()
