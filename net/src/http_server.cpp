@@ -20,6 +20,7 @@ namespace {
 
 constexpr int kRequestsPerPoll = 8;
 constexpr std::size_t kLongestHead = std::size_t{16} * 1024;
+constexpr std::string_view kLastChunk = "0\r\n\r\n";
 
 struct Manner {
   bool head = false;
@@ -120,7 +121,8 @@ class HttpServer final : public Protocol {
   }
 
   bool read_body() {
-    if (input_.empty()) return false;
+    // Boost 1.81 asserts that it is never asked again with less than a whole last chunk.
+    if (input_.size() < (body_->chunked() ? kLastChunk.size() : 1)) return false;
 
     beast::error_code error;
     input_.erase(0, body_->put(boost::asio::buffer(input_), error));
