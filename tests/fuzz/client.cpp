@@ -11,7 +11,7 @@ namespace {
 bool play_cues(std::string_view input, std::shared_ptr<client::AssetCache> cache) {
   Actor actor{std::move(cache)};
   for (const Field& cue : read_fields(input).value_or(Fields{})) actor.follow(cue);
-  return actor.played();
+  return actor.arrivals() > 0;
 }
 
 Inputs cue_seeds(bool cold) {
@@ -45,7 +45,7 @@ bool feed_catalog(std::string_view input) {
     frame.mutable_chunk()->set_data(catalog);
     actor.follow(bytes_field(Actor::receives, frame.SerializeAsString()));
   }
-  return actor.played();
+  return actor.arrivals() > 0;
 }
 
 Inputs catalog_seeds() {

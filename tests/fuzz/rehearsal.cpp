@@ -45,6 +45,7 @@ class Director {
       pass(4);
       await_play();
     }
+    require(moves.front() != kWalkToPortal || actor_.arrivals() > 1, "the walk to the portal leads to another scene");
     return std::move(record_);
   }
 
@@ -84,16 +85,21 @@ void Actor::follow(const Field& cue) {
   if (cue.number == receives) client.receive(cue.bytes, local_);
   if (cue.number == waits) {
     local_ += Millis{cue.value % 5000};
-    client.update(local_);
+    if (client.update(local_).arrived) ++arrivals_;
   }
   if (client.status() == client::Status::playing) {
-    played_ = true;
     if (cue.number == waits) look();
     if (cue.number == moves) move(cue.value);
   }
 
+  if (client.status() == client::Status::travelling && client.link_dead(local_)) drop();
   client.redial(local_);
   for (auto frame = client.take_frame(); !frame.empty(); frame = client.take_frame()) said_.emplace_back(frame);
+}
+
+void Actor::drop() {
+  said_.clear();
+  client.dropped("the connection has ended", local_);
 }
 
 void Actor::look() {
@@ -136,7 +142,7 @@ void Actor::move(std::uint64_t number) {
       break;
     case kWitness: client.set_witness([](Vec3 /*from*/, Vec3 /*to*/) { return true; }); break;
     case kLogOut: client.close("it has done"); break;
-    case kDrop: client.dropped("the link broke", local_); break;
+    case kDrop: drop(); break;
     default:
       if (const auto skills = client.skills(); !skills.empty()) {
         client.cast({.skill = skills[(number - kCast) % skills.size()].id, .target = wolf, .point = here + Vec3{2}});
@@ -151,7 +157,7 @@ std::vector<Rehearsal> rehearsals(bool cold) {
                                    {kBoardWagon, kStroll, kFace, kLeave},
                                    {kBoardTank, kFit, kFace, kCast},
                                    {kCast, kDrop, kStroll},
-                                   {kWalkToPortal, kFetch, kSend, kStroll}});
+                                   {kWalkToPortal, kFetch, kSend, kStroll, kFetch, kSend}});
     for (int skill = 0; skill < 18; skill += 2) scripts.push_back({kCast + skill, kTarget, kCast + skill + 1, kFace});
   }
 

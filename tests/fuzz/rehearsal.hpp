@@ -24,17 +24,18 @@ class Actor {
   void follow(const Field& cue);
   /// What its client has had to say since the last call.
   std::vector<std::string> take_frames() { return std::exchange(said_, {}); }
-  /// Whether it has been in a scene.
-  bool played() const { return played_; }
+  /// How many scenes it has been in.
+  int arrivals() const { return arrivals_; }
 
   client::Client client;
 
  private:
+  void drop();
   void look();
   void move(std::uint64_t number);
 
   Millis local_{};
-  bool played_ = false;
+  int arrivals_ = 0;
   std::vector<std::string> said_;
 };
 

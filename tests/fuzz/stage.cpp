@@ -69,9 +69,11 @@ void Stage::receive(Peer& peer, std::string frame) {
     host_.opened(*peer.connection);
   }
 
-  // Tokens differ in each run, so no input could hold a good one.
-  if (wire::ClientFrame parsed; proto::parse(frame, parsed) && !parsed.hello().resume().token().empty()) {
-    parsed.mutable_hello()->mutable_resume()->set_token(peer.token);
+  // Tokens and tickets differ in each run, so no input could hold a good one.
+  if (wire::ClientFrame parsed; proto::parse(frame, parsed) && parsed.has_hello()) {
+    wire::Hello& hello = *parsed.mutable_hello();
+    if (!hello.resume().token().empty()) hello.mutable_resume()->set_token(peer.token);
+    if (!hello.onward_ticket().empty()) hello.set_onward_ticket(peer.ticket);
     frame = parsed.SerializeAsString();
   }
   host_.received(*peer.connection, frame);
@@ -107,6 +109,7 @@ void Stage::send(PeerId connection, std::string_view frame) {
 
   joined_ = joined_ || parsed.has_self();
   if (parsed.has_session()) peer->token = parsed.session().token();
+  if (parsed.goodbye().has_onward()) peer->ticket = parsed.goodbye().onward().ticket();
   peer->frames.emplace_back(frame);
 }
 

@@ -43,6 +43,7 @@ class Stage final : private Host::Handler {
     Inputs frames;
     /// The latest that it was given.
     std::string token;
+    std::string ticket;
   };
 
   void receive(Peer& peer, std::string frame);
