@@ -76,18 +76,22 @@ TEST(Scenarios, TheQuestPassesItsOwn) {
   for (const TestResult& result : results) EXPECT_EQ(outcome(result), "passed") << result.file << ": " << result.name;
 }
 
-TEST(Scenarios, TheGuideToExtendingPassesItsOwn) {
+/// Makes a game of a page's examples, and runs its one scenario.
+void expect_guide_to_pass(const std::string& guide) {
   const testing::TempFolder folder;
+  folder.write("game.toml", "name = 'Guide'\nlogic = 'logic'");
   folder.write("archetypes.toml", "hero.player = true");
   folder.write("scenes.toml", "yard.size = [9, 9]");
 
-  // Each example's first line is a comment that names its file.
-  std::ifstream page{FRAY_SOURCE_DIR "/docs/extending.md"};
+  // An example that is a file begins with a comment that names it.
+  std::ifstream page{FRAY_SOURCE_DIR "/docs/" + guide};
   for (std::string line; std::getline(page, line);) {
     if (line != "```toml" && line != "```lua") continue;
 
     std::string name;
     page >> line >> name;
+    if (line != "#" && line != "--") continue;
+
     std::string text;
     while (std::getline(page, line) && line != "```") text += line + '\n';
     folder.write(name, text);
@@ -96,6 +100,14 @@ TEST(Scenarios, TheGuideToExtendingPassesItsOwn) {
   const auto results = run(load_game(folder.path()), folder.path());
   ASSERT_EQ(results.size(), 1);
   EXPECT_EQ(outcome(results[0]), "passed");
+}
+
+TEST(Scenarios, TheGuideToExtendingPassesItsOwn) {
+  expect_guide_to_pass("extending.md");
+}
+
+TEST(Scenarios, TheGuideToTravelPassesItsOwn) {
+  expect_guide_to_pass("travel.md");
 }
 
 TEST(Scenarios, AMistakeInTheWordsOfLogicIsNamed) {
@@ -107,6 +119,8 @@ TEST(Scenarios, AMistakeInTheWordsOfLogicIsNamed) {
       {"send(hero, 'drink')", R"(there is no message "drink")"},
       {"answer(calls()[1])", "one of calls() is needed here, not nil"},
       {"notify('news', { print })", "`body[1]` is a function, not plain data"},
+      {"stay(hero, 'mars', 'full')", R"(there is no scene "mars")"},
+      {"travels({ scene = 'mars' })", R"(there is no scene "mars")"},
       {"fray.kick(hero, 'bye') expect(kicks({ text = 'bye' })).is({})", R"(entity = hero, text = "bye")"},
   });
 }
