@@ -1,1 +1,1 @@
-fray_test(client fray::session fray::transport)
+fray_test(client fray::bots fray::session fray::transport)

@@ -249,6 +249,25 @@ TEST_F(Travel, ClosingOnTheWayLogsOutOnlyIfItHasAskedToJoin) {
   EXPECT_TRUE(said().logout());
 }
 
+TEST_F(Travel, TheWelcomesPortalsAreTheScenesAndEachMustHaveItsRegion) {
+  wire::Portal& sent = *town.welcome.mutable_welcome()->add_portals();
+  sent.mutable_at()->set_x(3);
+  sent.set_radius(1.5);
+  sent.set_scene("crypt");
+  *crypt.welcome.mutable_welcome()->add_portals() = sent;
+  town.welcome.mutable_welcome()->add_regions("stairs");
+  log_in();
+
+  const client::Portal portal = ann.scene().portals.at(0);
+  EXPECT_EQ(ann.scene().regions.at(static_cast<std::size_t>(portal.region)), "stairs");
+  EXPECT_EQ(portal.pose.position.x, 3);
+  EXPECT_EQ(portal.radius, 1.5);
+  EXPECT_EQ(portal.scene, "crypt");
+
+  travel_to(crypt);
+  EXPECT_THAT(ann.close_reason(), HasSubstr("a region that the scene lacks"));
+}
+
 TEST_F(Travel, AStayIsAnEventAndPlayGoesOn) {
   log_in();
   wire::ServerFrame frame;

@@ -21,6 +21,19 @@ auto row_counts(const Rules& rules) {
                     rules.archetypes.size(), rules.properties.size(), rules.clips.size()};
 }
 
+Portal portal_of(const wire::Portal& in, std::size_t regions) {
+  if (in.region() >= regions) throw BadFrame("it names a region that the scene lacks");
+  if (std::min({in.radius(), in.width(), in.depth()}) < 0) throw BadFrame("a portal's size is impossible");
+
+  return {.region = RegionId{in.region()},
+          .pose = {point_of(in.at()), measure_of(in.yaw())},
+          .radius = measure_of(in.radius()),
+          .width = measure_of(in.width()),
+          .depth = measure_of(in.depth()),
+          .scene = in.scene(),
+          .instanced = in.instanced()};
+}
+
 /// Makes a terrain the last to be forgotten, and forgets those past the limit.
 void keep_longest(AssetCache& cache, std::uint64_t terrain) {
   auto& order = cache.fetched_terrains;
@@ -131,6 +144,7 @@ void Handshake::go_on() {
   if (!scene.terrain) return;
 
   scene.regions.assign(welcome.regions().begin(), welcome.regions().end());
+  for (const wire::Portal& portal : welcome.portals()) scene.portals.push_back(portal_of(portal, scene.regions.size()));
   scene.animations_out_of_date = own_animations_ && *own_animations_ != welcome.animations().hash();
   scene.bots_chase = welcome.bots().chase();
   scene.bots_jump = welcome.bots().jump();

@@ -22,7 +22,7 @@ export type {
 } from "./rules/catalog.js";
 export type { Clip, RootKey } from "./rules/clip.js";
 export type { FetchedAction } from "./session/action_orders.js";
-export type { AssetCache, Scene } from "./session/handshake.js";
+export type { AssetCache, Portal, Scene } from "./session/handshake.js";
 export type { Destination } from "./session/journey.js";
 export type { Login, Traffic } from "./session/session.js";
 export type { Witness } from "./session/witnessing.js";

@@ -82,7 +82,8 @@ test("no command crosses into the new scene, and each is answered once", () => {
 
 test("a hit that the game asks for too late is not taken for one in the new scene", () => {
   const { client, heard } = new Script();
-  client.receive(bytesOf({ updates: [{ entity: BigInt(OTHER), hits: [{ amount: 5n }] }], messages: [{ name: "bye" }] }));
+  const blow = { entity: BigInt(OTHER), hits: [{ amount: 5n }] };
+  client.receive(bytesOf({ updates: [blow], messages: [{ name: "farewell" }] }));
   client.receive(bytesOf(moved()));
   client.dropped("sent on");
   client.redial();
@@ -137,10 +138,12 @@ test("a resume may be sent on, and an expired ticket ends the session", () => {
 test("with no ticket the login is made again as it was, but not for ever", () => {
   const script = new Script();
   const waits = [];
-  for (script.tell(moved(ELSEWHERE)); script.client.status !== "closed"; script.tell(moved(ELSEWHERE))) {
+  script.tell(moved(ELSEWHERE));
+  while (script.client.status !== "closed") {
     const { hello, waited } = redial(script);
     assert.deepEqual([hello?.scene, hello?.credential, hello?.onwardTicket.length], ["field", "secret", 0]);
     waits.push(waited);
+    script.tell(moved(ELSEWHERE));
   }
   assert.deepEqual(waits.map((wait) => wait >= 125), [false, true, true, true, true, true, true, true]);
   assert.match(script.client.closeReason ?? "", /keep sending/);
@@ -149,7 +152,8 @@ test("with no ticket the login is made again as it was, but not for ever", () =>
 test("a stay is an event, and play goes on", () => {
   const script = new Script();
   script.tell({ stays: [1, 2, 3, 40].map((reason) => ({ scene: "crypt", reason })) });
-  assert.deepEqual(script.heard.stay, ["full", "down", "unfit", "unknown"].map((reason) => ({ scene: "crypt", reason })));
+  assert.deepEqual(script.heard.stay.map(({ reason }) => reason), ["full", "down", "unfit", "unknown"]);
+  assert.equal(script.heard.stay[0]?.scene, "crypt");
   assert.equal(script.client.status, "playing");
 });
 

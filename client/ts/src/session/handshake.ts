@@ -7,7 +7,7 @@ import { decodeIndex } from "../wire/decode_animations.js";
 import { decodeCatalog } from "../wire/decode_catalog.js";
 import { decodeBlockers, decodeGrid } from "../wire/decode_map.js";
 import { wire } from "../wire/messages.js";
-import { BadFrame, hashOf, joined, measureOf, pointOf } from "../wire/reading.js";
+import { BadFrame, hashOf, joined, measureOf, pointOf, rowOf } from "../wire/reading.js";
 import { Outbox } from "./outbox.js";
 
 const LARGEST_ASSET = 2 ** 30;
@@ -21,6 +21,22 @@ export interface AssetCache {
   set(hash: bigint, bytes: Uint8Array): unknown;
 }
 
+/** A region that sends whoever enters it to another scene. The shard decides that; this is for drawing it. */
+export interface Portal {
+  /** That of its region. */
+  readonly key: string;
+  /** Its middle, on the ground. */
+  readonly at: Vec3;
+  /** Above 0 for a disc. Otherwise it is a box, as wide and deep along its own x and z. */
+  readonly radius: number;
+  readonly width: number;
+  readonly depth: number;
+  readonly yaw: number;
+  /** Where it leads, and whether each party has an instance of that. */
+  readonly scene: string;
+  readonly instanced: boolean;
+}
+
 /** The scene that a client is in. */
 export interface Scene {
   readonly key: string;
@@ -31,6 +47,7 @@ export interface Scene {
   readonly origin: Vec3;
   readonly step: number;
   readonly regions: readonly string[];
+  readonly portals: readonly Portal[];
   /** Its blockers follow the shard's. */
   readonly terrain: Terrain;
   readonly animations: Animations;
@@ -72,6 +89,14 @@ export class Download {
 
 export function unasked(): BadFrame {
   return new BadFrame("it holds a chunk that was not asked for");
+}
+
+function portalOf({ scene, instanced, ...sent }: wire.Portal, regions: readonly string[]): Portal {
+  const size = { radius: measureOf(sent.radius), width: measureOf(sent.width), depth: measureOf(sent.depth) };
+  if (Math.min(...Object.values(size)) < 0) throw new BadFrame("a portal's size is impossible");
+
+  const pose = { at: pointOf(sent.at), yaw: measureOf(sent.yaw) };
+  return { key: rowOf(regions, sent.region), ...pose, ...size, scene, instanced };
 }
 
 export class Handshake {
@@ -128,6 +153,7 @@ export class Handshake {
       origin: pointOf(welcome.origin),
       step: welcome.step,
       regions: welcome.regions,
+      portals: welcome.portals.map((portal) => portalOf(portal, welcome.regions)),
       terrain: new Terrain(decodeGrid(bytesOf(terrain)), decodeBlockers(bytesOf(blockers))),
       animations: decodeIndex(bytesOf(animations)),
       animationsOutOfDate: this.ownAnimations !== undefined && this.ownAnimations !== animations?.hash,

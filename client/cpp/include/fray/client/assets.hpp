@@ -47,6 +47,20 @@ struct AssetCache {
   std::vector<std::uint64_t> fetched_terrains;
 };
 
+/// A region that sends whoever enters it to another scene. The shard decides that; this is for drawing it.
+struct Portal {
+  RegionId region{};
+  /// Its middle, on the ground.
+  Pose pose;
+  /// Above 0 for a disc. Otherwise it is a box, as wide and deep along its own x and z.
+  double radius = 0;
+  double width = 0;
+  double depth = 0;
+  /// Where it leads, and whether each party has an instance of that.
+  std::string scene;
+  bool instanced = false;
+};
+
 /// The scene that a client is in.
 struct SceneInfo {
   std::string key;
@@ -65,6 +79,7 @@ struct SceneInfo {
 
   /// Their keys, by RegionId.
   std::vector<std::string> regions;
+  std::vector<Portal> portals;
 
   /// Where load-test bots should roam (none for everywhere), and whether they should close in on enemies, and jump.
   std::optional<Area> bot_area;
