@@ -19,6 +19,12 @@ bots.chase = false
 instanced = { exit = "yard", exit_at = [20, 20] }
 )";
 
+/// A bot casts once a second, and first within a second of joining.
+constexpr const char* kCrier = R"([crier]
+player = true
+skills = ["shout"]
+)";
+
 class TravellingBots : public ::testing::Test, private Host::Handler {
  protected:
   void run(Millis time) {
@@ -31,7 +37,7 @@ class TravellingBots : public ::testing::Test, private Host::Handler {
 
   Millis now{};
   std::size_t suspicions = 0;
-  Host host{small_game(kYardAndDen), *this, {}, Date{}};
+  Host host{small_game(kYardAndDen, {{"archetypes.toml", kCrier}}), *this, {}, Date{}};
   bots::Swarm swarm{{.count = 3}, [this](client::Client& client) { lines_.emplace_back(&client, dial(client)); }};
 
  private:
@@ -64,13 +70,11 @@ TEST_F(TravellingBots, TheyGoOnCastingAtOnceAndAreNotSuspected) {
   run(20s);
   swarm.start_measuring(now);
   for (const char* bot : {"bot1", "bot2", "bot3"}) host.travel(bot, {.scene = "den", .instance = "pack"});
-  run(1s);
-  EXPECT_EQ(swarm.report(now).travels, 3U);
+  run(3500ms);
 
-  swarm.start_measuring(now);
-  run(8s);
   const bots::Report report = swarm.report(now);
-  EXPECT_GE(report.casts, 3U);
+  EXPECT_EQ(report.travels, 3U);
+  EXPECT_GE(report.casts, 3U * 2);
   EXPECT_EQ(report.dropped + report.corrections + suspicions, 0U);
   EXPECT_EQ(swarm.playing(), 3U);
 }
