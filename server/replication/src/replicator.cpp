@@ -72,7 +72,8 @@ struct Replicator::State {
   void collect_own(const Events& events);
   void collect_messages(const Events& events);
   void collect_stay(const Stay& stay);
-  Tiers due_tiers(Tick phase) const;
+  bool sheds(std::size_t tier) const;
+  DueTiers due_tiers(Tick phase) const;
   void write_self(Observer& observer);
   bool write_frame(Observer& observer);
 
@@ -80,10 +81,11 @@ struct Replicator::State {
   /// The ticks from one regular frame to the next, and from one movement record to the next by tier.
   Tick frame_ticks;
   std::vector<Tick> tier_ticks;
+  Shedding shedding = Shedding::none;
 
   Describer describer{scene};
   Bulletin bulletin{scene, describer, frame_ticks};
-  ViewWriter views{scene, bulletin};
+  ViewWriter views{scene, bulletin, PosePacker{*scene.definition().terrain}.step()};
   Confidences confidences{scene, describer};
   Mail mail{scene};
   BlockerNews blockers{scene.world()};
@@ -155,10 +157,18 @@ void Replicator::State::collect_stay(const Stay& stay) {
   proto::append_message(observers[stay.entity.index()].messages, wire::ServerFrame::kStaysFieldNumber, message);
 }
 
+bool Replicator::State::sheds(std::size_t tier) const {
+  if (shedding == Shedding::none || tier == 0) return false;
+  return shedding == Shedding::middle || tier + 1 == tier_ticks.size();
+}
+
 /// Those whose turn has come since the last regular frame, so a period need not be a whole number of frames.
-Tiers Replicator::State::due_tiers(Tick phase) const {
-  Tiers tiers;
-  for (std::size_t tier = 0; tier < tier_ticks.size(); ++tier) tiers[tier] = phase % tier_ticks[tier] < frame_ticks;
+DueTiers Replicator::State::due_tiers(Tick phase) const {
+  DueTiers tiers;
+  for (std::size_t tier = 0; tier < tier_ticks.size(); ++tier) {
+    const bool skipped = sheds(tier) && phase / tier_ticks[tier] % 2 == 1;
+    (skipped ? tiers.shed : tiers.whole)[tier] = phase % tier_ticks[tier] < frame_ticks;
+  }
   return tiers;
 }
 
@@ -191,7 +201,7 @@ bool Replicator::State::write_frame(Observer& observer) {
   frame.clear();
   write_self(observer);
   if (std::exchange(observer.diplomacy, diplomacy_edition) != diplomacy_edition) frame += diplomacy;
-  views.write(observer.entity, observer.known, regular ? due_tiers(phase) : Tiers{}, frame);
+  views.write(observer.entity, observer.known, regular ? due_tiers(phase) : DueTiers{}, frame);
   confidences.write(observer.entity, observer.confided, frame);
   if (!observer.messages.empty()) frame += std::exchange(observer.messages, {});
 
@@ -213,6 +223,10 @@ void Replicator::add(EntityId player) {
 
   observers[player.index()] = {.entity = player};
   state_->bulletin.follow(player);
+}
+
+void Replicator::set_shedding(Shedding shedding) {
+  state_->shedding = shedding;
 }
 
 void Replicator::publish(const Events& events, const Send& send) {

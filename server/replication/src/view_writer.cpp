@@ -2,7 +2,7 @@
 
 namespace fray {
 
-void ViewWriter::write(EntityId observer, KnownView& known, const Tiers& due_tiers, std::string& frame) {
+void ViewWriter::write(EntityId observer, KnownView& known, const DueTiers& due_tiers, std::string& frame) {
   const auto slots = scene_.interest().view(observer.index());
   if (known.entries.size() < slots.size()) known.entries.resize(slots.size());
   entering_.clear();
@@ -25,7 +25,8 @@ void ViewWriter::write(EntityId observer, KnownView& known, const Tiers& due_tie
     const Bulletin::Headline& headline = bulletin_.headline(slot.subject);
     if (headline.had_news > known.tick) frame += bulletin_.news_after(slot.subject, known.tick);
 
-    const bool due = due_tiers[slot.tier] || headline.changed_state > known.tick;
+    const bool due = due_tiers.whole[slot.tier] || headline.changed_state > known.tick ||
+                     (due_tiers.shed[slot.tier] && strayed(entry.pose, headline.pose));
     if (due && !headline.riding && headline.pose != entry.pose) {
       moves_.add(alias, entry.pose, headline.pose);
       entry.pose = headline.pose;
@@ -38,6 +39,15 @@ void ViewWriter::write(EntityId observer, KnownView& known, const Tiers& due_tie
   write_enters(slots, known, true, frame);
   if (scene_.world().hidden(observer)) write_followers(observer, known.tick, frame);
   known.tick = scene_.interest().updates();
+}
+
+/// A client shows others up to two records late, and a hit list is blamed for a target that is 5 m out. The rules do
+/// not know of shedding, so a skipped record may hide at most half of that.
+bool ViewWriter::strayed(const proto::PackedPose& known, const proto::PackedPose& pose) const {
+  constexpr double kMostHidden = 2.5;
+  const double x = (pose.x - known.x) * step_;
+  const double z = (pose.z - known.z) * step_;
+  return (x * x) + (z * z) > kMostHidden * kMostHidden;
 }
 
 void ViewWriter::write_followers(EntityId observer, Tick told, std::string& frame) {

@@ -10,7 +10,12 @@
 
 namespace fray {
 
-using Tiers = std::bitset<256>;
+/// The tiers whose movement goes out in a frame.
+struct DueTiers {
+  std::bitset<256> whole;
+  /// Their turn is skipped, but for those who have gone too far since their last record.
+  std::bitset<256> shed;
+};
 
 /// What one client has been told of the entities in its view.
 struct KnownView {
@@ -28,18 +33,20 @@ struct KnownView {
 
 class ViewWriter {
  public:
-  ViewWriter(const Scene& scene, Bulletin& bulletin) : scene_(scene), bulletin_(bulletin) {}
+  /// `step` is the metres in one unit of a packed position.
+  ViewWriter(const Scene& scene, Bulletin& bulletin, double step) : scene_(scene), bulletin_(bulletin), step_(step) {}
 
-  /// The movement of `due_tiers` goes out now.
-  void write(EntityId observer, KnownView& known, const Tiers& due_tiers, std::string& frame);
+  void write(EntityId observer, KnownView& known, const DueTiers& due_tiers, std::string& frame);
 
  private:
+  bool strayed(const proto::PackedPose& known, const proto::PackedPose& pose) const;
   /// Puts a hidden observer back into the Sides that it has been sent since the tick `told`.
   void write_followers(EntityId observer, Tick told, std::string& frame);
   void write_enters(std::span<const aoi::Slot> slots, KnownView& known, bool riders, std::string& frame);
 
   const Scene& scene_;
   Bulletin& bulletin_;
+  double step_;
   std::vector<std::uint32_t> entering_;
   std::string leaves_;
   std::string enter_;

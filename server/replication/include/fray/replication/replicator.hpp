@@ -5,6 +5,7 @@
 // somebody sees it.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <string_view>
@@ -12,6 +13,9 @@
 #include <fray/scene/scene.hpp>
 
 namespace fray {
+
+/// Which tiers are sent their walkers' positions half as often: none, the farthest, or all but the nearest.
+enum class Shedding : std::uint8_t { none, far, middle };
 
 class Replicator {
  public:
@@ -28,6 +32,8 @@ class Replicator {
   void add(EntityId player);
   /// To be called after every step of the scene, with that step's events.
   void publish(const Events& events, const Send& send);
+  /// For an overloaded scene, which itself knows nothing of it. docs/overload.md says what is never held back.
+  void set_shedding(Shedding shedding);
 
  private:
   struct State;
