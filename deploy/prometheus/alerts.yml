@@ -56,3 +56,16 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.instance }} could not load an animation"
+
+      - alert: FraySceneOverloaded
+        expr: fray_shedding_level > 0
+        for: 2m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.scene }} on {{ $labels.instance }} is overloaded, and sheds far updates"
+
+      - alert: FrayDestinationDown
+        expr: increase(fray_travels_total{outcome="down"}[5m]) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: "Players on {{ $labels.instance }} cannot reach {{ $labels.scene }}"

@@ -273,7 +273,7 @@ void Connection::write_queue() {
 
 void Connection::drop_if_behind(std::size_t waiting) {
   if (waiting <= limits().max_queued) return;
-  end("the peer is too slow: more than " + std::to_string(limits().max_queued) + " bytes wait for it");
+  end(std::string{kTooSlow} + ": more than " + std::to_string(limits().max_queued) + " bytes wait for it");
 }
 
 // Closing

@@ -1,6 +1,6 @@
 fray_module(shard
                   PUBLIC fray::content fray::net fray::session
-                  PRIVATE fray::proto fray::recording fray::ticket Boost::json CURL::libcurl spdlog::spdlog
-                          Plain::prometheus)
+                  PRIVATE fray::logging fray::proto fray::recording fray::ticket Boost::json CURL::libcurl
+                          spdlog::spdlog Plain::prometheus)
 # Its State has fields of private types, which g++ warns of in a file that another includes.
 set_source_files_properties(src/web_service.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -14,3 +14,13 @@ target_include_directories(store_load PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(store_load PRIVATE fray::store fray_test_postgres fmt::fmt)
 fray_flags(store_load)
 set_target_properties(store_load PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+
+find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS json)
+add_executable(flood flood.cpp ../e2e/outside.cpp)
+target_include_directories(flood PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(flood PRIVATE fray::proto fray::transport Boost::json fmt::fmt)
+target_compile_definitions(flood PRIVATE FRAY_PROGRAM="$<TARGET_FILE:fray>"
+                                         FRAY_BENCH_GAME="${PROJECT_SOURCE_DIR}/examples/bench")
+add_dependencies(flood fray)
+fray_flags(flood)
+set_target_properties(flood PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

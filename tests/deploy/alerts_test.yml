@@ -117,3 +117,27 @@ tests:
         exp_alerts:
           - exp_labels: { instance: bad, severity: warning }
             exp_annotations: { summary: "bad could not load an animation" }
+
+  - name: A scene that goes on shedding is overloaded, and one that sheds for a moment is not
+    interval: 1m
+    input_series:
+      - { series: 'fray_shedding_level{instance="bad", scene="siege"}', values: 0 1 2 1 }
+      - { series: 'fray_shedding_level{instance="good", scene="siege"}', values: 0 2 0 1 }
+    alert_rule_test:
+      - alertname: FraySceneOverloaded
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: { instance: bad, severity: warning, scene: siege }
+            exp_annotations: { summary: "siege on bad is overloaded, and sheds far updates" }
+
+  - name: A destination that is down is reported, and one that is full is not
+    interval: 1m
+    input_series:
+      - { series: 'fray_travels_total{instance="bad", scene="keep", outcome="down"}', values: 0 0 1 1 }
+      - { series: 'fray_travels_total{instance="good", scene="keep", outcome="full"}', values: 0 0 9 9 }
+    alert_rule_test:
+      - alertname: FrayDestinationDown
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: { instance: bad, severity: warning, scene: keep, outcome: down }
+            exp_annotations: { summary: "Players on bad cannot reach keep" }

@@ -66,6 +66,7 @@ class Process {
 
   /// Waits for it. Throws if the process ends without one.
   std::string first_line();
+  pid_t pid() const { return pid_; }
   void signal(int number) const;
   Outcome wait();
 

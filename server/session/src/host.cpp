@@ -284,6 +284,10 @@ const Host::Cost& Host::cost(std::size_t scene) const {
   return state_->rooms.at(scene).cost();
 }
 
+void Host::set_shedding(std::size_t scene, Shedding shedding) {
+  state_->rooms.at(scene).set_shedding(shedding);
+}
+
 std::size_t Host::player_count(std::size_t scene) const {
   return state_->rooms.at(scene).players().size();
 }

@@ -82,6 +82,8 @@ class Room {
   const Host::Cost& cost() const { return cost_; }
   Time next_step() const { return next_step_; }
 
+  void set_shedding(Shedding shedding) { replicator_.set_shedding(shedding); }
+
   Scene& scene() { return scene_; }
   const SceneDefinition& definition() const { return scene_.definition(); }
   std::size_t number() const { return number_; }

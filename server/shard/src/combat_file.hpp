@@ -29,7 +29,7 @@ class CombatFile {
     const Scene& scene = host.scene(number);
     const CombatLog words{scene.rules(), names_with_ids(host, number)};
     for (const std::string& line : words.lines(scene.world().now(), events)) {
-      file_ << scene.definition().key << ' ' << line << '\n';
+      file_ << label_of(host, number) << ' ' << line << '\n';
     }
     file_.flush();
   }

@@ -23,25 +23,32 @@ bool IncidentLog::Allowance::take(Time now) {
 }
 
 void IncidentLog::stepped(const Host& host, std::size_t scene, const Events& events) {
-  const std::string& key = host.scene(scene).definition().key;
-  now_ = host.scene(scene).world().now();
-
   for (const Suspicion& suspicion : events.suspicions) {
     if (!suspicions_.take(now_)) continue;
-    spdlog::warn("{}: character {:?} is suspected: {}, score {:.1f}", key, host.character(scene, suspicion.entity),
-                 name(suspicion.reason), suspicion.score);
+
+    const logging::Fields where = log_fields(host, scene);
+    const logging::Fields what{{"character", host.character(scene, suspicion.entity)},
+                               {"reason", name(suspicion.reason)},
+                               {"score", suspicion.score}};
+    spdlog::warn("{}: character {:?} is suspected: {}, score {:.1f}", label_of(host, scene),
+                 host.character(scene, suspicion.entity), name(suspicion.reason), suspicion.score);
   }
   for (const auto& [error, cause] : events.script_failures) {
     if (!script_failures_.take(now_)) continue;
-    spdlog::error("{}: {}:{}: {:?}, in {}", key, error.file, error.line, error.message,
+
+    const logging::Fields where = log_fields(host, scene);
+    const logging::Fields what{{"file", error.file}, {"line", error.line}};
+    spdlog::error("{}: {}:{}: {:?}, in {}", label_of(host, scene), error.file, error.line, error.message,
                   name_of(host.scene(scene).rules(), cause));
   }
 }
 
-void IncidentLog::heap_event(std::string_view scene, const lua::HeapEvent& event) {
+void IncidentLog::heap_event(const Host& host, std::size_t number, const lua::HeapEvent& event) {
   using enum lua::HeapEvent::Kind;
   if ((event.kind == swap_started && event.text.empty()) || !heaps_.take(now_)) return;
 
+  const logging::Fields where = log_fields(host, number);
+  const std::string scene = label_of(host, number);
   const std::string held = fmt::format("from {} KiB to {} KiB", event.held_before / 1024, event.held_after / 1024);
   const std::string text = event.text.empty() ? "" : fmt::format(": {:?}", event.text);
   switch (event.kind) {
@@ -54,8 +61,34 @@ void IncidentLog::heap_event(std::string_view scene, const lua::HeapEvent& event
   }
 }
 
+void IncidentLog::shedding(const Host& host, const Overload::Change& change, double busy) {
+  if (!sheddings_.take(now_)) return;
+
+  const logging::Fields where = log_fields(host, change.load.scene);
+  const logging::Fields level{{"shedding", static_cast<int>(change.to)}};
+  const std::string scene = label_of(host, change.load.scene);
+
+  constexpr std::array kWhat{"nothing", "far updates", "far and middle updates"};
+  const char* what = kWhat.at(static_cast<std::size_t>(change.to));
+  if (change.to < change.from) return spdlog::info("{}: the load has eased, and it sheds {}", scene, what);
+
+  spdlog::warn("{}: overloaded, so it sheds {}: it takes {:.0f}% of its tick, and the shard is {:.0f}% busy", scene,
+               what, change.load.share * 100, busy * 100);
+}
+
+void IncidentLog::travelled(const Host::Travelled& travelled) {
+  if (travelled.refusal != Stay::Reason::down || !travels_.take(now_)) return;
+
+  const logging::Fields where{{"scene", travelled.scene}};
+  spdlog::warn("a traveller stays, as no shard that has {} answers", travelled.scene);
+}
+
 void IncidentLog::dismissed(std::string_view reason) {
   if (dismissals_.take(now_)) spdlog::info("a session was ended: {:?}", reason);
+}
+
+void IncidentLog::dropped(std::string_view reason) {
+  if (dismissals_.take(now_)) spdlog::info("a connection was dropped: {}", reason);
 }
 
 void IncidentLog::call_failed(std::string_view error) {
@@ -63,7 +96,10 @@ void IncidentLog::call_failed(std::string_view error) {
 }
 
 void IncidentLog::admin_refused(std::string_view peer, unsigned status) {
-  if (admin_refusals_.take(now_)) spdlog::warn("an admin request from {} was refused with {}", peer, status);
+  if (!admin_refusals_.take(now_)) return;
+
+  const logging::Fields who{{"peer", peer}, {"status", status}};
+  spdlog::warn("an admin request from {} was refused with {}", peer, status);
 }
 
 void IncidentLog::watch(anim::Cache& animations) {

@@ -8,13 +8,19 @@
 
 #include <fray/session/host.hpp>
 
+#include "overload.hpp"
+
 namespace fray {
 
 class IncidentLog {
  public:
+  void tick(Time now) { now_ = now; }
   void stepped(const Host& host, std::size_t scene, const Events& events);
-  void heap_event(std::string_view scene, const lua::HeapEvent& event);
+  void heap_event(const Host& host, std::size_t number, const lua::HeapEvent& event);
+  void shedding(const Host& host, const Overload::Change& change, double busy);
+  void travelled(const Host::Travelled& travelled);
   void dismissed(std::string_view reason);
+  void dropped(std::string_view reason);
   void call_failed(std::string_view error);
   /// Nothing of the request itself is logged, since it may hold a secret.
   void admin_refused(std::string_view peer, unsigned status);
@@ -37,6 +43,8 @@ class IncidentLog {
   Allowance suspicions_;
   Allowance script_failures_;
   Allowance heaps_;
+  Allowance sheddings_;
+  Allowance travels_;
   Allowance dismissals_;
   Allowance failed_calls_;
   Allowance admin_refusals_;

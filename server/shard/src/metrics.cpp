@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <ctime>
+#include <fstream>
 #include <numeric>
 
 #include <prometheus/text_serializer.h>
+#include <unistd.h>
 
 #include "names.hpp"
 
@@ -21,26 +23,45 @@ prometheus::Histogram& tick_histogram(prometheus::Registry& registry) {
       .Add({}, seconds);
 }
 
+/// 0 where there is no /proc.
+double resident_bytes() {
+  double mapped = 0;
+  double resident = 0;
+  std::ifstream{"/proc/self/statm"} >> mapped >> resident;
+  return resident * static_cast<double>(sysconf(_SC_PAGESIZE));
+}
+
 void raise_to(prometheus::Counter& counter, auto total) {
   counter.Increment(static_cast<double>(total) - counter.Value());
 }
 
 }  // namespace
 
-Metrics::Metrics(const Game& game, const TickTimes& times)
+Metrics::Metrics(const Game& game, const std::vector<std::string>& hosted, const TickTimes& times,
+                 const Overload& overload)
     : times_(times),
+      overload_(overload),
       ticks_(tick_histogram(registry_)),
+      connections_(gauge("fray_connections", "Clients' connections that are open")),
+      slow_peers_(counter("fray_slow_connections_total", "Connections dropped for not taking their frames")),
       dismissals_(counter("fray_dismissals_total", "Sessions that the shard ended with a reason")),
       failed_calls_(counter("fray_failed_calls_total", "Calls that were answered with an error")),
       reloads_(counter("fray_reloads_total", "Reloads that took effect")),
       refused_reloads_(counter("fray_refused_reloads_total", "Reloads that had errors, and changed nothing")) {
   for (const SceneDefinition& scene : game.scenes) {
+    // A counter that appears with its first count hides that count from increase().
+    for (const char* outcome : {"moved", "handed_over", "full", "down", "unfit"}) travels(scene.key, outcome);
+    if (!hosted.empty() && std::ranges::find(hosted, scene.key) == hosted.end()) continue;
+    if (scene.instanced) instances_begun(scene.key);
+
     const prometheus::Labels labels{{"scene", scene.key}};
-    scenes_.push_back({scene.key, gauge("fray_players", "Players in the scene", labels),
-                       counter("fray_hits_total", "Damage and healing dealt", labels),
-                       counter("fray_deaths_total", "Deaths", labels),
-                       counter("fray_suspicions_total", "Commands that no honest client sends", labels),
-                       counter("fray_script_failures_total", "Lua calls that failed", labels)});
+    scenes_.emplace(scene.key,
+                    OfScene{scene.instanced.has_value(),
+                            counter("fray_scene_seconds_total", "Time in the scene's steps, on any thread", labels),
+                            counter("fray_hits_total", "Damage and healing dealt", labels),
+                            counter("fray_deaths_total", "Deaths", labels),
+                            counter("fray_suspicions_total", "Commands that no honest client sends", labels),
+                            counter("fray_script_failures_total", "Lua calls that failed", labels)});
   }
 }
 
@@ -53,18 +74,25 @@ void Metrics::count_receipt(std::string_view outcome) {
       .Increment();
 }
 
-void Metrics::count_step(std::size_t scene, const Events& events) {
-  const OfScene& own = scenes_[scene];
+void Metrics::count_step(const std::string& scene, const Events& events, TickTimes::Seconds cost) {
+  const OfScene& own = scenes_.at(scene);
+  own.seconds.Increment(cost.count());
   own.hits.Increment(static_cast<double>(events.hits.size()));
   own.deaths.Increment(static_cast<double>(events.deaths.size()));
   own.suspicions.Increment(static_cast<double>(events.suspicions.size()));
   own.script_failures.Increment(static_cast<double>(events.script_failures.size()));
 }
 
-void Metrics::count_heap_event(std::size_t scene, const lua::HeapEvent& event) {
+void Metrics::count_heap_event(const std::string& scene, const lua::HeapEvent& event) {
   counter("fray_lua_heap_events_total", "Warnings about a Lua heap, and what was done to it",
-          {{"scene", scenes_[scene].key}, {"kind", std::string{name_of(event.kind)}}})
+          {{"scene", scene}, {"kind", std::string{name_of(event.kind)}}})
       .Increment();
+}
+
+void Metrics::count_travel(const Host::Travelled& travelled) {
+  const std::string_view went = travelled.handed_over ? "handed_over" : "moved";
+  travels(travelled.scene, travelled.refusal ? name(*travelled.refusal) : went)
+      .Increment(static_cast<double>(travelled.players));
 }
 
 void Metrics::count_tick(std::chrono::duration<double> took) {
@@ -72,10 +100,13 @@ void Metrics::count_tick(std::chrono::duration<double> took) {
 }
 
 std::string Metrics::render(Host& host, const StoreStatus& store) {
-  for (std::size_t scene = 0; scene < scenes_.size(); ++scene) {
-    scenes_[scene].players.Set(static_cast<double>(host.player_count(scene)));
-    read(scenes_[scene].key, host.scene(scene).scripts());
+  std::map<std::string_view, std::vector<std::size_t>> running;
+  for (const std::size_t scene : host.scenes()) running[host.scene(scene).definition().key].push_back(scene);
+  for (const auto& [key, own] : scenes_) {
+    read(host, key, running[key]);
+    read_heaps(host, key, running[key]);
   }
+
   gauge("fray_disabled_skills", "Skills that are switched off").Set(static_cast<double>(host.disabled_skills().size()));
   for (std::size_t phase = 0; phase < TickTimes::kPhases.size(); ++phase) {
     raise_to(counter("fray_tick_phase_seconds_total", "Time in each phase of the tick",
@@ -88,32 +119,74 @@ std::string Metrics::render(Host& host, const StoreStatus& store) {
   gauge("fray_unsaved_characters", "Characters waiting to be written").Set(static_cast<double>(store.unsaved));
   raise_to(counter("process_cpu_seconds_total", "User and system time of the whole process"),
            static_cast<double>(std::clock()) / CLOCKS_PER_SEC);
+  gauge("process_resident_memory_bytes", "Resident memory of the whole process").Set(resident_bytes());
   read(host.animations().stats());
 
   return prometheus::TextSerializer{}.Serialize(registry_.Collect());
 }
 
-void Metrics::read(const std::string& scene, const lua::Runtime& scripts) {
-  const lua::HeapFigures heap = scripts.heap();
+prometheus::Counter& Metrics::instances_begun(const std::string& scene) {
+  return counter("fray_instances_begun_total", "Instances of the scene that have begun", {{"scene", scene}});
+}
+
+prometheus::Counter& Metrics::travels(std::string_view scene, std::string_view outcome) {
+  return counter("fray_travels_total", "Players who set out for the scene, by what came of it",
+                 {{"scene", std::string{scene}}, {"outcome", std::string{outcome}}});
+}
+
+void Metrics::read(Host& host, const std::string& key, const std::vector<std::size_t>& running) {
+  std::size_t players = 0;
+  Shedding shedding = Shedding::none;
+  for (const std::size_t scene : running) {
+    players += host.player_count(scene);
+    shedding = std::max(shedding, overload_.level(scene));
+  }
+
+  const prometheus::Labels labels{{"scene", key}};
+  gauge("fray_players", "Players in the scene", labels).Set(static_cast<double>(players));
+  gauge("fray_shedding_level", "1 while the scene sheds far updates, and 2 with the middle ones", labels)
+      .Set(static_cast<int>(shedding));
+  gauge("fray_instances", "Instances of the scene that are running", labels)
+      .Set(scenes_.at(key).instanced ? static_cast<double>(running.size()) : 0);
+}
+
+/// Bytes add up. The rest says how one heap is laid out, so it is of the largest.
+void Metrics::read_heaps(Host& host, const std::string& key, const std::vector<std::size_t>& running) {
+  lua::HeapFigures all{};
+  lua::HeapFigures largest{};
+  const lua::Runtime* of_largest = nullptr;
+  for (const std::size_t scene : running) {
+    const lua::HeapFigures heap = host.scene(scene).scripts().heap();
+    all.held += heap.held;
+    all.in_use += heap.in_use;
+    all.free += heap.free;
+    if (heap.held <= largest.held) continue;
+
+    largest = heap;
+    of_largest = &host.scene(scene).scripts();
+  }
+
   const auto set = [&](const std::string& name, const std::string& help, auto value) {
-    gauge("fray_lua_heap_" + name, help, {{"scene", scene}}).Set(static_cast<double>(value));
+    gauge("fray_lua_heap_" + name, help, {{"scene", key}}).Set(static_cast<double>(value));
   };
-  set("held_bytes", "What the Lua heap has taken from the system", heap.held);
-  set("in_use_bytes", "What Lua has asked for and not freed", heap.in_use);
-  set("free_bytes", "What is held and ready for new blocks", heap.free);
-  set("largest_free_bytes", "The largest free block", heap.largest_free);
-  set("fragmentation_ratio", "1 - largest free / free", heap.fragmentation());
-  set("waste_ratio", "Free / held", heap.waste());
+  set("held_bytes", "What the Lua heap has taken from the system", all.held);
+  set("in_use_bytes", "What Lua has asked for and not freed", all.in_use);
+  set("free_bytes", "What is held and ready for new blocks", all.free);
+  set("largest_free_bytes", "The largest free block", largest.largest_free);
+  set("fragmentation_ratio", "1 - largest free / free", largest.fragmentation());
+  set("waste_ratio", "Free / held", largest.waste());
 
   constexpr std::ptrdiff_t kParts = 16;
-  const std::vector<std::uint8_t> cells = scripts.heap_map().cells;
-  for (std::ptrdiff_t part = 0; part < kParts && !cells.empty(); ++part) {
+  std::vector<std::uint8_t> cells;
+  if (of_largest != nullptr) cells = of_largest->heap_map().cells;
+  if (cells.empty()) cells.push_back(0);
+  for (std::ptrdiff_t part = 0; part < kParts; ++part) {
     const std::ptrdiff_t first = part * std::ssize(cells) / kParts;
     const std::ptrdiff_t count = std::max<std::ptrdiff_t>((part + 1) * std::ssize(cells) / kParts - first, 1);
     const double percents = std::accumulate(cells.begin() + first, cells.begin() + first + count, 0.0);
 
     gauge("fray_lua_heap_map_ratio", "How much is used of each sixteenth of the held memory",
-          {{"scene", scene}, {"part", (part < 10 ? "0" : "") + std::to_string(part)}})
+          {{"scene", key}, {"part", (part < 10 ? "0" : "") + std::to_string(part)}})
         .Set(percents / static_cast<double>(100 * count));
   }
 }

@@ -1,12 +1,29 @@
-// What logs and the admin routes call an entity, the cause of a script's failure, and an event of a heap.
+// What logs and the admin routes call a scene, an entity, the cause of a script's failure, and an event of a heap.
 #pragma once
 
 #include <array>
 #include <string>
 
+#include <fmt/format.h>
+
+#include <fray/logging/fields.hpp>
 #include <fray/session/host.hpp>
 
 namespace fray {
+
+/// As in `crypt "ann"`. A player may have chosen an instance's name, so it is quoted.
+inline std::string label_of(const std::string& key, const std::string& instance) {
+  return instance.empty() ? key : fmt::format("{} {:?}", key, instance);
+}
+
+inline std::string label_of(const Host& host, std::size_t scene) {
+  return label_of(host.scene(scene).definition().key, host.scene(scene).instance());
+}
+
+/// The same, for a log in JSON.
+inline logging::Fields log_fields(const Host& host, std::size_t scene) {
+  return {{"scene", host.scene(scene).definition().key}, {"instance", host.scene(scene).instance()}};
+}
 
 /// A player's character, or else the archetype's key.
 inline std::string name_of(const Host& host, std::size_t scene, EntityId entity) {

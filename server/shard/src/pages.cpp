@@ -4,6 +4,12 @@
 #include <iterator>
 
 namespace fray {
+namespace {
+
+constexpr std::string_view kOwnFilesOnly =
+    "default-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'none'";
+
+}  // namespace
 
 Pages::Pages(const std::optional<std::filesystem::path>& folder) {
   const std::map<std::string, std::string> types{{".html", "text/html; charset=utf-8"},
@@ -23,8 +29,11 @@ Pages::Pages(const std::optional<std::filesystem::path>& folder) {
 
   // It holds the admin token, so it runs no other site's code and lies in no other site's frame.
   if (const auto dashboard = pages_.find("/dashboard.html"); dashboard != pages_.end()) {
-    dashboard->second.headers["Content-Security-Policy"] =
-        "default-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'none'";
+    dashboard->second.headers["Content-Security-Policy"] = kOwnFilesOnly;
+  }
+  // The game follows its player to any shard's WebSocket.
+  if (const auto game = pages_.find("/index.html"); game != pages_.end()) {
+    game->second.headers["Content-Security-Policy"] = std::string{kOwnFilesOnly} + "; connect-src 'self' ws: wss:";
   }
 }
 

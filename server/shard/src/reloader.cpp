@@ -6,6 +6,8 @@
 
 #include <spdlog/spdlog.h>
 
+#include <fray/logging/fields.hpp>
+
 namespace fray {
 namespace {
 
@@ -34,6 +36,7 @@ void log_outcome(const Reloader::Outcome& outcome) {
   for (const auto& [file, line, message] : problems.first(std::min(problems.size(), kMostLogged))) {
     std::string text = fmt::format("{}:{}: {}", file, line, message);
     std::ranges::replace_if(text, [](unsigned char byte) { return byte < ' '; }, ' ');
+    const logging::Fields where{{"file", file}, {"line", line}};
     spdlog::error("{}", text);
   }
 }
@@ -62,14 +65,15 @@ bool Reloader::tick(Time now) {
 
 void Reloader::begin() {
   wanted_ = false;
-  auto load = [this, running = host_.scene(0).game(), number = ++begun_, freeing = std::move(freeing_)]() mutable {
+  auto load = [this, running = host_.scene(0).game(), scenes = host_.scenes().size(), number = ++begun_,
+               freeing = std::move(freeing_)]() mutable {
     // So there are never more than two of each VM.
     if (freeing.valid()) freeing.get();
 
     const std::shared_ptr<const Game> own = std::move(running);
     Loaded loaded{.outcome = {.number = number}};
-    loaded.outcome.load =
-        attempt(loaded.outcome.problems, [&] { loaded.content = std::make_unique<Host::Reload>(*own, load_()); });
+    loaded.outcome.load = attempt(loaded.outcome.problems,
+                                  [&] { loaded.content = std::make_unique<Host::Reload>(*own, load_(), scenes); });
     return loaded;
   };
   loading_ = std::async(std::launch::async, std::move(load));

@@ -9,8 +9,10 @@
 
 #include <fray/shard/shard.hpp>
 
+#include "advertising.hpp"
 #include "combat_file.hpp"
 #include "gate.hpp"
+#include "overload.hpp"
 #include "recordings.hpp"
 #include "routes.hpp"
 #include "service_routes.hpp"
@@ -32,6 +34,22 @@ Date today() {
   return std::chrono::floor<Millis>(std::chrono::system_clock::now());
 }
 
+std::chrono::nanoseconds stopwatch() {
+  return SteadyClock::now().time_since_epoch();
+}
+
+Host::Settings host_settings(const Shard::Settings& settings, StoreQueue* store) {
+  return {.seed = settings.seed,
+          .store = store,
+          .save_every = settings.save_every,
+          .grace = settings.grace,
+          .silence = settings.silence,
+          .limits = settings.limits,
+          .scenes = settings.scenes,
+          .threads = settings.threads,
+          .stopwatch = stopwatch};
+}
+
 }  // namespace
 
 class Shard::State final : private net::Handler, private Host::Handler {
@@ -39,17 +57,16 @@ class Shard::State final : private net::Handler, private Host::Handler {
   State(const Game& game, const Settings& settings)
       : gate_(settings, today()),
         store_(settings.data ? std::make_unique<StoreQueue>(open_store(*settings.data, settings.lease)) : nullptr),
-        times_(game.scenes.size()),
-        metrics_(game, times_),
+        metrics_(game, settings.scenes, times_, overload_),
         combat_file_(settings.combat_log),
         exchange_(game.rules),
-        host_(game, *this,
-              {settings.seed, store_.get(), settings.save_every, settings.grace, settings.silence, settings.limits},
-              today()),
+        host_(game, *this, host_settings(settings, store_.get()), today()),
         reloader_(host_, settings.load, settings.watch),
-        admin_(settings.admin_token ? std::make_unique<admin::Admin>(
-                                          admin::Admin::Subjects{host_, reloader_, times_, log_}, *settings.admin_token)
-                                    : nullptr),
+        admin_(settings.admin_token
+                   ? std::make_unique<admin::Admin>(
+                         admin::Admin::Subjects{host_, reloader_, times_, overload_, log_, store_ != nullptr},
+                         *settings.admin_token)
+                   : nullptr),
         routes_{host_,
                 exchange_,
                 metrics_,
@@ -59,7 +76,7 @@ class Shard::State final : private net::Handler, private Host::Handler {
                 Pages{settings.pages}},
         network_(within_descriptors(settings.network)) {
     listen(settings);
-    if (settings.recordings) recordings_.emplace(game, host_, *settings.recordings, settings.record_for);
+    if (settings.recordings) recordings_.emplace(host_, *settings.recordings, settings.record_for);
   }
 
   void tick() {
@@ -70,12 +87,16 @@ class Shard::State final : private net::Handler, private Host::Handler {
     deliver();
     times_.begin(TickTimes::Phase::admin);
     if (reloader_.tick(now())) metrics_.count_reload(reloader_.last()->problems.empty());
-    host_.step(now(), today());
+    step();
 
-    metrics_.count_tick(times_.end_tick(now()));
-    log_.watch(store_status());
+    const TickTimes::Seconds took = times_.end_tick(now());
+    metrics_.count_tick(took);
+    shed_load(took);
+
+    const StoreStatus store = store_status();
+    log_.watch(store);
     log_.watch(host_.animations());
-    note_vitals(store_status().error.empty());
+    note_vitals(store.error.empty());
   }
 
   void shut_down() {
@@ -94,7 +115,7 @@ class Shard::State final : private net::Handler, private Host::Handler {
     if (store_) store_->flush(kLastSaves);
 
     // The last receipts, and the responses that wait for them.
-    host_.step(now(), today());
+    step();
     network_.poll();
     poll_while([&] { return !std::ranges::all_of(web_services_, &WebService::idle); }, kLastCalls);
     if (recordings_) recordings_->wait();
@@ -115,9 +136,34 @@ class Shard::State final : private net::Handler, private Host::Handler {
   Time now() const { return Time{std::chrono::floor<Millis>(SteadyClock::now() - began_)}; }
   StoreStatus store_status() const { return store_ ? store_->status() : StoreStatus{}; }
 
+  void step() {
+    const Time time = now();
+    log_.tick(time);
+    if (admin_) admin_->tick(time);
+    host_.step(time, today());
+  }
+
+  void shed_load(TickTimes::Seconds took) {
+    ticking_ += took;
+    const Millis passed = now() - judged_;
+    if (passed < std::chrono::seconds{1}) return;
+
+    judged_ += passed;
+    const double busy = std::min(std::exchange(ticking_, {}) / passed, 1.0);
+    std::vector<Overload::Load> loads;
+    for (const std::size_t scene : host_.scenes()) {
+      loads.push_back({scene, times_.mean_step(scene) / host_.scene(scene).definition().tick});
+    }
+
+    for (const Overload::Change& change : overload_.judge(busy, loads)) {
+      host_.set_shedding(change.load.scene, change.to);
+      log_.shedding(host_, change, busy);
+    }
+  }
+
   void note_vitals(bool ready) {
     std::size_t players = 0;
-    for (std::size_t scene = 0; scene < host_.scenes().size(); ++scene) players += host_.player_count(scene);
+    for (const std::size_t scene : host_.scenes()) players += host_.player_count(scene);
 
     const std::scoped_lock lock{vitals_mutex_};
     vitals_ = {.ticks = vitals_.ticks + 1, .ready = ready, .players = players};
@@ -149,13 +195,17 @@ class Shard::State final : private net::Handler, private Host::Handler {
         network_.listen_http(settings.http, routes_for(settings.admin ? players : both), *this, gate_.tls());
     admin_address_ =
         settings.admin ? network_.listen_http(*settings.admin, routes_for(operators), gate_.tls()) : http_address_;
+
+    if (!store_ || !store_->shared()) return;
+    auto [address, url] = advertisement(settings, listen_address_, http_address_);
+    host_.advertise(std::move(address), std::move(url));
   }
 
   static PeerId peer(net::ConnectionId connection) { return static_cast<PeerId>(connection); }
   static net::ConnectionId connection(PeerId peer) { return static_cast<net::ConnectionId>(peer); }
 
   void opened(net::ConnectionId connection) override {
-    ++connections_;
+    metrics_.set_connections(++connections_);
     if (!shutting_down_) host_.opened(peer(connection));
   }
   void received(net::ConnectionId connection, std::string_view frame) override {
@@ -168,8 +218,12 @@ class Shard::State final : private net::Handler, private Host::Handler {
   void turned_away(net::ConnectionId connection, std::string_view reason) override {
     host_.turn_away(peer(connection), reason);
   }
-  void closed(net::ConnectionId connection, std::string_view /*reason*/) override {
-    --connections_;
+  void closed(net::ConnectionId connection, std::string_view reason) override {
+    metrics_.set_connections(--connections_);
+    if (reason.starts_with(net::kTooSlow)) {
+      metrics_.count_slow_peer();
+      log_.dropped(reason);
+    }
     host_.closed(peer(connection));
   }
 
@@ -197,20 +251,38 @@ class Shard::State final : private net::Handler, private Host::Handler {
   }
   void began(Host::Phase phase) override { times_.begin(phase); }
   void stepped(std::size_t scene, const Events& events) override {
-    times_.end_step(scene);
-    metrics_.count_step(scene, events);
+    const std::string& key = host_.scene(scene).definition().key;
+    metrics_.count_step(key, events, times_.count_step(scene, host_.cost(scene)));
     log_.stepped(host_, scene, events);
     for (const lua::HeapEvent& event : host_.scene(scene).scripts().events()) {
-      metrics_.count_heap_event(scene, event);
-      log_.heap_event(host_.scene(scene).definition().key, event);
+      metrics_.count_heap_event(key, event);
+      log_.heap_event(host_, scene, event);
     }
     combat_file_.stepped(host_, scene, events);
     if (admin_) admin_->stepped(scene, events);
+  }
+  void scene_began(std::size_t scene) override {
+    metrics_.count_instance(host_.scene(scene).definition().key);
+    if (recordings_) recordings_->began(scene);
+  }
+  void scene_ended(std::size_t scene) override {
+    times_.forget(scene);
+    overload_.forget(scene);
+    if (admin_) admin_->ended(scene);
+    if (recordings_) recordings_->ended(scene, today());
+  }
+  void travelled(const Host::Travelled& travelled) override {
+    metrics_.count_travel(travelled);
+    log_.travelled(travelled);
   }
 
   Gate gate_;
   std::unique_ptr<StoreQueue> store_;
   TickTimes times_;
+  Overload overload_;
+  /// When it last judged, and how long the ticks since then have taken.
+  Time judged_;
+  TickTimes::Seconds ticking_{};
   Metrics metrics_;
   IncidentLog log_;
   CombatFile combat_file_;

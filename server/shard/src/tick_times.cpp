@@ -20,16 +20,40 @@ void TickTimes::begin(Phase phase) {
 void TickTimes::begin(Host::Phase phase) {
   constexpr std::array kSame{Phase::rules, Phase::frames, Phase::saves, Phase::logins};
   begin(kSame.at(static_cast<std::size_t>(phase)));
-  if (phase == Host::Phase::scenes) step_began_ = phase_began_;
 }
 
-void TickTimes::end_step(std::size_t scene) {
-  Seconds& mean = steps_.at(scene);
-  mean += (Clock::now() - step_began_ - mean) / 20;
+TickTimes::Seconds TickTimes::count_step(std::size_t scene, const Host::Cost& cost) {
+  costs_.rules += cost.rules;
+  costs_.views += cost.views;
+  costs_.frames += cost.frames;
+
+  const Seconds whole = cost.rules + cost.views + cost.frames + cost.sending;
+  Seconds& mean = steps_[scene];
+  mean += (whole - mean) / 20;
+  return whole;
+}
+
+TickTimes::Seconds TickTimes::mean_step(std::size_t scene) const {
+  const auto found = steps_.find(scene);
+  return found == steps_.end() ? Seconds{} : found->second;
+}
+
+/// So far, all the time of the scenes has gone down as rules.
+void TickTimes::share_out() {
+  const Host::Cost costs = std::exchange(costs_, {});
+  const Seconds whole = costs.rules + costs.views + costs.frames;
+  if (whole <= Seconds{}) return;
+
+  const auto of = [this](Phase phase) -> Seconds& { return tick_.at(static_cast<std::size_t>(phase)); };
+  const double scale = of(Phase::rules) / whole;
+  of(Phase::rules) = costs.rules * scale;
+  of(Phase::views) = costs.views * scale;
+  of(Phase::frames) += costs.frames * scale;
 }
 
 TickTimes::Seconds TickTimes::end_tick(Time now) {
   begin(Phase::input);
+  share_out();
 
   latest_ = std::chrono::floor<std::chrono::seconds>(now.time_since_epoch()).count();
   Second& second = seconds_.at(latest_ % seconds_.size());

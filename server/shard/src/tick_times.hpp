@@ -1,9 +1,13 @@
-// Where each tick's time goes. It reads the clock once a phase, and allocates nothing.
+// Where each tick's time goes. It reads the clock once a phase.
+//
+// Scenes may step side by side, so the time of their phases is the time that the tick waited for them all, shared out
+// by what each phase cost.
 #pragma once
 
 #include <array>
 #include <chrono>
 #include <cstdint>
+#include <map>
 #include <string_view>
 #include <vector>
 
@@ -41,13 +45,12 @@ class TickTimes {
     Phase interrupted_;
   };
 
-  explicit TickTimes(std::size_t scenes) : steps_(scenes) {}
-
   void begin_tick();
   void begin(Phase phase);
   void begin(Host::Phase phase);
-  /// The scene's step began with the latest `rules`.
-  void end_step(std::size_t scene);
+  /// Returns the whole of the cost.
+  Seconds count_step(std::size_t scene, const Host::Cost& cost);
+  void forget(std::size_t scene) { steps_.erase(scene); }
   /// Returns how long it took.
   Seconds end_tick(Time now);
 
@@ -55,20 +58,23 @@ class TickTimes {
   Seconds spent(Phase phase) const { return tick_.at(static_cast<std::size_t>(phase)); }
   const ByPhase& totals() const { return totals_; }
   /// A moving mean of the scene's rules, views and frames, over its last 20 steps or so.
-  Seconds mean_step(std::size_t scene) const { return steps_.at(scene); }
+  Seconds mean_step(std::size_t scene) const;
   /// The whole seconds of the last two minutes that had a tick, oldest first.
   std::vector<Second> history() const;
 
  private:
   using Clock = std::chrono::steady_clock;
 
+  void share_out();
+
   Phase phase_ = Phase::input;
   Clock::time_point phase_began_;
-  Clock::time_point step_began_;
   ByPhase tick_{};
+  /// Of the scenes that have stepped in this tick.
+  Host::Cost costs_;
   ByPhase totals_{};
   /// By scene.
-  std::vector<Seconds> steps_;
+  std::map<std::size_t, Seconds> steps_;
   /// A ring, by number.
   std::array<Second, 121> seconds_;
   std::int64_t latest_ = 0;

@@ -1,7 +1,9 @@
 // The four signatures of RFC 7518 and RFC 8037 that a ticket may have, by OpenSSL.
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <fstream>
+#include <system_error>
 
 #include <openssl/core_names.h>
 #include <openssl/decoder.h>
@@ -91,7 +93,7 @@ std::string pair_to_der(std::string_view pair) {
 
 Key read_key(const std::filesystem::path& file) {
   std::ifstream stream{file, std::ios::binary};
-  if (!stream) throw std::runtime_error(file.string() + ": cannot be read");
+  if (!stream) throw std::runtime_error(file.string() + ": cannot be read: " + std::generic_category().message(errno));
 
   std::string text(kLongestFile + 1, '\0');
   text.resize(stream.read(text.data(), std::ssize(text)).gcount());

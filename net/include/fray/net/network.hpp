@@ -56,6 +56,9 @@ struct Limits {
 /// How many connections past the limits may be open at once, while they are told so. Any more are closed unanswered.
 inline constexpr std::size_t kMostRefused = 128;
 
+/// Begins the reason that closed() gives for a peer past `max_queued`.
+inline constexpr std::string_view kTooSlow = "the peer is too slow";
+
 class Handler {
  public:
   virtual ~Handler() = default;

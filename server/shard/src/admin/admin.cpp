@@ -15,16 +15,17 @@
 #include "admin/machinery.hpp"
 #include "admin/players.hpp"
 #include "admin/scene_map.hpp"
+#include "admin/scenes.hpp"
 #include "admin/status.hpp"
 #include "admin/traffic.hpp"
 #include "local_request.hpp"
+#include "names.hpp"
 
 namespace fray::admin {
 
 class Admin::Desk : private Subjects {
  public:
-  Desk(const Subjects& subjects, std::string token)
-      : Subjects(subjects), access_(std::move(token)), live_map_(host.scenes().size()), lua_(host) {}
+  Desk(const Subjects& subjects, std::string token) : Subjects(subjects), access_(std::move(token)), lua_(host) {}
 
   net::HttpResponse answer(const net::HttpRequest& request) {
     if (auto refused = access_.refusal_of(request)) {
@@ -36,21 +37,29 @@ class Admin::Desk : private Subjects {
   }
 
   net::HttpResponse inspect(const net::HttpRequest& request) {
-    static constexpr Route kInspect{Method::get, "inspect", "scene id", &Desk::machinery};
+    static constexpr Route kInspect{Method::get, "inspect", "character scene id", &Desk::machinery};
 
     if (const std::string_view why = why_not_local(request); !why.empty()) return refusal(403, why);
     if (from_another_origin(request)) return refusal(403, "a page of another origin may not use this route");
     return in_turn(kInspect, request);
   }
 
+  void tick(Time now) {
+    now_ = now;
+    traffic_.tick(now_);
+  }
+
   void stepped(std::size_t scene, const Events& events) {
     const TickTimes::Aside timed{times, TickTimes::Phase::admin};
-    now_ = host.scene(scene).world().now();
-    traffic_.tick(now_);
-    live_map_.stepped(scene, now_, events);
-    inspector_.stepped(host, scene, events);
-    incidents_.stepped(host, scene, events);
-    lua_.stepped(scene);
+    live_map_.stepped(scene, host.scene(scene).world().now(), events);
+    inspector_.stepped(host, scene, events, now_);
+    incidents_.stepped(host, scene, events, now_);
+    lua_.stepped(scene, now_);
+  }
+
+  void ended(std::size_t scene) {
+    live_map_.forget(scene);
+    lua_.forget(scene);
   }
 
   Traffic& traffic() { return traffic_; }
@@ -68,19 +77,23 @@ class Admin::Desk : private Subjects {
   static const Route* find_route(std::string_view name) {
     static constexpr auto kAll = std::to_array<Route>({
         {Method::get, "status", "", &Desk::status},
-        {Method::get, "players", "scene find", &Desk::players},
-        {Method::get, "map", "scene", &Desk::map},
-        {Method::get, "live", "scene watch after", &Desk::live},
-        {Method::get, "entity", "scene id", &Desk::entity},
+        {Method::get, "players", "scene instance find", &Desk::players},
+        {Method::get, "map", "scene instance", &Desk::map},
+        {Method::get, "live", "scene instance watch after", &Desk::live},
+        {Method::get, "entity", "scene instance id", &Desk::entity},
         {Method::get, "suspects", "", &Desk::suspects},
-        {Method::get, "scripts", "scene", &Desk::scripts},
-        {Method::get, "heap", "scene", &Desk::heap},
+        {Method::get, "scripts", "scene instance", &Desk::scripts},
+        {Method::get, "heap", "scene instance", &Desk::heap},
         {Method::get, "content", "", &Desk::content},
         {Method::get, "animations", "", &Desk::animations},
         {Method::post, "kick", "character reason", &Desk::kick},
         {Method::post, "reload", "wait", &Desk::reload},
         {Method::post, "skill", "key enabled", &Desk::skill},
-        {Method::post, "defragment", "scene mode", &Desk::defragment},
+        {Method::post, "defragment", "scene instance mode", &Desk::defragment},
+        {Method::post, "save", "characters", &Desk::save},
+        {Method::post, "open", "scene instance", &Desk::open},
+        {Method::post, "end", "scene instance", &Desk::end},
+        {Method::post, "send", "character scene instance", &Desk::send},
     });
     const auto* found = std::ranges::find(kAll, name, &Route::name);
     return found == kAll.end() ? nullptr : found;
@@ -106,6 +119,7 @@ class Admin::Desk : private Subjects {
       return response;
     }
 
+    const logging::Fields who{{"peer", request.peer.host}};
     try {
       return (this->*route.answer)(Request{request, route.fields});
     } catch (const Refused& refused) {
@@ -118,7 +132,7 @@ class Admin::Desk : private Subjects {
   // ---- Looking ----
 
   net::HttpResponse status(const Request& /*request*/) {
-    return clerk_.write(draft_status(host, times, now_, traffic_.look(now_)));
+    return clerk_.write(draft_status(host, times, overload, now_, traffic_.look(now_)));
   }
 
   net::HttpResponse players(const Request& request) {
@@ -136,7 +150,7 @@ class Admin::Desk : private Subjects {
 
   net::HttpResponse entity(const Request& request) {
     request.required("id");
-    return reply(inspector_.look(host, request.scene(host), {request.number("id")}));
+    return reply(inspector_.look(host, request.scene(host), {request.number("id")}, now_));
   }
 
   net::HttpResponse suspects(const Request& /*request*/) {
@@ -145,20 +159,24 @@ class Admin::Desk : private Subjects {
 
   net::HttpResponse scripts(const Request& request) {
     const std::size_t scene = request.scene(host);
-    json::object described = lua_.profile(scene);
-    described["errors"] = incidents_.script_errors(scene);
+    json::object described = lua_.profile(scene, now_);
+    described["errors"] = incidents_.script_errors(host.scene(scene).definition().key);
     return reply(described);
   }
 
-  net::HttpResponse heap(const Request& request) { return reply(lua_.heap(request.scene(host))); }
+  net::HttpResponse heap(const Request& request) { return reply(lua_.heap(request.scene(host), now_)); }
 
   net::HttpResponse content(const Request& /*request*/) { return clerk_.write(draft_content(host, reloader, now_)); }
 
   net::HttpResponse animations(const Request& /*request*/) { return clerk_.write(draft_animations(host.animations())); }
 
   net::HttpResponse machinery(const Request& request) {
-    const std::size_t scene = request.scene(host);
-    const EntityId player{request.number("id")};
+    const std::string character = request.text("character");
+    const auto found =
+        character.empty() ? Whereabouts{request.scene(host), {request.number("id")}} : find_player(host, character);
+    if (!found) throw Refused(409, "character: it is in no scene just now");
+
+    const auto [scene, player] = *found;
     json::object described = describe_machinery(host, scene, player);
     described["reasons"] = incidents_.offences(host.character(scene, player));
     return reply(described);
@@ -168,9 +186,11 @@ class Admin::Desk : private Subjects {
 
   net::HttpResponse kick(const Request& request) {
     const std::string character = request.required("character");
-    const std::string& scene = admin::kick(host, character, request.text("reason"));
+    json::object kicked = identify(host, admin::kick(host, character, request.text("reason")));
+    kicked["character"] = character;
+    const logging::Fields whom{{"character", character}};
     spdlog::info("admin at {}: kicked {:?}", request.peer(), character);
-    return reply(json::object{{"character", character}, {"scene", scene}});
+    return reply(kicked);
   }
 
   net::HttpResponse reload(const Request& request) {
@@ -194,19 +214,34 @@ class Admin::Desk : private Subjects {
   }
 
   net::HttpResponse defragment(const Request& request) {
-    Scene& scene = host.scene(request.scene(host));
+    const std::size_t scene = request.scene(host);
     const std::string given = request.text("mode");
     const std::string mode = given.empty() ? "full" : given;
     if (mode != "light" && mode != "full") throw Refused(400, "mode: it must be light or full");
 
-    if (mode == "light") scene.scripts().trim();
-    if (mode == "full") scene.scripts().begin_swap();
-    spdlog::info("admin at {}: asked for a {} defragmentation of {}", request.peer(), mode, scene.definition().key);
-    return reply(json::object{{"scene", scene.definition().key}, {"mode", mode}}, mode == "full" ? 202 : 200);
+    if (mode == "light") host.scene(scene).scripts().trim();
+    if (mode == "full") host.scene(scene).scripts().begin_swap();
+    spdlog::info("admin at {}: asked for a {} defragmentation of {}", request.peer(), mode, label_of(host, scene));
+
+    json::object asked = identify(host, scene);
+    asked["mode"] = mode;
+    return reply(asked, mode == "full" ? 202 : 200);
   }
 
+  net::HttpResponse save(const Request& request) {
+    if (!has_store) throw Refused(409, "this shard keeps no characters: start it with --data");
+
+    net::HttpResponse response = save_characters(host, request.texts("characters"));
+    spdlog::info("admin at {}: asked for a save", request.peer());
+    return response;
+  }
+
+  net::HttpResponse open(const Request& request) { return open_instance(host, request); }
+  net::HttpResponse end(const Request& request) { return end_instance(host, request); }
+  net::HttpResponse send(const Request& request) { return send_character(host, request); }
+
   Access access_;
-  /// Of the latest step.
+  /// The shard's, at the latest step. An instance has a time of its own.
   Time now_;
   Traffic traffic_;
   LiveMap live_map_;
@@ -232,6 +267,10 @@ net::HttpResponse Admin::inspect(const net::HttpRequest& request) {
   return desk_->inspect(request);
 }
 
+void Admin::tick(Time now) {
+  desk_->tick(now);
+}
+
 void Admin::sent(std::string_view frame) {
   desk_->traffic().sent(frame);
 }
@@ -242,6 +281,10 @@ void Admin::received(std::string_view frame) {
 
 void Admin::stepped(std::size_t scene, const Events& events) {
   desk_->stepped(scene, events);
+}
+
+void Admin::ended(std::size_t scene) {
+  desk_->ended(scene);
 }
 
 }  // namespace fray::admin

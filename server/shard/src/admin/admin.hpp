@@ -12,6 +12,7 @@
 #include <fray/session/host.hpp>
 
 #include "incident_log.hpp"
+#include "overload.hpp"
 #include "reloader.hpp"
 #include "tick_times.hpp"
 
@@ -29,7 +30,9 @@ class Admin {
     Host& host;
     Reloader& reloader;
     TickTimes& times;
+    const Overload& overload;
     IncidentLog& log;
+    bool has_store = false;
   };
 
   /// Throws std::invalid_argument for a token that will not do.
@@ -43,9 +46,11 @@ class Admin {
   /// For the demo's page, which has no token. It changes nothing, and answers only this machine's own pages.
   net::HttpResponse inspect(const net::HttpRequest& request);
 
+  void tick(Time now);
   void sent(std::string_view frame);
   void received(std::string_view frame);
   void stepped(std::size_t scene, const Events& events);
+  void ended(std::size_t scene);
 
  private:
   class Desk;

@@ -32,16 +32,16 @@ double Incidents::Suspect::score_at(Time now) const {
   return score * std::exp2((latest - now) / kSuspicionHalfLife);
 }
 
-void Incidents::stepped(const Host& host, std::size_t scene, const Events& events) {
-  const Time now = host.scene(scene).world().now();
+void Incidents::stepped(const Host& host, std::size_t scene, const Events& events, Time now) {
+  const std::string& key = host.scene(scene).definition().key;
 
   for (const auto& [entity, reason, score] : events.suspicions) {
     Suspect& own = suspect(name_of(host, scene, entity), now);
-    own = {scene, entity, score, now, std::move(own.offences)};
+    own = {scene, key, host.scene(scene).instance(), entity, score, now, std::move(own.offences)};
     ++own.offences[reason];
   }
   for (const auto& [error, cause] : events.script_failures) {
-    Failure& own = failure({scene, error.file, error.line, name_of(host.scene(scene).rules(), cause)});
+    Failure& own = failure({key, error.file, error.line, name_of(host.scene(scene).rules(), cause)});
     own = {error.message.substr(0, 1024), own.count + 1, now};
   }
 }
@@ -67,9 +67,10 @@ json::array Incidents::suspects(const Host& host, Time now) const {
       reasons.push_back(json::object{{"reason", name(reason)}, {"meaning", fray::describe(reason)}, {"count", count}});
     }
 
-    const bool present = host.character(own.scene, own.entity) == character;
+    const bool present = host.has_scene(own.scene) && host.character(own.scene, own.entity) == character;
     described.push_back(json::object{{"character", character},
-                                     {"scene", host.scene(own.scene).definition().key},
+                                     {"scene", own.key},
+                                     {"instance", printable(own.instance)},
                                      {"id", present ? own.entity.value : 0},
                                      {"score", brief(own.score_at(now))},
                                      {"time", millis(own.latest)},
@@ -86,11 +87,11 @@ json::object Incidents::offences(std::string_view character) const {
   return counts;
 }
 
-json::array Incidents::script_errors(std::size_t scene) const {
+json::array Incidents::script_errors(std::string_view key) const {
   json::array described;
   for (const auto* entry : greatest_first(failures_, [](const Failure& each) { return each.latest; })) {
     const auto& [where, file, line, cause] = entry->first;
-    if (where != scene) continue;
+    if (where != key) continue;
 
     described.push_back(json::object{{"file", printable(file)},
                                      {"line", line},

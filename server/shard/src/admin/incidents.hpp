@@ -11,20 +11,24 @@ namespace fray::admin {
 
 class Incidents {
  public:
-  void stepped(const Host& host, std::size_t scene, const Events& events);
+  /// Each `now` is the shard's time.
+  void stepped(const Host& host, std::size_t scene, const Events& events, Time now);
 
   /// The highest score first.
   json::array suspects(const Host& host, Time now) const;
   /// Counts by reason.
   json::object offences(std::string_view character) const;
-  /// The latest first.
-  json::array script_errors(std::size_t scene) const;
+  /// Of every scene that has had the key, the latest first.
+  json::array script_errors(std::string_view key) const;
 
  private:
   struct Suspect {
     double score_at(Time now) const;
 
+    /// Where it last offended, which may have ended since.
     std::size_t scene = 0;
+    std::string key;
+    std::string instance;
     EntityId entity;
     /// As of its latest offence.
     double score = 0;
@@ -32,8 +36,8 @@ class Incidents {
     std::map<Refusal, std::uint64_t> offences;
   };
 
-  /// The scene, file, line and cause.
-  using Place = std::tuple<std::size_t, std::string, int, std::string>;
+  /// The scene's key, and the file, line and cause.
+  using Place = std::tuple<std::string, std::string, int, std::string>;
   struct Failure {
     std::string message;
     std::uint64_t count = 0;

@@ -106,23 +106,23 @@ json::object describe_in_full(const Host& host, std::size_t number, EntityId ent
 
 }  // namespace
 
-void Inspector::stepped(const Host& host, std::size_t scene, const Events& events) {
-  const Time now = host.scene(scene).world().now();
+void Inspector::stepped(const Host& host, std::size_t scene, const Events& events, Time now) {
   std::erase_if(logs_, [&](const Log& log) { return now - log.asked > kLogKeptFor; });
 
   for (Log& log : logs_) {
     if (log.scene != scene) continue;
 
     const CombatLog words{host.scene(scene).rules(), names_with_ids(host, scene)};
-    std::ranges::move(words.lines(now, events_of(log.entity, events)), std::back_inserter(log.lines));
+    std::ranges::move(words.lines(host.scene(scene).world().now(), events_of(log.entity, events)),
+                      std::back_inserter(log.lines));
     while (log.lines.size() > kLinesKept) log.lines.pop_front();
   }
 }
 
-json::object Inspector::look(const Host& host, std::size_t scene, EntityId entity) {
+json::object Inspector::look(const Host& host, std::size_t scene, EntityId entity, Time now) {
   const World& world = host.scene(scene).world();
   Log& log = log_of(scene, entity);
-  log.asked = world.now();
+  log.asked = now;
 
   const bool present = world.exists(entity) && world.zone(entity) == nullptr;
   return {{"time", millis(world.now())},

@@ -12,8 +12,9 @@ namespace fray::admin {
 
 class Inspector {
  public:
-  void stepped(const Host& host, std::size_t scene, const Events& events);
-  json::object look(const Host& host, std::size_t scene, EntityId entity);
+  /// Each `now` is the shard's time.
+  void stepped(const Host& host, std::size_t scene, const Events& events, Time now);
+  json::object look(const Host& host, std::size_t scene, EntityId entity, Time now);
 
  private:
   struct Log {

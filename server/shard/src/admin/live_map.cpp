@@ -91,7 +91,7 @@ Still copy_scene(const Host& host, std::size_t number, EntityId watch) {
 }  // namespace
 
 void LiveMap::stepped(std::size_t scene, Time now, const Events& events) {
-  Recent& recent = recent_.at(scene);
+  Recent& recent = recent_[scene];
   const auto keep = [&](auto& kept, const auto& fresh) {
     if (now < recent.wanted_until) kept.insert(kept.end(), fresh.begin(), fresh.end());
     while (!kept.empty() && (now - kept.front().time > kRemembered || std::ssize(kept) > kMostShown)) kept.pop_front();
@@ -103,7 +103,7 @@ void LiveMap::stepped(std::size_t scene, Time now, const Events& events) {
 Clerk::Draft LiveMap::look(const Host& host, const Asked& asked) {
   Still still = copy_scene(host, asked.scene, asked.watch);
 
-  Recent& recent = recent_.at(asked.scene);
+  Recent& recent = recent_[asked.scene];
   recent.wanted_until = still.time + kWantedFor;
   const auto unseen = [&](const auto& event) { return event.time > asked.after; };
   std::ranges::copy_if(recent.hits, std::back_inserter(still.hits), unseen);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <deque>
-#include <vector>
+#include <map>
 
 #include "admin/clerk.hpp"
 
@@ -18,11 +18,10 @@ class LiveMap {
     Time after;
   };
 
-  explicit LiveMap(std::size_t scenes) : recent_(scenes) {}
-
   /// Keeps the hits and strikes, but only of a scene that somebody is looking at.
   void stepped(std::size_t scene, Time now, const Events& events);
   Clerk::Draft look(const Host& host, const Asked& asked);
+  void forget(std::size_t scene) { recent_.erase(scene); }
 
  private:
   struct Recent {
@@ -32,7 +31,7 @@ class LiveMap {
   };
 
   /// By scene.
-  std::vector<Recent> recent_;
+  std::map<std::size_t, Recent> recent_;
 };
 
 }  // namespace fray::admin

@@ -11,10 +11,9 @@ constexpr std::size_t kHeapEventsKept = 8;
 
 }  // namespace
 
-void LuaWatch::stepped(std::size_t scene) {
-  OfScene& own = scenes_.at(scene);
+void LuaWatch::stepped(std::size_t scene, Time now) {
+  OfScene& own = scenes_[scene];
   lua::Runtime& scripts = host_.scene(scene).scripts();
-  const Time now = host_.scene(scene).world().now();
 
   const std::uint32_t edition = host_.game().edition;
   if (std::exchange(own.edition, edition) != edition) own.profiled_since = now;
@@ -28,10 +27,9 @@ void LuaWatch::stepped(std::size_t scene) {
   }
 }
 
-json::object LuaWatch::profile(std::size_t scene) {
-  OfScene& own = scenes_.at(scene);
+json::object LuaWatch::profile(std::size_t scene, Time now) {
+  OfScene& own = scenes_[scene];
   lua::Runtime& scripts = host_.scene(scene).scripts();
-  const Time now = host_.scene(scene).world().now();
 
   if (!scripts.profiling()) {
     scripts.reset_profile();
@@ -52,14 +50,14 @@ json::object LuaWatch::profile(std::size_t scene) {
   return {{"time", millis(now)}, {"profiled_since", millis(own.profiled_since)}, {"profile", std::move(rows)}};
 }
 
-json::object LuaWatch::heap(std::size_t scene) const {
+json::object LuaWatch::heap(std::size_t scene, Time now) {
   const lua::Runtime& scripts = host_.scene(scene).scripts();
   const lua::HeapSettings& marks = host_.game().script_budget.heap;
   const lua::HeapFigures figures = scripts.heap();
   const lua::HeapMap map = scripts.heap_map();
 
   json::array events;
-  for (const auto& [time, event] : scenes_.at(scene).events) {
+  for (const auto& [time, event] : scenes_[scene].events) {
     events.push_back(json::object{{"time", millis(time)},
                                   {"kind", name_of(event.kind)},
                                   {"text", printable(event.text)},
@@ -67,7 +65,7 @@ json::object LuaWatch::heap(std::size_t scene) const {
                                   {"held_after", event.held_after}});
   }
 
-  return {{"time", millis(host_.scene(scene).world().now())},
+  return {{"time", millis(now)},
           {"held", figures.held},
           {"in_use", figures.in_use},
           {"free", figures.free},

@@ -3,9 +3,9 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <optional>
 #include <utility>
-#include <vector>
 
 #include "admin/request.hpp"
 
@@ -13,13 +13,15 @@ namespace fray::admin {
 
 class LuaWatch {
  public:
-  explicit LuaWatch(Host& host) : host_(host), scenes_(host.scenes().size()) {}
+  explicit LuaWatch(Host& host) : host_(host) {}
 
-  void stepped(std::size_t scene);
+  /// Each `now` is the shard's time.
+  void stepped(std::size_t scene, Time now);
+  void forget(std::size_t scene) { scenes_.erase(scene); }
 
   /// Begins a profile, unless one is running.
-  json::object profile(std::size_t scene);
-  json::object heap(std::size_t scene) const;
+  json::object profile(std::size_t scene, Time now);
+  json::object heap(std::size_t scene, Time now);
 
  private:
   struct OfScene {
@@ -33,7 +35,7 @@ class LuaWatch {
   };
 
   Host& host_;
-  std::vector<OfScene> scenes_;
+  std::map<std::size_t, OfScene> scenes_;
 };
 
 }  // namespace fray::admin

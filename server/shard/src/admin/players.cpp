@@ -1,6 +1,8 @@
 #include "admin/players.hpp"
 
 #include <algorithm>
+#include <memory>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -20,6 +22,16 @@ json::object describe_player(const Scene& scene, std::string_view character, Ent
 
 }  // namespace
 
+std::optional<Whereabouts> find_player(const Host& host, std::string_view character) {
+  const std::optional<std::size_t> scene = host.scene_of(character);
+  if (!scene) return std::nullopt;
+
+  for (const EntityId entity : host.scene(*scene).world().entities()) {
+    if (host.character(*scene, entity) == character) return Whereabouts{*scene, entity};
+  }
+  return std::nullopt;
+}
+
 json::object list_players(const Host& host, std::size_t scene, std::string_view find) {
   constexpr std::ptrdiff_t kMostListed = 100;
 
@@ -38,21 +50,47 @@ json::object list_players(const Host& host, std::size_t scene, std::string_view 
   return {{"found", found.size()}, {"players", std::move(players)}};
 }
 
-const std::string& kick(Host& host, const std::string& character, const std::string& reason) {
-  for (std::size_t scene = 0; scene < host.scenes().size(); ++scene) {
-    World& world = host.scene(scene).world();
-    for (const EntityId entity : world.entities()) {
-      if (host.character(scene, entity) != character) continue;
+std::size_t kick(Host& host, const std::string& character, const std::string& reason) {
+  const auto found = find_player(host, character);
+  if (!found) throw absent(character);
 
-      try {
-        world.perform({.target = entity, .deed = deed::Kick{reason.empty() ? "kicked by an operator" : reason}});
-      } catch (const std::invalid_argument& error) {
-        throw Refused(400, std::string{"reason: "} + error.what());
-      }
-      return host.scene(scene).definition().key;
-    }
+  const auto [scene, entity] = *found;
+  try {
+    host.scene(scene).world().perform(
+        {.target = entity, .deed = deed::Kick{reason.empty() ? "kicked by an operator" : reason}});
+  } catch (const std::invalid_argument& error) {
+    throw Refused(400, std::string{"reason: "} + error.what());
   }
-  throw Refused(404, "character: \"" + character.substr(0, 128) + "\" is in no scene");
+  return scene;
+}
+
+net::HttpResponse save_characters(Host& host, const std::vector<std::string>& characters) {
+  // Less than the network's patience, so that a slow disk is reported and not just hung up on.
+  constexpr std::chrono::seconds kTimeForSave{4};
+
+  std::size_t count = std::set(characters.begin(), characters.end()).size();
+  if (characters.empty()) {
+    for (const std::size_t scene : host.scenes()) count += host.player_count(scene);
+  }
+
+  const auto response = std::make_shared<std::optional<net::HttpResponse>>();
+  const auto on_saved = [response, count](bool written) {
+    *response = written ? reply(json::object{{"saved", count}})
+                        : refusal(409, "another shard has taken one of the characters, so none was saved");
+  };
+  if (characters.empty()) {
+    host.save_all(on_saved);
+  } else if (!host.save(characters, on_saved)) {
+    for (const std::string& character : characters) {
+      if (!find_player(host, character)) throw absent(character);
+    }
+    throw Refused(409, "one of the characters is leaving, so none was saved");
+  }
+
+  return {.later = [response, deadline = std::chrono::steady_clock::now() + kTimeForSave] {
+    if (*response || std::chrono::steady_clock::now() < deadline) return *response;
+    return std::optional{refusal(503, "the save is not on disk yet, and is still being tried")};
+  }};
 }
 
 }  // namespace fray::admin

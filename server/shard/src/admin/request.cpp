@@ -74,12 +74,40 @@ std::optional<bool> Request::flag(const std::string& field) const {
   throw Refused(400, field + ": it must be true or false");
 }
 
+std::vector<std::string> Request::texts(const std::string& field) const {
+  const Value& value = fields_[field];
+  if (value.nothing()) return {};
+
+  const auto* list = std::get_if<Value::List>(&value.held);
+  const auto is_text = [](const Value& item) { return item.is(Value::Type::text); };
+  if (list == nullptr || list->empty() || !std::ranges::all_of(*list, is_text))
+    throw Refused(400, field + ": it must be a list of one string or more");
+
+  std::vector<std::string> given;
+  for (const Value& item : *list) given.push_back(item.text());
+  return given;
+}
+
 std::size_t Request::scene(const Host& host) const {
   const std::string key = text("scene");
-  for (std::size_t scene = 0; scene < host.scenes().size(); ++scene) {
-    if (key.empty() || host.scene(scene).definition().key == key) return scene;
-  }
-  throw Refused(404, "scene: there is no \"" + key.substr(0, 128) + '"');
+  const std::string instance = text("instance");
+  if (key.empty() && instance.empty()) return 0;
+  if (const auto found = host.find_scene(required("scene"), instance)) return *found;
+
+  const auto known = std::ranges::find(host.game().scenes, key, &SceneDefinition::key);
+  if (known == host.game().scenes.end()) throw Refused(404, "scene: there is no " + in_quotes(key));
+  if (!instance.empty())
+    throw Refused(404, "instance: " + in_quotes(key) + " has no " + in_quotes(instance) + " running here");
+  if (known->instanced) throw Refused(400, "instance: it is missing");
+  throw Refused(404, "scene: this shard does not run " + in_quotes(key));
+}
+
+Refused absent(const std::string& character) {
+  return {404, "character: " + in_quotes(character) + " is in no scene"};
+}
+
+std::string in_quotes(const std::string& text) {
+  return '"' + text.substr(0, 128) + '"';
 }
 
 net::HttpResponse reply(const json::value& body, unsigned status) {

@@ -5,6 +5,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <boost/json/value.hpp>
 
@@ -32,9 +33,11 @@ class Request {
   std::string text(const std::string& field) const;
   std::uint64_t number(const std::string& field) const;
   std::optional<bool> flag(const std::string& field) const;
+  /// Refuses an empty list.
+  std::vector<std::string> texts(const std::string& field) const;
   /// Refuses an absent one.
   std::string required(const std::string& field) const;
-  /// The position of the one that `scene` names, or of the game's default.
+  /// The number of the running one that `scene` and `instance` name, or of the shard's first.
   std::size_t scene(const Host& host) const;
 
   /// For the log.
@@ -44,6 +47,10 @@ class Request {
   Value fields_;
   std::string peer_;
 };
+
+Refused absent(const std::string& character);
+/// The start of what a request said, for a refusal.
+std::string in_quotes(const std::string& text);
 
 net::HttpResponse reply(const json::value& body, unsigned status = 200);
 net::HttpResponse refusal(unsigned status, std::string_view why);

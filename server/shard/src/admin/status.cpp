@@ -24,14 +24,17 @@ json::object describe_second(const TickTimes::Second& second) {
 
 }  // namespace
 
-Clerk::Draft draft_status(const Host& host, const TickTimes& times, Time now, json::value traffic) {
+Clerk::Draft draft_status(const Host& host, const TickTimes& times, const Overload& overload, Time now,
+                          json::value traffic) {
   json::array scenes;
-  for (std::size_t scene = 0; scene < host.scenes().size(); ++scene) {
+  for (const std::size_t scene : host.scenes()) {
     const SceneDefinition& definition = host.scene(scene).definition();
     scenes.push_back(json::object{{"key", definition.key},
+                                  {"instance", printable(host.scene(scene).instance())},
                                   {"players", host.player_count(scene)},
                                   {"tick", definition.tick.count()},
-                                  {"step_ms", in_ms(times.mean_step(scene))}});
+                                  {"step_ms", in_ms(times.mean_step(scene))},
+                                  {"shedding", static_cast<int>(overload.level(scene))}});
   }
   json::object status{{"game", host.game().name},
                       {"time", millis(now)},

@@ -2,10 +2,12 @@
 #pragma once
 
 #include "admin/clerk.hpp"
+#include "overload.hpp"
 #include "tick_times.hpp"
 
 namespace fray::admin {
 
-Clerk::Draft draft_status(const Host& host, const TickTimes& times, Time now, json::value traffic);
+Clerk::Draft draft_status(const Host& host, const TickTimes& times, const Overload& overload, Time now,
+                          json::value traffic);
 
 }  // namespace fray::admin

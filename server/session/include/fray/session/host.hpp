@@ -22,6 +22,7 @@
 #include <vector>
 
 #include <fray/replication/assets.hpp>
+#include <fray/replication/replicator.hpp>
 #include <fray/scene/scene.hpp>
 #include <fray/store/store_queue.hpp>
 
@@ -217,6 +218,8 @@ class Host {
   Scene& scene(std::size_t scene);
   const Scene& scene(std::size_t scene) const;
   const Cost& cost(std::size_t scene) const;
+  /// For a scene that costs too much. docs/overload.md says what it holds back.
+  void set_shedding(std::size_t scene, Shedding shedding);
   /// With those whose connections have dropped.
   std::size_t player_count(std::size_t scene) const;
   /// Empty for an entity that is no player's.

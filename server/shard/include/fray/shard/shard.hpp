@@ -1,8 +1,8 @@
 // The shard: a Host with sockets, a clock, a store and HTTP around it. It logs to spdlog's default logger.
 //
 // One thread does everything but the slow work: that of the store and of services, reading animations and content, and
-// writing the admin routes' answers. Each tick reads what has arrived, steps the scenes that are due, and writes each
-// client at most one frame of play.
+// writing the admin routes' answers. More may help it to step the scenes. Each tick reads what has arrived, steps the
+// scenes that are due, and writes each client at most one frame of play.
 #pragma once
 
 #include <cstdint>
@@ -96,7 +96,8 @@ class Shard {
   using OnReceipt = std::function<void(const Receipt&)>;
 
   /// Opens the store and listens. Throws std::runtime_error naming the folder or address that will not do, and
-  /// std::invalid_argument for such a token, or for an address beyond loopback with no tickets.
+  /// std::invalid_argument for such a token, an address beyond loopback with no tickets, or an advertised one that no
+  /// client could dial.
   Shard(const Game& game, const Settings& settings);
   Shard(const Shard&) = delete;
   Shard& operator=(const Shard&) = delete;
