@@ -64,6 +64,7 @@ bool GameServer::has_retired() {
   if (!retires_at_) {
     spdlog::info("retiring: it stops once it is empty, or in {} s", retire_time_.count() / 1000);
     retires_at_ = now + retire_time_;
+    shard_.host().set_draining(true);
   }
   return shard_.vitals().players == 0 || now >= *retires_at_;
 }

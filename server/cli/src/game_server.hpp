@@ -16,7 +16,8 @@ class GameServer {
  public:
   GameServer(Shard& shard, const Shard::Settings& settings, Millis retire_time);
 
-  /// Between ticks. It is true once a shard that was asked to retire is empty, or has had its time.
+  /// Between ticks. A shard that was asked to retire begins to drain, and this is true once it is empty or has had its
+  /// time.
   bool has_retired();
   void shut_down(const std::function<void()>& save) { lifecycle_.shut_down(save); }
 
