@@ -162,6 +162,40 @@ browserTest("a failing script is shown with its place and profile, and its heap 
   await untilText(page, "#script-errors", /No script has failed/);
 });
 
+browserTest("an instance is listed by name while it runs, and its end leads back to the first scene", async (bench) => {
+  const { shard, page } = await operate(bench);
+  const order = async (route: string): Promise<void> => {
+    const { ok } = await fetch(new URL(`admin/${route}`, shard.ready.dashboard), {
+      method: "POST",
+      headers: { Authorization: `Bearer ${TOKEN}`, "Content-Type": "application/json" },
+      body: JSON.stringify({ scene: "den", instance: "<b>pack & 1" }),
+    });
+    assert.ok(ok);
+  };
+
+  await order("open");
+  await page.locator("#scenes").getByRole("button", { name: "den · <b>pack & 1" }).click();
+  assert.ok((await page.waitForResponse(/admin\/live.*instance=%3Cb/)).ok());
+
+  await order("end");
+  await untilText(page, "#toast", "den · <b>pack & 1 is not running.");
+  await untilText(page, "#scene option:checked", "yard (1 player)");
+  await page.locator("#notice").waitFor({ state: "hidden" });
+  assert.deepEqual(bench.errors.splice(0).filter((error) => !error.includes("404")), []);
+});
+
+browserTest("a scene that is shedding is marked", async (bench) => {
+  const { page } = await operate(bench);
+  await page.route(/admin\/status/, async (route) => {
+    const body = (await (await route.fetch()).text()).replace('"shedding":0', '"shedding":2');
+    await route.fulfill({ body });
+  });
+
+  await untilText(page, "#scenes tr", /^yard\s+shedding far and middle updates/);
+  await untilText(page, "#scene option:checked", "yard (1 player, shedding)");
+  await page.unrouteAll({ behavior: "ignoreErrors" });
+});
+
 browserTest("a reload shows its errors, a mended one reaches the fight, and a skill can be disabled", async (bench) => {
   const game = mkdtempSync(join(tmpdir(), "fray-test-"));
   process.once("exit", () => {

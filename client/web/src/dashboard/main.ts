@@ -3,9 +3,10 @@ import type { Status } from "./shard/reports";
 import { get, Locked } from "./shard/requests";
 import { currentToken, keepToken, takeTokenFromAddress } from "./shard/token";
 import { Visit } from "./shard/visit";
-import { here, linkTo, type Place } from "./ui/address";
+import { here, linkTo, nameOf, type Place } from "./ui/address";
 import { element, fill, onClick, setShown } from "./ui/dom";
-import { showScenes } from "./ui/scene_picker";
+import { showScenes, whereIs } from "./ui/scene_picker";
+import { say } from "./ui/toast";
 import { visitContent } from "./views/content";
 import { visitMap } from "./views/map";
 import { showStatus, visitOverview } from "./views/overview";
@@ -28,7 +29,7 @@ function showOnly(place?: Place): void {
   const links = element("tabs", HTMLElement).querySelectorAll("a");
   [...PARTS.keys()].forEach((part, index) => {
     setShown(part, part === place?.part);
-    links[index]?.setAttribute("href", linkTo({ part, scene: place?.scene ?? "", entity: 0 }));
+    links[index]?.setAttribute("href", linkTo({ scene: "", instance: "", ...place, part, entity: 0 }));
     links[index]?.setAttribute("aria-current", part === place?.part ? "page" : "false");
   });
   for (const id of ["tabs", "controls"]) setShown(id, place !== undefined);
@@ -54,10 +55,18 @@ function report(trouble: Error | undefined): void {
 }
 
 function showFrame(status: Status, place: Place): void {
-  const scene = place.scene || (status.scenes[0]?.key ?? "");
-  document.title = `${status.game}: ${scene} · fray`;
+  const { scenes } = status;
+  const named = scenes.find(({ key, instance }) => key === place.scene && instance === place.instance);
+  const shown = place.scene ? named : scenes[0];
+  if (!shown && place.scene) {
+    say(`${nameOf(place)} is not running.`, "bad");
+    location.replace(linkTo({ part: place.part, scene: "", instance: "", entity: 0 }));
+    return;
+  }
+
+  document.title = `${status.game}: ${shown ? nameOf(whereIs(shown)) : "no scene"} · fray`;
   fill("game", status.game);
-  showScenes(status, scene);
+  showScenes(scenes, shown);
   if (place.part === "overview") showStatus(status);
 }
 

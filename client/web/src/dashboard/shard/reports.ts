@@ -17,10 +17,21 @@ export interface Traffic {
   received_bytes: number;
 }
 
+export interface RunningScene {
+  key: string;
+  /** Empty unless the scene is instanced. */
+  instance: string;
+  players: number;
+  tick: number;
+  step_ms: number;
+  /** For how many of the furthest tiers it is sending less, to keep up. */
+  shedding: number;
+}
+
 export interface Status {
   game: string;
   time: number;
-  scenes: { key: string; players: number; tick: number; step_ms: number }[];
+  scenes: RunningScene[];
   /** Null until it has been counted for a second. */
   traffic: Traffic | null;
   /** The last two minutes, oldest first. */
@@ -84,6 +95,7 @@ export interface Inspection {
 export interface Suspect {
   character: string;
   scene: string;
+  instance: string;
   /** 0 if that entity has left. */
   id: number;
   score: number;

@@ -23,7 +23,7 @@ interface Orders {
   kick: { character: string; reason: string };
   reload: { wait: boolean };
   skill: { key: string; enabled: boolean };
-  defragment: { scene: string; mode: "light" | "full" };
+  defragment: { scene: string; instance: string; mode: "light" | "full" };
 }
 
 /** The shard will not take the token, or takes none. */

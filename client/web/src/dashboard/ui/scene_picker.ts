@@ -1,22 +1,32 @@
-// The list of scenes.
-import type { Status } from "../shard/reports";
-import { go, here } from "./address";
+// The list of scenes, in which instances come and go.
+import type { RunningScene } from "../shard/reports";
+import { go, here, nameOf, type Where } from "./address";
 import { element } from "./dom";
 import { counted } from "./format";
 
 const picker = element("scene", HTMLSelectElement);
+let listed: RunningScene[] = [];
 
 picker.addEventListener("change", () => {
-  go({ part: here().part, scene: picker.value, entity: 0 });
+  const chosen = listed[picker.selectedIndex];
+  if (chosen) go({ part: here().part, ...whereIs(chosen), entity: 0 });
 });
 
-export function showScenes({ scenes }: Status, shown: string): void {
+export function whereIs({ key, instance }: RunningScene): Where {
+  return { scene: key, instance };
+}
+
+export function showScenes(scenes: RunningScene[], shown: RunningScene | undefined): void {
   // Options are changed in place, so that an open list stays open.
+  listed = scenes;
   picker.length = scenes.length;
-  scenes.forEach(({ key, players }, index) => {
+  scenes.forEach((scene, index) => {
     const option = picker.item(index);
-    const text = `${key} (${counted(players, "player")})`;
-    if (option && option.textContent !== text) Object.assign(option, { value: key, text });
+    const value = nameOf(whereIs(scene));
+    const text = `${value} (${counted(scene.players, "player")}${scene.shedding > 0 ? ", shedding" : ""})`;
+    if (option && option.textContent !== text) Object.assign(option, { value, text });
   });
-  if (picker.value !== shown) picker.value = shown;
+
+  const index = shown ? scenes.indexOf(shown) : -1;
+  if (picker.selectedIndex !== index) picker.selectedIndex = index;
 }

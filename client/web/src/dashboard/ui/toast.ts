@@ -1,4 +1,4 @@
-// Says what came of something that the operator did.
+// Says briefly what has happened, such as what came of something that the operator did.
 import { element } from "./dom";
 
 const SHOWN_MS = { good: 2500, bad: 8000 };
@@ -6,7 +6,7 @@ const SHOWN_MS = { good: 2500, bad: 8000 };
 const toast = element("toast", HTMLElement);
 let timer: number | undefined;
 
-function say(text: string, tone: "good" | "bad"): void {
+export function say(text: string, tone: "good" | "bad"): void {
   Object.assign(toast, { textContent: text, className: tone, hidden: false });
   clearTimeout(timer);
   timer = setTimeout(() => (toast.hidden = true), SHOWN_MS[tone]);

@@ -6,7 +6,7 @@ import type { Entity, Snapshot } from "../shard/messages";
 import { get } from "../shard/requests";
 import type { Visit } from "../shard/visit";
 import { Stage } from "../stage";
-import type { Place } from "../ui/address";
+import { type Place, whereOf } from "../ui/address";
 import { element, fill, onClick } from "../ui/dom";
 import { showInspection, showNobody } from "../ui/inspector";
 import { showSnapshot } from "../ui/panel";
@@ -61,13 +61,14 @@ function animate(visit: Visit): void {
 }
 
 /** After any failure it begins again from the map, since the shard that comes back may run another game. */
-async function advance(scene: string, signal: AbortSignal): Promise<void> {
+async function advance(place: Place, signal: AbortSignal): Promise<void> {
+  const where = whereOf(place);
   const after = reached;
   reached = undefined;
-  if (after === undefined || !stage) stage = new Stage(penOf(canvas), camera, await get("map", { scene }, signal));
+  if (after === undefined || !stage) stage = new Stage(penOf(canvas), camera, await get("map", where, signal));
 
   const asked = watched;
-  const snapshot = await get("live", { scene, watch: asked, after: after ?? 0 }, signal);
+  const snapshot = await get("live", { ...where, watch: asked, after: after ?? 0 }, signal);
   if (snapshot.time < (after ?? 0)) return;
 
   // Stay with the shard's choice, unless the operator has made one meanwhile.
@@ -79,20 +80,20 @@ async function advance(scene: string, signal: AbortSignal): Promise<void> {
   showSnapshot(snapshot, stage.map.interest);
 }
 
-export function visitMap(visit: Visit, { scene, entity }: Place): void {
+export function visitMap(visit: Visit, place: Place): void {
   stage = latest = reached = undefined;
-  watched = picked = entity;
+  watched = picked = place.entity;
   showNobody("Click anyone on the map to look inside.");
   fill("log");
   fill("log-of");
 
   animate(visit);
-  visit.poll(100, () => advance(scene, visit.signal));
+  visit.poll(100, () => advance(place, visit.signal));
   visit.poll(300, async () => {
     const id = picked;
     if (id === 0) return;
 
-    const inspection = await get("entity", { scene, id }, visit.signal);
+    const inspection = await get("entity", { ...whereOf(place), id }, visit.signal);
     if (id === picked) showInspection(inspection, latest?.entities.find((each) => each.id === id));
   });
 }

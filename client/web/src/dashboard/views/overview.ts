@@ -3,13 +3,14 @@ import { COLOUR } from "../../draw/palette";
 import { penOf } from "../../draw/pen";
 import { seriesColour } from "../draw/series";
 import { drawTickChart } from "../draw/tick_chart";
-import type { Animations, Status, Traffic } from "../shard/reports";
+import type { Animations, RunningScene, Status, Traffic } from "../shard/reports";
 import { get } from "../shard/requests";
 import type { Visit } from "../shard/visit";
-import { go } from "../ui/address";
-import { button, create, element, fill } from "../ui/dom";
+import { go, nameOf } from "../ui/address";
+import { button, type Child, create, element, fill } from "../ui/dom";
 import { bytes, cost, counted, percent, short, span, sum, whole } from "../ui/format";
 import { bar, figure, keyLines, row, table } from "../ui/parts";
+import { whereIs } from "../ui/scene_picker";
 
 const MOST_FAILURES = 5;
 const STATE_COLOURS: Record<string, string> = {
@@ -58,14 +59,17 @@ function showTraffic(traffic: Traffic | null): void {
   fill("traffic", ...kinds, create("p.quiet", frames));
 }
 
-function showSceneTable({ scenes }: Status): void {
-  const link = (scene: string): HTMLElement =>
-    button("link", scene, () => {
-      go({ part: "map", scene, entity: 0 });
-    });
+function describeScene(scene: RunningScene): Child[] {
+  const link = button("link", nameOf(whereIs(scene)), () => {
+    go({ part: "map", ...whereIs(scene), entity: 0 });
+  });
+  if (scene.shedding === 0) return [link];
+  return [link, create("small.warn", `shedding ${scene.shedding === 1 ? "far" : "far and middle"} updates`)];
+}
 
-  const list = table(scenes, "", [
-    { title: "scene", cell: ({ key }) => link(key) },
+function showSceneTable({ scenes }: Status): void {
+  const list = table(scenes, "No scene is running.", [
+    { title: "scene", cell: describeScene },
     { title: "players", classes: "number", cell: ({ players }) => whole(players) },
     { title: "rate", classes: "number.spare", cell: ({ tick }) => `${short(1000 / tick)} Hz` },
     { title: "a step", classes: "number", cell: ({ step_ms }) => cost(step_ms) },

@@ -3,7 +3,7 @@ import { healthColour } from "../../draw/palette";
 import type { Players, Suspect, Suspects } from "../shard/reports";
 import { get } from "../shard/requests";
 import type { Visit } from "../shard/visit";
-import { go, type Place } from "../ui/address";
+import { go, nameOf, type Place, type Where, whereOf } from "../ui/address";
 import { button, type Child, create, element, fill } from "../ui/dom";
 import { ago, short, whole } from "../ui/format";
 import { kickButton } from "../ui/kick";
@@ -11,10 +11,10 @@ import { bar, table } from "../ui/parts";
 
 const find = element("find", HTMLInputElement);
 
-function onTheMap(character: string, scene: string, entity: number): Child {
+function onTheMap(character: string, where: Where, entity: number): Child {
   if (entity === 0) return character;
   return button("link", character, () => {
-    go({ part: "map", scene, entity });
+    go({ part: "map", ...whereOf(where), entity });
   });
 }
 
@@ -22,12 +22,12 @@ function score(value: number): HTMLElement {
   return create(value >= 1 ? "span.bad" : value > 0 ? "span.warn" : "span.quiet", short(value));
 }
 
-function showPlayers({ found, players }: Players, scene: string): void {
+function showPlayers({ found, players }: Players, where: Where): void {
   fill("found", found > players.length ? `the first ${players.length} of ${whole(found)}` : whole(found));
 
   const health = (share: number): HTMLElement => bar({ colour: healthColour(share), share });
   const list = table(players, find.value ? "No player here has such a name." : "Nobody is playing in this scene.", [
-    { title: "character", cell: ({ character, id }) => onTheMap(character, scene, id) },
+    { title: "character", cell: ({ character, id }) => onTheMap(character, where, id) },
     { title: "archetype", cell: ({ archetype }) => archetype },
     { title: "level", classes: "number.spare", cell: ({ level }) => whole(level) },
     { title: "health", cell: (player) => health(player.health / player.max_health) },
@@ -39,8 +39,8 @@ function showPlayers({ found, players }: Players, scene: string): void {
 
 function showSuspects({ time, suspects }: Suspects): void {
   const who = (suspect: Suspect): Child[] => [
-    onTheMap(suspect.character, suspect.scene, suspect.id),
-    create("small", `${suspect.scene}, ${ago(suspect.time, time)}`),
+    onTheMap(suspect.character, suspect, suspect.id),
+    create("small", `${nameOf(suspect)}, ${ago(suspect.time, time)}`),
   ];
   const why = ({ reasons }: Suspect): Child[] =>
     reasons.map(({ reason, meaning, count }) => create("p", `${reason} ×${whole(count)}`, create("small", meaning)));
@@ -54,9 +54,9 @@ function showSuspects({ time, suspects }: Suspects): void {
   fill("suspects", list);
 }
 
-export function visitPlayers(visit: Visit, { scene }: Place): void {
+export function visitPlayers(visit: Visit, place: Place): void {
   visit.poll(500, async () => {
-    showPlayers(await get("players", { scene, find: find.value }, visit.signal), scene);
+    showPlayers(await get("players", { ...whereOf(place), find: find.value }, visit.signal), place);
   });
   visit.poll(1000, async () => {
     showSuspects(await get("suspects", {}, visit.signal));

@@ -4,7 +4,7 @@ import { drawBlockMap, FREE, USED } from "../draw/block_map";
 import type { Heap, HeapEvent, ProfileRow, Scripts } from "../shard/reports";
 import { get, post } from "../shard/requests";
 import type { Visit } from "../shard/visit";
-import { here, type Place } from "../ui/address";
+import { here, type Place, whereOf } from "../ui/address";
 import { type Child, create, element, fill, onClick } from "../ui/dom";
 import { ago, bytes, cost, percent, place, span, sum, whole } from "../ui/format";
 import { bar, figure, keyLines, table } from "../ui/parts";
@@ -21,10 +21,10 @@ const HEAP_EVENTS: Record<HeapEvent["kind"], string> = {
 const blocks = penOf(element("blocks", HTMLCanvasElement));
 
 onClick("trim", () => {
-  announce(post("defragment", { scene: here().scene, mode: "light" }), "Trimmed the heap.");
+  announce(post("defragment", { ...whereOf(here()), mode: "light" }), "Trimmed the heap.");
 });
 onClick("defragment", () => {
-  announce(post("defragment", { scene: here().scene, mode: "full" }), "Asked for a fresh VM.");
+  announce(post("defragment", { ...whereOf(here()), mode: "full" }), "Asked for a fresh VM.");
 });
 
 function showErrors({ time, errors }: Scripts): void {
@@ -87,13 +87,14 @@ function showHeap(heap: Heap): void {
   fill("heap-events", events);
 }
 
-export function visitScripts(visit: Visit, { scene }: Place): void {
+export function visitScripts(visit: Visit, shown: Place): void {
+  const where = whereOf(shown);
   visit.poll(1000, async () => {
-    const scripts = await get("scripts", { scene }, visit.signal);
+    const scripts = await get("scripts", where, visit.signal);
     showErrors(scripts);
     showProfile(scripts);
   });
   visit.poll(1000, async () => {
-    showHeap(await get("heap", { scene }, visit.signal));
+    showHeap(await get("heap", where, visit.signal));
   });
 }
