@@ -1,5 +1,5 @@
-// One session of play, from joining the scene to leaving it: the parts, and the order of a frame.
-import type { Client, Connection } from "@fray/client";
+// One session of play, through however many scenes: the parts, and the order of a frame.
+import type { Connection } from "@fray/client";
 import { element } from "./hud/dom";
 import { Hud } from "./hud/hud";
 import { announce } from "./hud/news";
@@ -14,7 +14,8 @@ import { Stage } from "./view/stage";
 import { explain } from "./words";
 
 /** Runs until `signal` aborts. */
-export function play(client: Client, connection: Connection, clock: CheatClock, signal: AbortSignal): void {
+export function play(connection: Connection, character: string, clock: CheatClock, signal: AbortSignal): void {
+  const { client } = connection;
   const canvas = element("stage", HTMLCanvasElement);
   const stage = new Stage(canvas, client);
   const player = new Player(client, {
@@ -23,7 +24,7 @@ export function play(client: Client, connection: Connection, clock: CheatClock, 
   });
   const controls = new Controls(client, player, stage);
   const hud = new Hud(client, player, stage, controls);
-  const switches = new Switches(client, connection, clock, signal);
+  const switches = new Switches(client, connection, clock, character, signal);
 
   listenToKeys(controls, signal);
   listenToMouse(canvas, controls, signal);

@@ -32,7 +32,7 @@ function join(choice: Choice): void {
     } else if (status === "playing" && playing.hidden) {
       title.hide();
       setShown(playing, true);
-      play(client, connection, clock, signal);
+      play(connection, choice.character, clock, signal);
     }
   });
 }

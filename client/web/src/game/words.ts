@@ -1,5 +1,5 @@
 // The game's keys and the shard's refusals, in words for a player.
-import type { Entity, Refusal, Skill } from "@fray/client";
+import type { Entity, Refusal, Skill, Stay } from "@fray/client";
 
 const LONGEST_NAME = 24;
 const letters = new Intl.Segmenter();
@@ -35,6 +35,13 @@ const REFUSALS: Partial<Record<Refusal, string>> = {
 
 export function explain(refusal: Refusal): string {
   return REFUSALS[refusal] ?? titled(refusal);
+}
+
+export function explainStay({ scene, reason }: Stay): string {
+  const place = titled(scene);
+  if (reason === "full") return `${place} is full`;
+  if (reason === "unfit") return `Your vehicle cannot go to ${place}`;
+  return `${place} cannot be reached just now`;
 }
 
 export function describe(skill: Skill): string {

@@ -33,7 +33,11 @@ export class Land {
   private readonly ratio: number;
   private readonly known = new Map<number, Surface>();
 
-  constructor(private readonly terrain: Terrain) {
+  /** `floor` is what open ground is made of. */
+  constructor(
+    private readonly terrain: Terrain,
+    private readonly floor: "grass" | "paving",
+  ) {
     this.ratio = terrain.cell > 1 ? 1 / Math.round(terrain.cell) : Math.ceil(FINEST_CELL / terrain.cell);
     this.origin = terrain.origin;
     this.cell = terrain.cell * this.ratio;
@@ -84,7 +88,7 @@ export class Land {
 
     const built = SIDES.some(([across, down]) => this.endsInCliff(column, row, across, down));
     if (kind === "wall") return { material: "wall", height: built ? height : height + WALL_HEIGHT };
-    if (!built) return { material: "grass", height };
+    if (!built) return { material: this.floor, height };
 
     // Where thick walls meet, a cell or two on top is wide enough to count as a floor.
     const steep = ([across, down]: readonly [number, number]): boolean =>

@@ -1,10 +1,10 @@
 // Which figure stands for an archetype. Any game gets one; keys that are listed here get their own.
 import { imp, ogre, wolf } from "./beasts";
 import { choose } from "./chance";
-import { knight, mage, raider, soldier, witch } from "./people";
+import { knight, mage, raider, soldier, wight, witch } from "./people";
 import type { Painter } from "./posture";
 
-const BY_KEY = new Map(Object.entries({ knight, mage, raider, witch, wolf, imp, ogre }));
+const BY_KEY = new Map(Object.entries({ knight, mage, raider, witch, wight, wolf, imp, ogre }));
 
 interface Kind {
   key: string;

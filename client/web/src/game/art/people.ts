@@ -137,6 +137,17 @@ const cap: Painter = (pen, posture) => {
   thread(pen, "M-7.5 -2.5H7.5", STEEL, 1.5);
 };
 
+const crownedSkull: Painter = (pen, { away, dead }) => {
+  piece(pen, "M-7.5 -4L-9 -13L-4.5 -9L0 -15L4.5 -9L9 -13L7.5 -4Z", IRON);
+  if (away) return;
+
+  thread(pen, "M-1 4.5V7M1.8 5V7.2M4.5 4V6", INK, 0.8);
+  for (const x of [-1, 4.5]) {
+    spot(pen, x, 0.3, 2.1, INK);
+    if (!dead) glow(pen, x, 0.3, 3.5, "#7fd8ff");
+  }
+};
+
 // ---- Arms ----
 
 const sword: Painter = (pen) => {
@@ -172,3 +183,6 @@ export const mage = person({ skin: "#f2c9a0", robed: true, hat: wizardHat, weapo
 export const raider = person({ skin: "#e0ac83", robed: false, hat: hood, weapon: dagger, offHand: dagger });
 export const witch = person({ skin: "#e6dcf0", robed: true, hat: antlers, weapon: staff("#b877ff") });
 export const soldier = person({ skin: "#c98f66", robed: false, hat: cap, weapon: spear });
+
+const shrouded = person({ skin: BONE, robed: true, hat: crownedSkull, weapon: sword });
+export const wight: Painter = (pen, posture) => shrouded(pen, { ...posture, colour: "#4a4266" });

@@ -1,4 +1,4 @@
-// Decoration that a map does not hold, and that stops nobody. Only the arena has any.
+// Decoration that a map does not hold, and that stops nobody. Only the example game has any.
 import { type Point, TURN } from "../../draw/geometry";
 import { factionColour } from "../../draw/palette";
 import { circle, type Pen, stroke } from "../../draw/pen";
@@ -16,6 +16,8 @@ export interface Emblem extends Point {
 export interface Scenery {
   tracks: Track[];
   emblems: Emblem[];
+  /** It is paved and dim, and has rock around it. */
+  underground?: true;
 }
 
 /** From the west camp to the hill and the bridge. The east is its mirror image. */
@@ -32,6 +34,10 @@ const ARENA: Scenery = {
   tracks: [
     ...WEST,
     ...WEST.map(([fromX, fromZ, toX, toZ, radius]): Track => [128 - fromX, fromZ, 128 - toX, toZ, radius]),
+    [14, 44, 11, 33, 1.6],
+    [11, 33, 5, 31, 2],
+    [14, 52, 10, 63, 1.1],
+    [10, 63, 4, 65, 1.1],
     [64, 14, 64, 42, 1.2],
     [64, 54, 64, 86, 2.2],
     [58, 86, 70, 86, 4],
@@ -43,8 +49,26 @@ const ARENA: Scenery = {
   ],
 };
 
+const MEADOW: Scenery = {
+  tracks: [
+    [6, 24, 14, 24, 2.6],
+    [14, 24, 30, 21, 1.4],
+    [30, 21, 46, 25, 1],
+    [14, 24, 18, 32, 1.8],
+  ],
+  emblems: [],
+};
+
+const CRYPT: Scenery = { tracks: [], emblems: [{ x: 32, z: 12, radius: 6, colour: "#3d1f6e" }], underground: true };
+
+const SCENES = new Map([
+  ["arena", ARENA],
+  ["meadow", MEADOW],
+  ["crypt", CRYPT],
+]);
+
 export function sceneryOf(game: string, scene: string): Scenery {
-  return game === "Arena" && scene === "arena" ? ARENA : { tracks: [], emblems: [] };
+  return (game === "Arena" ? SCENES.get(scene) : undefined) ?? { tracks: [], emblems: [] };
 }
 
 /** About the origin, in metres. */

@@ -1,10 +1,11 @@
 // A square of the map as one picture, seen from above and a little from the south.
 import { clamp, type Point } from "../../draw/geometry";
-import { blankCanvas, glow, INK, patch, shade, spot, thread } from "./brush";
+import { blankCanvas, INK, shade, spot, thread } from "./brush";
 import { chance, noise } from "./chance";
 import { type Land, RISE, type Surface } from "./land";
 import type { Track } from "./scenery";
 import { paintGrowth, turfFill } from "./turf";
+import { paintTorch } from "./vault";
 
 const STONE = "#8b8f9c";
 const FACE = "#565a6e";
@@ -56,7 +57,7 @@ export class TilePainter {
     this.pen.translate(-corner.x, highest - corner.z);
     const turf = turfFill(this.tracks, corner, count * this.side);
     for (const cell of cells) this.paintCell(cell, turf);
-    for (const cell of cells) this.paintTorch(cell, firstColumn, count);
+    for (const cell of cells) this.hangTorch(cell, firstColumn, count);
     return { picture: this.pen.canvas, x: corner.x, y: corner.z - highest };
   }
 
@@ -188,7 +189,7 @@ export class TilePainter {
   }
 
   /** Its light must not reach the tile's edge, where it would be cut off. */
-  private paintTorch({ x, z, column, row }: Cell, firstColumn: number, count: number): void {
+  private hangTorch({ x, z, column, row }: Cell, firstColumn: number, count: number): void {
     const own = this.land.surface(column, row);
     const inside = Math.min(column - firstColumn, firstColumn + count - 1 - column) * this.side >= 1;
     const bare = [-1, 0, 1].every((across) => this.land.top(column + across, row + 1) < own.height - 3);
@@ -197,11 +198,7 @@ export class TilePainter {
     const { pen } = this;
     pen.save();
     pen.translate(x + this.side / 2, z + this.side - this.lift(own.height) + 0.8);
-    pen.scale(0.05, 0.05);
-    glow(pen, 0, -3, 26, "#c8701e");
-    patch(pen, "M-3 0H3L1 9H-1Z", INK);
-    patch(pen, "M0 -11Q6 -3 3 0H-3Q-6 -3 0 -11Z", "#ff9a3c");
-    patch(pen, "M0 -6Q3 -2 1.5 0H-1.5Q-3 -2 0 -6Z", "#fff1b8");
+    paintTorch(pen);
     pen.restore();
   }
 }

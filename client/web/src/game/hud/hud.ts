@@ -9,13 +9,14 @@ import { element, setShown } from "./dom";
 import { Frame } from "./frames";
 import { Minimap } from "./minimap";
 import { announce, News } from "./news";
+import { showPassages } from "./passage";
 import { showSeats } from "./seats";
 import { SkillBar } from "./skill_bar";
 
 export class Hud {
   private readonly frames: Record<"self" | "vehicle" | "target" | "boss", Frame>;
   private readonly skills: SkillBar;
-  private readonly minimap: Minimap;
+  private minimap: Minimap;
 
   constructor(
     private readonly client: Client,
@@ -26,11 +27,13 @@ export class Hud {
     const frame = (id: string): Frame => new Frame(element(id), client);
     this.frames = { self: frame("self"), vehicle: frame("vehicle"), target: frame("target"), boss: frame("boss") };
     this.skills = new SkillBar(client, controls);
-    this.minimap = new Minimap(stage.ground.land);
+    this.minimap = new Minimap(stage.ground.land, client.scene.portals);
+    client.on("arrive", ({ portals }) => (this.minimap = new Minimap(stage.ground.land, portals)));
 
     new News(client);
-    client.on("answer", ({ refusal }) => {
-      if (refusal && refusal !== "interrupted") announce(explain(refusal));
+    showPassages(client);
+    client.on("answer", ({ refusal, lost }) => {
+      if (refusal && refusal !== "interrupted" && !lost) announce(explain(refusal));
     });
   }
 

@@ -1,9 +1,10 @@
-// The whole map in a corner, with everyone in view.
-import type { Vec3 } from "@fray/client";
+// The whole map in a corner, with its portals and everyone in view.
+import type { Portal, Vec3 } from "@fray/client";
 import { fitToPage, penOf } from "../../draw/pen";
 import { blankCanvas, INK, rgb, spot } from "../art/brush";
 import type { Land } from "../art/land";
 import type { Actor } from "../view/actors";
+import { portalColour } from "../view/portals";
 import { element, setText } from "./dom";
 
 const LONGEST_SIDE = 192;
@@ -31,7 +32,10 @@ export class Minimap {
   private readonly place = element("place");
   private readonly picture: HTMLCanvasElement;
 
-  constructor(private readonly land: Land) {
+  constructor(
+    private readonly land: Land,
+    private readonly portals: readonly Portal[],
+  ) {
     this.picture = paintMap(land);
   }
 
@@ -48,6 +52,10 @@ export class Minimap {
     fitToPage(pen);
     pen.clearRect(0, 0, clientWidth, clientHeight);
     pen.drawImage(this.picture, left, top, width * scale, height * scale);
+    for (const portal of this.portals) {
+      mark(portal.at, 4.2, portalColour(portal));
+      mark(portal.at, 2.2, INK);
+    }
     for (const { entity, position, colour, vehicle } of actors) {
       if (entity.health > 0) mark(position, entity.archetype.boss || vehicle ? 3.2 : 1.7, colour);
     }

@@ -23,7 +23,7 @@ function tierLine([tier, count]: readonly [number, number]): HTMLElement {
 
 export class Switches {
   private readonly panel = element("machinery", HTMLDetailsElement);
-  private readonly inspector: Inspector;
+  private inspector: Inspector;
   private sample = { time: performance.now(), bytes: 0, sentBytes: 0 };
   private caught = 0;
 
@@ -31,19 +31,23 @@ export class Switches {
     private readonly client: Client,
     private readonly connection: Connection,
     private readonly clock: CheatClock,
+    character: string,
     signal: AbortSignal,
   ) {
-    this.inspector = new Inspector(client);
+    this.inspector = new Inspector(character);
+    client.on("arrive", () => (this.inspector = new Inspector(character)));
     this.sample = { ...this.sample, ...client.traffic };
     input("cheat").checked = false;
     this.apply();
 
     this.panel.addEventListener("input", () => this.apply(), { signal });
     element("drop").addEventListener("click", () => connection.drop(), { signal });
-    client.on("answer", ({ delay }) => {
+    client.on("answer", ({ delay, refusal }) => {
+      if (refusal === "bad_stamp") clock.corrected();
       if (delay !== undefined) setText(element("confirm"), `${Math.round(delay)} ms`);
     });
     client.on("correction", (refusal) => {
+      if (refusal === "bad_stamp") clock.corrected();
       if (!CHEATING.has(refusal)) return;
       ++this.caught;
       announce(`Caught: the server refused that move (${refusal}) and put you back`);
@@ -74,7 +78,7 @@ export class Switches {
   private apply(): void {
     const [rtt, jitter] = [input("lag").valueAsNumber, input("jitter").valueAsNumber];
     this.connection.lag = { rtt, jitter };
-    this.clock.cheat(input("cheat").checked);
+    this.clock.cheating = input("cheat").checked;
     setText(element("lag-shown"), `${rtt} ms`);
     setText(element("jitter-shown"), `${jitter} ms`);
   }

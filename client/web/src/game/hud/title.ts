@@ -1,6 +1,7 @@
 // The first screen: a name and a class.
 import { type Archetype, type Catalog, decodeCatalog } from "@fray/client";
 import { factionColour } from "../../draw/palette";
+import { takeTicketFromAddress, type Ticket } from "../play/ticket";
 import { describe, titled } from "../words";
 import { create, element, setShown, setText } from "./dom";
 import { iconOf, portraitOf } from "./pictures";
@@ -24,6 +25,7 @@ const MOST_ICONS = 6;
 export interface Choice {
   character: string;
   archetype: string;
+  credential: string;
 }
 
 function card(catalog: Catalog, archetype: Archetype, index: number): HTMLElement {
@@ -58,17 +60,25 @@ export class Title {
   private readonly form = element("title", HTMLFormElement);
   private readonly name = element("name", HTMLInputElement);
   private readonly play = element("play", HTMLButtonElement);
+  private ticket: Ticket | undefined;
 
   constructor(chosen: (choice: Choice) => void) {
     const random = (below: number): number => Math.floor(Math.random() * below);
     this.name.placeholder = `${NAMES[random(NAMES.length)] ?? ""} ${10 + random(90)}`;
 
+    this.hold(takeTicketFromAddress());
+    addEventListener("hashchange", () => this.hold(takeTicketFromAddress() ?? this.ticket));
+
     this.form.addEventListener("submit", (event) => {
       event.preventDefault();
       this.play.disabled = true;
       setText(element("trouble"), "");
-      const archetype = this.form.querySelector<HTMLInputElement>(":checked")?.value ?? "";
-      chosen({ character: this.name.value.trim() || this.name.placeholder, archetype });
+      const { ticket } = this;
+      chosen({
+        character: ticket?.character ?? (this.name.value.trim() || this.name.placeholder),
+        archetype: ticket?.archetype ?? this.form.querySelector<HTMLInputElement>(":checked")?.value ?? "",
+        credential: ticket?.credential ?? "",
+      });
     });
   }
 
@@ -94,5 +104,16 @@ export class Title {
 
   hide(): void {
     setShown(this.form, false);
+    // It was good for one login.
+    this.hold(undefined);
+  }
+
+  /** What a ticket settles is not the player's to choose. */
+  private hold(ticket: Ticket | undefined): void {
+    this.ticket = ticket;
+    this.name.value = ticket?.character ?? this.name.value;
+    this.name.readOnly = ticket?.character !== undefined;
+    setShown(element("classes"), ticket?.archetype === undefined);
+    setShown(element("hint"), ticket === undefined);
   }
 }

@@ -27,6 +27,10 @@ export class Controls {
     private readonly stage: Stage,
   ) {
     client.on("catalog", () => this.dropAim());
+    client.on("arrive", () => {
+      this.dropAim();
+      this.leading = false;
+    });
   }
 
   get aiming(): { skill: Skill; aim: Aim } | undefined {

@@ -1,6 +1,4 @@
 // The server's own view of the player. The protocol never tells a client this, so only `fray demo` answers.
-import type { Client } from "@fray/client";
-
 const EVERY_MS = 100;
 const RETRY_MS = 2000;
 const PATIENCE_MS = 5000;
@@ -26,11 +24,11 @@ export interface Inspection {
 
 export class Inspector {
   latest: Inspection | undefined;
-  /** The shard does not offer it. */
+  /** The page's shard does not offer it, or does not have the character. */
   refused = false;
   private due = 0;
 
-  constructor(private readonly client: Client) {}
+  constructor(private readonly character: string) {}
 
   /** Call it each frame while the answers are wanted. */
   poll(): void {
@@ -47,9 +45,9 @@ export class Inspector {
   }
 
   private async ask(): Promise<void> {
-    const query = new URLSearchParams({ scene: this.client.scene.key, id: String(this.client.self.id) });
+    const query = new URLSearchParams({ character: this.character });
     const response = await fetch(`inspect?${query.toString()}`, { signal: AbortSignal.timeout(PATIENCE_MS) });
-    this.refused = response.status === 403 || response.status === 404;
+    this.refused = [403, 404, 409].includes(response.status);
     this.latest = response.ok ? ((await response.json()) as Inspection) : undefined;
   }
 }

@@ -27,7 +27,7 @@ export function barOf(client: Client): Skill[] {
 }
 
 export class Player {
-  private readonly legs: Legs;
+  private legs: Legs;
   private targetId: EntityId = 0;
   /** It keeps up its plain attack on its target. */
   private engaged = false;
@@ -41,6 +41,12 @@ export class Player {
     this.legs = new Legs(client);
     // A reload may take away the skill that is waited for.
     client.on("catalog", () => this.giveUp());
+    // A key that is still held would walk the player back into the portal.
+    client.on("arrive", () => {
+      this.giveUp();
+      this.legs = new Legs(client);
+      this.targetId = 0;
+    });
   }
 
   get target(): Entity | undefined {

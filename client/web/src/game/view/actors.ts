@@ -57,6 +57,11 @@ export class Actors {
     return this.byId.get(id);
   }
 
+  clear(): void {
+    this.all = [];
+    this.byId.clear();
+  }
+
   update(time: number, elapsed: number): void {
     const { client } = this;
     const keepers = new Set(client.scene.terrain.blockers.map((_, blocker) => client.keeper(blocker)));

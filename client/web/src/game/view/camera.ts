@@ -57,6 +57,11 @@ export class Camera {
     this.offset = { x: place(this.width, this.centre.x), y: place(this.height, this.centre.y) };
   }
 
+  /** It does not glide to wherever it follows next. */
+  cut(): void {
+    this.centre = { x: Infinity, y: Infinity };
+  }
+
   shake(pixels: number): void {
     if (!calm.matches) this.shaking = Math.max(this.shaking, pixels);
   }

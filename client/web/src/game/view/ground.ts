@@ -7,6 +7,7 @@ import { type Land, RISE } from "../art/land";
 import { type Tile, TilePainter } from "../art/tiles";
 import { paintEmblem, type Scenery } from "../art/scenery";
 import { forestFill } from "../art/turf";
+import { paintVault } from "../art/vault";
 import type { Camera } from "./camera";
 
 const TILE_METRES = 12;
@@ -16,13 +17,14 @@ const SPARE_TILES = 30;
 const PAINTING_MS = 12;
 /** How far south of the screen, or of a figure, something tall can stand and still reach it. */
 const OVERHANG = 4;
+const BEDROCK = "#0b0a12";
 
 export class Ground {
   /** The last drawn come last. */
   private readonly tiles = new Map<number, Tile>();
   private readonly cells: number;
   private density = 0;
-  private forest: CanvasPattern | string = "";
+  private surround: CanvasPattern | string = "";
 
   constructor(
     readonly land: Land,
@@ -35,7 +37,7 @@ export class Ground {
   draw(pen: Pen, camera: Camera, level: number): void {
     if (camera.density !== this.density) {
       this.density = camera.density;
-      this.forest = forestFill(camera.density);
+      this.surround = this.scenery.underground ? BEDROCK : forestFill(camera.density);
       this.tiles.clear();
     }
 
@@ -44,8 +46,11 @@ export class Ground {
     const last = camera.toScene({ x: camera.width, y: camera.height }, level);
     const [right, bottom] = [origin.x + width * cell, origin.z + height * cell];
     if (first.x < origin.x || first.z < origin.z + OVERHANG || last.x > right || last.z > bottom - OVERHANG) {
-      pen.fillStyle = this.forest;
+      pen.fillStyle = this.surround;
       pen.fillRect(first.x, first.z - level * RISE, last.x - first.x, last.z - first.z);
+    }
+    if (this.scenery.underground) {
+      hinged(pen, origin.x, origin.z, 0, () => paintVault(pen, width * cell, height * cell));
     }
 
     const place = (metres: number, cells: number): number =>
@@ -75,6 +80,17 @@ export class Ground {
       const top = this.land.top(Math.floor((emblem.x - origin.x) / cell), Math.floor((emblem.z - origin.z) / cell));
       hinged(pen, emblem.x, emblem.z - top * RISE, 0, () => paintEmblem(pen, emblem));
     }
+  }
+
+  /** Underground, the light fails with distance from the player. The pen works in pixels. */
+  drawGloom(pen: Pen, { width, height, scale }: Camera): void {
+    if (!this.scenery.underground) return;
+
+    const light = pen.createRadialGradient(width / 2, height / 2, 3 * scale, width / 2, height / 2, 24 * scale);
+    light.addColorStop(0, "#140d2a20");
+    light.addColorStop(1, "#0a0618d8");
+    pen.fillStyle = light;
+    pen.fillRect(0, 0, width, height);
   }
 
   /** The part of the plane where a figure at this place is not behind a wall or under a deck, if any of it is. */

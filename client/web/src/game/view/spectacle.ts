@@ -32,7 +32,7 @@ function instantShape(skill: Skill | undefined): Shape | undefined {
 }
 
 export class Spectacle {
-  readonly flashes = new Flashes();
+  flashes = new Flashes();
   private shown: { at: Vec3; until: number }[] = [];
 
   constructor(
@@ -40,6 +40,10 @@ export class Spectacle {
     private readonly actors: Actors,
     private readonly camera: Camera,
   ) {
+    client.on("arrive", () => {
+      this.flashes = new Flashes();
+      this.shown = [];
+    });
     client.on("strike", (strike) => {
       this.showStrike(strike);
     });

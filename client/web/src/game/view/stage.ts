@@ -17,6 +17,7 @@ import { drawEmbers } from "./flashes";
 import { Ground } from "./ground";
 import { drawNineGrid, drawTiers, GHOST } from "./machinery";
 import { drawPlates } from "./plates";
+import { drawPortal, drawPortalName } from "./portals";
 import { drawRing, drawShape, traceShape } from "./shapes";
 import { Spectacle } from "./spectacle";
 
@@ -30,11 +31,16 @@ export interface Extras {
   ghost: Inspection | undefined;
 }
 
+function groundOf({ scene, catalog }: Client): Ground {
+  const scenery = sceneryOf(catalog.game, scene.key);
+  return new Ground(new Land(scene.terrain, scenery.underground ? "paving" : "grass"), scenery);
+}
+
 export class Stage {
   readonly camera = new Camera();
   readonly actors: Actors;
   readonly spectacle: Spectacle;
-  readonly ground: Ground;
+  ground: Ground;
   private readonly pen: Pen;
 
   constructor(
@@ -44,7 +50,12 @@ export class Stage {
     this.pen = penOf(canvas);
     this.actors = new Actors(client);
     this.spectacle = new Spectacle(client, this.actors, this.camera);
-    this.ground = new Ground(new Land(client.scene.terrain), sceneryOf(client.catalog.game, client.scene.key));
+    this.ground = groundOf(client);
+    client.on("arrive", () => {
+      this.ground = groundOf(client);
+      this.actors.clear();
+      this.camera.cut();
+    });
   }
 
   /** The floor that is drawn at a pixel. Where several are, the one nearest the player's own level. */
@@ -77,12 +88,15 @@ export class Stage {
     camera.inMetres(pen);
     this.ground.draw(pen, camera, self.foot.y);
     this.drawGates();
+    for (const portal of client.scene.portals) drawPortal(pen, portal, time);
     this.drawMarks(self, extras, moment);
     for (const actor of actors.all) if (!actor.keeper) this.drawActor(actor, moment);
     if (extras.ghost) this.drawGhost(self, extras.ghost, moment);
     this.spectacle.flashes.draw(pen, camera, "air", time);
 
     camera.inPixels(pen);
+    this.ground.drawGloom(pen, camera);
+    for (const portal of client.scene.portals) drawPortalName(pen, camera, portal);
     if (extras.grid) drawNineGrid(pen, camera, extras.grid);
     if (extras.tiers) drawTiers(pen, camera, extras.tiers, self, actors);
     drawPlates(pen, camera, actors.all, extras.target, moment.now);
