@@ -10,3 +10,5 @@ foreach(file ${files})
     set_tests_properties(browser.${name} PROPERTIES DISABLED TRUE)
   endif()
 endforeach()
+
+set_property(TEST browser.world APPEND PROPERTY LABELS world)

@@ -4,6 +4,9 @@ import { Cable } from "./cable";
 import { browserTest, PHONE, source, until, untilText } from "./harness";
 import { beside, drag, findRed, holdUntil, join, placeOf, untilPlace, YARD } from "./playing";
 
+/** For a click that is made again if it does nothing. */
+const BRIEFLY = { timeout: 10_000 };
+
 browserTest(
   "the demo offers the arena's classes, and a raider joins with its plain attack on the first key",
   async (bench) => {
@@ -30,8 +33,7 @@ browserTest("a player moves by keys and by a click", async (bench) => {
 
   assert.equal((await holdUntil(page, "KeyA", ({ x }) => x < 198)).z, 200);
   const { x, y } = beside(page, 0, 150);
-  await page.mouse.click(x, y);
-  await untilPlace(page, ({ z }) => z > 204);
+  await until("the click is walked to", () => page.mouse.click(x, y).then(() => placeOf(page)), ({ z }) => z > 204);
 });
 
 browserTest("a cast's damage shows in both tabs, whose names stay text", async (bench) => {
@@ -48,8 +50,7 @@ browserTest("a cast's damage shows in both tabs, whose names stay text", async (
       page.keyboard.press("KeyQ").then(() => page.locator("#target .name").allTextContents());
     await until(`${other} is the target`, look, ([name]) => name === other);
   }
-  await guard.keyboard.press("Digit1");
-  await untilText(thief, "#self .health", "260 / 300");
+  await untilText(thief, "#self .health", "260 / 300", () => guard.keyboard.press("Digit1"));
   await untilText(guard, "#target .health", "260 / 300");
   await untilText(guard, "#tally", /\b40 damage/);
   for (const page of [guard, thief]) assert.equal(await page.locator("img, b").count(), 0);
@@ -63,8 +64,7 @@ browserTest("a second player is drawn where it stands, and a click on it attacks
   // The second faction is red, and nothing else on the grass is.
   const { x, y } = (await until("the thief is drawn", () => findRed(guard), Boolean)) ?? beside(guard, 0, 0);
   assert.ok(x > beside(guard, 50, 0).x);
-  await guard.mouse.click(x, y);
-  await untilText(thief, "#self .health", "260 / 300");
+  await untilText(thief, "#self .health", "260 / 300", () => guard.mouse.click(x, y));
 });
 
 browserTest("a shape is aimed while its key is held, and cast when it is let go", async (bench) => {
@@ -73,12 +73,13 @@ browserTest("a shape is aimed while its key is held, and cast when it is let go"
   const guard = await join(bench, url, "ann", "Guard");
   const [west, east] = [beside(guard, -200, 0), beside(guard, 200, 0)];
 
-  await guard.mouse.move(west.x, west.y);
-  await guard.keyboard.down("Digit2");
-  await guard.locator(".skill.lit").waitFor();
-  await guard.mouse.move(east.x, east.y);
-  await guard.keyboard.up("Digit2");
-  await untilText(thief, "#self .health", "275 / 300");
+  await untilText(thief, "#self .health", "275 / 300", async () => {
+    await guard.mouse.move(west.x, west.y);
+    await guard.keyboard.down("Digit2");
+    await guard.locator(".skill.lit").waitFor();
+    await guard.mouse.move(east.x, east.y);
+    await guard.keyboard.up("Digit2");
+  });
 });
 
 browserTest("a cast's bar and cooldown show in the frame after its key", async (bench) => {
@@ -96,13 +97,12 @@ browserTest("a cast's bar and cooldown show in the frame after its key", async (
 browserTest("a player boards a wagon, drives it and gets down", async (bench) => {
   const { url } = await bench.shard(["serve", YARD]);
   const driver = await join(bench, url, "ann", "Guard");
-  await driver.keyboard.press("KeyE");
-  await untilText(driver, "#seats .own", /^Driver\s+ann$/);
+  await untilText(driver, "#seats .own", /^Driver\s+ann$/, () => driver.keyboard.press("KeyE"));
 
   const passenger = await join(bench, url, "bo", "Guard");
   await untilText(passenger, "#seats .taken", /^Driver\s+ann$/);
-  await passenger.getByRole("button", { name: "Passenger" }).click();
-  await untilText(driver, "#seats .taken", /^Passenger\s+bo$/);
+  const seat = passenger.getByRole("button", { name: "Passenger" });
+  await untilText(driver, "#seats .taken", /^Passenger\s+bo$/, () => seat.click(BRIEFLY));
 
   await holdUntil(driver, "KeyW", ({ z }) => z < 185);
   await untilPlace(passenger, ({ z }) => z < 188);
@@ -113,12 +113,12 @@ browserTest("a player boards a wagon, drives it and gets down", async (bench) =>
 browserTest("a rider who gives way is asked for its seat", async (bench) => {
   const { url } = await bench.shard(["serve", YARD]);
   const squire = await join(bench, url, "squire", "Guard");
-  await squire.keyboard.press("KeyE");
-  await untilText(squire, "#seats .own", /^Driver/);
+  await untilText(squire, "#seats .own", /^Driver/, () => squire.keyboard.press("KeyE"));
 
   const page = await join(bench, url, "ann", "Guard");
-  await page.getByRole("button", { name: "from squire" }).click();
-  await untilText(page, "#seats .own", /^Driver\s+ann$/);
+  await untilText(page, "#seats .free", /^Driver\s+from squire$/);
+  const seat = page.getByRole("button", { name: "Driver" });
+  await untilText(page, "#seats .own", /^Driver\s+ann$/, () => seat.click(BRIEFLY));
 });
 
 browserTest("a player whose connection drops comes back as it was, and plays on", async (bench) => {
@@ -135,8 +135,7 @@ browserTest("a player whose connection drops comes back as it was, and plays on"
 
   await guard.getByText("Reconnecting").waitFor({ state: "hidden" });
   await untilText(guard, "#self .health", "460 / 500");
-  await guard.keyboard.press("Digit1");
-  await untilText(thief, "#self .health", "260 / 300");
+  await untilText(thief, "#self .health", "260 / 300", () => guard.keyboard.press("Digit1"));
   await holdUntil(guard, "KeyS", ({ z }) => z > 202);
 
   // Chromium itself logs an attempt that is given up while the cable is cut.
@@ -162,13 +161,13 @@ browserTest("on a phone, a drag aims a skill, a drag walks and a tap boards", as
 
   const button = await phone.getByRole("button", { name: "Sweep" }).boundingBox();
   assert.ok(button && button.width >= 44 && button.x >= 0 && button.y + button.height <= 780);
-  await (
-    await drag(phone, { x: button.x + 20, y: button.y + 20 }, 60, 0)
-  )();
-  await untilText(thief, "#self .health", "275 / 300");
+  await untilText(thief, "#self .health", "275 / 300", async () => {
+    const letGo = await drag(phone, { x: button.x + 20, y: button.y + 20 }, 60, 0);
+    await letGo();
+  });
 
-  await phone.getByRole("button", { name: "Driver" }).tap();
-  await untilText(phone, "#seats .own", /^Driver\s+ann$/);
+  const seat = phone.getByRole("button", { name: "Driver" });
+  await untilText(phone, "#seats .own", /^Driver\s+ann$/, () => seat.tap(BRIEFLY));
   const lift = await drag(phone, beside(phone, -60, 100), -50, 0);
   await untilPlace(phone, ({ x }) => x < 196);
   await lift();

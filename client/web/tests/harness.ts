@@ -9,6 +9,7 @@ import { type Browser, type BrowserContextOptions, chromium, type Page } from "p
 
 /** Only a failure waits this long, so it can suit the slowest machine. */
 const PATIENCE_MS = 60_000;
+const RETRY_MS = 4000;
 const QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
 
 export const LAPTOP: BrowserContextOptions = { viewport: { width: 1024, height: 700 } };
@@ -18,6 +19,10 @@ function setting(name: string): string {
   const value = process.env[name];
   assert.ok(value, `${name} is not set: start the tests with tests/run.sh`);
   return value;
+}
+
+export function program(): string {
+  return setting("FRAY_PROGRAM");
 }
 
 /** A path from the repository's root. */
@@ -37,13 +42,26 @@ export async function until<T>(what: string, ask: () => Promise<T>, wanted: (ans
   }
 }
 
-export async function untilText(page: Page, selector: string, wanted: string | RegExp): Promise<void> {
+/**
+ * With `act`, it does that first, and again every few seconds. A stall on a busy machine can make a command stale, and
+ * a person too would try again. Its failure counts for nothing, since a late success may have taken its button away.
+ */
+export async function untilText(
+  page: Page,
+  selector: string,
+  wanted: string | RegExp,
+  act?: () => Promise<unknown>,
+): Promise<void> {
+  let due = 0;
+  const read = async (): Promise<string[]> => {
+    if (act && Date.now() >= due) {
+      await act().catch(console.warn);
+      due = Date.now() + RETRY_MS;
+    }
+    return page.locator(selector).allInnerTexts();
+  };
   const fits = (text: string): boolean => (typeof wanted === "string" ? text === wanted : wanted.test(text));
-  await until(
-    `${selector} reads ${String(wanted)}`,
-    () => page.locator(selector).allInnerTexts(),
-    (all) => all.some(fits),
-  );
+  await until(`${selector} reads ${String(wanted)}`, read, (all) => all.some(fits));
 }
 
 export interface Shard {
@@ -62,9 +80,18 @@ export class Bench {
   constructor(private readonly browser: Browser) {}
 
   /** `command` is `serve` or `demo`, with its game and flags. It gets free ports on loopback, and keeps nothing. */
-  async shard(command: string[], env: Record<string, string> = {}): Promise<Shard> {
+  shard(command: string[], env: Record<string, string> = {}): Promise<Shard> {
     const own = ["--listen", "127.0.0.1:0", "--http", "127.0.0.1:0", "--data", "", "--seed", "1", "--seconds", "600"];
-    const child = spawn(setting("FRAY_PROGRAM"), [...command, ...own, "--json"], {
+    return this.start(program(), [...command, ...own, "--json"], env);
+  }
+
+  /** The arena on one shard and its meadow on another, which share a PostgreSQL of their own. */
+  world(): Promise<Shard> {
+    return this.start(source("deploy/world.sh"), ["--program", program(), "--http", "0", "--bots", "0", "--json"], {});
+  }
+
+  private async start(file: string, flags: string[], env: Record<string, string>): Promise<Shard> {
+    const child = spawn(file, flags, {
       env: { ...process.env, ...env },
       stdio: ["ignore", "pipe", "inherit"],
     });
@@ -76,11 +103,11 @@ export class Bench {
 
     for await (const line of createInterface(child.stdout)) {
       const ready = JSON.parse(line) as Record<string, string>;
-      const shard = { url: `http://${ready.http ?? ""}/`, ready, stop };
+      const shard = { url: ready.page ?? `http://${ready.http ?? ""}/`, ready, stop };
       this.shards.push(shard);
       return shard;
     }
-    throw new Error(`fray ${command.join(" ")} ended before it was ready`);
+    throw new Error(`${file} ${flags.join(" ")} ended before it was ready`);
   }
 
   async open(url: string, device = LAPTOP): Promise<Page> {

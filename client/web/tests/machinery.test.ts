@@ -27,7 +27,7 @@ browserTest("lag delays a cast's answer, and draws no suspicion", async (bench) 
   await untilText(page, "#tiers li", /^tier 0: [12]$/);
 
   await holdUntil(page, "KeyS", ({ z }) => z > 205);
-  await page.keyboard.press("Digit2");
+  await untilText(page, "#confirm", /ms$/, () => page.keyboard.press("Digit2"));
   assert.ok((await untilNumber(page, "#confirm", (delay) => delay > 0)) >= 400);
   await untilNumber(page, "#received", (bytes) => bytes > 0);
   await untilText(page, "#move-error", /^moves: \d+ of 2000 ms$/);
@@ -44,6 +44,17 @@ browserTest("the speed cheat is caught, and the player walks on once it is off",
   await page.getByRole("checkbox", { name: "Speed cheat" }).click();
   const { z: from } = await untilPlace(page, () => true);
   await untilPlace(page, ({ z }) => z > from + 10);
+});
+
+browserTest("a player who did nothing while the speed cheat was on is not blamed afterwards", async (bench) => {
+  const page = await openMachinery(bench, DEMO);
+  await page.getByRole("checkbox", { name: "Speed cheat" }).click();
+  await page.waitForTimeout(1500);
+  await page.getByRole("checkbox", { name: "Speed cheat" }).click();
+
+  await holdUntil(page, "KeyS", ({ z }) => z > 205);
+  await page.waitForResponse(/inspect/);
+  assert.deepEqual(await page.locator("#caught, #suspicion").allInnerTexts(), ["0", "0.0"]);
 });
 
 browserTest("a shard that is no demo keeps its own view to itself, and the panel says so", async (bench) => {

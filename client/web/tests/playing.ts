@@ -1,8 +1,10 @@
 // Playing the game as a person would: by its buttons and keys, and by what its page shows.
+import assert from "node:assert/strict";
 import type { BrowserContextOptions, Page } from "playwright-core";
-import { type Bench, source, until } from "./harness";
+import { type Bench, source, until, untilText } from "./harness";
 
 export const YARD = source("client/web/tests/yard");
+export const ISLES = source("client/web/tests/isles");
 
 export interface Place {
   x: number;
@@ -39,6 +41,16 @@ export async function holdUntil(page: Page, key: string, wanted: (place: Place) 
   const place = await untilPlace(page, wanted);
   await page.keyboard.up(key);
   return place;
+}
+
+/** Holds a key until the player is in that scene, and the curtain has lifted. */
+export async function walkInto(page: Page, key: string, scene: string): Promise<void> {
+  await page.locator("#self .health").waitFor();
+  await page.keyboard.down(key);
+  await untilText(page, "#scene", scene);
+  await page.keyboard.up(key);
+  assert.equal(await page.locator("#curtain").textContent(), scene);
+  await page.locator("#curtain").waitFor({ state: "hidden" });
 }
 
 /** A point on the screen, so many pixels from its middle, where the player stands. */

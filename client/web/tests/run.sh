@@ -16,6 +16,11 @@ for tool in node npm esbuild "$FRAY_CHROMIUM"; do
   fi
 done
 
+if [[ $2 == world ]] && ! command -v "${FRAY_POSTGRES_BIN:-}/initdb" /usr/lib/postgresql/*/bin/initdb initdb >/dev/null; then
+  echo "skipped: a world needs PostgreSQL's server"
+  exit 77
+fi
+
 if [[ ! node_modules/.package-lock.json -nt package-lock.json ]]; then
   npm ci --include=dev --ignore-scripts --no-audit --no-fund --prefer-offline --loglevel=error
 fi
