@@ -35,12 +35,16 @@ void Pilgrim::check(const std::string& place, std::int64_t count, std::int64_t d
   fmt::print("{} has a wrong count of {} in {}, with {} acknowledged\n", name_, count, place, promised);
 }
 
+const Station& Pilgrim::any_station() const {
+  return road_.stations[road_.random() % road_.stations.size()];
+}
+
 void Pilgrim::log_in(Millis now) {
   if (now < next_move_) return;
 
-  const Station& door = road_.stations[road_.random() % road_.stations.size()];
+  const Station& door = any_station();
   client_.emplace(client::Login{.character = name_, .scene = door.scene()}, road_.assets);
-  road_.transport.connect(*client_, door.address());
+  road_.transport.connect(*client_, net::Address::parse(door.address()));
   waiting_since_ = now;
 }
 
@@ -64,7 +68,10 @@ void Pilgrim::arrive(Millis now) {
   const client::Entity& self = client_->self();
   check(client_->scene().key, client_->property(self, "count").integer(), client_->property(self, "digest").integer());
 
-  if (journey_ && journey_->to == client_->scene().key) {
+  if (journey_ && journey_->to->scene() == client_->scene().key) {
+    if (client_->destination().address != journey_->to->address()) {
+      throw std::runtime_error(name_ + " reached " + client_->scene().key + " on another shard than that scene's");
+    }
     road_.tally.handovers.push_back({journey_->times.asked, journey_->times.departed, now});
   }
   rest(now);
@@ -77,11 +84,11 @@ void Pilgrim::rest(Millis now) {
 
 void Pilgrim::step(Millis now) {
   const std::string& here = client_->scene().key;
-  std::string to = here;
-  while (to == here) to = road_.stations[road_.random() % road_.stations.size()].scene();
+  const Station* to = &any_station();
+  while (to->scene() == here) to = &any_station();
 
   const auto token = static_cast<std::int64_t>(road_.random() % 1'000'000'000);
-  client_->send("step", Value::Map{{"to", to}, {"token", token}});
+  client_->send("step", Value::Map{{"to", to->scene()}, {"token", token}});
   ledger_.step(here, token);
   journey_ = Journey{to, {.asked = now, .departed = now}};
 }

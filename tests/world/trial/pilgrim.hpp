@@ -39,10 +39,11 @@ class Pilgrim {
 
  private:
   struct Journey {
-    std::string to;
+    const Station* to = nullptr;
     Handover times;
   };
 
+  const Station& any_station() const;
   void log_in(Millis now);
   void give_up(const std::string& why, Millis now);
   /// Without logging out, so that the character stays wherever it is.

@@ -92,7 +92,7 @@ void Station::watch() {
       if (watcher_) transport_.disconnect(*watcher_);
       // Each run has its own, which need not wait for the lease of the run before.
       watcher_.emplace(client::Login{.character = fmt::format("watcher of {} {}", scene_, runs_), .scene = scene_});
-      transport_.connect(*watcher_, address());
+      transport_.connect(*watcher_, net::Address::parse(address_));
     }
     call_roll();
   }

@@ -23,7 +23,7 @@ class Station {
   ~Station();
 
   const std::string& scene() const { return scene_; }
-  net::Address address() const { return net::Address::parse(address_); }
+  const std::string& address() const { return address_; }
 
   void start();
   /// Returns how it ended, and its log.
