@@ -36,7 +36,9 @@ rocksdb::Options store_options() {
   options.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
   options.track_and_verify_wals_in_manifest = true;
   // Records are small. This bounds memory, the time to replay a log, and the disk that a log reserves.
-  options.write_buffer_size = std::size_t{16} * 1024 * 1024;
+  options.write_buffer_size = std::size_t{1024} * 1024;
+  // Every few flushes rewrite the first level, so it is kept in proportion.
+  options.max_bytes_for_level_base = 8 * options.write_buffer_size;
   // A reader then holds every table open, and is not disturbed when a shard deletes one.
   options.max_open_files = -1;
   return options;
