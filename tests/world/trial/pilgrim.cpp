@@ -48,7 +48,8 @@ void Pilgrim::log_in(Millis now) {
   waiting_since_ = now;
 }
 
-void Pilgrim::give_up(const std::string& why, Millis now) {
+void Pilgrim::give_up(std::string why, Millis now) {
+  if (const auto at = why.find(name_); at != std::string::npos) why.replace(at, name_.size(), "...");
   ++road_.tally.setbacks[why];
   hang_up();
   journey_.reset();

@@ -45,7 +45,7 @@ class Pilgrim {
 
   const Station& any_station() const;
   void log_in(Millis now);
-  void give_up(const std::string& why, Millis now);
+  void give_up(std::string why, Millis now);
   /// Without logging out, so that the character stays wherever it is.
   void hang_up();
   void arrive(Millis now);
