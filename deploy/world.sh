@@ -194,8 +194,10 @@ main() {
   start_database
   start_shard arena,crypt "$http"
   start_shard meadow 0
+  # Each reads the list of shards about once a second.
+  sleep 2
   if ((bots > 0)); then
-    "${CHILD[@]}" "$program" bots --connect "$(address 0 listen)" --count "$bots" --seconds 1e8 >/dev/null &
+    "${CHILD[@]}" "$program" bots --connect "$(address 0 listen)" --count "$bots" --seconds 1e8 --json >/dev/null &
     crowd=$!
   fi
 

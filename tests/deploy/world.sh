@@ -19,12 +19,14 @@ expect_nothing_left() {
 
 start --program "$fray" --http 0 --bots 0 2>"$work/log"
 same "the page's shard" "$(curl --fail --silent --show-error "$(address page)readyz")" ready
-for index in 0 1; do
-  "$fray" bots --connect "$(address "shards[$index].listen")" --scene "$(address "shards[$index].scenes" | cut -d, -f1)" \
-    --name "at$index-" --count 1 --seconds 0.2 >/dev/null
-done
-both_saved() { [[ $("$fray" db list --data "$(address data)" | grep -c '^at[01]-') == 2 ]]; }
-eventually "two characters in the database" both_saved
+
+# The arena's shard does not run the meadow, so it must send this login on.
+enter_meadow() {
+  "$fray" bots --connect "$(address 'shards[0].listen')" --scene meadow --name ann --count 1 --seconds 0.2 >/dev/null
+}
+eventually "a login in the meadow" enter_meadow
+saved_there() { [[ $("$fray" db list --data "$(address data)") == *" meadow "* ]]; }
+eventually "its character in the database" saved_there
 
 mapfile -t pids < <(address 'shards[].pid' && head -n 1 "$TMPDIR"/*/postgres/data/postmaster.pid)
 same "the processes" "${#pids[@]}" 3
