@@ -109,10 +109,21 @@ TEST_F(AdminAccess, OnlyADemoShowsAPlayersMachineryAndOnlyToThisMachinesOwnPages
   EXPECT_EQ(seen.at("window"), 60'000);
   EXPECT_EQ(seen.at("view").as_array().size() + seen.at("unseen").as_array().size(), 1U) << "the wagon";
 
+  EXPECT_EQ(json::parse(get("/inspect?character=ann", "").body).at("x"), 10.0);
+  EXPECT_EQ(get("/inspect?character=bob", "").status, 409);
   EXPECT_EQ(get("/inspect?id=" + std::to_string(wagon().value), "").status, 404);
   for (const char* header : {"\r\nSec-Fetch-Site: cross-site", "\r\nX-Forwarded-For: 192.0.2.1", ".example"}) {
     EXPECT_EQ(get(target, header).status, 403) << header;
   }
+}
+
+TEST_F(AdminAccess, TheGamesPageMayOpenAnyShardsSocketAndTheDashboardNone) {
+  folder.write("pages/index.html", "");
+  settings.pages = folder.write("pages/dashboard.html", "").parent_path();
+  start();
+
+  EXPECT_THAT(get("/").head, HasSubstr("; connect-src 'self' ws: wss:"));
+  EXPECT_THAT(get("/dashboard").head, ::testing::AllOf(HasSubstr("default-src 'self'"), Not(HasSubstr("ws:"))));
 }
 
 TEST_F(AdminAccess, AMistakenRequestIsToldWhatIsWrong) {
@@ -125,7 +136,7 @@ TEST_F(AdminAccess, AMistakenRequestIsToldWhatIsWrong) {
   expect(get("/admin/kick?character=ann"), 405, "takes a POST");
   expect(post("/admin/status"), 405, "takes a GET");
   expect(get("/admin/live?scene=attic%FF"), 404, "scene: there is no \"attic?\"");
-  expect(get("/admin/live?secne=yard"), 400, "secne: no such field; this route takes scene watch after");
+  expect(get("/admin/live?secne=yard"), 400, "secne: no such field; this route takes scene instance watch after");
   expect(get("/admin/live?after=-1"), 400, "after: it must be a whole number");
   expect(get("/admin/entity"), 400, "id: it is missing");
   expect(post("/admin/kick", "{"), 400, "not JSON");

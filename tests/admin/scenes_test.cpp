@@ -87,6 +87,7 @@ TEST_F(Instances, MetricsAddThemUpUnderTheirScenesKey) {
   await_in(bob, "crypt");
   send_to_crypt("cy", "secret-a");
   turn();
+  until([&] { return metrics().find("\nfray_connections 3\n") != std::string::npos; });
 
   EXPECT_THAT(
       metrics(),

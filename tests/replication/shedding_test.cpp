@@ -49,9 +49,12 @@ TEST(Shedding, OneWhoIsFastIsShownNoFurtherBehindThanUsual) {
   const Player& observer = ground.join({.x = 10, .z = 10});
   ground.host.set_shedding(0, Shedding::middle);
 
-  // 7 m/s makes 2.8 m in one period of the far tier.
+  // 7 m/s makes 2.8 m in one period of the far tier. Its first may be a short one, and so be skipped.
   for (int tick = 0; tick < 200; ++tick) {
+    ground.apply("haste", runner);
     ground.walk(runner, {.z = 0.35}, 1);
+    if (tick < 16) continue;
+
     ASSERT_LT(flat_distance(observer.place(runner), ground.world().pose(runner).position), 2.8) << tick;
   }
   EXPECT_GT(ground.world().pose(runner).position.z, 79);

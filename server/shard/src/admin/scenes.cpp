@@ -36,7 +36,7 @@ net::HttpResponse open_instance(Host& host, const Request& request) {
   try {
     scene = host.open_instance(key, request.required("instance"));
   } catch (const std::invalid_argument& error) {
-    throw Refused(400, error.what());
+    throw Refused(400, std::string{"the instance cannot be opened: "} + error.what());
   }
   if (!scene)
     throw Refused(409, "scene: this shard has as many of " + in_quotes(key) + " as its `instanced.most` allows");
