@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include <fray/proto/encoding.hpp>
+
 #include "record.hpp"
 
 namespace fray {
@@ -26,7 +28,7 @@ EntityId nearest_of(ArchetypeId archetype, Vec3 place, const World& world) {
 Character::Character(std::string id, const Loaded& loaded) : id_(std::move(id)), claim_(loaded.claim) {
   if (!loaded.bytes) return;
 
-  const bool parsed = record_.ParseFromString(*loaded.bytes);
+  const bool parsed = proto::parse(*loaded.bytes, record_);
   if (parsed && record_.version() > kRecordVersion) {
     throw StoreError("it was saved in format " + std::to_string(record_.version()) + ", by a later fray than this");
   }
