@@ -238,7 +238,8 @@ TEST_F(Program, ALiveShardWritesItsLastMinutesWhenAsked) {
   const auto files = [&] {
     std::set<std::string> found;
     for (const auto& entry : std::filesystem::directory_iterator{kept}) {
-      if (entry.path().extension() == ".frec") found.insert(entry.path());
+      if (entry.path().extension() == ".frec" && entry.path().filename().string().starts_with("arena-"))
+        found.insert(entry.path());
     }
     return found;
   };

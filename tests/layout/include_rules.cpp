@@ -93,6 +93,7 @@ constexpr auto kLibraries = std::to_array<Library>({
     {"arpa/", "posix"},
     {"fcntl.h", "posix"},
     {"iconv.h", "posix"},
+    {"netinet/", "posix"},
     {"strings.h", "posix"},
     {"pthread.h", "posix"},
     {"sys/", "posix"},

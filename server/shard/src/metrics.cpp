@@ -6,7 +6,6 @@
 #include <numeric>
 
 #include <prometheus/text_serializer.h>
-#include <unistd.h>
 
 #include "names.hpp"
 
@@ -25,10 +24,12 @@ prometheus::Histogram& tick_histogram(prometheus::Registry& registry) {
 
 /// 0 where there is no /proc.
 double resident_bytes() {
-  double mapped = 0;
-  double resident = 0;
-  std::ifstream{"/proc/self/statm"} >> mapped >> resident;
-  return resident * static_cast<double>(sysconf(_SC_PAGESIZE));
+  std::ifstream status{"/proc/self/status"};
+  double kib = 0;
+  for (std::string word; status >> word;) {
+    if (word == "VmRSS:" && status >> kib) break;
+  }
+  return kib * 1024;
 }
 
 void raise_to(prometheus::Counter& counter, auto total) {
