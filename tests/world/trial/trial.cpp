@@ -34,7 +34,7 @@ Trial::Trial(Plan plan)
       database_{std::vector<std::string>{plan_.fsync ? "--fsync=on" : "--fsync=off"}},
       road_{stations_, tally_, std::mt19937_64{plan_.seed}, plan_.rest} {
   // Sabotage takes characters from a shard that has every reason to think them its own.
-  const std::string lease = std::to_string((plan_.sabotage ? 10 * kLease : kLease).count());
+  const std::string lease = std::to_string((plan_.sabotage ? 50 * kLease : kLease).count());
   for (const char* scene : {"east", "north", "west"}) {
     stations_.emplace_back(plan_.program, scene,
                            std::vector<std::string>{"--data", database_.url(), "--lease", lease, "--threads", "1"},
