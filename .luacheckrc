@@ -53,6 +53,7 @@ files["examples/**/scripts/**/*.lua"] = { std = "fray" }
 files["lua_ext/api/fray.lua"] = { std = "none", globals = { "fray", "GameState" }, unused_args = false }
 files["tests/workbench/game/scripts/*.lua"] = { std = "fray" }
 files["tests/durability/game/scripts/*.lua"] = { std = "fray" }
+files["tests/world/game/scripts/*.lua"] = { std = "fray" }
 files["tests/fuzz/game/scripts/*.lua"] = { std = "fray" }
 files["tests/e2e/shop/scripts/*.lua"] = { std = "fray" }
 files["client/ts/test/game/scripts/*.lua"] = { std = "fray" }
