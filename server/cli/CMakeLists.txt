@@ -17,6 +17,7 @@ add_executable(fray ${commands})
 target_link_libraries(fray PRIVATE fray_parsing)
 fray_link(fray PRIVATE fray::agones fray::proto fray::recording fray::transport PNG::PNG spdlog::spdlog)
 fray_flags(fray)
+fray_batch(fray)
 
 # The program finds its page, its example games and the Lua annotations in ../share/fray.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/fray/annotations)
