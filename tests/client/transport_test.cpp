@@ -42,8 +42,8 @@ struct StandIn : net::Handler {
 };
 
 struct Trip {
-  Trip(net::Transport kind, const std::optional<net::Tls>& serve = {}, const std::optional<net::Tls>& trust = {},
-       const link::Conditions& conditions = {})
+  explicit Trip(net::Transport kind, const std::optional<net::Tls>& serve = {},
+                const std::optional<net::Tls>& trust = {}, const link::Conditions& conditions = {})
       : here(serve), there(serve), transport(conditions) {
     transport.connect(ann, kind == net::Transport::tcp ? here.tcp : here.http, kind, trust);
     await_arrival();

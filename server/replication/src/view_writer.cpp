@@ -1,6 +1,14 @@
 #include "view_writer.hpp"
 
 namespace fray {
+namespace {
+
+/// 0 for one that is empty.
+Tick filled_since(const aoi::Slot& slot) {
+  return slot.subject == aoi::kNobody ? 0 : slot.since;
+}
+
+}  // namespace
 
 void ViewWriter::write(EntityId observer, KnownView& known, const DueTiers& due_tiers, std::string& frame) {
   const auto slots = scene_.interest().view(observer.index());
@@ -12,7 +20,7 @@ void ViewWriter::write(EntityId observer, KnownView& known, const DueTiers& due_
   for (std::uint32_t alias = 0; alias < known.entries.size(); ++alias) {
     KnownView::Entry& entry = known.entries[alias];
     const aoi::Slot slot = alias < slots.size() ? slots[alias] : aoi::Slot{};
-    const Tick since = slot.subject == aoi::kNobody ? 0 : slot.since;
+    const Tick since = filled_since(slot);
 
     if (since != entry.since) {
       if (entry.since != 0) proto::append_varint(leaves_, alias);

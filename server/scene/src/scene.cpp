@@ -85,7 +85,7 @@ struct Scene::State {
                definition.path_budget, logic_of(*hooks), definition.regions, definition.witnesses, definition.key,
                options.instance}) {}
 
-  Logic* logic_of(lua::Runtime& scripts) { return own_logic ? own_logic.get() : scripts.logic(); }
+  Logic* logic_of(lua::Runtime& scripts) const { return own_logic ? own_logic.get() : scripts.logic(); }
 
   /// The players that several starts suit take them in turn.
   Area start_for(ArchetypeId archetype) {

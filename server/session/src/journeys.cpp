@@ -170,6 +170,7 @@ void Journeys::move(const Journey& journey, const Group& group) {
   if (store_ != nullptr) store_->save_together(embarked.characters);
 
   std::vector<Character> characters;
+  characters.reserve(embarked.characters.size());
   for (const auto& [id, bytes, claim] : embarked.characters) {
     characters.emplace_back(id, Loaded{.bytes = bytes, .claim = claim});
   }
