@@ -21,6 +21,7 @@ class Bench {
  public:
   explicit Bench(std::size_t record_size) : record_size_(record_size) {
     std::vector<std::string> ids;
+    ids.reserve(kCharacters);
     for (std::size_t number = 0; number < kCharacters; ++number) ids.push_back(fmt::format("character-{:08}", number));
 
     const auto found = here_->claim_all(ids);

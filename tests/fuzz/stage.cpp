@@ -92,7 +92,7 @@ void Stage::step(Millis time) {
 }
 
 Stage::Peer* Stage::peer_on(PeerId connection) {
-  const auto found = std::ranges::find(peers_, connection, &Peer::connection);
+  auto* const found = std::ranges::find(peers_, connection, &Peer::connection);
   return found != peers_.end() ? &*found : nullptr;
 }
 

@@ -78,6 +78,7 @@ struct Crossroads {
   std::vector<std::string> asked(Millis after = 50ms) {
     last = scene.step(world().now() + after);
     std::vector<std::string> found;
+    found.reserve(last.travels.size());
     for (const auto& [entity, travel] : last.travels) {
       found.push_back(travel.instance.empty() ? travel.scene : travel.scene + " " + travel.instance);
     }

@@ -7,7 +7,7 @@ namespace {
 class Handover : public Networked {
  protected:
   /// With the places that it keeps, as the database has it.
-  std::size_t listed_players(Site& site) {
+  std::size_t listed_players(Site& site) const {
     site.host.advertise(site.name, "");
     const std::vector<Listing> listings = a.store.listings();
     return std::ranges::find(listings, site.name, &Listing::address)->players;

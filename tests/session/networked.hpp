@@ -92,7 +92,7 @@ class Networked : public ::testing::Test {
   Visitor& enter(Visitor& visitor);
   Visitor& log_in(Site& site, const std::string& character, const std::string& scene = "");
   void log_out(const Visitor& visitor);
-  Visitor& resume(const Visitor& dropped);
+  static Visitor& resume(const Visitor& dropped);
 
   /// Orders it, and steps once.
   void send(const Visitor& visitor, const deed::Travel& travel);
@@ -104,7 +104,7 @@ class Networked : public ::testing::Test {
   wire::Stay::Reason refusal(const Visitor& visitor);
 
   /// A wagon beside the first, with each in the next seat.
-  EntityId board(const std::vector<const Visitor*>& riders);
+  static EntityId board(const std::vector<const Visitor*>& riders);
 
   static Scene& scene_of(const Visitor& visitor);
   static World& world_of(const Visitor& visitor) { return scene_of(visitor).world(); }
