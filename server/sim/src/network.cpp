@@ -18,6 +18,21 @@ Game with_one_scene(Game game, const std::string& scene) {
   return game;
 }
 
+/// Gives those refusals a reason that leaves the SDK's clock alone.
+void hide_bad_stamps(std::string& bytes) {
+  wire::ServerFrame frame;
+  if (!frame.ParseFromString(bytes) || !frame.has_own()) return;
+
+  wire::Own& own = *frame.mutable_own();
+  for (wire::Verdict& verdict : *own.mutable_verdicts()) {
+    if (verdict.refusal() == wire::REFUSAL_BAD_STAMP) verdict.set_refusal(wire::REFUSAL_TIME_ERROR);
+  }
+  if (own.control().correction() == wire::REFUSAL_BAD_STAMP) {
+    own.mutable_control()->set_correction(wire::REFUSAL_TIME_ERROR);
+  }
+  bytes = frame.SerializeAsString();
+}
+
 /// Such a frame holds nothing else, so it does not bring a mirror up to date.
 bool holds_actions(std::string_view frame) {
   // A frame begins with its first field's number, above three bits of its type.
@@ -134,10 +149,11 @@ void Network::deliver_up() {
 
 void Network::deliver_down(std::size_t line) {
   while (lines_[line].peer && !lines_[line].asleep) {
-    const auto packet = connections_.at(*lines_[line].peer).down.pop(now_);
+    auto packet = connections_.at(*lines_[line].peer).down.pop(now_);
     if (!packet) return;
     if (!packet->frame) return lose(line);
 
+    if (lines_[line].cheats) hide_bad_stamps(*packet->frame);
     lines_[line].client->receive(*packet->frame, local(line));
   }
 }

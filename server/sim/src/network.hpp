@@ -38,6 +38,8 @@ class Network final : private Host::Handler {
     /// Its steady clock reads the true time by `rate`, plus `offset`.
     double rate = 1;
     Millis offset{};
+    /// Its client has been altered, and does not put its clock right when it is told of a bad stamp.
+    bool cheats = false;
     /// It neither sends nor receives.
     bool asleep = false;
     std::optional<PeerId> peer;

@@ -69,6 +69,7 @@ class Outing final : private Network::Watcher {
 
     line.link = link::Link{settings_.link, settings_.seed, network_.now()};
     line.rate = settings_.speed;
+    line.cheats = settings_.speed > 1;
     line.offset = network_.now() - network_.local(0);
     ledger_.emplace(settings_, network_.scene(), target_, network_.now());
   }
