@@ -122,7 +122,8 @@ class HttpServer final : public Protocol {
 
   bool read_body() {
     // Boost 1.81 asserts that it is never asked again with less than a whole last chunk.
-    if (input_.size() < (body_->chunked() ? kLastChunk.size() : 1)) return false;
+    const bool cut_short = body_->chunked() && input_.starts_with('0') && input_.size() < kLastChunk.size();
+    if (input_.empty() || cut_short) return false;
 
     beast::error_code error;
     input_.erase(0, body_->put(boost::asio::buffer(input_), error));
