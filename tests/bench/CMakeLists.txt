@@ -1,26 +1,28 @@
+find_package(fmt REQUIRED)
+find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS json)
+
+# Makes NAME.cpp a program, linked to the libraries that follow.
+function(fray_bench name)
+  add_executable(${name} ${name}.cpp)
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(${name} PRIVATE ${ARGN})
+  fray_flags(${name})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+endfunction()
+
 add_executable(socket_floor socket_floor.cpp)
 target_compile_features(socket_floor PRIVATE cxx_std_20)
 set_target_properties(socket_floor PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
-add_executable(lua_heap lua_heap.cpp)
-target_link_libraries(lua_heap PRIVATE fray::scene PkgConfig::Lua)
+fray_bench(headless fray::bots fray::session fmt::fmt)
+fray_bench(chase fray::scene fmt::fmt)
+fray_bench(store_load fray::store fray_test_postgres fmt::fmt)
+
+fray_bench(lua_heap fray::scene PkgConfig::Lua)
 target_compile_definitions(lua_heap PRIVATE FRAY_BENCH_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
-fray_flags(lua_heap)
-set_target_properties(lua_heap PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
-find_package(fmt REQUIRED)
-add_executable(store_load store_load.cpp)
-target_include_directories(store_load PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(store_load PRIVATE fray::store fray_test_postgres fmt::fmt)
-fray_flags(store_load)
-set_target_properties(store_load PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-
-find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS json)
-add_executable(flood flood.cpp ../e2e/outside.cpp)
-target_include_directories(flood PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(flood PRIVATE fray::proto fray::transport Boost::json fmt::fmt)
+fray_bench(flood fray::proto fray::transport Boost::json fmt::fmt)
+target_sources(flood PRIVATE ../e2e/outside.cpp)
 target_compile_definitions(flood PRIVATE FRAY_PROGRAM="$<TARGET_FILE:fray>"
                                          FRAY_BENCH_GAME="${PROJECT_SOURCE_DIR}/examples/bench")
 add_dependencies(flood fray)
-fray_flags(flood)
-set_target_properties(flood PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

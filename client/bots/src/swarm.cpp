@@ -171,6 +171,7 @@ Report Swarm::report(Millis local) const {
 
   report.bytes_per_bot_s = ratio(now.bytes - before.bytes, bot_seconds);
   report.frames_per_bot_s = ratio(now.frames - before.frames, bot_seconds);
+  report.moves_per_bot_s = ratio(now.moves - before.moves, bot_seconds);
   report.bytes_per_move = ratio(now.move_bytes - before.move_bytes, static_cast<double>(now.moves - before.moves));
   report.visible_mean = ratio(s.tally.visible, static_cast<double>(s.tally.turns));
   report.confirm_p99 = percentile_99(s.tally.confirms);

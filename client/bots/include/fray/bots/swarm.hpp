@@ -28,6 +28,8 @@ struct Report {
 
   double bytes_per_bot_s = 0;
   double frames_per_bot_s = 0;
+  /// Movement records, of the others that a bot sees.
+  double moves_per_bot_s = 0;
   double bytes_per_move = 0;
   double visible_mean = 0;
   std::size_t visible_max = 0;
