@@ -13,9 +13,9 @@
 
 #include <fray/scene/scene.hpp>
 
+namespace fray {
 namespace {
 
-using namespace fray;
 using Fractional = std::chrono::duration<double, std::milli>;
 
 constexpr std::size_t kPlayers = 10;
@@ -70,6 +70,7 @@ void run(const std::string& game, const std::string& name, std::size_t count) {
 }
 
 }  // namespace
+}  // namespace fray
 
 int main(int argc, char** argv) try {
   const std::vector<std::string> arguments(argv + 1, argv + argc);
@@ -77,7 +78,7 @@ int main(int argc, char** argv) try {
     fmt::print(stderr, "usage: chase GAME SCENE NPCS\n");
     return 2;
   }
-  run(arguments[0], arguments[1], std::stoul(arguments[2]));
+  fray::run(arguments[0], arguments[1], std::stoul(arguments[2]));
 } catch (const std::exception& error) {
   fmt::print(stderr, "chase: {}\n", error.what());
   return 1;

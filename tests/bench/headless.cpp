@@ -14,9 +14,9 @@
 
 #include "support/rig.hpp"
 
+namespace fray {
 namespace {
 
-using namespace fray;
 using Fractional = std::chrono::duration<double, std::milli>;
 
 constexpr Millis kWarmUp{3000};
@@ -78,6 +78,7 @@ void run(std::span<const std::string> arguments) {
 }
 
 }  // namespace
+}  // namespace fray
 
 int main(int argc, char** argv) try {
   const std::vector<std::string> arguments(argv + 1, argv + argc);
@@ -85,7 +86,7 @@ int main(int argc, char** argv) try {
     fmt::print(stderr, "usage: headless GAME walk|fight BOTS SECONDS THREADS SCENE...\n");
     return 2;
   }
-  run(arguments);
+  fray::run(arguments);
 } catch (const std::exception& error) {
   fmt::print(stderr, "headless: {}\n", error.what());
   return 1;
