@@ -1,6 +1,7 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 set(FRAY_TEST_DATA ${PROJECT_SOURCE_DIR}/../shared/data
     CACHE PATH "Public maps that some tests read; those tests skip where it is absent")
 
@@ -16,7 +17,6 @@ function(fray_test name)
   fray_batch(${name}_test)
   # Optimising the tests' own code takes longer than it saves.
   target_compile_options(${name}_test PRIVATE -O0 $<$<BOOL:${FRAY_FUZZ}>:-fno-sanitize=fuzzer-no-link>)
-  set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   gtest_discover_tests(${name}_test TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300 LABELS ${name})
 endfunction()
 

@@ -7,15 +7,14 @@ function(fray_bench name)
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(${name} PRIVATE ${ARGN})
   fray_flags(${name})
-  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 endfunction()
 
 add_executable(socket_floor socket_floor.cpp)
 target_compile_features(socket_floor PRIVATE cxx_std_20)
-set_target_properties(socket_floor PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
 fray_bench(headless fray::bots fray::session fmt::fmt)
 fray_bench(chase fray::scene fmt::fmt)
+fray_bench(reload_pause fray::scene)
 fray_bench(store_load fray::store fray_test_postgres fmt::fmt)
 
 fray_bench(lua_heap fray::scene PkgConfig::Lua)

@@ -17,7 +17,6 @@ target_include_directories(power_cuts PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(power_cuts PRIVATE fray::proto fray::store fray::transport Boost::json fmt::fmt)
 target_compile_definitions(power_cuts PRIVATE FRAY_PROGRAM="$<TARGET_FILE:fray>" FRAY_SYNC_LOG="${sync_log}"
                                               FRAY_MARKET="${CMAKE_CURRENT_SOURCE_DIR}/game")
-set_target_properties(power_cuts PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
 add_test(NAME durability.PowerCutsLoseNoAcknowledgedTrade COMMAND power_cuts --kills 6)
 add_test(NAME durability.WithoutSyncingTheyDo COMMAND power_cuts --kills 4 --no-sync)

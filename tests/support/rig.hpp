@@ -59,12 +59,6 @@ class Rig final : private Host::Handler {
  private:
   class Frames {
    public:
-    /// So that a test of the Host's allocations counts none of the rig's.
-    Frames() {
-      sizes_.reserve(std::size_t{1} << 12U);
-      bytes_.reserve(std::size_t{1} << 22U);
-    }
-
     void put(PeerId peer, std::string_view frame) {
       sizes_.emplace_back(peer, frame.size());
       bytes_ += frame;
@@ -72,8 +66,10 @@ class Rig final : private Host::Handler {
 
     void drain(const auto& take) {
       std::size_t at = 0;
-      for (const auto& [peer, size] : sizes_)
-        take(peer, std::string_view{bytes_}.substr(std::exchange(at, at + size), size));
+      for (const auto& [peer, size] : sizes_) {
+        take(peer, std::string_view{bytes_}.substr(at, size));
+        at += size;
+      }
       sizes_.clear();
       bytes_.clear();
     }

@@ -10,7 +10,7 @@ target_include_directories(world_trial PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(world_trial PRIVATE fray::proto fray::store fray::transport fray_test_postgres fmt::fmt)
 target_compile_definitions(world_trial PRIVATE FRAY_PROGRAM="$<TARGET_FILE:fray>"
                                                FRAY_PILGRIMAGE="${CMAKE_CURRENT_SOURCE_DIR}/game")
-set_target_properties(world_trial PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests UNITY_BUILD ON)
+set_target_properties(world_trial PROPERTIES UNITY_BUILD ON)
 
 add_test(NAME world.ShardsThatAreKilledPausedAndCutOffLoseAndDoubleNothing
          COMMAND world_trial --bots 24 --handovers 250 --faults 4 --rest 400 --no-fsync)
