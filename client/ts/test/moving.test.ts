@@ -112,8 +112,10 @@ test("a clock that runs fast is caught, and the client recovers once it keeps ti
 
   ann.client.walk([at(38, 16)]);
   await shard.until("it is caught", () => {
+    // The correction puts its clock right, so one more gain after it would leave the clock ahead.
+    if (ann.heard.correction.includes("bad_stamp")) return true;
     gained += 10;
-    return ann.heard.correction.includes("bad_stamp");
+    return false;
   });
 
   await shard.until("it has walked home", () => {
