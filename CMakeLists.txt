@@ -18,7 +18,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(cmake/modules.cmake)
 
-set(modules checkpoint aoi combat proto proto/mapcodec net lua_ext anim
+set(modules checkpoint prefetch aoi combat proto proto/mapcodec net lua_ext anim
             server/disk server/logging server/map server/gltf server/map_import server/anim_import server/content
             server/scene server/recording server/replication server/store server/ticket server/session
             server/shard server/agones client/cpp client/link client/transport client/bots

@@ -1,1 +1,1 @@
-fray_module(aoi PRIVATE fray::checkpoint)
+fray_module(aoi PRIVATE fray::checkpoint fray::prefetch)

@@ -18,11 +18,6 @@ double cells_across(float min, float max, float side) {
   return std::max(1.0, std::ceil((static_cast<double>(max) - min) / side));
 }
 
-/// The nearest of `count` cells along one axis. NaN goes to the first.
-int nearest_index(float cells_from_edge, int count) {
-  return cells_from_edge > 0 ? static_cast<int>(std::min(cells_from_edge, static_cast<float>(count - 1))) : 0;
-}
-
 }  // namespace
 
 Grid::Grid(const Settings& settings, Point min, Point max) : min_{min}, side_{settings.cell}, margin_{settings.margin} {

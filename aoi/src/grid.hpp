@@ -3,6 +3,7 @@
 // Cells are sticky: a group keeps its cell until it is `margin` past the border, so pacing along one changes nothing.
 #pragma once
 
+#include <algorithm>
 #include <compare>
 #include <cstdint>
 #include <span>
@@ -16,6 +17,11 @@ namespace fray::aoi {
 
 inline float squared_distance(Point a, Point b) {
   return ((a.x - b.x) * (a.x - b.x)) + ((a.z - b.z) * (a.z - b.z));
+}
+
+/// The nearest of `count` cells along one axis. NaN goes to the first.
+inline int nearest_index(float cells_from_edge, int count) {
+  return cells_from_edge > 0 ? static_cast<int>(std::min(cells_from_edge, static_cast<float>(count - 1))) : 0;
 }
 
 /// A lone subject, or a vehicle with its riders: all that choosing a view needs to know about most of them.
@@ -56,6 +62,11 @@ class Grid {
   Cell cell_of(Id leader) const { return places_[leader].cell; }
   const Group& group(Id leader) const { return cells_[offset(cell_of(leader))][places_[leader].index]; }
 
+  std::span<const Group> groups(Cell cell) const { return cells_[offset(cell)]; }
+  /// How many cells there are, and a number below that for each.
+  std::size_t size() const { return cells_.size(); }
+  std::size_t offset(Cell cell) const { return (static_cast<std::size_t>(cell.row) * columns_) + cell.column; }
+
   void insert(const Group& group);
   void erase(Id leader);
   /// Changes anything about a group but its place.
@@ -74,9 +85,7 @@ class Grid {
   template <typename Visit>
   void for_each_cell(Block block, const Visit& visit) const {
     for (int row = block.first.row; row <= block.last.row; ++row) {
-      for (int column = block.first.column; column <= block.last.column; ++column) {
-        visit(std::span<const Group>{cells_[offset({.row = row, .column = column})]});
-      }
+      for (int column = block.first.column; column <= block.last.column; ++column) visit(groups({row, column}));
     }
   }
 
@@ -90,7 +99,6 @@ class Grid {
     std::uint32_t index = kNowhere;
   };
 
-  std::size_t offset(Cell cell) const { return (static_cast<std::size_t>(cell.row) * columns_) + cell.column; }
   Group& stored(Id leader) { return cells_[offset(cell_of(leader))][places_[leader].index]; }
   Cell cell_at(Point at) const;
   Block square(Point centre, float half_side) const;

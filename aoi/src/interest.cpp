@@ -6,6 +6,7 @@
 #include <fray/aoi/interest.hpp>
 #include <fray/checkpoint/reader.hpp>
 #include <fray/checkpoint/writer.hpp>
+#include <fray/prefetch/prefetch.hpp>
 
 #include "arrivals.hpp"
 #include "check_settings.hpp"
@@ -74,6 +75,7 @@ struct Interest::State {
   Turns turns;
   Views views;
   Arrivals arrivals;
+  std::vector<View*> due;
   std::vector<Change> changes;
   std::uint32_t updates = 0;
 };
@@ -197,10 +199,21 @@ std::span<const Change> Interest::update(std::chrono::milliseconds now) {
   state.turns.advance(now);
   state.arrivals.disturb(state.views, state.population, state.selector);
 
+  state.due.clear();
   for (View& view : state.views.all()) {
     view.ties.date_attacks(now);
-    if (view.disturbed || state.turns.came(view.phase)) state.refresh(view, now);
+    if (view.disturbed || state.turns.came(view.phase)) state.due.push_back(&view);
   }
+
+  state.selector.begin_update();
+  for_each_prefetched(
+      std::span{state.due},
+      [&](const View* view) {
+        prefetch(state.population[view->observer]);
+        prefetch_all<Slot>(view->slots);
+        prefetch_all(view->ties.attackers());
+      },
+      [&](View* view) { state.refresh(*view, now); });
   return state.changes;
 }
 
@@ -215,8 +228,7 @@ std::span<const Slot> Interest::view(Id observer) const {
 }
 
 bool Interest::sees(Id observer, Id subject) const {
-  const std::span<const Id> watchers = state_->views.watchers(subject);
-  return std::ranges::find(watchers, observer) != watchers.end();
+  return state_->views.holds(observer, subject);
 }
 
 bool Interest::watched(Id subject) const {

@@ -25,7 +25,8 @@ Selector::Selector(const Settings& settings, const Population& population)
       population_{&population},
       empty_room_{Room::of_empty_view(settings)},
       shares_{places(settings.shares.target, settings.cap), places(settings.shares.attackers, settings.cap),
-              places(settings.shares.party, settings.cap), places(settings.shares.bosses, settings.cap)} {}
+              places(settings.shares.party, settings.cap), places(settings.shares.bosses, settings.cap)},
+      shortlist_{settings, population} {}
 
 Sight Selector::sight_of(Id observer) const {
   const float usual = settings_->radius.value_or(kAnyDistance);
@@ -42,9 +43,10 @@ const Selection& Selector::choose(const View& view) {
   selection_.staying.assign(view.slots.size(), {});
   selection_.entering.clear();
   selection_.room = empty_room_;
+  selection_.circles = view.circles;
 
   mark(view);
-  gather(view.observer);
+  gather(view);
 
   take_own_group(view.observer);
   for (std::size_t priority = 0; priority < kPriorities; ++priority) take_share(favoured_[priority], shares_[priority]);
@@ -82,20 +84,24 @@ void Selector::unmark_tie(Handle subject) {
   if (population_->contains(subject)) marks_[population_->leader_of(subject.id)].claims = 0;
 }
 
-void Selector::gather(Id observer) {
-  const Sight sight = sight_of(observer);
-  const Id own_leader = population_->leader_of(observer);
-  const std::uint32_t party = (*population_)[observer].party;
+void Selector::gather(const View& view) {
+  const Sight sight = sight_of(view.observer);
+  const Id own_leader = population_->leader_of(view.observer);
+  const std::uint32_t party = (*population_)[view.observer].party;
 
   for (std::vector<Candidate>& favoured : favoured_) favoured.clear();
   rest_count_ = 0;
 
-  population_->grid().for_each_cell(
-      sight.cells, [&](std::span<const Group> groups) { gather_cell(groups, sight, own_leader, party); });
+  const auto from = [&](std::span<const Group> groups) { gather(groups, sight, own_leader, party); };
+  if (shortlist_.pays(sight)) {
+    from(shortlist_.make(view, sight, selection_.circles));
+  } else {
+    population_->grid().for_each_cell(sight.cells, from);
+  }
 }
 
-/// Half of a refresh in a crowd is spent here, so the loop works on locals, which stay in registers.
-void Selector::gather_cell(std::span<const Group> groups, const Sight& sight, Id own_leader, std::uint32_t party) {
+/// The loop works on locals, which stay in registers.
+void Selector::gather(std::span<const Group> groups, const Sight& sight, Id own_leader, std::uint32_t party) {
   // Tables rather than branches, because in a crowd there is no predicting who is in the view already.
   const std::array radius{sight.entering_radius, sight.staying_radius};
   const std::array handicap{settings_->margin, 0.0F};

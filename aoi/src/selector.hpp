@@ -11,17 +11,11 @@
 
 #include "admission.hpp"
 #include "population.hpp"
+#include "shortlist.hpp"
+#include "sight.hpp"
 #include "views.hpp"
 
 namespace fray::aoi {
-
-/// What an observer could see if there were no cap.
-struct Sight {
-  Point from;
-  Block cells;
-  float entering_radius = 0;
-  float staying_radius = 0;
-};
 
 class Selector {
  public:
@@ -29,6 +23,8 @@ class Selector {
   Selector(const Settings& settings, const Population& population);
 
   Sight sight_of(Id observer) const;
+  /// Comes before the choices of each update, between which the population must not change.
+  void begin_update() { shortlist_.forget_crowds(); }
   /// The view must hold no removed subject. The result lasts until the next call.
   const Selection& choose(const View& view);
 
@@ -57,8 +53,8 @@ class Selector {
   void mark_tie(Handle subject, Claims claim);
   void unmark_tie(Handle subject);
 
-  void gather(Id observer);
-  void gather_cell(std::span<const Group> groups, const Sight& sight, Id own_leader, std::uint32_t party);
+  void gather(const View& view);
+  void gather(std::span<const Group> groups, const Sight& sight, Id own_leader, std::uint32_t party);
   Claims claims_of(const Group& group, std::uint32_t party) const;
   /// Enters a group for the best share that it has not tried. False if there is none.
   bool try_next_share(const Candidate& candidate);
@@ -81,6 +77,7 @@ class Selector {
   /// Those that compete by distance alone are the first `rest_count_`. It is long enough for every subject.
   std::vector<Candidate> rest_;
   std::size_t rest_count_ = 0;
+  Shortlist shortlist_;
   Admission admission_;
   Selection selection_;
 };

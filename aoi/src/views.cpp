@@ -3,11 +3,26 @@
 #include <algorithm>
 #include <utility>
 
+#include <fray/prefetch/prefetch.hpp>
+
 namespace fray::aoi {
 namespace {
 
 // A cap above this is more likely meant as "no cap" than as a size that views will reach.
 constexpr std::uint32_t kMostSlotsReserved = 256;
+
+/// Where `id` is, or the size. The compiler vectorises the inner loop, which it cannot do for std::find.
+std::size_t position_among(std::span<const Id> ids, Id id) {
+  constexpr std::size_t kRun = 16;
+  std::size_t first = 0;
+  for (; first + kRun <= ids.size(); first += kRun) {
+    std::uint32_t matches = 0;
+    for (const Id other : ids.subspan(first).first<kRun>()) matches += other == id ? 1 : 0;
+    if (matches > 0) break;
+  }
+  while (first < ids.size() && ids[first] != id) ++first;
+  return first;
+}
 
 }  // namespace
 
@@ -27,6 +42,10 @@ const View* Views::find(Id observer) const {
 std::span<const Id> Views::watchers(Id subject) const {
   if (subject >= watchers_.size()) return {};
   return watchers_[subject];
+}
+
+bool Views::holds(Id observer, Id subject) const {
+  return position_among(watchers(subject), observer) < watchers(subject).size();
 }
 
 void Views::open(Id observer, Turns::Phase phase, std::uint32_t cap) {
@@ -75,6 +94,7 @@ void Views::drop_removed(View& view, std::vector<Change>& changes) {
 }
 
 void Views::drop_unchosen(View& view, const Selection& selection, std::vector<Change>& changes) {
+  const std::size_t first_leave = changes.size();
   auto next = selection.staying.begin();
   for (Slot& slot : view.slots) {
     const Selection::Seen seen = *next++;
@@ -83,10 +103,11 @@ void Views::drop_unchosen(View& view, const Selection& selection, std::vector<Ch
       continue;
     }
 
-    unwatch(view.observer, slot.subject);
+    prefetch_all<Id>(watchers_[slot.subject]);
     changes.push_back({.observer = view.observer, .subject = slot.subject, .kind = Change::Kind::leave});
     slot = {};
   }
+  for (const Change& leave : std::span{changes}.subspan(first_leave)) unwatch(view.observer, leave.subject);
 }
 
 void Views::seat_newcomers(View& view, const Selection& selection, std::uint32_t update, std::vector<Change>& changes) {
@@ -101,16 +122,17 @@ void Views::seat_newcomers(View& view, const Selection& selection, std::uint32_t
   }
 
   view.room = selection.room;
+  view.circles = selection.circles;
   view.disturbed = false;
 }
 
 void Views::unwatch(Id observer, Id subject) {
   std::vector<Id>& watchers = watchers_[subject];
-  const auto found = std::ranges::find(watchers, observer);
+  const std::size_t found = position_among(watchers, observer);
   // A removed subject has lost its watchers already.
-  if (found == watchers.end()) return;
+  if (found == watchers.size()) return;
 
-  *found = watchers.back();
+  watchers[found] = watchers.back();
   watchers.pop_back();
 }
 

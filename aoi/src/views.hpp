@@ -13,6 +13,12 @@
 
 namespace fray::aoi {
 
+/// A number for the lone players of a crowd, and one for its lone NPCs.
+struct Circles {
+  float players = 0;
+  float npcs = 0;
+};
+
 struct View {
   Id observer = kNobody;
   /// Must be chosen again in the next update, whether or not it is its turn.
@@ -21,6 +27,8 @@ struct View {
   Ties ties;
   /// What the last choice left free.
   Room room;
+  /// About how wide a circle held enough to fill it, when it was last in a crowd.
+  Circles circles;
   std::vector<Slot> slots;
   /// Removed subjects that still have a slot. Their ids may be somebody else's by now.
   std::vector<Id> removed;
@@ -38,6 +46,7 @@ struct Selection {
   /// Each vehicle is before its riders.
   std::vector<Seen> entering;
   Room room;
+  Circles circles;
 };
 
 class Views {
@@ -45,10 +54,11 @@ class Views {
   /// Makes room for ids below `limit`.
   void grow(std::size_t limit);
 
-  /// These three take any id. A view stays where it is until the next open() or close().
+  /// These four take any id. A view stays where it is until the next open() or close().
   View* find(Id observer);
   const View* find(Id observer) const;
   std::span<const Id> watchers(Id subject) const;
+  bool holds(Id observer, Id subject) const;
   std::span<View> all() { return views_; }
 
   void open(Id observer, Turns::Phase phase, std::uint32_t cap);

@@ -24,11 +24,12 @@ constexpr std::string_view kAnyModule = "fray/*";
 
 constexpr auto kModules = std::to_array<Module>({
     {"checkpoint", "checkpoint", "boost-pfr"},
-    {"aoi", "aoi", "checkpoint"},
-    {"combat", "combat", "checkpoint"},
+    {"prefetch", "prefetch", ""},
+    {"aoi", "aoi", "checkpoint prefetch"},
+    {"combat", "combat", "checkpoint prefetch"},
     {"proto/mapcodec", "mapcodec", "combat proto zlib"},
     {"proto", "proto", "combat protobuf"},
-    {"net", "net", "boost boost-json openssl posix"},
+    {"net", "net", "prefetch boost boost-json boost-unordered openssl posix"},
     {"lua_ext", "lua_ext", "combat lua posix sanitizer"},
     {"anim", "anim", "combat proto fmt posix"},
     {"server/disk", "disk", "posix"},
@@ -41,10 +42,10 @@ constexpr auto kModules = std::to_array<Module>({
     {"server/content", "content", "checkpoint aoi combat lua_ext anim map toml++ fmt posix pugixml libzip"},
     {"server/scene", "scene", "checkpoint aoi combat lua_ext content fmt"},
     {"server/recording", "recording", "checkpoint combat lua_ext content scene proto mapcodec disk zstd"},
-    {"server/replication", "replication", "aoi combat anim content scene proto mapcodec"},
+    {"server/replication", "replication", "aoi combat anim content scene proto mapcodec prefetch"},
     {"server/store", "store", "rocksdb libpq posix"},
     {"server/ticket", "ticket", "boost-json openssl"},
-    {"server/session", "session", "aoi combat anim content scene proto replication store posix"},
+    {"server/session", "session", "aoi combat anim content scene proto replication store boost-unordered posix"},
     {"server/shard", "shard",
      "logging recording ticket fmt aoi combat lua_ext anim proto protobuf net content scene replication store session "
      "boost-json "
@@ -70,6 +71,7 @@ constexpr auto kLibraries = std::to_array<Library>({
     {"assimp/", "assimp"},
     {"boost/json", "boost-json"},
     {"boost/pfr", "boost-pfr"},
+    {"boost/unordered", "boost-unordered"},
     {"boost/", "boost"},
     {"curl/", "curl"},
     {"openssl/", "openssl"},
