@@ -33,8 +33,14 @@ void AttributeSheet::remove(Source first, Source last) {
   std::erase_if(entries_, [&](const Entry& entry) { return entry.source >= first && entry.source <= last; });
 }
 
+void AttributeSheet::detach() {
+  auto unheld = std::ranges::find_if(former_, [](const auto& values) { return values.use_count() == 1; });
+  if (unheld == former_.end()) unheld = former_.insert(unheld, std::make_shared<std::vector<double>>());
+  unheld->swap(values_);
+}
+
 void AttributeSheet::recompute(const Rules& rules, const Archetype& archetype, const Derive& derive) {
-  if (values_.use_count() > 1) values_ = std::make_shared<std::vector<double>>();
+  if (values_.use_count() > 1) detach();
   std::vector<double>& values = *values_;
   values.assign(rules.attributes.size(), 0);
 

@@ -76,6 +76,21 @@ TEST_F(Hitting, ServerTakesTheNearestAndNobodyBehindAWall) {
   EXPECT_EQ(struck_by(hero, {.skill = nova}), (Ids{first, second}));
 }
 
+TEST_F(Hitting, InACrowdOfFriendsTheNearestFoesAreFoundWhetherNearOrFar) {
+  const SkillId nova = add_area({.radius = 12}, Step::Select::server, 2);
+  const EntityId hero = spawn(blue);
+  for (int ring = 1; ring <= 200; ++ring) spawn(blue, rotate({.z = ring * 0.05}, ring));
+
+  const EntityId rim = spawn(red, {.x = 12.4});
+  const EntityId far = spawn(red, {.z = -9});
+  EXPECT_EQ(struck_by(hero, {.skill = nova}), (Ids{far, rim}));
+
+  const EntityId second = spawn(red, {.x = -2});
+  const EntityId first = spawn(red, {.x = 1});
+  run_to(at(5000));
+  EXPECT_EQ(struck_by(hero, {.skill = nova}), (Ids{first, second}));
+}
+
 TEST_F(Hitting, AlliesIncludeTheCasterAndFriendlyFireDoesNot) {
   const SkillId on_enemies = add_area(ball);
   const SkillId on_allies = add_area(ball);

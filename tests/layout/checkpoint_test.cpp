@@ -30,7 +30,8 @@ const std::set<std::string> kFleeting{"agenda.hpp roots_",       "agenda.hpp cha
                                       "tactics.hpp candidates_", "tape.hpp out_",
                                       "targeting.hpp overhang_", "targeting.hpp nearby_",
                                       "targeting.hpp touched_",  "targeting.hpp selected_",
-                                      "triggers.hpp serials_",   "borders.hpp entrances_"};
+                                      "triggers.hpp serials_",   "borders.hpp entrances_",
+                                      "books.hpp pool_"};
 
 std::set<std::string> matches(const std::string& text, const std::regex& pattern) {
   std::set<std::string> found;

@@ -53,6 +53,10 @@ class Bodies {
   void remove(EntityId entity);
 
   const Body& operator[](EntityId entity) const { return bodies_[entity]; }
+  void prefetch(EntityId entity) const {
+    bodies_.prefetch(entity);
+    bodies_[entity].trail.prefetch();
+  }
   Pose pose(EntityId entity) const;
   /// The place on the ground that it would be left at if its motion ended now.
   Pose footing(EntityId entity) const;

@@ -12,7 +12,7 @@ constexpr std::size_t kMaxSlots = 256;
 /// How long a client may go without news. Its clock runs on meanwhile, so what it then casts is not even stale.
 constexpr Millis kLongestStall{60'000};
 
-void grant(std::map<SkillId, std::uint32_t>& ranks, const Kit& kit) {
+void grant(std::pmr::map<SkillId, std::uint32_t>& ranks, const Kit& kit) {
   for (const auto& [skill, rank] : kit.skills) ranks[skill] = std::max(ranks[skill], rank);
 }
 
@@ -59,10 +59,11 @@ void Books::set_build(EntityId entity, const Build& build) {
 
 void Books::rebuild(EntityId entity) {
   choose_kits(entity);
-  const std::vector<const Kit*> kits = this->kits(entity);
+  const Kits kits = this->kits(entity);
 
-  std::vector<Stats::Contribution> contributions;
-  std::vector<EffectId> passives = context_.archetype(entity).passives;
+  const auto& innate = context_.archetype(entity).passives;
+  std::pmr::vector<EffectId> passives{innate.begin(), innate.end(), &pool_};
+  std::pmr::vector<Stats::Contribution> contributions{&pool_};
   for (const Kit* kit : kits) {
     contributions.push_back({kit->modifiers});
     passives.insert(passives.end(), kit->passives.begin(), kit->passives.end());
@@ -75,7 +76,8 @@ void Books::rebuild(EntityId entity) {
     if (bodies_[entity].motion.state != MotionState::dead) effects_.set_passives(entity, passives);
   });
 
-  const std::vector<KnownSkill> former = std::exchange(books_[entity].skills, {});
+  const std::pmr::vector<KnownSkill> former{skills(entity).begin(), skills(entity).end(), &pool_};
+  books_[entity].skills.clear();
   list_skills(entity, kits);
   drop_toggles(entity, former);
 
@@ -94,7 +96,7 @@ void Books::choose_kits(EntityId entity) {
     if (gear) book.gear.emplace(slot, *gear);
   }
 
-  std::map<TalentId, bool> talents = book.build.talents;
+  std::pmr::map<TalentId, bool> talents{book.build.talents.begin(), book.build.talents.end(), &pool_};
   for (const TalentId talent : archetype.talents) talents.emplace(talent, true);
   book.talents.clear();
   for (const auto& [talent, taken] : talents) {
@@ -102,8 +104,8 @@ void Books::choose_kits(EntityId entity) {
   }
 }
 
-std::vector<const Kit*> Books::kits(EntityId entity) const {
-  std::vector<const Kit*> kits;
+Books::Kits Books::kits(EntityId entity) const {
+  Kits kits{&pool_};
   for (const auto& [slot, gear] : gear(entity)) kits.push_back(&context_.rules->gear[gear]);
   for (const TalentId talent : books_[entity].talents) kits.push_back(&context_.rules->talents[talent]);
   return kits;
@@ -116,7 +118,7 @@ std::string Books::contributor(EntityId entity, std::uint32_t source) const {
   return "gear " + kits(entity)[source]->key + " (" + std::next(worn.begin(), source)->first + ")";
 }
 
-void Books::list_skills(EntityId entity, const std::vector<const Kit*>& kits) {
+void Books::list_skills(EntityId entity, const Kits& kits) {
   const Archetype& archetype = context_.archetype(entity);
   const Motion& motion = bodies_[entity].motion;
 
@@ -125,7 +127,7 @@ void Books::list_skills(EntityId entity, const std::vector<const Kit*>& kits) {
     if (!context_.archetype(motion.vehicle).seats[motion.seat].own_skills) return;
   }
 
-  std::map<SkillId, std::uint32_t> ranks = build(entity).skills;
+  Ranks ranks{build(entity).skills.begin(), build(entity).skills.end(), &pool_};
   ranks.insert(archetype.ranks.begin(), archetype.ranks.end());
   for (const SkillId skill : archetype.skills) ranks.emplace(skill, 1);
   for (const Kit* kit : kits) grant(ranks, *kit);
@@ -147,7 +149,7 @@ void Books::add_seat_skills(EntityId rider) {
   const std::uint32_t seat = bodies_[rider].motion.seat;
   const Archetype& archetype = context_.archetype(vehicle);
 
-  std::map<SkillId, std::uint32_t> ranks;
+  Ranks ranks{&pool_};
   for (const SkillId skill : archetype.seats[seat].skills) ranks[skill] = 1;
   for (const Archetype::Slot& slot : archetype.slots) {
     const auto part = gear(vehicle).find(slot.key);
@@ -158,8 +160,7 @@ void Books::add_seat_skills(EntityId rider) {
   for (const KnownSkill& known : skills(rider)) edit_cooldowns(rider).adopt(cooldowns(vehicle), known.id, *known.skill);
 }
 
-void Books::know(EntityId entity, const std::map<SkillId, std::uint32_t>& ranks, const std::vector<const Kit*>& kits,
-                 bool mounted) {
+void Books::know(EntityId entity, const Ranks& ranks, const Kits& kits, bool mounted) {
   std::vector<Tweak> tweaks;
   for (const Kit* kit : kits) tweaks.insert(tweaks.end(), kit->tweaks.begin(), kit->tweaks.end());
 

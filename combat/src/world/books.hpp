@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <memory_resource>
 #include <span>
 #include <string>
 #include <vector>
@@ -69,22 +70,26 @@ class Books {
     Time misjudged = Time::min();
   };
 
+  using Kits = std::pmr::vector<const Kit*>;
+  using Ranks = std::pmr::map<SkillId, std::uint32_t>;
+
   bool unheard(EntityId entity, Time change, Time stamp) const;
   void choose_kits(EntityId entity);
   /// Its gear by slot, and then its talents.
-  std::vector<const Kit*> kits(EntityId entity) const;
-  void list_skills(EntityId entity, const std::vector<const Kit*>& kits);
+  Kits kits(EntityId entity) const;
+  void list_skills(EntityId entity, const Kits& kits);
   /// Takes off what only the skills that it no longer has could have switched off.
   void drop_toggles(EntityId entity, std::span<const KnownSkill> former);
   void add_seat_skills(EntityId rider);
-  void know(EntityId entity, const std::map<SkillId, std::uint32_t>& ranks, const std::vector<const Kit*>& kits,
-            bool mounted);
+  void know(EntityId entity, const Ranks& ranks, const Kits& kits, bool mounted);
 
   Context& context_;
   Stats& stats_;
   const Bodies& bodies_;
   Effects& effects_;
   PerEntity<Book> books_;
+  /// For what a rebuild needs on the way, since every respawn has one.
+  mutable std::pmr::unsynchronized_pool_resource pool_;
 };
 
 }  // namespace fray

@@ -30,6 +30,7 @@ class Casts {
         suspects_(suspects) {}
 
   void add(EntityId entity) { casters_.add(entity).time.restart(context_.now); }
+  void prefetch(EntityId entity) const { casters_.prefetch(entity); }
 
   void request(EntityId caster, Cast cast) { enqueue(caster, {.cast = std::move(cast)}); }
   /// A cast that a skill or an effect orders. Like a trigger, it happens at most once in a chain, and sets off nothing

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <fray/combat/rules.hpp>
+#include <fray/prefetch/prefetch.hpp>
 
 namespace fray {
 
@@ -18,6 +19,7 @@ class PerEntity {
 
   Data& operator[](EntityId entity) { return items_[entity.index()]; }
   const Data& operator[](EntityId entity) const { return items_[entity.index()]; }
+  void prefetch(EntityId entity) const { fray::prefetch((*this)[entity]); }
 
   void visit_state(auto& visit) { visit(items_); }
 

@@ -30,6 +30,7 @@ class Stats {
   explicit Stats(Context& context) : context_(context) {}
 
   void add(EntityId entity);
+  void prefetch(EntityId entity) const { prefetch_all(entries_[entity].sheet.values()); }
   /// For resources that a reload has brought. Each is empty and has no room until its attributes are next worked out.
   void add_pools(EntityId entity) { entries_[entity].pools.resize(context_.rules->resources.size()); }
   /// A lower maximum cuts health and pools down to it. A higher one gives nothing.

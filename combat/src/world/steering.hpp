@@ -23,6 +23,7 @@ class Steering {
       : context_(context), stats_(stats), bodies_(bodies), vehicles_(vehicles), suspects_(suspects) {}
 
   void add(EntityId entity);
+  void prefetch(EntityId entity) const { entries_.prefetch(entity); }
 
   /// If the move covered ground: the latest time, by its stamp, at which it can have set out.
   std::optional<Time> move(EntityId entity, const Move& move);

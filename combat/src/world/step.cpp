@@ -51,11 +51,14 @@ const Events& World::step(Time now) {
   }
   s.inputs.clear();
 
-  for (auto& [entity, command] : s.commands) {
-    if (s.context.roster.exists(entity) && !s.leads.keep_back(entity, command)) s.carry_out(entity, command);
-    s.settle();
-    fire_timers();
-  }
+  for_each_prefetched(
+      std::span{s.commands}, [&](const auto& submitted) { s.prefetch(submitted.first); },
+      [&](auto& submitted) {
+        auto& [entity, command] = submitted;
+        if (s.context.roster.exists(entity) && !s.leads.keep_back(entity, command)) s.carry_out(entity, command);
+        s.settle();
+        fire_timers();
+      });
   s.commands.clear();
 
   s.lives.end_step();
@@ -142,6 +145,15 @@ void Systems::halt(EntityId entity) {
   if (!casts.idle(entity)) books.surprise(entity);
   steering.halt(entity);
   witnesses.take(entity, Volunteer{false});
+}
+
+void Systems::prefetch(EntityId entity) const {
+  if (!context.roster.exists(entity)) return;
+
+  stats.prefetch(entity);
+  bodies.prefetch(entity);
+  steering.prefetch(entity);
+  casts.prefetch(entity);
 }
 
 void Systems::carry_out(EntityId entity, Command& command) {

@@ -46,6 +46,8 @@ struct Systems {
 
   void set_time(Time time);
   void fire(const Timer& timer);
+  /// Asks for the memory that most commands need.
+  void prefetch(EntityId entity) const;
   void carry_out(EntityId entity, Command& command);
   void walk(EntityId entity, const Move& move);
   void halt(EntityId entity);

@@ -1,6 +1,8 @@
 #include "world/targeting.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 #include <numbers>
 
 namespace fray {
@@ -18,6 +20,8 @@ constexpr Millis kLongestIgnorance{60'000};
 constexpr double kRangeSlack = 3;
 /// In radians. Without a limit, a point at the caster's feet would be inside any arc.
 constexpr double kMostPointError = 0.05;
+/// How many in a circle it takes to find one target, when half are foes and the shape is a quarter of it.
+constexpr double kCandidatesForEach = 8;
 
 }  // namespace
 
@@ -134,16 +138,36 @@ bool Targeting::within(Vec3 from, EntityId target, double range, double edge) co
 }
 
 std::span<const EntityId> Targeting::search(const Query& query) {
-  nearby_.clear();
-  context_.space.near(query.at.position, reach(query.shape) + overhang_, nearby_);
+  const auto find_within = [&](double radius) {
+    nearby_.clear();
+    context_.space.near(query.at.position, radius + overhang_, nearby_);
+  };
+  const double whole = reach(query.shape);
+  find_within(whole);
 
+  // In a crowd, a small circle mostly holds as many as are wanted, and nobody outside it could come before them.
+  const double part = kCandidatesForEach * std::max(query.limit, 1U) / static_cast<double>(nearby_.size() + 1);
+  if (part < 0.5) {
+    for (double radius = whole * std::sqrt(part); radius < whole; radius *= 2) {
+      find_within(radius);
+      select_nearest(query, radius);
+      if (selected_.size() == query.limit) return selected_;
+    }
+    find_within(whole);
+  }
+
+  select_nearest(query, std::numeric_limits<double>::infinity());
+  return selected_;
+}
+
+void Targeting::select_nearest(const Query& query, double within) {
   touched_.clear();
   for (const EntityId target : nearby_) {
     if (!selects(query, target)) continue;
 
     const Cylinder body = cylinder(target);
-    if (touches(query.shape, query.at, body))
-      touched_.emplace_back(flat_distance(query.at.position, body.base), target);
+    const double distance = flat_distance(query.at.position, body.base);
+    if (distance <= within && touches(query.shape, query.at, body)) touched_.emplace_back(distance, target);
   }
 
   selected_.clear();
@@ -152,7 +176,6 @@ std::span<const EntityId> Targeting::search(const Query& query) {
     if (selected_.size() == query.limit) break;
     if (exposed_to(query, bodies_.footing(target).position)) selected_.push_back(target);
   }
-  return selected_;
 }
 
 std::span<const EntityId> Targeting::verify(const Query& query, const Cast& cast) {

@@ -58,6 +58,8 @@ class Targeting {
 
  private:
   bool may_name(EntityId caster, const Cast& cast, const Skill& skill) const;
+  /// From `nearby_` into `selected_`.
+  void select_nearest(const Query& query, double within);
   bool selects(const Query& query, EntityId target) const;
   bool exposed_to(const Query& query, Vec3 foot) const;
   /// Why an entry of a hit list is lost, if it is. `slack` widens its body.

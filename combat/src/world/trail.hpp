@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <fray/combat/units.hpp>
+#include <fray/prefetch/prefetch.hpp>
 
 namespace fray {
 
@@ -18,6 +19,8 @@ class Trail {
     marks_.erase(marks_.begin(), std::ranges::lower_bound(marks_, now - memory, {}, &Mark::left));
     marks_.push_back({pose, now});
   }
+
+  void prefetch() const { prefetch_all<Mark>(marks_); }
 
   /// Nothing before now can be gone back to.
   void cut(Time now) {

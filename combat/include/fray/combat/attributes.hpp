@@ -48,9 +48,14 @@ class AttributeSheet {
   void visit_state(auto& visit) { visit(entries_, values_); }
 
  private:
+  /// Leaves the present values to the snapshots that hold them.
+  void detach();
+
   /// By attribute, then layer, then source.
   std::vector<Entry> entries_;
   std::shared_ptr<std::vector<double>> values_ = std::make_shared<std::vector<double>>();
+  /// Earlier values, to be used again once no snapshot holds them.
+  std::vector<std::shared_ptr<std::vector<double>>> former_;
 };
 
 }  // namespace fray
