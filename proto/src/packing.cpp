@@ -17,14 +17,21 @@ constexpr unsigned kAbsolute = 0x20;
 constexpr unsigned kHasYaw = 0x40;
 constexpr unsigned kHasHeight = 0x80;
 
-void put_byte(std::string& bytes, unsigned value) {
-  bytes.push_back(static_cast<char>(value & 0xffU));
-}
+constexpr std::size_t kLongestRecord = 11;
 
-void put_word(std::string& bytes, std::uint16_t value) {
-  put_byte(bytes, value);
-  put_byte(bytes, value >> 8U);
-}
+/// Writes where there is known to be room.
+struct Cursor {
+  void byte(unsigned value) { *at++ = static_cast<char>(value & 0xffU); }
+
+  /// One that is not `wanted` is written too, and then written over, which costs less than a wrong guess at a branch.
+  void word(std::uint16_t value, bool wanted = true) {
+    at[0] = static_cast<char>(value & 0xffU);
+    at[1] = static_cast<char>(value >> 8U);
+    at += 2 * static_cast<std::size_t>(wanted);
+  }
+
+  char* at = nullptr;
+};
 
 std::uint16_t word_at(std::string_view bytes, std::size_t at) {
   return static_cast<std::uint16_t>(static_cast<std::uint8_t>(bytes[at]) | static_cast<std::uint8_t>(bytes[at + 1])
@@ -54,11 +61,12 @@ double unpack_yaw(std::uint16_t value) {
 }
 
 std::string write_pose(const PackedPose& pose) {
-  std::string bytes;
-  put_word(bytes, pose.x);
-  put_word(bytes, pose.z);
-  put_word(bytes, pose.yaw);
-  if (pose.y) put_word(bytes, *pose.y);
+  std::string bytes(pose.y ? 8 : 6, '\0');
+  Cursor out{bytes.data()};
+  out.word(pose.x);
+  out.word(pose.z);
+  out.word(pose.yaw);
+  if (pose.y) out.word(*pose.y);
   return bytes;
 }
 
@@ -79,23 +87,26 @@ void MoveWriter::add(std::uint32_t alias, const PackedPose& known, const PackedP
   const std::uint32_t gap = alias - next_alias_;
   next_alias_ = alias + 1;
 
-  put_byte(bytes_,
-           std::min(gap, kGapMask) | (absolute ? kAbsolute : 0) | (turned ? kHasYaw : 0) | (climbed ? kHasHeight : 0));
-  if (gap >= kGapMask) put_word(bytes_, static_cast<std::uint16_t>(gap));
+  if (buffer_.size() < size_ + kLongestRecord) buffer_.resize(2 * (size_ + kLongestRecord));
+  Cursor out{buffer_.data() + size_};
+
+  out.byte(std::min(gap, kGapMask) | (absolute ? kAbsolute : 0) | (turned ? kHasYaw : 0) | (climbed ? kHasHeight : 0));
+  if (gap >= kGapMask) out.word(static_cast<std::uint16_t>(gap));
 
   if (absolute) {
-    put_word(bytes_, pose.x);
-    put_word(bytes_, pose.z);
+    out.word(pose.x);
+    out.word(pose.z);
   } else {
-    put_byte(bytes_, static_cast<unsigned>(dx));
-    put_byte(bytes_, static_cast<unsigned>(dz));
+    out.byte(static_cast<unsigned>(dx));
+    out.byte(static_cast<unsigned>(dz));
   }
-  if (turned) put_word(bytes_, pose.yaw);
-  if (climbed) put_word(bytes_, pose.y.value_or(kOnTheGround));
+  out.word(pose.yaw, turned);
+  if (climbed) out.word(pose.y.value_or(kOnTheGround));
+  size_ = out.at - buffer_.data();
 }
 
 void MoveWriter::clear() {
-  bytes_.clear();
+  size_ = 0;
   next_alias_ = 0;
 }
 

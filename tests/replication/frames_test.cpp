@@ -416,6 +416,36 @@ TEST(Secrets, AHiddenEntitysIdIsInNoFrame) {
   EXPECT_TRUE(std::ranges::none_of(late.frames, named));
 }
 
+TEST(Secrets, OneWhoHidesIsNoLongerNamedAsTheSourceOfAnEffectToThoseWhoComeLater) {
+  Playground ground;
+  const EntityId lurker = ground.scene().spawn("wolf", {.x = 12, .z = 10});
+  const EntityId victim = ground.scene().spawn("hero", {.x = 14, .z = 10});
+  ground.cast(lurker, "ignite", victim);
+  ground.run(100ms);
+  const Player& early = ground.join({.x = 10, .z = 10});
+  ASSERT_EQ(early.client.find(victim)->effects.at(0).source, lurker);
+
+  ground.apply("stealth", lurker);
+  const Player& late = ground.join({.x = 10, .z = 10});
+  EXPECT_EQ(late.client.find(victim)->effects.at(0).source, EntityId{});
+}
+
+TEST(Enters, WhatChangedWhileNobodySawAnEntityIsToldToTheNextWhoDoes) {
+  Playground ground;
+  const EntityId hero = ground.scene().spawn("hero", {.x = 14, .z = 10});
+  const Player& player = ground.join({.x = 10, .z = 10});
+  ground.world().teleport(hero, {kFarAway});
+  ground.run(500ms);
+  ASSERT_EQ(player.client.find(hero), nullptr);
+
+  ground.order(hero, deed::Deal{.amount = 50}, hero);
+  ground.run(100ms);
+  ground.world().teleport(hero, {{.x = 12, .z = 10}});
+  ground.run(500ms);
+  ASSERT_LT(ground.world().health(hero), 1000);
+  EXPECT_EQ(player.client.find(hero)->health, ground.world().health(hero));
+}
+
 TEST(Priorities, AClientsTargetStaysInItsFullView) {
   Playground ground{small_game("size = [200, 200]\ninterest = { cap = 2, margin = 0 }")};
   const EntityId wolf = ground.scene().spawn("wolf", {.x = 30, .z = 10});

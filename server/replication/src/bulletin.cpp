@@ -4,9 +4,19 @@
 #include <utility>
 
 namespace fray {
+namespace {
+
+/// Whether the state could come to read differently with no Change to its entity: by time, or by another's hiding.
+bool fleeting(const wire::Update& state) {
+  return state.has_action() || state.has_acting() || state.side().has_master() || state.side().owner() != 0 ||
+         std::ranges::any_of(state.effects().active(), &wire::Effects::Active::has_source);
+}
+
+}  // namespace
 
 void Bulletin::post(const Events& events) {
   scratch_.clear();
+  outdate_introductions(events);
 
   for (const Change& change : events.changes) {
     if (seen(change.entity)) post_change(change);
@@ -22,6 +32,19 @@ void Bulletin::post(const Events& events) {
 
   for (const std::uint32_t index : drafted_) file(index);
   drafted_.clear();
+}
+
+void Bulletin::outdate_introductions(const Events& events) {
+  const auto outdate = [&](EntityId entity) {
+    if (entity.index() < pages_.size()) pages_[entity.index()].lasting = 0;
+  };
+  for (const Change& change : events.changes) {
+    if (change.parts != Change::kPose) outdate(change.entity);
+  }
+  for (const PropertyChange& change : events.properties) outdate(change.entity);
+
+  if (std::exchange(edition_, scene_.game()->edition) == scene_.game()->edition) return;
+  for (Page& page : pages_) page.lasting = 0;
 }
 
 void Bulletin::post_change(Change change) {
@@ -103,19 +126,30 @@ std::string_view Bulletin::introduction(EntityId entity) {
   Page& page = this->page(entity);
   if (page.introduced == tick()) return page.introduction;
 
-  update_headline(entity);
-  auto& enter = scratch_.make<wire::Enter>();
-  enter.set_archetype(static_cast<std::uint32_t>(scene_.world().archetype(entity)));
-  enter.set_pose(proto::write_pose(headlines_[entity.index()].pose));
-  describer_.whole_state(entity, *enter.mutable_state());
-  if (describer_.veiled(entity)) veiled_.insert(entity);
+  page.introduction.resize(page.lasting);
+  if (page.lasting == 0) {
+    auto& enter = scratch_.make<wire::Enter>();
+    enter.set_archetype(static_cast<std::uint32_t>(scene_.world().archetype(entity)));
+    describer_.whole_state(entity, *enter.mutable_state());
+    enter.SerializeToString(&page.introduction);
 
-  enter.SerializeToString(&page.introduction);
+    if (describer_.veiled(entity)) {
+      veiled_.insert(entity);
+    } else if (!fleeting(enter.state())) {
+      page.lasting = page.introduction.size();
+    }
+  }
+
+  update_headline(entity);
+  proto::append_bytes(page.introduction, wire::Enter::kPoseFieldNumber,
+                      proto::write_pose(headlines_[entity.index()].pose));
   page.introduced = tick();
   return page.introduction;
 }
 
 std::string_view Bulletin::news_after(std::uint32_t index, Tick tick) const {
+  if (headlines_[index].had_news <= tick) return {};
+
   const Page& page = pages_[index];
   std::size_t size = 0;
   for (auto item = page.items.rbegin(); item != page.items.rend() && item->tick > tick; ++item) size += item->size;
@@ -131,7 +165,10 @@ Bulletin::Page& Bulletin::page(EntityId entity) {
 }
 
 bool Bulletin::seen(EntityId entity) {
-  return scene_.world().exists(entity) && (page(entity).player == entity || scene_.interest().watched(entity.index()));
+  if (!scene_.world().exists(entity)) return false;
+
+  const Page& own = page(entity);
+  return scene_.interest().watched(entity.index()) || own.player == entity;
 }
 
 /// A short walk can begin and stop in one report, with no change of state to show for it.

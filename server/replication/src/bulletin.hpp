@@ -44,6 +44,9 @@ class Bulletin {
   /// its id. Nothing for any other entity.
   void confide(EntityId player, EntityId entity, std::string& frame);
 
+  /// Whether any entity that is seen has a hidden master or owner.
+  bool veils_any() const { return !veiled_.empty(); }
+
   const Headline& headline(std::uint32_t index) const { return headlines_[index]; }
   /// Its Updates of the ticks after `tick`, as fields of a ServerFrame.
   std::string_view news_after(std::uint32_t index, Tick tick) const;
@@ -60,8 +63,11 @@ class Bulletin {
     wire::Update* draft = nullptr;
     std::string news;
     std::vector<Item> items;
+    /// Its Enter's archetype and state, and then its pose as of the tick `introduced`.
     std::string introduction;
     Tick introduced = 0;
+    /// The length before the pose, while that part is known to hold; or else 0.
+    std::size_t lasting = 0;
   };
 
   /// A strike that a hit may stand for.
@@ -72,6 +78,7 @@ class Bulletin {
     bool told = false;
   };
 
+  void outdate_introductions(const Events& events);
   void post_change(Change change);
   void post_property(PropertyChange change);
   void post_blows(const Events& events);
@@ -91,6 +98,7 @@ class Bulletin {
   const Scene& scene_;
   const Describer& describer_;
   Tick memory_;
+  std::uint32_t edition_ = 0;
   std::vector<Headline> headlines_;
   std::vector<Page> pages_;
   std::vector<std::uint32_t> drafted_;

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <utility>
 
+#include <fray/prefetch/prefetch.hpp>
 #include <fray/replication/replicator.hpp>
 
 #include "blocker_news.hpp"
@@ -75,6 +76,8 @@ struct Replicator::State {
   bool sheds(std::size_t tier) const;
   DueTiers due_tiers(Tick phase) const;
   void write_self(Observer& observer);
+  Tick phase_of(const Observer& observer) const;
+  bool is_due(const Observer& observer) const;
   bool write_frame(Observer& observer);
 
   const Scene& scene;
@@ -89,8 +92,10 @@ struct Replicator::State {
   Confidences confidences{scene, describer};
   Mail mail{scene};
   BlockerNews blockers{scene.world()};
-  /// By index.
+  /// By index, and the indexes that are in use, in order. The rest may be any number of NPCs'.
   std::vector<Observer> observers;
+  std::vector<std::uint32_t> indexes;
+  std::vector<Observer*> due;
   proto::Scratch scratch;
   std::string frame;
   /// As a field of a frame. Edition 0 is the empty one that a client begins with.
@@ -143,7 +148,8 @@ void Replicator::State::collect_own(const Events& events) {
 
 void Replicator::State::collect_messages(const Events& events) {
   mail.sort(events.messages);
-  for (Observer& observer : observers) {
+  for (const std::uint32_t index : indexes) {
+    Observer& observer = observers[index];
     if (scene.world().exists(observer.entity) && mail.deliver(observer.entity, observer.messages)) own(observer.entity);
   }
 }
@@ -191,12 +197,20 @@ void Replicator::State::write_self(Observer& observer) {
   observer.own = nullptr;
 }
 
+/// Adding the index spreads the players' frames over the ticks.
+Tick Replicator::State::phase_of(const Observer& observer) const {
+  return scene.interest().updates() + observer.entity.index();
+}
+
+bool Replicator::State::is_due(const Observer& observer) const {
+  return phase_of(observer) % frame_ticks == 0 || observer.own != nullptr || !observer.introduced ||
+         !blockers.changes().empty();
+}
+
 /// Whether there is a frame to send.
 bool Replicator::State::write_frame(Observer& observer) {
-  // Adding the index spreads the players' frames over the ticks.
-  const Tick phase = scene.interest().updates() + observer.entity.index();
+  const Tick phase = phase_of(observer);
   const bool regular = phase % frame_ticks == 0;
-  if (!regular && observer.own == nullptr && observer.introduced && blockers.changes().empty()) return false;
 
   frame.clear();
   write_self(observer);
@@ -221,6 +235,9 @@ void Replicator::add(EntityId player) {
   auto& observers = state_->observers;
   if (player.index() >= observers.size()) observers.resize(player.index() + 1);
 
+  auto& indexes = state_->indexes;
+  if (!observers[player.index()].entity)
+    indexes.insert(std::ranges::lower_bound(indexes, player.index()), player.index());
   observers[player.index()] = {.entity = player};
   state_->bulletin.follow(player);
 }
@@ -239,13 +256,22 @@ void Replicator::publish(const Events& events, const Send& send) {
   for (const Stay& stay : events.stays) s.collect_stay(stay);
   if (events.diplomacy_changed) s.note_diplomacy();
 
-  for (Observer& observer : s.observers) {
+  s.due.clear();
+  for (const std::uint32_t index : s.indexes) {
+    Observer& observer = s.observers[index];
     if (!s.scene.world().exists(observer.entity)) {
       observer = {};
-    } else if (s.write_frame(observer)) {
-      send(observer.entity, s.frame);
+    } else if (s.is_due(observer)) {
+      s.due.push_back(&observer);
     }
   }
+  std::erase_if(s.indexes, [&](std::uint32_t index) { return !s.observers[index].entity; });
+
+  for_each_prefetched(
+      std::span{s.due}, [&](const Observer* observer) { s.views.prefetch(observer->entity, observer->known); },
+      [&](Observer* observer) {
+        if (s.write_frame(*observer)) send(observer->entity, s.frame);
+      });
 }
 
 }  // namespace fray

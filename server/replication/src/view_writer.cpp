@@ -1,5 +1,7 @@
 #include "view_writer.hpp"
 
+#include <fray/prefetch/prefetch.hpp>
+
 namespace fray {
 namespace {
 
@@ -10,15 +12,48 @@ Tick filled_since(const aoi::Slot& slot) {
 
 }  // namespace
 
+void ViewWriter::prefetch(EntityId observer, const KnownView& known) const {
+  prefetch_all(scene_.interest().view(observer.index()));
+  prefetch_all<KnownView::Entry>(known.entries);
+}
+
 void ViewWriter::write(EntityId observer, KnownView& known, const DueTiers& due_tiers, std::string& frame) {
   const auto slots = scene_.interest().view(observer.index());
+  compare(slots, known, due_tiers);
+
+  for (const std::uint32_t alias : with_news_) frame += bulletin_.news_after(slots[alias].subject, known.tick);
+
+  moves_.clear();
+  for (const std::uint32_t alias : due_) {
+    const Bulletin::Headline& headline = bulletin_.headline(slots[alias].subject);
+    proto::PackedPose& told = known.entries[alias].pose;
+    if (headline.riding || headline.pose == told) continue;
+
+    moves_.add(alias, told, headline.pose);
+    told = headline.pose;
+  }
+
+  if (!leaves_.empty()) proto::append_bytes(frame, wire::ServerFrame::kLeavesFieldNumber, leaves_);
+  if (!moves_.bytes().empty()) proto::append_bytes(frame, wire::ServerFrame::kMovesFieldNumber, moves_.bytes());
+  write_enters(slots, known, false, frame);
+  write_enters(slots, known, true, frame);
+  if (bulletin_.veils_any() && scene_.world().hidden(observer)) write_followers(observer, known.tick, frame);
+  known.tick = scene_.interest().updates();
+}
+
+void ViewWriter::compare(std::span<const aoi::Slot> slots, KnownView& known, const DueTiers& due_tiers) {
   if (known.entries.size() < slots.size()) known.entries.resize(slots.size());
   entering_.clear();
   leaves_.clear();
-  moves_.clear();
+  with_news_.resize(slots.size());
+  due_.resize(slots.size());
 
-  for (std::uint32_t alias = 0; alias < known.entries.size(); ++alias) {
-    KnownView::Entry& entry = known.entries[alias];
+  const Tick told = known.tick;
+  const bool shedding = due_tiers.shed.any();
+  std::size_t news_count = 0;
+  std::size_t due_count = 0;
+
+  for (std::uint32_t alias = 0; KnownView::Entry & entry : known.entries) {
     const aoi::Slot slot = alias < slots.size() ? slots[alias] : aoi::Slot{};
     const Tick since = filled_since(slot);
 
@@ -26,27 +61,20 @@ void ViewWriter::write(EntityId observer, KnownView& known, const DueTiers& due_
       if (entry.since != 0) proto::append_varint(leaves_, alias);
       if (since != 0) entering_.push_back(alias);
       entry.since = since;
-      continue;
-    }
-    if (since == 0) continue;
+    } else if (since != 0) {
+      const Bulletin::Headline& headline = bulletin_.headline(slot.subject);
+      const bool urgent = headline.changed_state > told ||
+                          (shedding && due_tiers.shed[slot.tier] && strayed(entry.pose, headline.pose));
 
-    const Bulletin::Headline& headline = bulletin_.headline(slot.subject);
-    if (headline.had_news > known.tick) frame += bulletin_.news_after(slot.subject, known.tick);
-
-    const bool due = due_tiers.whole[slot.tier] || headline.changed_state > known.tick ||
-                     (due_tiers.shed[slot.tier] && strayed(entry.pose, headline.pose));
-    if (due && !headline.riding && headline.pose != entry.pose) {
-      moves_.add(alias, entry.pose, headline.pose);
-      entry.pose = headline.pose;
+      // Each is written first and kept or not after, since there is no predicting which.
+      with_news_[news_count] = due_[due_count] = alias;
+      news_count += static_cast<std::size_t>(headline.had_news > told);
+      due_count += static_cast<std::size_t>(urgent) | static_cast<std::size_t>(due_tiers.whole[slot.tier]);
     }
+    ++alias;
   }
-
-  if (!leaves_.empty()) proto::append_bytes(frame, wire::ServerFrame::kLeavesFieldNumber, leaves_);
-  if (!moves_.bytes().empty()) proto::append_bytes(frame, wire::ServerFrame::kMovesFieldNumber, moves_.bytes());
-  write_enters(slots, known, false, frame);
-  write_enters(slots, known, true, frame);
-  if (scene_.world().hidden(observer)) write_followers(observer, known.tick, frame);
-  known.tick = scene_.interest().updates();
+  with_news_.resize(news_count);
+  due_.resize(due_count);
 }
 
 /// A client shows others up to two records late, and a hit list is blamed for a target that is 5 m out. The rules do

@@ -36,9 +36,12 @@ class ViewWriter {
   /// `step` is the metres in one unit of a packed position.
   ViewWriter(const Scene& scene, Bulletin& bulletin, double step) : scene_(scene), bulletin_(bulletin), step_(step) {}
 
+  void prefetch(EntityId observer, const KnownView& known) const;
   void write(EntityId observer, KnownView& known, const DueTiers& due_tiers, std::string& frame);
 
  private:
+  /// Finds who has left and entered, and which of those that stay have news or a movement record due.
+  void compare(std::span<const aoi::Slot> slots, KnownView& known, const DueTiers& due_tiers);
   bool strayed(const proto::PackedPose& known, const proto::PackedPose& pose) const;
   /// Puts a hidden observer back into the Sides that it has been sent since the tick `told`.
   void write_followers(EntityId observer, Tick told, std::string& frame);
@@ -47,7 +50,10 @@ class ViewWriter {
   const Scene& scene_;
   Bulletin& bulletin_;
   double step_;
+  /// Aliases.
   std::vector<std::uint32_t> entering_;
+  std::vector<std::uint32_t> with_news_;
+  std::vector<std::uint32_t> due_;
   std::string leaves_;
   std::string enter_;
   proto::MoveWriter moves_;

@@ -1,6 +1,7 @@
 #include "clients.hpp"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 namespace fray {
@@ -34,10 +35,11 @@ bool Clients::receive(PeerId peer, const wire::ClientFrame& frame, std::size_t b
 }
 
 bool Clients::end(PeerId peer, Ending ending) {
-  const auto ended = players_.extract(peer);
-  if (!ended) return false;
+  const auto found = players_.find(peer);
+  if (found == players_.end()) return false;
 
-  const Player& player = ended.mapped();
+  const Player player = std::move(found->second);
+  players_.erase(found);
   peers_.erase(player.character);
   actions_.forget(peer);
 
@@ -58,7 +60,7 @@ void Clients::dismiss(std::string_view character, const Dismissal& dismissal) {
 }
 
 void Clients::dismiss_all(const Dismissal& dismissal) {
-  while (!players_.empty()) dismiss(players_.begin()->first, dismissal);
+  while (!peers_.empty()) dismiss(peers_.begin()->second, dismissal);
 }
 
 void Clients::step(Time now) {

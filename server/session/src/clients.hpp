@@ -4,7 +4,8 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <unordered_map>
+
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include "action_feed.hpp"
 #include "allowance.hpp"
@@ -53,7 +54,7 @@ class Clients {
   Time now_;
   Time next_sweep_;
 
-  std::unordered_map<PeerId, Player> players_;
+  boost::unordered_flat_map<PeerId, Player> players_;
   /// By character.
   std::map<std::string, PeerId, std::less<>> peers_;
 };

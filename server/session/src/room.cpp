@@ -31,6 +31,8 @@ Scene::Joined Room::admit(Character character, ArchetypeId archetype, Value pass
   // The game's own code may have despawned the player who had this index.
   if (player.entity) remove(player);
 
+  const auto place = std::ranges::lower_bound(indexes_, joined.player.index());
+  if (place == indexes_.end() || *place != joined.player.index()) indexes_.insert(place, joined.player.index());
   named_[character.id()] = joined.player;
   player = {.entity = joined.player,
             .next_save = scene_.world().now() + settings_.save_every,
@@ -104,7 +106,7 @@ void Room::release(EntityId player) {
 }
 
 void Room::announce_catalog() {
-  for (Player& player : players_) player.outdated = player.ever_outdated = true;
+  for (const std::uint32_t index : indexes_) players_[index].outdated = players_[index].ever_outdated = true;
 }
 
 // ---- Steps ----
@@ -116,7 +118,7 @@ void Room::advance(Time now, Date date) {
   date_ = date;
 
   lap();
-  for (Player& player : players_) prepare(player);
+  for (const std::uint32_t index : indexes_) prepare(players_[index]);
   events_ = &scene_.step(Time{now - origin_}, [this] { cost_.rules = lap(); });
   cost_.views = lap();
   replicator_.publish(*events_, [this](EntityId player, std::string_view frame) { outbox_.put(player, frame); });
@@ -165,9 +167,9 @@ void Room::send(Player& player, std::string_view frame) {
 
 void Room::finish_step() {
   const Time now = scene_.world().now();
-  for (Player& player : players_) {
-    if (!player.entity) continue;
-
+  std::erase_if(indexes_, [&](std::uint32_t index) { return !players_[index].entity; });
+  for (const std::uint32_t index : indexes_) {
+    Player& player = players_[index];
     if (player.released || (!player.peer && !player.held && now >= player.leaves)) {
       remove(player);
     } else if (now >= player.next_save && settings_.store != nullptr && scene_.world().exists(player.entity)) {
@@ -214,8 +216,7 @@ void Room::save(Player& player, const Scene::Likeness& likeness) {
 // ---- Who is here ----
 
 std::string_view Room::character(EntityId entity) const {
-  const bool known = entity && entity.index() < players_.size() && players_[entity.index()].entity == entity;
-  return known ? players_[entity.index()].character->id() : std::string_view{};
+  return holds(entity) ? players_[entity.index()].character->id() : std::string_view{};
 }
 
 EntityId Room::named(std::string_view character) const {
@@ -228,8 +229,12 @@ bool Room::staying(EntityId player) {
   return found != nullptr && !found->released && scene_.world().exists(player);
 }
 
+bool Room::holds(EntityId entity) const {
+  return entity && entity.index() < players_.size() && players_[entity.index()].entity == entity;
+}
+
 Room::Player* Room::find(EntityId entity) {
-  return character(entity).empty() ? nullptr : &players_[entity.index()];
+  return holds(entity) ? &players_[entity.index()] : nullptr;
 }
 
 }  // namespace fray

@@ -123,6 +123,7 @@ class Room {
     Tether tether;
   };
 
+  bool holds(EntityId entity) const;
   /// Null for an entity that is no player.
   Player* find(EntityId entity);
   void prepare(Player& player);
@@ -155,6 +156,8 @@ class Room {
 
   /// By index.
   std::vector<Player> players_;
+  /// In order: those that are in use, or lately were. The rest may be any number of NPCs'.
+  std::vector<std::uint32_t> indexes_;
   std::map<std::string, EntityId, std::less<>> named_;
   Places places_;
 };

@@ -3,6 +3,7 @@
 // Differences are taken between packed values, so rounding never adds up.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -52,11 +53,12 @@ class MoveWriter {
  public:
   /// Aliases must rise. `known` is the pose that the reader has for that alias.
   void add(std::uint32_t alias, const PackedPose& known, const PackedPose& pose);
-  std::string_view bytes() const { return bytes_; }
+  std::string_view bytes() const { return {buffer_.data(), size_}; }
   void clear();
 
  private:
-  std::string bytes_;
+  std::string buffer_;
+  std::size_t size_ = 0;
   std::uint32_t next_alias_ = 0;
 };
 
