@@ -5,6 +5,8 @@
 #include <boost/asio/bind_allocator.hpp>
 #include <sys/socket.h>
 
+#include <fray/prefetch/prefetch.hpp>
+
 namespace fray::net {
 namespace {
 
@@ -28,6 +30,10 @@ Hub::Hub(const Limits& chosen)
     : limits(chosen),
       input_size(2 * std::clamp(chosen.max_frame, kLeastShare / 2, kGreatestShare / 2)),
       input(std::make_unique_for_overwrite<char[]>(input_size)) {}
+
+bool Hub::handshakes_must_wait() const {
+  return spent_on_handshakes >= kHandshakesPerPoll;
+}
 
 Connection::Connection(Hub& hub, ConnectionId id, Handler& handler)
     : hub_(hub), id_(id), handler_(handler), socket_(hub.context.get_executor()) {}
@@ -141,30 +147,43 @@ void Connection::note_if_busy() {
   if (busy() && !std::exchange(listed_busy_, true)) hub_.busy.push_back(shared_from_this());
 }
 
+void Connection::prefetch() const {
+  fray::prefetch(*this);
+  if (protocol_) fray::prefetch(*protocol_);
+}
+
 void Connection::serve(std::uint32_t epoll_events) {
   // An error or a hang-up is for whichever of the two finds it.
   if (phase_ != Phase::ended && (epoll_events & ~EPOLLIN) != 0 && !drained()) write_queue();
-  if (phase_ == Phase::ended || input_over_ || last_turn_ == hub_.polls) return;
+  if (phase_ == Phase::ended || input_over_ || epoll_events == EPOLLOUT) return;
 
-  if ((epoll_events & ~EPOLLOUT) != 0 && !busy()) read();
+  const bool emptied = last_turn_ != hub_.polls && !busy() && read();
   note_if_busy();
+
+  // It is not reported again for what it has already, which may be a hang-up behind the bytes just read.
+  const bool hung_up = (epoll_events & ~(EPOLLIN | EPOLLOUT)) != 0;
+  if ((!emptied || hung_up) && phase_ != Phase::ended && !input_over_) channel_.watch(!drained());
 }
 
-void Connection::read() {
-  if (live() && shaking_hands_ && hub_.spent_on_handshakes >= kHandshakesPerPoll) return;
+bool Connection::read() {
+  if (live() && shaking_hands_ && hub_.handshakes_must_wait()) return false;
 
   const std::span buffer{hub_.input.get(), hub_.input_size};
   Channel::Moved got = channel_.read(buffer);
-  if (live() && got.size > 0) return cipher_ ? unseal({buffer.data(), got.size}) : feed({buffer.data(), got.size});
+  if (live() && got.size > 0) {
+    cipher_ ? unseal({buffer.data(), got.size}) : feed({buffer.data(), got.size});
+    return got.size < buffer.size();
+  }
   for (int reads = 1; reads < kDiscardsPerPoll && got.size > 0; ++reads) got = channel_.read(buffer);
 
-  if (got.error) return end(got.error.message());
-  if (!got.finished) return;
-
-  // The peer may have shut only its own half, and still want what is queued.
-  input_over_ = true;
-  close(kPeerClosed);
-  continue_closing();
+  if (got.error) end(got.error.message());
+  if (got.finished) {
+    // The peer may have shut only its own half, and still want what is queued.
+    input_over_ = true;
+    close(kPeerClosed);
+    continue_closing();
+  }
+  return got.size == 0;
 }
 
 void Connection::unseal(std::string_view bytes) {
@@ -240,7 +259,7 @@ void Connection::write(std::string_view bytes) {
   if (drained()) {
     bytes.remove_prefix(write_some(bytes));
     if (bytes.empty()) return;
-    channel_.watch_output(true);
+    channel_.watch(true);
   }
 
   // HTTP needs no limit: it holds one response at a time, which may well be a large file.
@@ -266,7 +285,7 @@ void Connection::write_queue() {
   if (written_ > queue_.size() / 2) queue_.erase(0, std::exchange(written_, 0));
   if (!drained()) return;
 
-  channel_.watch_output(false);
+  channel_.watch(false);
   recycle(queue_);
   continue_closing();
 }

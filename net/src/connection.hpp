@@ -37,6 +37,8 @@ class Connection;
 struct Hub {
   explicit Hub(const Limits& chosen);
 
+  bool handshakes_must_wait() const;
+
   Limits limits;
   Census census{limits};
   std::pmr::unsynchronized_pool_resource pool;
@@ -76,6 +78,7 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
 
   /// A poll gives it one turn: to go on with what it has, if it was among the hub's busy, or else to read.
   void catch_up();
+  void prefetch() const;
   void serve(std::uint32_t epoll_events);
   void check_deadline(Clock::time_point now);
   void report_closed();
@@ -108,7 +111,8 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
 
   bool busy() const { return live() && !shaking_hands_ && protocol_->busy(); }
   void note_if_busy();
-  void read();
+  /// Returns whether it has left the socket empty.
+  bool read();
   void unseal(std::string_view bytes);
   void feed(std::string_view bytes);
 

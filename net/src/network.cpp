@@ -1,10 +1,11 @@
 #include <list>
 #include <stdexcept>
-#include <unordered_map>
 
 #include <boost/asio/executor_work_guard.hpp>
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include <fray/net/network.hpp>
+#include <fray/prefetch/prefetch.hpp>
 
 #include "connection.hpp"
 
@@ -104,7 +105,9 @@ struct Network::State {
       connection->catch_up();
     }
     // None is destroyed before report_closed().
-    for (const epoll_event& event : hub.poller.ready()) static_cast<Connection*>(event.data.ptr)->serve(event.events);
+    for_each_prefetched(
+        hub.poller.ready(), [](const epoll_event& event) { static_cast<Connection*>(event.data.ptr)->prefetch(); },
+        [](const epoll_event& event) { static_cast<Connection*>(event.data.ptr)->serve(event.events); });
   }
 
   void check_deadlines(Clock::time_point now) {
@@ -116,9 +119,10 @@ struct Network::State {
   /// Those that end meanwhile wait for the next poll, so a handler that always reconnects cannot hold this one.
   void report_closed() {
     for (auto left = hub.ended.size(); left > 0; --left) {
-      const auto entry = connections.extract(hub.ended.front());
+      const std::shared_ptr<Connection> connection = connections.at(hub.ended.front());
+      connections.erase(hub.ended.front());
       hub.ended.pop_front();
-      entry.mapped()->report_closed();
+      connection->report_closed();
     }
   }
 
@@ -128,7 +132,7 @@ struct Network::State {
   asio::executor_work_guard<Executor> work{hub.context.get_executor()};
   /// Never shrinks: connections refer to their listener's routes.
   std::list<Listener> listeners;
-  std::unordered_map<ConnectionId, std::shared_ptr<Connection>> connections;
+  boost::unordered_flat_map<ConnectionId, std::shared_ptr<Connection>> connections;
   std::uint64_t last_id = 0;
 };
 
@@ -159,7 +163,11 @@ ConnectionId Network::connect(const Address& address, Transport transport, Handl
 }
 
 void Network::send(ConnectionId connection, std::string_view frame) {
-  if (auto* found = state_->find(connection)) found->send(frame);
+  Connection* found = state_->find(connection);
+  if (found == nullptr) return;
+
+  found->prefetch();
+  found->send(frame);
 }
 
 void Network::close(ConnectionId connection) {
@@ -171,7 +179,7 @@ void Network::stop_listening() {
   for (auto& listener : state_->listeners) listener.acceptor.close(ignored);
 }
 
-void Network::poll() {
+bool Network::poll() {
   // Deadlines are judged as of now but after reading, so a stall of our own is never held against a peer.
   const auto now = Clock::now();
 
@@ -183,6 +191,7 @@ void Network::poll() {
   state_->hub.context.poll();
   state_->check_deadlines(now);
   state_->report_closed();
+  return state_->hub.handshakes_must_wait();
 }
 
 }  // namespace fray::net

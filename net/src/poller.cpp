@@ -12,6 +12,8 @@
 namespace fray::net {
 namespace {
 
+constexpr std::uint32_t kInput = EPOLLIN | EPOLLRDHUP | EPOLLET;
+
 std::error_code last_error() {
   return {errno, std::generic_category()};
 }
@@ -44,14 +46,14 @@ std::error_code Channel::open(int descriptor) {
   ++poller_.watched_;
 
   const int on = 1;
-  epoll_event event{.events = EPOLLIN, .data = {.ptr = owner_}};
+  epoll_event event{.events = kInput, .data = {.ptr = owner_}};
   const bool failed = setsockopt(descriptor_, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on) != 0 ||
                       epoll_ctl(poller_.epoll_, EPOLL_CTL_ADD, descriptor_, &event) != 0;
   return failed ? last_error() : std::error_code{};
 }
 
-void Channel::watch_output(bool watched) {
-  epoll_event event{.events = watched ? EPOLLIN | EPOLLOUT : EPOLLIN, .data = {.ptr = owner_}};
+void Channel::watch(bool output) {
+  epoll_event event{.events = output ? kInput | EPOLLOUT : kInput, .data = {.ptr = owner_}};
   epoll_ctl(poller_.epoll_, EPOLL_CTL_MOD, descriptor_, &event);
 }
 

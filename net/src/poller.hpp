@@ -1,7 +1,8 @@
 // Connected sockets, and which of them are ready.
 //
 // Asio would have each one armed again after every read, which is a system call as dear as the read itself. Here a
-// socket is named to epoll once, and is reported for as long as it is ready.
+// socket is named to epoll once, and is reported when something new happens to it. (To report it for as long as it is
+// ready, the kernel would look at each socket again in the poll after the one that emptied it.)
 #pragma once
 
 #include <cstddef>
@@ -51,7 +52,8 @@ class Channel {
 
   /// Takes the descriptor, even if it fails, and has it watched for input.
   std::error_code open(int descriptor);
-  void watch_output(bool watched);
+  /// Has it watched for output too, or no longer. If it is ready now, the next poll reports it.
+  void watch(bool output);
 
   Moved read(std::span<char> into) const;
   Moved write(std::string_view bytes) const;

@@ -23,6 +23,8 @@ namespace {
 
 using SteadyClock = std::chrono::steady_clock;
 
+/// TLS handshakes that a tick has put off are made before the next, while there is this much time to spare.
+constexpr Millis kSparePoll{10};
 /// How long a shutdown waits for clients to take their goodbyes.
 constexpr Millis kFarewell{500};
 /// And for the calls that are on their way to a URL.
@@ -80,10 +82,12 @@ class Shard::State final : private net::Handler, private Host::Handler {
   }
 
   void tick() {
-    std::this_thread::sleep_until(began_ + host_.next_step().time_since_epoch());
+    const auto due = began_ + host_.next_step().time_since_epoch();
+    while (handshakes_wait_ && SteadyClock::now() + kSparePoll < due) handshakes_wait_ = network_.poll();
+    std::this_thread::sleep_until(due);
     times_.begin_tick();
 
-    network_.poll();
+    handshakes_wait_ = network_.poll();
     deliver();
     times_.begin(TickTimes::Phase::admin);
     if (reloader_.tick(now())) metrics_.count_reload(reloader_.last()->problems.empty());
@@ -136,6 +140,11 @@ class Shard::State final : private net::Handler, private Host::Handler {
   Time now() const { return Time{std::chrono::floor<Millis>(SteadyClock::now() - began_)}; }
   StoreStatus store_status() const { return store_ ? store_->status() : StoreStatus{}; }
 
+  const std::vector<std::size_t>& scenes() {
+    if (std::exchange(scenes_changed_, false)) scenes_ = host_.scenes();
+    return scenes_;
+  }
+
   void step() {
     const Time time = now();
     log_.tick(time);
@@ -150,12 +159,12 @@ class Shard::State final : private net::Handler, private Host::Handler {
 
     judged_ += passed;
     const double busy = std::min(std::exchange(ticking_, {}) / passed, 1.0);
-    std::vector<Overload::Load> loads;
-    for (const std::size_t scene : host_.scenes()) {
-      loads.push_back({scene, times_.mean_step(scene) / host_.scene(scene).definition().tick});
+    loads_.clear();
+    for (const std::size_t scene : scenes()) {
+      loads_.push_back({scene, times_.mean_step(scene) / host_.scene(scene).definition().tick});
     }
 
-    for (const Overload::Change& change : overload_.judge(busy, loads)) {
+    for (const Overload::Change& change : overload_.judge(busy, loads_)) {
       host_.set_shedding(change.load.scene, change.to);
       log_.shedding(host_, change, busy);
     }
@@ -163,7 +172,7 @@ class Shard::State final : private net::Handler, private Host::Handler {
 
   void note_vitals(bool ready) {
     std::size_t players = 0;
-    for (const std::size_t scene : host_.scenes()) players += host_.player_count(scene);
+    for (const std::size_t scene : scenes()) players += host_.player_count(scene);
 
     const std::scoped_lock lock{vitals_mutex_};
     vitals_ = {.ticks = vitals_.ticks + 1, .ready = ready, .players = players};
@@ -262,10 +271,12 @@ class Shard::State final : private net::Handler, private Host::Handler {
     if (admin_) admin_->stepped(scene, events);
   }
   void scene_began(std::size_t scene) override {
+    scenes_changed_ = true;
     metrics_.count_instance(host_.scene(scene).definition().key);
     if (recordings_) recordings_->began(scene);
   }
   void scene_ended(std::size_t scene) override {
+    scenes_changed_ = true;
     times_.forget(scene);
     overload_.forget(scene);
     if (admin_) admin_->ended(scene);
@@ -283,6 +294,10 @@ class Shard::State final : private net::Handler, private Host::Handler {
   /// When it last judged, and how long the ticks since then have taken.
   Time judged_;
   TickTimes::Seconds ticking_{};
+  std::vector<Overload::Load> loads_;
+  /// The host's, which it would allocate anew each time.
+  std::vector<std::size_t> scenes_;
+  bool scenes_changed_ = true;
   Metrics metrics_;
   IncidentLog log_;
   CombatFile combat_file_;
@@ -299,6 +314,7 @@ class Shard::State final : private net::Handler, private Host::Handler {
   net::Address http_address_;
   net::Address admin_address_;
   std::size_t connections_ = 0;
+  bool handshakes_wait_ = false;
   bool shutting_down_ = false;
   std::mutex vitals_mutex_;
   Vitals vitals_;

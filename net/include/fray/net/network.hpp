@@ -139,7 +139,8 @@ class Network {
   /// at most twice `max_frame` from it (but 64 KiB at least, and 4 MiB at most). Nor can newcomers: a poll
   /// accepts at most 128 at each address, and begins no TLS handshake once it has spent 5 ms on them. An exception from
   /// a handler ends that connection and comes out of here; the next poll goes on with the others.
-  void poll();
+  /// Returns whether its time for handshakes ran out, so that another poll soon would get more of them done.
+  bool poll();
 
  private:
   struct State;
