@@ -1,11 +1,12 @@
 file(GLOB commands CONFIGURE_DEPENDS src/*.cpp)
 file(GLOB parsing CONFIGURE_DEPENDS src/config/*.cpp src/flags/*.cpp)
 
-# CLI11 is slow to compile and slower to optimise, and reading settings needs no speed: they are one file, unoptimised.
+# CLI11 is slow to compile and slower to optimise, and reading settings needs no speed: they are one file, barely
+# optimised. At -O0 the linker would take that file's slow copies of std::string's functions for the whole program.
 add_library(fray_parsing OBJECT ${parsing})
 fray_batch(fray_parsing)
 set_target_properties(fray_parsing PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
-target_compile_options(fray_parsing PRIVATE -O0)
+target_compile_options(fray_parsing PRIVATE -Og)
 target_include_directories(fray_parsing PUBLIC src)
 target_compile_definitions(fray_parsing PUBLIC FRAY_VERSION="${PROJECT_VERSION}")
 fray_link(fray_parsing PUBLIC fray::anim_import fray::bots fray::content fray::logging fray::map fray::map_import

@@ -54,6 +54,7 @@ struct Swarm::State {
   /// By bot.
   std::vector<client::Login> logins;
   std::vector<Millis> turns;
+  std::vector<client::Client*> acted;
 
   Tally tally;
   Millis measured_from{};
@@ -107,7 +108,7 @@ Swarm::Swarm(Settings settings, Connect connect) : state_(new State{std::move(se
 
 Swarm::~Swarm() = default;
 
-void Swarm::update(Millis local, const Clocks& clocks) {
+std::span<client::Client* const> Swarm::update(Millis local, const Clocks& clocks) {
   State& s = *state_;
   if (s.more_to_come()) {
     // They go one at a time until one is in, so that the assets are fetched once.
@@ -118,12 +119,17 @@ void Swarm::update(Millis local, const Clocks& clocks) {
     }
   }
 
+  s.acted.clear();
   for (std::size_t index = 0; index < s.turns.size(); ++index) {
     if (local < s.turns[index]) continue;
 
     s.turns[index] += (local - s.turns[index]) / kTurn * kTurn + kTurn;
-    if (const auto own = clocks ? clocks(index) : local) s.bots[index]->take_turn(*own, s.tally);
+    if (const auto own = clocks ? clocks(index) : local) {
+      s.bots[index]->take_turn(*own, s.tally);
+      s.acted.push_back(&s.bots[index]->client());
+    }
   }
+  return s.acted;
 }
 
 client::Client& Swarm::restart(std::size_t bot) {

@@ -12,7 +12,7 @@ namespace {
 /// Room for the first frame of the largest view that a scene can have.
 constexpr std::size_t kMaxFrame = std::size_t{16} * 1024 * 1024;
 /// Thousands of bots are polled far more often than their silence needs looking at.
-constexpr Millis kWatchEvery{100};
+constexpr Millis kWatchEvery{250};
 
 }  // namespace
 
@@ -40,11 +40,11 @@ void Transport::connect(Client& client, const net::Address& address, net::Transp
 }
 
 void Transport::disconnect(Client& client) {
-  const auto found = std::ranges::find_if(lines_, [&](const auto& entry) { return entry.second.client == &client; });
+  const auto found = connections_.find(&client);
   const bool was_down = std::erase_if(down_, [&](const Line& line) { return line.client == &client; }) > 0;
 
-  if (was_down || found != lines_.end()) client.close("disconnected");
-  if (found != lines_.end()) send(found->first, client);
+  if (was_down || found != connections_.end()) client.close("disconnected");
+  if (found != connections_.end()) send(found->second, client);
 }
 
 void Transport::poll() {
@@ -61,6 +61,11 @@ void Transport::flush() {
     const auto entry = next++;
     send(entry->first, *entry->second.client);
   }
+}
+
+void Transport::flush(Client& client) {
+  if (const auto found = connections_.find(&client); found != connections_.end()) return send(found->second, client);
+  if (client.status() == Status::closed) std::erase_if(down_, [&](const Line& line) { return line.client == &client; });
 }
 
 void Transport::tend(Millis now) {
@@ -134,6 +139,7 @@ void Transport::dial(const Line& line) {
   }
   const net::ConnectionId connection = network_.connect(line.address, line.kind, *this, line.tls);
   lines_.emplace(connection, line);
+  connections_[line.client] = connection;
   send(connection, *line.client);
 }
 
@@ -175,6 +181,7 @@ void Transport::drop(net::ConnectionId connection, std::string_view reason) {
   if (!entry) return;
 
   Client& client = *entry.mapped().client;
+  connections_.erase(&client);
   client.dropped(reason, local_time());
   if (client.status() != Status::closed) down_.push_back(std::move(entry.mapped()));
 }

@@ -37,9 +37,14 @@ void play(Crowd& crowd, Millis duration, Format format) {
   ProgressBar progress{format};
   const Millis began = client::local_time();
 
+  // Counting the bots touches them all, so it is not done in every turn.
+  Millis next_count{};
   for (Millis played{}; played < duration && !asked_to_stop(); played = client::local_time() - began) {
     crowd.turn();
     progress.show(std::chrono::duration<double>{played} / duration);
+    if (played < next_count) continue;
+
+    next_count = played + Millis{500};
     if (crowd.swarm().playing() == 0) break;
   }
 }

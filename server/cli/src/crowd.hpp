@@ -24,8 +24,7 @@ class Crowd {
     const auto until = std::chrono::steady_clock::now() + kPeriod;
 
     transport_.poll();
-    swarm_.update(client::local_time());
-    transport_.flush();
+    for (client::Client* acted : swarm_.update(client::local_time())) transport_.flush(*acted);
     std::this_thread::sleep_until(until);
   }
 

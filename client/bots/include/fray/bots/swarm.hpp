@@ -9,6 +9,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 
 #include <fray/client/client.hpp>
@@ -82,7 +83,8 @@ class Swarm {
   ~Swarm();
 
   /// Connects some more, and lets those act whose turn it is. Each acts ten times a second.
-  void update(Millis local, const Clocks& clocks = {});
+  /// Returns the clients of those that did, until the next call.
+  std::span<client::Client* const> update(Millis local, const Clocks& clocks = {});
   /// Gives a bot a new client for the same character, for the caller to connect. Its former one is destroyed.
   client::Client& restart(std::size_t bot);
   /// Whether any bot has yet to join or fail.

@@ -39,6 +39,8 @@ class Transport final : private net::Handler {
   void poll();
   /// Sends what each client has to say, and hangs up for those that are closed. Call it after acting.
   void flush();
+  /// The same for one client, which among thousands is far cheaper.
+  void flush(Client& client);
 
  private:
   void opened(net::ConnectionId connection) override;
@@ -76,6 +78,7 @@ class Transport final : private net::Handler {
   link::Conditions conditions_;
   Random seeds_;
   std::unordered_map<net::ConnectionId, Line> lines_;
+  std::unordered_map<const Client*, net::ConnectionId> connections_;
   /// Those that wait for their next try.
   std::vector<Line> down_;
   Millis next_watch_{};
