@@ -52,8 +52,17 @@ class Rig final : private Host::Handler {
     serve();
   }
 
+  /// Frees all that is not the Host's. Nothing can be played after it.
+  void drop_bots() {
+    swarms_.clear();
+    clients_ = {};
+    std::exchange(up_, {});
+    std::exchange(down_, {});
+  }
+
   Host& host() { return host_; }
   Millis now() const { return now_; }
+  std::size_t deaths() const { return deaths_; }
   client::Client& client(PeerId peer) { return *clients_.at(static_cast<std::size_t>(peer)); }
 
  private:
@@ -83,7 +92,7 @@ class Rig final : private Host::Handler {
   void dismiss(PeerId /*peer*/, std::string_view reason) override {
     throw std::runtime_error("a bot was dismissed: " + std::string{reason});
   }
-  void stepped(std::size_t /*scene*/, const Events& /*events*/) override {}
+  void stepped(std::size_t /*scene*/, const Events& events) override { deaths_ += events.deaths.size(); }
 
   Frames up_;
   Frames down_;
@@ -92,6 +101,7 @@ class Rig final : private Host::Handler {
   /// By peer.
   std::vector<client::Client*> clients_;
   Millis now_{};
+  std::size_t deaths_ = 0;
 };
 
 }  // namespace fray::test

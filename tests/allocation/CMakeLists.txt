@@ -1,0 +1,1 @@
+fray_test(allocation fray::bots fray::shard fray::transport)
