@@ -12,6 +12,8 @@ RUN --mount=from=build,source=/packages,target=/packages \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --create-home --home-dir /var/lib/fray fray
 COPY deploy/container.toml /etc/fray/fray.toml
+# Huge pages for the heap, where the kernel gives them only on request.
+ENV GLIBC_TUNABLES=glibc.malloc.hugetlb=1
 USER 10001
 WORKDIR /var/lib/fray
 VOLUME /var/lib/fray
