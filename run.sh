@@ -22,6 +22,7 @@ Usage: ./run.sh COMMAND
   demo [FLAG...]   build, then start the example game with bots; flags go to `fray demo`
   world [FLAG...]  build, then start two shards and PostgreSQL, with a portal between; flags go to deploy/world.sh
   test [FLAG...]   build everything and run the tests; flags go to ctest, as in `./run.sh test -L aoi`
+  bench [PART...]  build, then measure fray beside bare sockets and Colyseus; see docs/performance.md
   build            build the program, build/bin/fray
 
 On Debian 12 each command first installs the packages that it lacks, as root or through sudo.
@@ -107,6 +108,11 @@ main() {
       install_missing "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
       build all -DFRAY_TESTS=ON
       exec ctest --test-dir "$ROOT/build" --parallel "$(nproc)" --output-on-failure --no-tests=error "${@:2}"
+      ;;
+    bench)
+      install_missing "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
+      build benchmarks -DFRAY_TESTS=ON
+      exec "$ROOT/tests/bench/run" "${@:2}"
       ;;
     build)
       build_program

@@ -14,6 +14,8 @@ target_compile_features(socket_floor PRIVATE cxx_std_20)
 
 fray_bench(headless fray::bots fray::session fmt::fmt)
 fray_bench(chase fray::scene fmt::fmt)
+add_custom_target(benchmarks DEPENDS fray socket_floor headless chase)
+
 fray_bench(reload_pause fray::scene)
 fray_bench(store_load fray::store fray_test_postgres fmt::fmt)
 

@@ -1,7 +1,7 @@
 // Usage: headless GAME walk|fight BOTS SECONDS THREADS SCENE...
 //
 // Times a Host with no sockets and no store, with so many bots in each scene, and prints one line of JSON. The bots
-// play between its ticks, and their own time is not counted.
+// play between its ticks, and neither their time nor their memory is counted.
 #include <algorithm>
 #include <chrono>
 #include <exception>
@@ -11,6 +11,7 @@
 #include <vector>
 
 #include <fmt/core.h>
+#include <malloc.h>
 
 #include "support/rig.hpp"
 
@@ -23,6 +24,11 @@ constexpr Millis kWarmUp{3000};
 
 std::chrono::nanoseconds stopwatch() {
   return std::chrono::steady_clock::now().time_since_epoch();
+}
+
+std::size_t heap_in_use() {
+  const auto heap = mallinfo2();
+  return heap.uordblks + heap.hblkhd;
 }
 
 struct Timings {
@@ -55,6 +61,7 @@ void run(std::span<const std::string> arguments) {
   const std::chrono::seconds duration{std::stoul(arguments[3])};
   const std::vector scenes(arguments.begin() + 5, arguments.end());
 
+  const std::size_t heap_before = heap_in_use();
   test::Rig rig{load_game(arguments[0]),
                 {.scenes = scenes, .threads = std::stoul(arguments[4]), .stopwatch = stopwatch}};
   bots::Swarm* last = nullptr;
@@ -65,6 +72,7 @@ void run(std::span<const std::string> arguments) {
   last->start_measuring(rig.now());
   auto [ticks, phases] = time_ticks(rig, duration);
   const bots::Report report = last->report(rig.now());
+  rig.drop_bots();
 
   std::ranges::sort(ticks);
   const auto mean = [&, size = static_cast<double>(ticks.size())](Fractional total) { return total.count() / size; };
@@ -72,6 +80,7 @@ void run(std::span<const std::string> arguments) {
              mean(std::reduce(ticks.begin(), ticks.end())), ticks[ticks.size() / 2].count(), ticks.back().count());
   fmt::print(R"("rules_ms":{:.3f},"views_ms":{:.3f},"frames_ms":{:.3f},)", mean(phases.rules), mean(phases.views),
              mean(phases.frames));
+  fmt::print(R"("heap_bytes":{},)", heap_in_use() - heap_before);
   fmt::print(R"("bytes_per_bot_s":{:.0f},"moves_per_bot_s":{:.1f},"bytes_per_move":{:.2f},"visible_mean":{:.1f}}})"
              "\n",
              report.bytes_per_bot_s, report.moves_per_bot_s, report.bytes_per_move, report.visible_mean);

@@ -34,10 +34,11 @@ start_bots() {
   [[ $first == '{"event":"playing"}' ]]
 }
 
-# User and system time of all the threads of a process.
+# cpu_seconds PID [system]: user and system time of all the threads of a process, or the second alone.
 cpu_seconds() {
   [[ -n $1 ]] || { echo 0 && return; }
-  sed 's/.*) //' "/proc/$1/stat" | awk -v hertz="$(getconf CLK_TCK)" '{ printf "%.2f\n", ($12 + $13) / hertz }'
+  sed 's/.*) //' "/proc/$1/stat" |
+    awk -v hertz="$(getconf CLK_TCK)" -v only="${2-}" '{ printf "%.2f\n", ((only ? 0 : $12) + $13) / hertz }'
 }
 
 # One object: what the system says of the two processes, and the shard's metrics summed over their labels. Histogram
@@ -45,7 +46,7 @@ cpu_seconds() {
 reading() {
   local system
   system="{at: $EPOCHREALTIME, cpu: $(cpu_seconds "$shard_pid"), bots_cpu: $(cpu_seconds "${bots_pid-}"),
-    resident: $(awk '$1 == "VmRSS:" { print $2 }' "/proc/$shard_pid/status")}"
+    system: $(cpu_seconds "$shard_pid" system), resident: $(awk '$1 == "VmRSS:" { print $2 }' "/proc/$shard_pid/status")}"
   CURL_CA_BUNDLE=$work/cert.pem curl --silent --fail --noproxy '*' "$metrics_url" | jq --raw-input --null-input '
     [inputs | capture("^(?<name>\\w+)(\\{le=\"(?<le>.*)\"\\}|\\{.*\\})? (?<value>\\S+)$")]
     | reduce .[] as $line ('"$system"';
