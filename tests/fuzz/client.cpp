@@ -1,6 +1,7 @@
 // The C++ SDK, fed a shard's frames and assets while a game plays on it. Nothing may be thrown.
 #include <fray/proto/encoding.hpp>
 #include <fray/proto/wire.pb.h>
+#include <fray/replication/assets.hpp>
 
 #include "rehearsal.hpp"
 #include "stage.hpp"

@@ -102,7 +102,7 @@ TEST_F(RefusalsTest, ReloadsLeaveNothingOfEarlierContentBehind) {
   start();
   const auto first_rules = std::weak_ptr{play->game.rules};
   const auto first_catalog = std::weak_ptr{hero->client.scene().catalog};
-  const std::uint64_t first_hash = play->host.assets().catalog_hash();
+  const std::uint64_t first_hash = play->host.catalog_hash();
   const std::size_t skills = play->game.rules->skills.size();
   cast("meditate");
 
@@ -125,9 +125,9 @@ TEST_F(RefusalsTest, ReloadsLeaveNothingOfEarlierContentBehind) {
   EXPECT_THAT(hits_on(hero->id()), ::testing::SizeIs(10));
   EXPECT_TRUE(first_catalog.expired());
 
-  EXPECT_NE(play->host.assets().find(first_hash), nullptr);
+  EXPECT_NE(play->host.asset(first_hash), nullptr);
   play->host.step(Time{1h}, Date{1h});
-  EXPECT_EQ(play->host.assets().find(first_hash), nullptr);
+  EXPECT_EQ(play->host.asset(first_hash), nullptr);
 }
 
 }  // namespace

@@ -96,9 +96,15 @@ struct Host::State {
 };
 
 Host::Reload::Reload(const Game& running, Game loaded, std::size_t scenes)
-    : game_(successor(running, std::move(loaded))), assets_(game_), shared_(std::make_shared<const Game>(game_)) {
+    : game_(successor(running, std::move(loaded))),
+      assets_(std::make_unique<Assets>(game_)),
+      shared_(std::make_shared<const Game>(game_)) {
   while (scenes_.size() < scenes) scenes_.emplace_back(shared_);
 }
+
+Host::Reload::Reload(Reload&& other) noexcept = default;
+Host::Reload& Host::Reload::operator=(Reload&& other) noexcept = default;
+Host::Reload::~Reload() = default;
 
 Host::Host(const Game& game, Handler& handler, const Settings& settings, Date date)
     : state_(std::make_unique<State>(game, handler, settings, date)) {}
@@ -213,8 +219,8 @@ void Host::shut_down(Time now, Date date) {
 
 void Host::reload(Reload& reload) {
   State& s = *state_;
-  const bool news = reload.assets_.catalog_hash() != s.assets.catalog_hash();
-  if (news && reload.assets_.catalog_field().size() > kLargestLiveCatalog) {
+  const bool news = reload.assets_->catalog_hash() != s.assets.catalog_hash();
+  if (news && reload.assets_->catalog_field().size() > kLargestLiveCatalog) {
     throw ContentError{{{"game.toml", 0,
                          "what clients know of the game has changed, and passes the 512 KiB that they can be sent in "
                          "play: restart the shard"}}};
@@ -227,7 +233,7 @@ void Host::reload(Reload& reload) {
   Scene::reload(scenes, std::span{reload.scenes_}.first(scenes.size()));
 
   std::swap(s.game, reload.game_);
-  s.assets.succeed(reload.assets_, next_step());
+  s.assets.succeed(*reload.assets_, next_step());
   for (Room& room : s.rooms.all()) {
     if (news) room.announce_catalog();
   }
@@ -296,8 +302,12 @@ std::string_view Host::character(std::size_t scene, EntityId entity) const {
   return state_->rooms.at(scene).character(entity);
 }
 
-const Assets& Host::assets() const {
-  return state_->assets;
+const std::string* Host::asset(std::uint64_t hash) const {
+  return state_->assets.find(hash);
+}
+
+std::uint64_t Host::catalog_hash() const {
+  return state_->assets.catalog_hash();
 }
 
 anim::Cache& Host::animations() {

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include <fray/replication/assets.hpp>
 #include <fray/replication/replicator.hpp>
 
 #include "character.hpp"

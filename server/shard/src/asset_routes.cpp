@@ -25,7 +25,7 @@ std::optional<net::HttpResponse> not_modified(std::uint64_t hash, const net::Htt
 }
 
 net::HttpResponse serve_hash(Host& host, std::uint64_t hash, const net::HttpRequest& request) {
-  const std::string* asset = host.assets().find(hash);
+  const std::string* asset = host.asset(hash);
   if (asset == nullptr && host.animations().find(hash) == nullptr) return {.status = 404, .body = "no such asset\n"};
   if (auto response = not_modified(hash, request)) return *std::move(response);
   if (asset != nullptr) return hashed_response(hash, *asset);
@@ -53,7 +53,7 @@ net::HttpResponse serve_animation_index(Host& host, const net::HttpRequest& requ
 }
 
 net::HttpResponse serve_catalog(Host& host, const net::HttpRequest& request) {
-  net::HttpResponse response = serve_hash(host, host.assets().catalog_hash(), request);
+  net::HttpResponse response = serve_hash(host, host.catalog_hash(), request);
   response.cache_control = "no-cache";
   return response;
 }

@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-#include <fray/replication/replicator.hpp>
+#include <fray/replication/shedding.hpp>
 
 namespace fray {
 

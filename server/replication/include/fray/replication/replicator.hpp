@@ -10,12 +10,10 @@
 #include <memory>
 #include <string_view>
 
+#include <fray/replication/shedding.hpp>
 #include <fray/scene/scene.hpp>
 
 namespace fray {
-
-/// Which tiers are sent their walkers' positions half as often: none, the farthest, or all but the nearest.
-enum class Shedding : std::uint8_t { none, far, middle };
 
 class Replicator {
  public:

@@ -21,8 +21,7 @@
 #include <string_view>
 #include <vector>
 
-#include <fray/replication/assets.hpp>
-#include <fray/replication/replicator.hpp>
+#include <fray/replication/shedding.hpp>
 #include <fray/scene/scene.hpp>
 #include <fray/store/store_queue.hpp>
 
@@ -32,6 +31,8 @@ namespace fray {
 enum class PeerId : std::uint64_t {};
 
 using Date = std::chrono::sys_time<Millis>;
+
+class Assets;
 
 class Host {
  public:
@@ -139,12 +140,15 @@ class Host {
     /// `running` is the Host's game, or a copy, and `loaded` is from load_game(). Throws ContentError with all that
     /// cannot change without a restart. It prepares for so many `scenes`, and leaves any more to reload().
     Reload(const Game& running, Game loaded, std::size_t scenes = 0);
+    Reload(Reload&& other) noexcept;
+    Reload& operator=(Reload&& other) noexcept;
+    ~Reload();
 
    private:
     friend Host;
 
     Game game_;
-    Assets assets_;
+    std::unique_ptr<Assets> assets_;
     std::shared_ptr<const Game> shared_;
     std::vector<Scene::Reload> scenes_;
   };
@@ -224,7 +228,9 @@ class Host {
   std::size_t player_count(std::size_t scene) const;
   /// Empty for an entity that is no player's.
   std::string_view character(std::size_t scene, EntityId entity) const;
-  const Assets& assets() const;
+  /// The bytes of a catalog, a map or the animations' index, for a caller that serves them. Null if none has that hash.
+  const std::string* asset(std::uint64_t hash) const;
+  std::uint64_t catalog_hash() const;
   /// Each step polls it.
   anim::Cache& animations();
   const anim::Cache& animations() const;
