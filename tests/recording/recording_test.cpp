@@ -145,6 +145,22 @@ TEST(RecordingTest, ARollingRecorderAlwaysHoldsItsLastStretchAndLittleMore) {
   }
 }
 
+TEST(RecordingTest, NeitherAWatcherNorASecondRecorderCutsARecorderOff) {
+  Yard yard;
+  int watched = 0;
+  yard.scene.watch([&](const Events& /*events*/) { ++watched; });
+  yard.run(3);
+
+  const auto record_again = [&] { const Recorder second{yard.game, yard.scene, {}}; };
+  EXPECT_THROW(record_again(), std::logic_error);
+  yard.scene.watch({});
+  yard.run(2);
+
+  EXPECT_EQ(watched, 3);
+  EXPECT_EQ(yard.recorder.recording().steps.size(), 5U);
+  EXPECT_EQ(replay(yard.recorder.recording(), yard.game).diverged, std::nullopt);
+}
+
 TEST(RecordingTest, ARecorderKeepsWithinItsBytes) {
   Yard yard{{.keep = 1h, .max_bytes = 10'000}};
   yard.run(2000);

@@ -15,6 +15,8 @@ constexpr int kReels = 4;
 }  // namespace
 
 Recorder::Recorder(const Game& game, Scene& scene, const Settings& settings) : scene_(scene), settings_(settings) {
+  if (scene.recorded()) throw std::logic_error("the scene has a recorder already");
+
   if (settings.keep != Millis{0}) {
     heading_ = {.build = std::string{this_build()},
                 .folder = game.folder,
@@ -22,11 +24,11 @@ Recorder::Recorder(const Game& game, Scene& scene, const Settings& settings) : s
                 .content = content_of(game, scene.definition())};
     begin_reel();
   }
-  scene.watch([this](const Events& events) { stepped(events); }, [this] { reloaded(); });
+  scene.record([this](const Events& events) { stepped(events); }, [this] { reloaded(); });
 }
 
 Recorder::~Recorder() {
-  scene_.watch({});
+  scene_.record({}, {});
   scene_.world().record(nullptr);
 }
 

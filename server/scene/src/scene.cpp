@@ -121,7 +121,8 @@ struct Scene::State {
     space.note_priorities(world, events);
     space.update(world.now());
     hooks->tick(world.now());
-    if (stepped) stepped(events);
+    if (recorder.stepped) recorder.stepped(events);
+    if (watcher.stepped) watcher.stepped(events);
   }
 
   /// The part of a reload that may fail. It changes nothing that is running.
@@ -155,7 +156,8 @@ struct Scene::State {
     definition.formerly = fresh.formerly;
     definition.starts = fresh.starts;
     definition.bots = fresh.bots;
-    if (reloaded) reloaded();
+    if (recorder.reloaded) recorder.reloaded();
+    if (watcher.reloaded) watcher.reloaded();
   }
 
   void resume(std::string_view bytes) {
@@ -182,8 +184,12 @@ struct Scene::State {
   std::string reported_fault;
   std::optional<Area> whole_map;
   std::map<ArchetypeId, std::size_t> started;
-  std::function<void(const Events&)> stepped;
-  std::function<void()> reloaded;
+  struct Watcher {
+    std::function<void(const Events&)> stepped;
+    std::function<void()> reloaded;
+  };
+  Watcher recorder;
+  Watcher watcher;
 };
 
 Scene::Reload::Reload(std::shared_ptr<const Game> game) : game_(std::move(game)), scripts_(load_scripts(*game_)) {}
@@ -336,8 +342,15 @@ const Events* Scene::play(std::string_view& tape) {
 }
 
 void Scene::watch(std::function<void(const Events&)> stepped, std::function<void()> reloaded) {
-  state_->stepped = std::move(stepped);
-  state_->reloaded = std::move(reloaded);
+  state_->watcher = {std::move(stepped), std::move(reloaded)};
+}
+
+bool Scene::recorded() const {
+  return state_->recorder.stepped != nullptr;
+}
+
+void Scene::record(std::function<void(const Events&)> stepped, std::function<void()> reloaded) {
+  state_->recorder = {std::move(stepped), std::move(reloaded)};
 }
 
 World& Scene::world() {

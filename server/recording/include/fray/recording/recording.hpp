@@ -57,7 +57,7 @@ class Recorder {
     std::size_t max_bytes = std::size_t{512} * 1024 * 1024;
   };
 
-  /// `game` is what the scene began with. The scene must outlive it, and has one at a time.
+  /// `game` is what the scene began with. The scene must outlive it. Throws std::logic_error if it has one already.
   Recorder(const Game& game, Scene& scene, const Settings& settings);
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;

@@ -19,6 +19,10 @@
 
 namespace fray {
 
+namespace recording {
+class Recorder;
+}  // namespace recording
+
 class Scene {
  public:
   struct Options {
@@ -135,7 +139,7 @@ class Scene {
   std::string checkpoint() const;
   /// As World::play().
   const Events* play(std::string_view& tape);
-  /// Has the one watcher called at the end of each step, and of each reload.
+  /// Has the one watcher called at the end of each step, and of each reload. A Recorder is not that watcher.
   void watch(std::function<void(const Events&)> stepped, std::function<void()> reloaded = {});
 
   World& world();
@@ -152,6 +156,12 @@ class Scene {
   lua::Runtime& scripts();
 
  private:
+  friend recording::Recorder;
+
+  bool recorded() const;
+  /// As watch(), and called first.
+  void record(std::function<void(const Events&)> stepped, std::function<void()> reloaded);
+
   struct State;
   std::unique_ptr<State> state_;
 };
