@@ -55,7 +55,6 @@ class LuaRuntime final : public Runtime {
   std::string swap_vm() override { return upkeep_.swap(); }
   HeapFigures heap() const override { return upkeep_.heap().figures(); }
   HeapMap heap_map() const override { return upkeep_.heap().map(); }
-  HeapRuns heap_runs() const override { return upkeep_.runs(); }
 
   void set_profiling(bool on) override { vm().sandbox().set_profiler(on ? &profiler_ : nullptr); }
   bool profiling() const override { return vm().sandbox().profiler() != nullptr; }

@@ -55,10 +55,8 @@ std::string Upkeep::swap() {
   std::string refusal = start.objects ? "the logic's `swap_start` returned false" : move_state();
   spare_ = {};
   if (refusal.empty()) {
-    ++runs_.swaps;
     report(HeapEvent::Kind::swap_completed, vm_->announce(Event::swap_complete).text, held);
   } else {
-    ++runs_.refused_swaps;
     report(HeapEvent::Kind::swap_refused, refusal, held);
   }
   return refusal;
@@ -93,7 +91,6 @@ void Upkeep::hand_back() {
 
   trimming_.reset();
   policy_.ran(now_);
-  ++runs_.trims;
   report(HeapEvent::Kind::trimmed, {}, held);
 }
 

@@ -28,7 +28,6 @@ class Upkeep {
   std::string swap();
 
   std::span<const HeapEvent> events() const { return events_; }
-  HeapRuns runs() const { return runs_; }
 
  private:
   /// The light mode, while it is spread over ticks.
@@ -60,7 +59,6 @@ class Upkeep {
   std::size_t settled_ = 0;
   std::optional<Trimming> trimming_;
 
-  HeapRuns runs_;
   std::vector<HeapEvent> events_;
   std::vector<HeapEvent> coming_;
 

@@ -84,14 +84,14 @@ void notify(Scene& scene, const char* name, Value body) {
 
 /// Asks for the full mode as an admin would, and returns the length of the tick that carried it out.
 double swap_pause_ms(Scene& scene) {
-  const lua::HeapRuns before = scene.scripts().heap_runs();
   const double asking = cpu_ms([&] { scene.scripts().begin_swap(); });
 
   for (;; std::this_thread::sleep_for(1ms)) {
     const double tick = step_ms(scene);
-    const lua::HeapRuns runs = scene.scripts().heap_runs();
-    if (runs.refused_swaps > before.refused_swaps) throw std::runtime_error(scene.scripts().events().back().text);
-    if (runs.swaps > before.swaps) return asking + tick;
+    for (const lua::HeapEvent& event : scene.scripts().events()) {
+      if (event.kind == lua::HeapEvent::Kind::swap_refused) throw std::runtime_error(event.text);
+      if (event.kind == lua::HeapEvent::Kind::swap_completed) return asking + tick;
+    }
   }
 }
 

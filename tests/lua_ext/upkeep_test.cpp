@@ -81,8 +81,8 @@ TEST_F(Upkeep, EmptyPagesAreHandedBackWithNoSwap) {
 
   EXPECT_GT(events_.back().held_before, 5 * kMegabyte);
   EXPECT_LT(events_.back().held_after, kMegabyte);
-  EXPECT_EQ(hooks_->heap_runs().trims, 1);
-  EXPECT_EQ(hooks_->heap_runs().swaps, 0);
+  EXPECT_EQ(std::ranges::count(events_, Kind::trimmed, &lua::HeapEvent::kind), 1);
+  EXPECT_EQ(std::ranges::count(events_, Kind::swap_completed, &lua::HeapEvent::kind), 0);
 }
 
 TEST_F(Upkeep, ScatteredHeapHealsItselfAndKeepsGameState) {
@@ -118,7 +118,6 @@ TEST_F(Upkeep, ScriptCanPutOffASwap) {
 
   tick();
   EXPECT_THAT(events_, ElementsAre(heap_event(Kind::swap_started), heap_event(Kind::swap_refused)));
-  EXPECT_EQ(hooks_->heap_runs().refused_swaps, 1);
 }
 
 TEST_F(Upkeep, HooksOfASwapCanChangeNothing) {

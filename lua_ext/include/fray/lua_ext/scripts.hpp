@@ -61,13 +61,6 @@ struct HeapEvent {
   std::size_t held_after = 0;
 };
 
-/// How many of each a Runtime has had.
-struct HeapRuns {
-  std::uint64_t trims = 0;
-  std::uint64_t swaps = 0;
-  std::uint64_t refused_swaps = 0;
-};
-
 /// One Lua function.
 struct ProfileRow {
   /// Its hook, or what it was first called as. It may be empty.
@@ -111,7 +104,6 @@ class Runtime : public Hooks {
 
   virtual HeapFigures heap() const = 0;
   virtual HeapMap heap_map() const = 0;
-  virtual HeapRuns heap_runs() const = 0;
 
   // ---- The profile. It is off at first, and then costs nothing. ----
 
