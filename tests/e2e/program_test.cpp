@@ -346,8 +346,8 @@ TEST_F(Program, BotsPlayOverBothTransportsAndReport) {
     EXPECT_THAT(outcome.out, StartsWith("{\"event\":\"playing\"}\n"));
     EXPECT_EQ(result.at("connected"), 6);
     EXPECT_EQ(result.at("dropped"), 0);
-    for (const char* key : {"bytes_per_bot_s", "frames_per_bot_s", "bytes_per_move", "visible_mean", "visible_max",
-                            "casts", "casts_refused", "hits", "corrections", "confirm_ms_p99"}) {
+    for (const char* key : {"bytes_per_bot_s", "frames_per_bot_s", "moves_per_bot_s", "bytes_per_move", "visible_mean",
+                            "visible_max", "casts", "casts_refused", "hits", "corrections", "confirm_ms_p99"}) {
       EXPECT_TRUE(result.contains(key) && result.at(key).is_number()) << key;
     }
   }

@@ -87,6 +87,7 @@ void add_play(Record& record, const bots::Report& report) {
 
   record.add("bytes_per_bot_s", report.bytes_per_bot_s)
       .add("frames_per_bot_s", report.frames_per_bot_s)
+      .add("moves_per_bot_s", report.moves_per_bot_s)
       .add("bytes_per_move", report.bytes_per_move)
       .add("visible_mean", report.visible_mean)
       .add("visible_max", report.visible_max)
