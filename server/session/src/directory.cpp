@@ -143,7 +143,7 @@ std::vector<Directory::Received> Directory::take_letters() {
   std::vector<Received> all;
   for (const Letter& taken : store_->take_letters()) {
     Received received{.from = taken.from};
-    if (proto::parse(taken.bytes, received.letter) && received.letter.version() == kLetterVersion) {
+    if (proto::parse(taken.bytes, received.letter) && received.letter.version() <= kLetterVersion) {
       all.push_back(std::move(received));
     }
   }
