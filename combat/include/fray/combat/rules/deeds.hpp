@@ -273,6 +273,7 @@ struct EndInstance {};
 
 }  // namespace deed
 
+/// Append only: recordings store a deed by its place in this list.
 using AnyDeed =
     std::variant<deed::Deal, deed::Revive, deed::Restore, deed::Apply, deed::Remove, deed::Dispel, deed::Interrupt,
                  deed::Recharge, deed::Use, deed::Knockback, deed::KnockUp, deed::Pull, deed::Dash, deed::Rush,
