@@ -20,8 +20,8 @@ set(CPACK_DEBIAN_LIBRARIES_DESCRIPTION "Headers, static libraries and the CMake 
 set(CPACK_DEBIAN_LIBRARIES_PACKAGE_DEPENDS libstdc++-12-dev)
 # Only recommended, since fray::aoi and fray::combat need none of them.
 set(linked pkg-config libboost1.81-dev libboost-json1.81-dev libprotobuf-dev liblua5.4-dev librocksdb-dev libpq-dev
-           libtomlplusplus-dev libpugixml-dev zlib1g-dev libzstd-dev libzip-dev librecast-dev libassimp-dev
-           libtinygltf-dev libglm-dev libspdlog-dev libfmt-dev prometheus-cpp-dev libcurl4-openssl-dev libssl-dev)
+           libtomlplusplus-dev libpugixml-dev zlib1g-dev libzstd-dev libzip-dev libspdlog-dev libfmt-dev
+           prometheus-cpp-dev libcurl4-openssl-dev libssl-dev)
 list(JOIN linked ", " CPACK_DEBIAN_LIBRARIES_PACKAGE_RECOMMENDS)
 
 include(CPack)

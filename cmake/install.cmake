@@ -1,6 +1,12 @@
 # What is installed beside the modules' own libraries and headers. There are two components: program and libraries.
 include(CMakePackageConfigHelpers)
 
+# FRAY_COMPONENTS may name nothing but tools.
+get_property(exports GLOBAL PROPERTY FRAY_EXPORTS)
+if(NOT exports)
+  return()
+endif()
+
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/fray)
 write_basic_package_version_file(fray-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(EXPORT fray NAMESPACE fray:: FILE fray-targets.cmake DESTINATION ${package} COMPONENT libraries)

@@ -34,14 +34,40 @@ endfunction()
 function(fray_export name)
   add_library(fray::${name} ALIAS fray_${name})
   set_target_properties(fray_${name} PROPERTIES EXPORT_NAME ${name})
+  set_property(GLOBAL PROPERTY FRAY_EXPORTS ON)
   if(FRAY_INSTALL)
     install(TARGETS fray_${name} EXPORT fray COMPONENT libraries INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
   endif()
 endfunction()
 
-# Makes the current folder the library fray::NAME: public headers in include/, everything else in src/.
+# Installs the headers of the current folder's module, but for those named. FRAY_INSTALLED_HEADERS gathers them all.
+function(fray_install_headers name)
+  set(folder ${CMAKE_CURRENT_SOURCE_DIR}/include/fray/${name})
+  file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${folder} ${folder}/*.hpp)
+  foreach(header ${ARGN})
+    if(NOT header IN_LIST headers)
+      message(FATAL_ERROR "INTERNAL_HEADERS: fray::${name} has no ${header}.")
+    endif()
+    list(REMOVE_ITEM headers ${header})
+  endforeach()
+
+  foreach(header ${headers})
+    set_property(GLOBAL APPEND PROPERTY FRAY_INSTALLED_HEADERS ${folder}/${header})
+    if(FRAY_INSTALL)
+      cmake_path(GET header PARENT_PATH within)
+      install(FILES ${folder}/${header}
+              DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/fray/${name}/${within} COMPONENT libraries)
+    endif()
+  endforeach()
+endfunction()
+
+# Makes the current folder the library fray::NAME: headers for other modules in include/, everything else in src/.
+# The library and those headers are installed, but for these:
+#   TOOL                      it is a part of the program, and nothing of it is installed
+#   INTERNAL                  installed libraries link it, so it is installed without its headers
+#   INTERNAL_HEADERS FILE...  these are for fray's own modules alone
 function(fray_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PUBLIC;PRIVATE")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "TOOL;INTERNAL" "" "PUBLIC;PRIVATE;INTERNAL_HEADERS")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
   add_library(fray_${name} STATIC ${sources})
   target_include_directories(fray_${name} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
@@ -50,9 +76,13 @@ function(fray_module name)
   fray_flags(fray_${name})
   fray_batch(fray_${name})
 
+  if(arg_TOOL)
+    add_library(fray::${name} ALIAS fray_${name})
+    return()
+  endif()
   fray_export(${name})
-  if(FRAY_INSTALL)
-    install(DIRECTORY include/ TYPE INCLUDE COMPONENT libraries)
+  if(NOT arg_INTERNAL)
+    fray_install_headers(${name} ${arg_INTERNAL_HEADERS})
   endif()
 endfunction()
 

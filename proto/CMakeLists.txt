@@ -19,9 +19,7 @@ target_link_libraries(fray_messages PUBLIC protobuf::libprotobuf-lite)
 
 fray_export(messages)
 if(FRAY_INSTALL)
-  list(FILTER generated INCLUDE REGEX "\\.h$")
-  install(FILES ${generated} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/fray/proto COMPONENT libraries)
   install(DIRECTORY fray TYPE INCLUDE COMPONENT libraries)
 endif()
 
-fray_module(proto PUBLIC fray::combat fray::messages)
+fray_module(proto PUBLIC fray::combat fray::messages INTERNAL_HEADERS encoding.hpp requests.hpp values.hpp)

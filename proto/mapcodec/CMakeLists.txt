@@ -1,1 +1,1 @@
-fray_module(mapcodec PUBLIC fray::combat PRIVATE fray::proto ZLIB::ZLIB)
+fray_module(mapcodec INTERNAL PUBLIC fray::combat PRIVATE fray::proto ZLIB::ZLIB)

@@ -1,1 +1,1 @@
-fray_module(agones PRIVATE Boost::json CURL::libcurl fmt::fmt spdlog::spdlog)
+fray_module(agones TOOL PRIVATE Boost::json CURL::libcurl fmt::fmt spdlog::spdlog)

@@ -1,5 +1,5 @@
-fray_module(anim_import PUBLIC fray::anim fray::content
-                        PRIVATE fray::gltf assimp::assimp Boost::json fmt::fmt glm::glm pugixml::pugixml)
+fray_module(anim_import TOOL PUBLIC fray::anim fray::content
+            PRIVATE fray::gltf assimp::assimp Boost::json fmt::fmt glm::glm pugixml::pugixml)
 
 # assimp brings in Debian's Draco, which exports another version of tinygltf. Whichever is loaded first answers every
 # call, and Draco's would corrupt the heap.

@@ -1,1 +1,1 @@
-fray_module(disk)
+fray_module(disk INTERNAL)

@@ -1,1 +1,1 @@
-fray_module(gltf PUBLIC TinyGLTF::TinyGLTF PRIVATE fmt::fmt)
+fray_module(gltf TOOL PUBLIC TinyGLTF::TinyGLTF PRIVATE fmt::fmt)

@@ -1,1 +1,1 @@
-fray_module(map_import PUBLIC fray::map PRIVATE fray::gltf fmt::fmt glm::glm Plain::Recast)
+fray_module(map_import TOOL PUBLIC fray::map PRIVATE fray::gltf fmt::fmt glm::glm Plain::Recast)

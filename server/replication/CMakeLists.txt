@@ -1,1 +1,2 @@
-fray_module(replication PUBLIC fray::content fray::scene PRIVATE fray::proto fray::mapcodec)
+fray_module(replication PUBLIC fray::content fray::scene PRIVATE fray::proto fray::mapcodec
+                        INTERNAL_HEADERS assets.hpp replicator.hpp)

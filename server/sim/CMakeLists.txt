@@ -1,2 +1,2 @@
-fray_module(sim PUBLIC fray::bots fray::client fray::content fray::link fray::recording fray::scene
+fray_module(sim TOOL PUBLIC fray::bots fray::client fray::content fray::link fray::recording fray::scene
             PRIVATE fmt::fmt fray::proto fray::session fray::workbench)

@@ -1,4 +1,4 @@
-fray_module(store PRIVATE PostgreSQL::PostgreSQL RocksDB::rocksdb-shared Threads::Threads)
+fray_module(store PRIVATE PostgreSQL::PostgreSQL RocksDB::rocksdb-shared Threads::Threads INTERNAL_HEADERS copy.hpp)
 
 # Each file in sql/ becomes a string of its name, in a private header.
 file(GLOB statements CONFIGURE_DEPENDS sql/*.sql)

@@ -1,4 +1,4 @@
-fray_module(workbench PUBLIC fray::content PRIVATE fray::lua_ext fray::scene fmt::fmt PkgConfig::Lua)
+fray_module(workbench TOOL PUBLIC fray::content PRIVATE fray::lua_ext fray::scene fmt::fmt PkgConfig::Lua)
 
 # The Lua half of a scenario's words is compiled in, so that the library needs no file beside it.
 foreach(name sandbox expect words logic)
