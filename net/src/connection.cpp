@@ -314,13 +314,13 @@ void Connection::continue_closing() {
 }
 
 void Connection::set_deadline() {
-  deadline_ = Clock::now() + limits().patience;
+  deadline_ = Clock::now() + limits().handshake_time;
   hub_.deadlines.emplace_back(*deadline_, id_);
 }
 
 void Connection::check_deadline(Clock::time_point now) {
   if (!deadline_ || *deadline_ > now) return;
-  end("the peer did not answer within " + std::to_string(limits().patience.count()) + " ms");
+  end("the peer did not answer within " + std::to_string(limits().handshake_time.count()) + " ms");
 }
 
 void Connection::end(std::string_view reason) {

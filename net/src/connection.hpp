@@ -56,7 +56,7 @@ struct Hub {
 
   /// Connections whose protocols may have work left over from their last turn.
   std::deque<std::shared_ptr<Connection>> busy;
-  /// In order, since all are `patience` after they were set. One may have been lifted or put off since.
+  /// In order, since all are `handshake_time` after they were set. One may have been lifted or put off since.
   std::deque<std::pair<Clock::time_point, ConnectionId>> deadlines;
   std::deque<ConnectionId> ended;
 };

@@ -63,7 +63,7 @@ class Link {
   virtual void violate(std::string_view reason) = 0;
   virtual void close(std::string_view reason) = 0;
 
-  /// Gives the peer `patience` from now.
+  /// Gives the peer `handshake_time` from now.
   virtual void set_deadline() = 0;
   /// `next` takes over when the current feed() returns.
   virtual void switch_to(std::unique_ptr<Protocol> next) = 0;

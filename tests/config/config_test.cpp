@@ -70,6 +70,17 @@ TEST_F(Config, FlagsBeatTheEnvironmentWhichBeatsTheFile) {
   EXPECT_EQ(all.at("watch"), is(false, "--watch"));
 }
 
+TEST_F(Config, EveryTimeIsInSecondsAndMayHaveAFraction) {
+  const Words keys{"save_every", "grace",     "lease",     "retire_time", "handshake_time",
+                   "hello_time", "join_time", "idle_time", "record_for"};
+  std::string text = "game = 'g'";
+  for (const std::string& key : keys) text += "\n" + key + " = 12.5";
+
+  const json::object all = settings(text);
+  for (const std::string& key : keys) EXPECT_EQ(all.at(key).at("value"), 12.5) << key;
+  EXPECT_THAT(print("game = 'g'\nidle_time = 300000").err, HasSubstr("from 10 to 86400"));
+}
+
 TEST_F(Config, OnlyTheFilesPathsStartFromItsFolder) {
   const json::object all = settings("game = '../game'\ndata = 'saves'\nrecord = '/records'\naudience = 'eu'",
                                     {"FRAY_COMBAT_LOG=combat.log"});

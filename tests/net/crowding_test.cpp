@@ -13,7 +13,7 @@ using ::testing::IsEmpty;
 struct Crowding : ::testing::TestWithParam<net::Transport> {};
 
 TEST_P(Crowding, OneTooManyIsToldWhyAndAPlaceThatIsFreedIsGivenAgain) {
-  Server server{{.patience = kEndlessPatience, .max_connections = 2}};
+  Server server{{.handshake_time = kEndlessPatience, .max_connections = 2}};
   server.heard.on_violation = [&](net::ConnectionId id, std::string_view why) { server.network.send(id, why); };
   Player first{server, GetParam()};
   const Player second{server, GetParam()};
@@ -31,7 +31,7 @@ TEST_P(Crowding, OneTooManyIsToldWhyAndAPlaceThatIsFreedIsGivenAgain) {
 
 TEST_P(Crowding, OneAddressHasItsOwnLimitButLoopbackOnlyIfAsked) {
   for (const bool counted : {true, false}) {
-    Server server{{.patience = kEndlessPatience, .max_per_address = 1, .count_loopback = counted}};
+    Server server{{.handshake_time = kEndlessPatience, .max_per_address = 1, .count_loopback = counted}};
     const Player first{server, GetParam()};
     const Player second{server, GetParam()};
     server.settle();
@@ -43,7 +43,7 @@ TEST_P(Crowding, OneAddressHasItsOwnLimitButLoopbackOnlyIfAsked) {
 INSTANTIATE_TEST_SUITE_P(Transports, Crowding, ::testing::Values(net::Transport::tcp, net::Transport::websocket));
 
 TEST(FullServer, StillAnswersOneRequestAndThenCloses) {
-  Server server{{.patience = kEndlessPatience, .max_connections = 1}};
+  Server server{{.handshake_time = kEndlessPatience, .max_connections = 1}};
   const Player player{server, net::Transport::tcp};
 
   Peer probe{server, server.http};
@@ -52,7 +52,7 @@ TEST(FullServer, StillAnswersOneRequestAndThenCloses) {
 }
 
 TEST(FullServer, OnlyAFewFromOneAddressMayWaitToBeRefused) {
-  Server server{{.patience = kEndlessPatience, .max_per_address = 1, .count_loopback = true}};
+  Server server{{.handshake_time = kEndlessPatience, .max_per_address = 1, .count_loopback = true}};
   std::deque<Peer> peers;
   for (int count = 0; count < 6; ++count) peers.emplace_back(server, server.tcp);
 

@@ -51,7 +51,7 @@ class EitherTransport : public ::testing::TestWithParam<Transport> {
     server.heard.on_violation = [this](ConnectionId id, std::string_view reason) { server.network.send(id, reason); };
   }
 
-  Server server{{.max_frame = kLimit, .max_queued = 16 * kMegabyte, .patience = kEndlessPatience}};
+  Server server{{.max_frame = kLimit, .max_queued = 16 * kMegabyte, .handshake_time = kEndlessPatience}};
 };
 
 INSTANTIATE_TEST_SUITE_P(Net, EitherTransport, ::testing::Values(Transport::tcp, Transport::websocket),
@@ -323,7 +323,7 @@ TEST(Tcp, ALengthThatNeverEndsIsAViolation) {
 }
 
 TEST(Tcp, APeerThatIgnoresACloseIsDroppedWhileASilentOneStays) {
-  Server server({.patience = std::chrono::milliseconds(5)});
+  Server server({.handshake_time = std::chrono::milliseconds(5)});
   const Player silent(server, Transport::tcp);
   const Player stubborn(server, Transport::tcp);
   server.network.close(stubborn.id);
@@ -368,7 +368,7 @@ TEST(WebSocket, TheHandshakeGivesTheRfcsAnswerAndKeepsAFrameSentWithIt) {
 }
 
 TEST(WebSocket, FragmentsMakeOneFrameAndAPingAmongThemIsAnswered) {
-  Server server({.max_frame = 6, .patience = kEndlessPatience});
+  Server server({.max_frame = 6, .handshake_time = kEndlessPatience});
   Player player(server, Transport::websocket);
   player.write(ws::from_client(ws::kBinary, "abc") + ws::from_client(ws::kFinal | ws::kPing, "hello?") +
                ws::from_client(ws::kContinuation, "def") + ws::from_client(ws::kFinal | ws::kContinuation, ""));
@@ -379,7 +379,7 @@ TEST(WebSocket, FragmentsMakeOneFrameAndAPingAmongThemIsAnswered) {
 }
 
 TEST(WebSocket, FragmentsCountTogetherAgainstTheLimit) {
-  Server server({.max_frame = 6, .patience = kEndlessPatience});
+  Server server({.max_frame = 6, .handshake_time = kEndlessPatience});
   Player player(server, Transport::websocket);
   player.write(ws::from_client(ws::kBinary, "abcd") + ws::from_client(ws::kFinal | ws::kContinuation, "efg"));
 
@@ -435,7 +435,7 @@ TEST(WebSocket, AClientAtAPortThatAnswersSomethingElseSaysTheHandshakeFailed) {
 
 TEST(WebSocket, AClientGivesUpOnAServerThatNeverAnswersAndNamesIt) {
   Server never_polled;
-  Server impatient({.patience = std::chrono::milliseconds(5)});
+  Server impatient({.handshake_time = std::chrono::milliseconds(5)});
   const auto id = impatient.network.connect(never_polled.http, Transport::websocket, impatient.client);
 
   impatient.until([&] { return impatient.client[id].closed; });

@@ -190,7 +190,7 @@ TEST_F(Http, OnlyAWellFormedUpgradeOnItsPathBecomesAConnection) {
 }
 
 TEST_F(Http, APeerThatAsksNothingIsDropped) {
-  Server impatient({.patience = std::chrono::milliseconds(5)});
+  Server impatient({.handshake_time = std::chrono::milliseconds(5)});
   Peer peer(impatient, impatient.http);
   EXPECT_EQ(peer.read_to_end(), "");
 }

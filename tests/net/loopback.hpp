@@ -38,11 +38,11 @@ class Recorder final : public net::Handler {
   std::function<void(net::ConnectionId, std::string_view)> on_violation;
 };
 
-/// Longer than any test, so that only those about patience depend on it.
+/// Longer than any test, so that only those about the handshake time depend on it.
 inline constexpr std::chrono::hours kEndlessPatience{1};
 
 struct Server {
-  explicit Server(const net::Limits& limits = {.patience = kEndlessPatience});
+  explicit Server(const net::Limits& limits = {.handshake_time = kEndlessPatience});
 
   /// Polls until `done`. Throws if that plainly will never be.
   void until(const std::function<bool()>& done);

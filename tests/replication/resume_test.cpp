@@ -213,7 +213,7 @@ TEST(Grace, ClientThatCannotReachTheShardTriesForTheWholeGraceAndNoLonger) {
 }
 
 TEST(Grace, IdleClientKeepsItsConnectionAliveAndALogoutLeavesAtOnce) {
-  Playground ground{small_game(), {.grace = 1s, .silence = 12s}};
+  Playground ground{small_game(), {.grace = 1s, .idle_time = 12s}};
   Player& ann = ground.join(kHere);
   ground.run(30s);
   EXPECT_EQ(ground.host.player_count(0), 1U);

@@ -79,7 +79,7 @@ TEST_F(Limits, AFullShardSaysSoButLetsItsOwnPlayersBackIn) {
 }
 
 TEST_F(Limits, TheTimesForTheHelloAndTheJoinAreSettings) {
-  set({.hello = 1s, .join = 2s});
+  set({.hello_time = 1s, .join_time = 2s});
   const Guest& mute = connect();
   const Guest& slow = greet(hello("ann"));
   pass(1200ms);

@@ -320,7 +320,7 @@ TEST_F(Ruled, LoginThatFetchesSlowlyKeepsTheEntityAndOneThatGivesUpLetsItGo) {
 }
 
 TEST_F(Ruled, SilentConnectionIsLetGoButNotForAStallOfTheShardsOwn) {
-  settings.silence = 30s;
+  settings.idle_time = 30s;
   restart();
   const Guest& ann = log_in("ann");
   const Guest& bob = log_in("bob");

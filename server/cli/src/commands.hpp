@@ -60,7 +60,7 @@ struct ServeOptions {
   std::optional<double> anim_cache_mb;
   std::optional<std::filesystem::path> combat_log;
   std::optional<std::filesystem::path> record;
-  double record_minutes = 5;
+  Millis record_for{300'000};
   /// None for a random one.
   std::optional<std::uint64_t> seed;
   /// None to run until stopped.
@@ -72,7 +72,7 @@ struct ServeOptions {
   std::filesystem::path tls_key;
   net::Limits network = Shard::Settings{}.network;
   Host::Limits limits = Shard::Settings{}.limits;
-  Millis idle{30'000};
+  Millis idle_time{30'000};
 
   std::size_t threads = 1;
   /// Empty for all.

@@ -37,7 +37,7 @@ Shard::Settings shard_settings(const ServeOptions& options, std::optional<std::s
           .combat_log = options.combat_log,
           .grace = to_millis(options.grace),
           .recordings = options.record,
-          .record_for = to_millis(options.record_minutes * 60),
+          .record_for = options.record_for,
           .load = [options] { return load_served(options); },
           .watch = options.watch ? std::optional<std::filesystem::path>{options.game} : std::nullopt,
           .threads = options.threads,
@@ -56,7 +56,7 @@ void guard(Shard::Settings& settings, const ServeOptions& options) {
 
   settings.network = options.network;
   settings.limits = options.limits;
-  settings.silence = options.idle;
+  settings.idle_time = options.idle_time;
 }
 
 void provide_services(const ServeOptions& options, Shard& shard) {

@@ -68,7 +68,7 @@ void Clients::step(Time now) {
 }
 
 void Clients::drop_silent() {
-  const std::optional<Millis> silence = settings_.silence;
+  const std::optional<Millis> silence = settings_.idle_time;
   if (!silence || now_ < next_sweep_) return;
   next_sweep_ = now_ + *silence / 16;
 

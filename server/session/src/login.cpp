@@ -151,10 +151,10 @@ Dismissal Login::timed_out() const {
     return " within " + std::to_string(std::chrono::ceil<std::chrono::seconds>(time).count()) + " s";
   };
 
-  if (stage_ == Stage::opened) return {wire::Goodbye::REASON_TIMEOUT, "no hello" + within(limits_.hello)};
-  if (stage_ == Stage::greeted) return {wire::Goodbye::REASON_TIMEOUT, "not admitted" + within(limits_.join)};
-  if (stage_ == Stage::welcomed) return {wire::Goodbye::REASON_TIMEOUT, "no join" + within(limits_.join)};
-  return unloadable("the store did not answer" + within(limits_.join));
+  if (stage_ == Stage::opened) return {wire::Goodbye::REASON_TIMEOUT, "no hello" + within(limits_.hello_time)};
+  if (stage_ == Stage::greeted) return {wire::Goodbye::REASON_TIMEOUT, "not admitted" + within(limits_.join_time)};
+  if (stage_ == Stage::welcomed) return {wire::Goodbye::REASON_TIMEOUT, "no join" + within(limits_.join_time)};
+  return unloadable("the store did not answer" + within(limits_.join_time));
 }
 
 ArchetypeId Login::pick_archetype(const Character& character) const {
@@ -187,7 +187,7 @@ std::optional<Login::Entrant> Login::join() {
 }
 
 std::string Login::step(Time now) {
-  if (!deadline_) deadline_ = now + (stage_ == Stage::opened ? limits_.hello : limits_.join);
+  if (!deadline_) deadline_ = now + (stage_ == Stage::opened ? limits_.hello_time : limits_.join_time);
   if (now > *deadline_) throw timed_out();
   if (!fetch_) return {};
 

@@ -14,7 +14,7 @@
 namespace fray {
 namespace {
 
-/// Less than the network's patience, so that a slow disk is reported and not just hung up on.
+/// Less than the handshake time, so that a slow disk is reported and not just hung up on.
 constexpr std::chrono::seconds kTimeForReceipt{4};
 
 net::HttpResponse json_response(unsigned status, const std::string& field, std::string_view text) {

@@ -43,7 +43,7 @@ Host::Settings host_settings(const Shard::Settings& settings, StoreQueue* store)
           .store = store,
           .save_every = settings.save_every,
           .grace = settings.grace,
-          .silence = settings.silence,
+          .idle_time = settings.idle_time,
           .limits = settings.limits,
           .scenes = settings.scenes,
           .threads = settings.threads,

@@ -26,7 +26,7 @@ constexpr Millis kShortestQuiet{2000};
 
 Host::Settings host_settings(const Settings& settings) {
   if (!settings.faults) return {.seed = settings.bots.seed};
-  return {.seed = settings.bots.seed, .grace = Faults::kGrace, .silence = Faults::kSilence};
+  return {.seed = settings.bots.seed, .grace = Faults::kGrace, .idle_time = Faults::kSilence};
 }
 
 class Simulation final : private Network::Watcher {

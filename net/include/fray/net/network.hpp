@@ -44,7 +44,7 @@ struct Limits {
   std::size_t max_body = std::size_t{512} * 1024;
   /// For connecting, an HTTP request or a WebSocket handshake to finish, and for a closing connection to take its
   /// last frames. An open connection may be silent for ever: that is for its handler to judge.
-  std::chrono::milliseconds patience{5000};
+  std::chrono::milliseconds handshake_time{5000};
 
   /// Of connections that were accepted, in all and from one address, or one /64 of IPv6.
   std::size_t max_connections = std::numeric_limits<std::size_t>::max();
@@ -100,7 +100,8 @@ struct HttpResponse {
   std::string cache_control = "no-store";
   /// Any others, by name.
   std::map<std::string, std::string> headers;
-  /// If set, it stands for the response: each poll asks it until it gives one, or for `patience`. It must not throw.
+  /// If set, it stands for the response: each poll asks it until it gives one, or for `handshake_time`. It must not
+  /// throw.
   std::function<std::optional<HttpResponse>()> later;
 };
 
@@ -130,7 +131,7 @@ class Network {
   /// This is one system call, and copies into a queue only what the socket would not take.
   void send(ConnectionId connection, std::string_view frame);
   /// Delivers no more of its frames, sends what is queued, then closes. closed() comes once the peer has closed too,
-  /// or after `patience`.
+  /// or after `handshake_time`.
   void close(ConnectionId connection);
   /// Accepts nothing more; open connections go on.
   void stop_listening();

@@ -14,6 +14,8 @@ namespace {
 using Kind = Setting::Kind;
 
 constexpr std::uint64_t kMillion = 1'000'000;
+/// In seconds.
+constexpr double kDay = 86'400;
 constexpr std::array<std::string_view, 2> kLogFormats{"text", "json"};
 constexpr std::array<std::string_view, 4> kLogLevels{"debug", "info", "warning", "error"};
 
@@ -24,7 +26,7 @@ std::string as_written(const std::string& text) {
   return text;
 }
 std::string as_written(Millis time) {
-  return std::to_string(time.count());
+  return fmt::format("{}", static_cast<double>(time.count()) / 1000);
 }
 std::string as_written(const auto& number) {
   return fmt::format("{}", number);
@@ -51,6 +53,12 @@ class Table {
   void number(const char* name, const char* form, auto& value, double low, double high, const char* help) {
     const auto set = [&value, low, high](const std::string& text) { value = number_between(text, low, high); };
     add({name, form, help, Kind::number, as_written(value), set});
+  }
+
+  /// Given in seconds.
+  void time(const char* name, Millis& value, double low, const char* help) {
+    const auto set = [&value, low](const std::string& text) { value = to_millis(number_between(text, low, kDay)); };
+    add({name, "S", help, Kind::number, as_written(value), set});
   }
 
   template <class Value>
@@ -190,7 +198,7 @@ void add_logs(Table& table, ServeOptions& options) {
                "The least that is logged: debug, info, warning or error");
   table.path("combat-log", "FILE", options.combat_log, "Explain every cast and hit in this file; for a test shard");
   table.path("record", "DIR", options.record, "Keep the last minutes, and write them here on SIGUSR1 and at the end");
-  table.number("record-minutes", "M", options.record_minutes, 0.01, 1440, "How many");
+  table.time("record-for", options.record_for, 0.1, "Seconds of the past that it keeps");
 }
 
 void add_gate(Table& table, ServeOptions& options) {
@@ -230,11 +238,11 @@ void add_limits(Table& table, ServeOptions& options) {
   table.whole("max-burst", "N", limits.burst, 100, kMillion, "Commands from one client at once");
   table.whole("max-list", "N", limits.list, 1, 4096, "Entries in a hit list");
 
-  table.whole("handshake-time", "MS", network.patience, 100, kMaxPause,
-              "For TLS, a WebSocket's handshake or an HTTP request");
-  table.whole("hello-time", "MS", limits.hello, 100, kMaxPause, "From opening to the hello");
-  table.whole("join-time", "MS", limits.join, 100, kMaxPause, "From the hello to the join");
-  table.whole("idle-time", "MS", options.idle, 10'000, kMaxPause, "Of silence, before a connection counts as dropped");
+  table.time("handshake-time", network.handshake_time, 0.1,
+             "Seconds for TLS, a WebSocket's handshake or an HTTP request");
+  table.time("hello-time", limits.hello_time, 0.1, "Seconds from opening to the hello");
+  table.time("join-time", limits.join_time, 0.1, "Seconds from the hello to the join");
+  table.time("idle-time", options.idle_time, 10, "Seconds of silence before a connection counts as dropped");
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 namespace fray::admin {
 namespace {
 
-/// Less than the network's patience.
+/// Less than the handshake time.
 constexpr std::chrono::seconds kTimeForReload{4};
 
 json::object describe_outcome(const Reloader::Outcome& outcome) {

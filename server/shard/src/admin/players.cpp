@@ -65,7 +65,7 @@ std::size_t kick(Host& host, const std::string& character, const std::string& re
 }
 
 net::HttpResponse save_characters(Host& host, const std::vector<std::string>& characters) {
-  // Less than the network's patience, so that a slow disk is reported and not just hung up on.
+  // Less than the handshake time, so that a slow disk is reported and not just hung up on.
   constexpr std::chrono::seconds kTimeForSave{4};
 
   std::size_t count = std::set(characters.begin(), characters.end()).size();

@@ -24,7 +24,7 @@ class Outing final : private Network::Watcher {
   Outing(const Course& course, const Netcheck& settings)
       : course_(course),
         settings_(settings),
-        network_(course.game, "", {.seed = settings.seed, .silence = kShardSilence}, *this),
+        network_(course.game, "", {.seed = settings.seed, .idle_time = kShardSilence}, *this),
         target_(world().spawn({.archetype = course.target})),
         runner_(course, target_) {}
 

@@ -111,8 +111,8 @@ class Host {
     double burst = 3000;
     /// Of a hit list, or of a list in a hello.
     std::size_t list = 64;
-    Millis hello{10'000};
-    Millis join{300'000};
+    Millis hello_time{10'000};
+    Millis join_time{300'000};
   };
 
   struct Settings {
@@ -123,7 +123,7 @@ class Host {
     /// How long a character stays in its scene once its connection has ended with no logout.
     Millis grace{60'000};
     /// A player's connection counts as ended once nothing has come on it for this long; none for never.
-    std::optional<Millis> silence;
+    std::optional<Millis> idle_time;
     Limits limits;
 
     /// The keys of those to host, of which one at least is not instanced; none for all.

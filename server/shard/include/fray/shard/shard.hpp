@@ -49,7 +49,7 @@ class Shard {
     std::optional<std::filesystem::path> combat_log;
     /// These are as in Host::Settings.
     Millis grace{60'000};
-    std::optional<Millis> silence{30'000};
+    std::optional<Millis> idle_time{30'000};
     /// A folder for recordings, and how much of each scene's past is kept for them; none to record nothing.
     std::optional<std::filesystem::path> recordings;
     Millis record_for{300'000};
