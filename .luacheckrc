@@ -36,7 +36,7 @@ stds.fray = {
 -- A game's scenarios also see the words of docs/testing.md.
 stds.scenario = {
   read_globals = {
-    "test", "expect", "spawn", "find", "find_all", "despawn", "place", "set_health", "boost", "cast", "board", "leave",
+    "test", "expect", "spawn", "find", "find_all", "despawn", "place", "set_health", "boost", "cast", "board", "alight",
     "jump", "step_off", "landings", "playing",
     "fit", "aim", "move", "stop", "walk", "wait", "wait_until", "lag", "stall", "hits", "total", "strikes", "casts",
     "refusals", "interruptions", "deaths", "suspicions", "each", "forget", "motion", "action", "distance", "cooldown",

@@ -98,8 +98,8 @@ void Interest::remove(Id id) {
   if (!population.contains(id)) return;
 
   const Point at = population.group_of(id).at;
-  leave(id, at);
-  while (!population[id].riders.empty()) leave(population[id].riders.back(), at);
+  alight(id, at);
+  while (!population[id].riders.empty()) alight(population[id].riders.back(), at);
 
   state_->views.close(id);
   state_->views.forget(id);
@@ -140,14 +140,14 @@ void Interest::board(Id rider, Id vehicle) {
   if (population.contains(rider) && !population.leads(rider) && population[rider].vehicle == vehicle) return;
   check_boarding(rider, vehicle, population, state_->settings);
 
-  leave(rider, population.group_of(rider).at);
+  alight(rider, population.group_of(rider).at);
   population.board(rider, vehicle);
   state_->disturb_group(vehicle);
   // Views that had no place for it in its own quota may have room for a group.
   state_->arrivals.note(vehicle);
 }
 
-void Interest::leave(Id rider, Point at) {
+void Interest::alight(Id rider, Point at) {
   Population& population = state_->population;
   if (!population.contains(rider) || population.leads(rider)) return;
 

@@ -456,7 +456,7 @@ TEST(Mistakes, CallsAboutNobodyDoNothing) {
     world.teleport(absent, {});
     world.set_hidden(absent, true);
     world.set_party(absent, 1);
-    world.leave(absent, {});
+    world.alight(absent, {});
     world.observe(absent);
     world.set_radius(absent, 1);
     world.set_target(absent, kMe);

@@ -112,7 +112,7 @@ class Play {
       case 2: return hide(id, one_in(3));
       case 3:
       case 4: return board(id, below(kIds / 3));
-      case 5: return leave(id, anywhere());
+      case 5: return alight(id, anywhere());
       case 6: return retune(id);
       case 7:
       case 8: return fight(below(kIds));
@@ -189,8 +189,8 @@ class Play {
     model_.bodies[rider].hidden = false;
   }
 
-  void leave(Id rider, Point at) {
-    interest_.leave(rider, at);
+  void alight(Id rider, Point at) {
+    interest_.alight(rider, at);
     if (leads(rider)) return;
 
     model_.bodies[rider].vehicle = kNobody;

@@ -43,7 +43,7 @@ struct BruteSpace final : Space {
   void move(EntityId entity, Vec3 to) override { entries.at(entity).place = to; }
   void teleport(EntityId entity, Vec3 to) override { move(entity, to); }
   void board(EntityId rider, EntityId vehicle) override { entries.at(rider).vehicle = vehicle; }
-  void leave(EntityId rider, Vec3 place) override { entries.at(rider) = {place}; }
+  void alight(EntityId rider, Vec3 place) override { entries.at(rider) = {place}; }
   void set_hidden(EntityId entity, bool hidden) override { entries.at(entity).hidden = hidden; }
   void near(Vec3 centre, double radius, std::vector<EntityId>& found) override;
   void set_party(EntityId /*entity*/, std::uint32_t /*party*/) override {}

@@ -481,9 +481,9 @@ TEST_F(Riding, BoardingIsRefusedWithItsReason) {
   EXPECT_EQ(send(spawn(blue), Board{.vehicle = driver}), "no_target");
   EXPECT_EQ(send(spawn(wagon, {.x = 33}), Board{.vehicle = empty}), "unable");
   EXPECT_EQ(send(driver, Board{.vehicle = cart}), "unable");
-  EXPECT_EQ(send(spawn(blue), Leave{}), "unable");
+  EXPECT_EQ(send(spawn(blue), Alight{}), "unable");
 
-  EXPECT_EQ(send(driver, Leave{}), "accepted");
+  EXPECT_EQ(send(driver, Alight{}), "accepted");
   EXPECT_EQ(send(driver, Board{.vehicle = cart}), "cooldown");
   run_to(at(1000));
   EXPECT_EQ(send(driver, Board{.vehicle = cart, .seat = 0}), "accepted");
@@ -500,7 +500,7 @@ TEST_F(Riding, VehicleOfNoFactionTakesNoEnemyOfThoseAboard) {
 
 TEST_F(Riding, RiderWhoseSeatHangsOverAWallIsSetDownOnTheNearSide) {
   crew({.x = 29.5});
-  send(passenger, Leave{});
+  send(passenger, Alight{});
 
   EXPECT_TRUE(close_to(position(passenger), {.x = 30}, 0.01));
   EXPECT_EQ(world().control(passenger).body, passenger);
@@ -510,7 +510,7 @@ TEST_F(Riding, RiderWhoseSeatHangsOverAWallIsSetDownOnTheNearSide) {
 
 TEST_F(Riding, DriverWhoLeavesDoesNotKeepTheVehiclesSpeed) {
   set_off();
-  send(driver, Leave{});
+  send(driver, Alight{});
   run_to(at(200));
   Move move = move_of(driver, {2, 0, 1}, at(200));
   --move.speed_serial;
@@ -524,7 +524,7 @@ TEST_F(Riding, VehicleSteersItselfOnlyWhileTheDriversSeatIsFree) {
   crew();
   EXPECT_FALSE(world().control(cart).body);
 
-  send(driver, Leave{});
+  send(driver, Alight{});
   EXPECT_EQ(world().control(cart).body, cart);
 }
 
@@ -534,7 +534,7 @@ TEST_F(Riding, StunnedDriverStopsTheVehicleAndCannotLeave) {
   apply({}, driver, stun);
 
   EXPECT_EQ(motion(cart), MotionState::idle);
-  EXPECT_EQ(send(driver, Leave{}), "unable");
+  EXPECT_EQ(send(driver, Alight{}), "unable");
   run_to(at(600));
   EXPECT_EQ(world().control(driver).body, cart);
 }

@@ -74,7 +74,7 @@ TEST_F(Regions, RidersCrossWithTheirVehicle) {
   for (const EntityId entity : {cart, driver, passenger}) EXPECT_EQ(crossed(entity), "+line -line +pond");
 
   // Its seat is 2 m from the middle.
-  send(passenger, Leave{});
+  send(passenger, Alight{});
   EXPECT_EQ(crossed(passenger), "-pond");
 }
 

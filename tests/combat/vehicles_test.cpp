@@ -240,7 +240,7 @@ struct Armed : Crewed {
     return send(who, Cast{.skill = skill, .target = target});
   }
   void move_to_seat(EntityId rider, std::uint32_t number) {
-    EXPECT_EQ(send(rider, Leave{}), "accepted");
+    EXPECT_EQ(send(rider, Alight{}), "accepted");
     wait(1s);
     EXPECT_EQ(send(rider, Board{cart, number}), "accepted");
   }
@@ -265,8 +265,8 @@ TEST_F(Armed, SeatSkillUsesTheVehiclesAttributesAndOwnSkillsTheRiders) {
   EXPECT_EQ(fire(driver, cannon, foe), "unknown_skill");
 
   wait(5s);
-  send(driver, Leave{});
-  send(gunner, Leave{});
+  send(driver, Alight{});
+  send(gunner, Alight{});
   EXPECT_EQ(fire(driver, bow, foe), "accepted");
   EXPECT_EQ(fire(gunner, cannon, foe), "unknown_skill");
 }
@@ -407,7 +407,7 @@ TEST_F(Armed, RiderOfAClosedSeatIsReachedByNoEnemyButCanBeHealed) {
   EXPECT_EQ(health(driver), 70);
   EXPECT_EQ(health(gunner), 100);
 
-  send(gunner, Leave{});
+  send(gunner, Alight{});
   EXPECT_EQ(fire(foe, dart, gunner), "accepted");
   EXPECT_EQ(send(gunner, Board{cart, 1}), "accepted");
   wait(2s);
@@ -422,7 +422,7 @@ TEST_F(Armed, VehicleOfNoFactionTakesItsRidersSideUntilTheLastLeaves) {
   const EntityId ally = spawn(blue, {101, 0, 0});
   const EntityId foe = spawn(red, {101, 0, 0});
 
-  send(driver, Leave{});
+  send(driver, Alight{});
   EXPECT_EQ(fire(ally, shot, cart), "no_target");
   EXPECT_EQ(fire(foe, shot, cart), "accepted");
   EXPECT_EQ(send(foe, Board{cart}), "no_target");
@@ -440,7 +440,7 @@ TEST_F(Armed, VehicleThatIsGivenAFactionTakesOnlyItsFriends) {
   world().perform({{}, cart, deed::Join{.faction = 1}});
 
   EXPECT_EQ(send(spawn(red, position(cart)), Board{cart}), "no_target");
-  send(seat(0), Leave{});
+  send(seat(0), Alight{});
   EXPECT_EQ(world().side(cart).faction, 1);
 }
 
@@ -474,7 +474,7 @@ TEST_F(Armed, StunnedOrFrightenedDriverStopsTheVehicleAndARootedOneDrivesOn) {
     apply({}, driver, effect);
     EXPECT_EQ(motion(cart), effect == effects[0] ? MotionState::move : MotionState::idle);
     EXPECT_EQ(world().control(driver).body, effect == effects[0] ? cart : EntityId{});
-    EXPECT_EQ(send(driver, Leave{}), "unable");
+    EXPECT_EQ(send(driver, Alight{}), "unable");
 
     wait(2s);
     EXPECT_TRUE(close_to(position(driver), place));
@@ -488,7 +488,7 @@ TEST_F(Armed, ShotBeingAimedIsLostWithTheSeat) {
   const EntityId foe = spawn(red, {110, 0, 0});
 
   EXPECT_EQ(fire(gunner, cannon, foe), "accepted");
-  send(gunner, Leave{});
+  send(gunner, Alight{});
   EXPECT_EQ(action(gunner), ActionState::none);
   wait(2s);
   EXPECT_EQ(health(foe), 100);
@@ -497,7 +497,7 @@ TEST_F(Armed, ShotBeingAimedIsLostWithTheSeat) {
 TEST_F(Crewed, RidersAreSetDownOnTheNearSideWithControlHoweverTheRideEnds) {
   const auto kill = [&](EntityId entity) { world().perform({{}, entity, deed::Deal{.amount = 1000}}); };
   const std::vector<std::function<void()>> endings{
-      [&] { kill(cart); },   [&] { world().despawn(cart); },   [&] { send(driver, Leave{}); },
+      [&] { kill(cart); },   [&] { world().despawn(cart); },   [&] { send(driver, Alight{}); },
       [&] { kill(driver); }, [&] { world().despawn(driver); }, [&] { world().teleport(driver, {}); },
   };
   // The gunner's seat hangs in a wall, beyond it, off a cliff, and off the map.

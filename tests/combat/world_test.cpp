@@ -214,7 +214,7 @@ class Brawl : public Arena {
     const auto stamp = random_.chance(0.5) ? std::optional{world().now() - age} : std::nullopt;
     const auto skill = static_cast<SkillId>(random_.below(rules.skills.size()));
 
-    if (random_.chance(0.05)) return Leave{};
+    if (random_.chance(0.05)) return Alight{};
     if (random_.chance(0.4)) return Board{.vehicle = anyone()};
     return Cast{skill, anyone(), somewhere(), random_.between(-4, 4), {anyone(), anyone()}, stamp};
   }

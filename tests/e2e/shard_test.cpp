@@ -190,7 +190,7 @@ TEST_P(Sockets, EveryClientMirrorsADriveADashAndAKnockback) {
   ASSERT_THAT(settle({&driver, &rider, &red}), IsEmpty());
 
   EXPECT_FALSE(cast(red, {.skill = game.skill("roll"), .yaw = -std::numbers::pi / 2}));
-  EXPECT_FALSE(answer(rider, rider.leave()));
+  EXPECT_FALSE(answer(rider, rider.alight()));
   ASSERT_THAT(settle({&driver, &rider, &red}), IsEmpty());
   EXPECT_FALSE(cast(rider, {.skill = game.skill("shove"), .target = red.self().id}));
 

@@ -15,7 +15,7 @@ enum Gambit : std::uint8_t {
   kBoardWagon,
   kBoardTank,
   kFit,
-  kLeave,
+  kAlight,
   kSend,
   kTarget,
   kFetch,
@@ -134,7 +134,7 @@ void Actor::move(std::uint64_t number) {
     case kBoardWagon: client.board(first_seen(client, "wagon")); break;
     case kBoardTank: client.board(first_seen(client, "tank"), 1); break;
     case kFit: client.fit(0, client.rules().gear.find("cannon")); break;
-    case kLeave: client.leave(); break;
+    case kAlight: client.alight(); break;
     case kSend: client.send("note", Value::Map{{"text", "hi"}, {"extra", Value::List{1, 2.5, true}}}); break;
     case kTarget: client.set_target(wolf); break;
     case kFetch:
@@ -154,7 +154,7 @@ std::vector<Rehearsal> rehearsals(bool cold) {
   std::vector<std::vector<int>> scripts{{kWitness, kFetch, kSend, kTarget, kLogOut}};
   if (!cold) {
     scripts.insert(scripts.end(), {{kStroll, kFace, kJump, kFace},
-                                   {kBoardWagon, kStroll, kFace, kLeave},
+                                   {kBoardWagon, kStroll, kFace, kAlight},
                                    {kBoardTank, kFit, kFace, kCast},
                                    {kCast, kDrop, kStroll},
                                    {kWalkToPortal, kFetch, kSend, kStroll, kFetch, kSend}});

@@ -355,14 +355,14 @@ TEST_F(Casting, TheGamesOwnHitListIsKeptButMadeBlameless) {
 
 TEST_F(Casting, MoreCommandsThanAFrameHoldsGoInSeveralAndInOrder) {
   std::uint32_t last = 0;
-  for (int asked = 0; asked < 5000; ++asked) last = client.leave();
+  for (int asked = 0; asked < 5000; ++asked) last = client.alight();
 
   std::uint32_t expected = last - 5000;
   for (auto bytes = client.take_frame(); !bytes.empty(); bytes = client.take_frame()) {
     EXPECT_LE(bytes.size(), 16U * 1024);
     wire::ClientFrame frame;
     ASSERT_TRUE(frame.ParseFromString(std::string{bytes}));
-    for (const auto& command : frame.commands()) ASSERT_EQ(command.leave().request(), ++expected);
+    for (const auto& command : frame.commands()) ASSERT_EQ(command.alight().request(), ++expected);
   }
   EXPECT_EQ(expected, last);
 }

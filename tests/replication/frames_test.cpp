@@ -110,7 +110,7 @@ TEST(Vehicles, WithTwoPlacesFreeNoneOfTheThreeIsSent) {
 TEST(Vehicles, BoardingTakesARiderOutOfSomeViewsAndIntoOthers) {
   Convoy convoy{128};
   Playground& ground = convoy.ground;
-  ground.scene().submit(convoy.driver, Leave{});
+  ground.scene().submit(convoy.driver, Alight{});
   Player& west = ground.join({});
   Player& east = ground.join({.x = 99, .z = 15});
   ground.run(1s);
@@ -122,7 +122,7 @@ TEST(Vehicles, BoardingTakesARiderOutOfSomeViewsAndIntoOthers) {
   EXPECT_TRUE(west.client.visible().empty());
   EXPECT_LE(apart(east.place(convoy.driver), {49, 1, 0}), kPoseRounding);
 
-  ground.scene().submit(convoy.driver, Leave{});
+  ground.scene().submit(convoy.driver, Alight{});
   ground.run(100ms);
   EXPECT_LE(apart(west.place(convoy.driver), {.x = 49}), kPoseRounding);
   EXPECT_EQ(east.client.find(convoy.driver), nullptr);
@@ -143,8 +143,8 @@ TEST(Vehicles, APlayerDrivesAnotherAndBothAreSetDownWhereItEnded) {
   ground.run(10'200ms);
   EXPECT_LE(apart(passenger.place(passenger.id()), {53, 1, 150}), kPoseRounding);
 
-  driver.client.leave();
-  passenger.client.leave();
+  driver.client.alight();
+  passenger.client.alight();
   ground.run(200ms);
   EXPECT_LE(apart(passenger.place(driver.id()), {47, 0, 150}), kPoseRounding);
   EXPECT_LE(apart(driver.place(passenger.id()), {53, 0, 150}), kPoseRounding);
@@ -489,7 +489,7 @@ void meddle(Playground& ground, Random& random) {
     case 2: ground.world().teleport(entity, {place, random.between(-3, 3)}); break;
     case 3: ground.apply(one_of({"burn", "chill", "daze", "burn", "chill", "daze", "stealth"}), entity); break;
     case 4: ground.cast(entity, one_of({"jab", "bolt", "shove", "toss", "tumble", "blast"}), anyone()); break;
-    case 5: ground.scene().submit(entity, Leave{}); break;
+    case 5: ground.scene().submit(entity, Alight{}); break;
     case 6: ground.scene().submit(entity, Move{{ground.world().pose(entity).position + place * 0.01, place.x}}); break;
     default: ground.scene().submit(entity, Board{anyone()}); break;
   }

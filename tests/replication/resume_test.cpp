@@ -143,7 +143,7 @@ TEST_F(Resume, NeitherResumingNorLoggingInAgainResetsTimeErrorOrSuspicion) {
   EXPECT_EQ(again.id(), self);
   EXPECT_EQ(ground.world().conduct(self).cast_error, 200ms);
   EXPECT_GT(ground.world().conduct(self).suspicion, 0.9);
-  EXPECT_EQ(again.client.leave(), 3U) << "no late verdict of the earlier login can be taken for its own";
+  EXPECT_EQ(again.client.alight(), 3U) << "no late verdict of the earlier login can be taken for its own";
 }
 
 TEST_F(Resume, DriverKeepsItsSeatAndDrivesOnFromWhereTheWagonStopped) {
@@ -181,11 +181,11 @@ TEST(Grace, ClientThatComesTooLateIsToldSoAndItsRequestsAreAnswered) {
   Playground ground{small_game(), {.grace = 2s}};
   Player& ann = ground.join(kHere);
   ann.lag(3s);
-  ann.client.leave();
+  ann.client.alight();
   ground.run(10ms);
   ground.host.closed(ann.peer);
   ground.drop(ann);
-  ann.client.leave();
+  ann.client.alight();
   ground.run(7s);
 
   EXPECT_EQ(ground.host.player_count(0), 0U);

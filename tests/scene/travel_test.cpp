@@ -162,7 +162,7 @@ TEST(Portals, NobodyIsBouncedByGettingOnOrOffAVehicleInOne) {
   EXPECT_THAT(roads.asked(), IsEmpty());
   ASSERT_EQ(roads.world().motion(cy).vehicle, wagon);
 
-  roads.scene.submit(roads.player("bo"), Leave{});
+  roads.scene.submit(roads.player("bo"), Alight{});
   EXPECT_THAT(roads.asked(), IsEmpty());
 }
 

@@ -12,9 +12,9 @@ using wire::Goodbye;
 
 using Login = Hosted;
 
-wire::ClientFrame leave() {
+wire::ClientFrame alight() {
   wire::ClientFrame frame;
-  frame.add_commands()->mutable_leave()->set_request(7);
+  frame.add_commands()->mutable_alight()->set_request(7);
   return frame;
 }
 
@@ -101,12 +101,12 @@ TEST_F(Login, LoginThatIsRefusedDoesNotLogTheCharacterOutElsewhere) {
 }
 
 TEST_F(Login, FirstFrameMustBeAHelloAlone) {
-  for (const auto& frame : {wire::ClientFrame{}, join(), fetch(1), leave()}) {
+  for (const auto& frame : {wire::ClientFrame{}, join(), fetch(1), alight()}) {
     EXPECT_TRUE(greet(frame).told(Goodbye::REASON_BAD_FRAME, "a first frame with no hello"));
   }
   EXPECT_TRUE(greet(both(hello("ann"), join())).told(Goodbye::REASON_BAD_FRAME, "along with the hello"));
   EXPECT_TRUE(greet(both(hello("ann"), fetch(1))).told(Goodbye::REASON_BAD_FRAME, "along with the hello"));
-  EXPECT_TRUE(greet(both(hello("ann"), leave())).told(Goodbye::REASON_BAD_FRAME, "a command before joining"));
+  EXPECT_TRUE(greet(both(hello("ann"), alight())).told(Goodbye::REASON_BAD_FRAME, "a command before joining"));
 }
 
 TEST_F(Login, ClientMustWaitForTheWelcome) {
@@ -122,7 +122,7 @@ TEST_F(Login, FrameOutOfTurnAfterTheWelcomeEndsTheSession) {
   const wire::Asset catalog = greet(hello("bob")).welcome->catalog();
   const std::vector<std::pair<wire::ClientFrame, std::string>> frames{
       {hello("ann"), "a second hello"},
-      {leave(), "a command before joining"},
+      {alight(), "a command before joining"},
       {fetch(catalog.hash() + 1), "an asset that this shard does not have"},
       {fetch(catalog.hash(), catalog.size()), "past the end"},
       {fetch(catalog.hash(), UINT64_MAX), "past the end"},
@@ -169,7 +169,7 @@ TEST_F(Login, FieldsAndCommandsFromALaterClientAreSkipped) {
 
   std::string frame = unknown;
   proto::append_bytes(frame, wire::ClientFrame::kCommandsFieldNumber, unknown);
-  host->received(ann.peer, frame + leave().SerializeAsString());
+  host->received(ann.peer, frame + alight().SerializeAsString());
   tick();
 
   EXPECT_FALSE(ann.goodbye);
@@ -179,7 +179,7 @@ TEST_F(Login, FieldsAndCommandsFromALaterClientAreSkipped) {
 
 TEST_F(Login, DamagedFramesNeverDisturbAnotherPlayer) {
   const Guest& bob = log_in("bob");
-  wire::ClientFrame sound = leave();
+  wire::ClientFrame sound = alight();
   sound.add_commands()->mutable_board()->set_vehicle(bob.entity.value);
   sound.add_commands()->mutable_target()->set_entity(bob.entity.value);
   sound.add_commands()->mutable_cast()->add_hits(bob.entity.value);

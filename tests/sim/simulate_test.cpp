@@ -195,7 +195,7 @@ TEST_F(Invariants, EachKindOfNewsThatAClientMissesIsReported) {
       {"wrong effects", [&] { ground.apply("chill", wagon); }},
       {"wrong health", [&] { ground.cast(wolf, "jab", player.id()); }},
       {"wrong action", [&] { ground.cast(wolf, "bolt", wagon); }},
-      {"wrong motion", [&] { ground.scene().submit(rider, Leave{}); }},
+      {"wrong motion", [&] { ground.scene().submit(rider, Alight{}); }},
       {"entities, not", [&] { ground.world().despawn(wolf); }},
   };
   for (const auto& [violation, change] : cases) {

@@ -68,7 +68,7 @@ bool Rider::ride(client::Client& client, Random& random) {
     next_look_ = client.now() + kLookEvery;
   }
   if (client.now() >= gets_off_at_) {
-    client.leave();
+    client.alight();
     gets_off_at_ = client.now() + kLookEvery;
   }
   return client.now() - *seated_at_ < kWaitForPassengers;

@@ -83,8 +83,8 @@ void Outbox::add(const Board& board) {
   if (board.seat) out.set_seat(*board.seat);
 }
 
-void Outbox::add(const Leave& leave) {
-  frame().add_commands()->mutable_leave()->set_request(leave.request);
+void Outbox::add(const Alight& alight) {
+  frame().add_commands()->mutable_alight()->set_request(alight.request);
 }
 
 void Outbox::add(const Aim& aim) {

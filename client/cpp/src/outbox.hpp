@@ -29,7 +29,7 @@ class Outbox {
   void add(const Jump& jump);
   void add(const Cast& cast);
   void add(const Board& board);
-  void add(const Leave& leave);
+  void add(const Alight& alight);
   void add(const Aim& aim);
   void add(const Fit& fit);
   /// Returns false, and adds nothing, if it is too long for a frame.

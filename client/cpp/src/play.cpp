@@ -150,9 +150,9 @@ std::uint32_t Client::board(EntityId vehicle, std::optional<std::uint32_t> seat)
   return state_->requests;
 }
 
-std::uint32_t Client::leave() {
+std::uint32_t Client::alight() {
   stop();
-  state_->outbox.add(Leave{++state_->requests});
+  state_->outbox.add(Alight{++state_->requests});
   return state_->requests;
 }
 

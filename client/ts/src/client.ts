@@ -323,9 +323,9 @@ export class Client {
     return this.request((request) => ({ case: "board", value: { request, ...place } }));
   }
 
-  leave(): number {
+  alight(): number {
     this.stop();
-    return this.request((request) => ({ case: "leave", value: { request } }));
+    return this.request((request) => ({ case: "alight", value: { request } }));
   }
 
   /** Fills a slot of the vehicle that it rides, or with no gear empties it. */

@@ -21,7 +21,7 @@ export const REFUSALS = [
 
 export type Refusal = (typeof REFUSALS)[number];
 
-/** What became of a cast, a boarding, a leaving, a fitting or a message. Every request gets exactly one. */
+/** What became of a cast, a boarding, an alighting, a fitting or a message. Every request gets exactly one. */
 export interface Answer {
   readonly request: number;
   /** None if it was accepted. */

@@ -27,7 +27,7 @@ function mash(client: Client, random: () => number): void {
     () => client.walk(client.path(point, 30)),
     () => client.jump(),
     () => client.face(7 * random()),
-    () => (random() < 0.2 ? client.leave() : client.board(other.id)),
+    () => (random() < 0.2 ? client.alight() : client.board(other.id)),
   ])?.();
 }
 
@@ -53,7 +53,7 @@ for (const [game, archetypes] of [
 
     for (const { client, connection, heard } of players) {
       assert.equal(client.closeReason, undefined);
-      const last = client.leave();
+      const last = client.alight();
       connection.close();
       client.update();
       const answered = heard.answer.map(({ request }) => request).sort((a, b) => a - b);

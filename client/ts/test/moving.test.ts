@@ -100,7 +100,7 @@ test("a driver steers a cart through the gap, with a rider who aims within the s
   await shard.until("the rider is there", () => flatDistance(bob.client.pose(cart).position, goal) < 0.03);
   assert.ok(Math.abs(flatDistance(bob.place, goal) - 1) < 0.03 && bob.place.y === 1);
 
-  await bob.accepted(bob.client.leave());
+  await bob.accepted(bob.client.alight());
   await shard.until("it is on foot", () => bob.client.body === bob.id);
 });
 

@@ -148,8 +148,8 @@ void Borders::board(EntityId rider, EntityId vehicle) {
   follow(rider, entries_[rider].place, entries_[vehicle].place);
 }
 
-void Borders::leave(EntityId rider, Vec3 at) {
-  space_.leave(rider, at);
+void Borders::alight(EntityId rider, Vec3 at) {
+  space_.alight(rider, at);
   std::erase(entries_[std::exchange(entries_[rider].vehicle, {})].riders, rider);
   follow(rider, entries_[rider].place, at);
 }

@@ -34,7 +34,7 @@ class Borders final : public Space {
   void move(EntityId entity, Vec3 to) override;
   void teleport(EntityId entity, Vec3 to) override;
   void board(EntityId rider, EntityId vehicle) override;
-  void leave(EntityId rider, Vec3 at) override;
+  void alight(EntityId rider, Vec3 at) override;
 
   void check_spawn(const Archetype& archetype) const override { space_.check_spawn(archetype); }
   void set_hidden(EntityId entity, bool hidden) override { space_.set_hidden(entity, hidden); }

@@ -164,8 +164,8 @@ void Systems::carry_out(EntityId entity, Command& command) {
     casts.request(entity, std::move(*cast));
   } else if (const auto* board = std::get_if<Board>(&command)) {
     answer(board->request, vehicles.board(entity, *board));
-  } else if (const auto* leave = std::get_if<Leave>(&command)) {
-    answer(leave->request, vehicles.leave(entity));
+  } else if (const auto* alight = std::get_if<Alight>(&command)) {
+    answer(alight->request, vehicles.alight(entity));
   } else if (const auto* fit = std::get_if<Fit>(&command)) {
     answer(fit->request, vehicles.fit(entity, *fit));
   } else if (const auto* message = std::get_if<Message>(&command)) {

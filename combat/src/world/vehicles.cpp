@@ -124,7 +124,7 @@ std::optional<std::uint32_t> Vehicles::free_seat(EntityId vehicle, std::optional
   return std::nullopt;
 }
 
-std::optional<Refusal> Vehicles::leave(EntityId rider) {
+std::optional<Refusal> Vehicles::alight(EntityId rider) {
   const Body& body = bodies_[rider];
   if (!body.riding() || !body.able() || body.rooted) return Refusal::unable;
 
@@ -156,7 +156,7 @@ void Vehicles::set_down(EntityId rider) {
   bodies_.enter(rider, Motion{});
   entries_[ride.vehicle].seats[ride.seat] = {};
   entries_[ride.vehicle].left_at = context_.now;
-  context_.space.leave(rider, bodies_[rider].pose.position);
+  context_.space.alight(rider, bodies_[rider].pose.position);
   if (influence_.hidden(rider)) context_.space.set_hidden(rider, true);
   sides_.set_crew(rider, {});
   update_crew(ride.vehicle);

@@ -26,7 +26,7 @@ class Vehicles {
   std::optional<Refusal> board(EntityId rider, const Board& board);
   /// As World::seat().
   bool place_in_seat(EntityId rider, EntityId vehicle, std::uint32_t wanted);
-  std::optional<Refusal> leave(EntityId rider);
+  std::optional<Refusal> alight(EntityId rider);
   std::optional<Refusal> fit(EntityId rider, const Fit& fit);
   /// To be called when its gear or talents have changed, since its riders cast by them.
   void refit(EntityId vehicle);

@@ -79,6 +79,6 @@ end)
 test("its crew are set down when its driver leaves", function()
   local _, crew = crewed_wagon()
 
-  leave(crew[1])
+  alight(crew[1])
   expect(vehicle(crew[3])).is(nil)
 end)

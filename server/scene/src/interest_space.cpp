@@ -100,8 +100,8 @@ void InterestSpace::board(EntityId rider, EntityId vehicle) {
   interest_.board(rider.index(), vehicle.index());
 }
 
-void InterestSpace::leave(EntityId rider, Vec3 at) {
-  interest_.leave(rider.index(), flat(at));
+void InterestSpace::alight(EntityId rider, Vec3 at) {
+  interest_.alight(rider.index(), flat(at));
 }
 
 void InterestSpace::set_hidden(EntityId entity, bool hidden) {

@@ -30,7 +30,7 @@ class InterestSpace final : public Space {
   void move(EntityId entity, Vec3 to) override;
   void teleport(EntityId entity, Vec3 to) override;
   void board(EntityId rider, EntityId vehicle) override;
-  void leave(EntityId rider, Vec3 at) override;
+  void alight(EntityId rider, Vec3 at) override;
   void set_hidden(EntityId entity, bool hidden) override;
   void set_party(EntityId entity, std::uint32_t party) override;
   void observe(EntityId entity) override { interest_.observe(entity.index()); }

@@ -71,7 +71,7 @@ void submit(Scene& scene, EntityId player, const wire::Command& command) {
     case wire::Command::kJump: scene.submit(player, read(command.jump())); break;
     case wire::Command::kCast: scene.submit(player, read(command.cast())); break;
     case wire::Command::kBoard: scene.submit(player, read(command.board())); break;
-    case wire::Command::kLeave: scene.submit(player, Leave{command.leave().request()}); break;
+    case wire::Command::kAlight: scene.submit(player, Alight{command.alight().request()}); break;
     case wire::Command::kAim: scene.submit(player, Aim{command.aim().yaw()}); break;
     case wire::Command::kFit: scene.submit(player, read(command.fit())); break;
     case wire::Command::kMessage: scene.submit(player, read(command.message())); break;

@@ -161,7 +161,7 @@ function board(entity, vehicle, seat) end
 
 ---@param entity fray.Entity
 ---@return scenario.Verdict
-function leave(entity) end
+function alight(entity) end
 
 ---Fills a slot of the vehicle that it rides, or with no part empties it.
 ---@param entity fray.Entity

@@ -16,7 +16,7 @@ struct Room final : fray::Space {
   void move(EntityId /*entity*/, Vec3 /*to*/) override {}
   void teleport(EntityId /*entity*/, Vec3 /*to*/) override {}
   void board(EntityId /*rider*/, EntityId /*vehicle*/) override {}
-  void leave(EntityId /*rider*/, Vec3 /*at*/) override {}
+  void alight(EntityId /*rider*/, Vec3 /*at*/) override {}
   void set_hidden(EntityId /*entity*/, bool /*hidden*/) override {}
   void set_party(EntityId /*entity*/, std::uint32_t /*party*/) override {}
   bool sees(EntityId /*observer*/, EntityId /*subject*/) const override { return true; }

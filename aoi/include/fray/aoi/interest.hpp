@@ -112,7 +112,7 @@ class Interest {
   /// Throws std::invalid_argument if that would not hold, if either is not there, or if the group could never fit a
   /// view.
   void board(Id rider, Id vehicle);
-  void leave(Id rider, Point at);
+  void alight(Id rider, Point at);
 
   /// Gives a subject a view, filled in the next update.
   void observe(Id observer);

@@ -83,7 +83,8 @@ struct Board {
   std::uint32_t request = 0;
 };
 
-struct Leave {
+/// Gets off the vehicle that the entity rides.
+struct Alight {
   std::uint32_t request = 0;
 };
 
@@ -127,7 +128,7 @@ struct Testimony {
 /// epoch, as no witness, and excused for casts that the last one left waiting.
 struct Halt {};
 
-using Command = std::variant<Move, Jump, Cast, Board, Leave, Aim, Fit, Message, Target, Volunteer, Testimony, Halt>;
+using Command = std::variant<Move, Jump, Cast, Board, Alight, Aim, Fit, Message, Target, Volunteer, Testimony, Halt>;
 
 /// The numbers are those of the wire protocol.
 enum class Refusal : std::uint8_t {

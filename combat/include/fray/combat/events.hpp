@@ -12,7 +12,7 @@
 
 namespace fray {
 
-/// The answer to a cast, a boarding, a leaving or a fitting, and to a move with a bad value.
+/// The answer to a cast, a boarding, an alighting, a fitting or a message, and to a move with a bad value.
 struct Verdict {
   EntityId entity;
   std::uint32_t request = 0;

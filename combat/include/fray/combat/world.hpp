@@ -34,7 +34,7 @@ class Space {
   virtual void move(EntityId entity, Vec3 to) = 0;
   virtual void teleport(EntityId entity, Vec3 to) = 0;
   virtual void board(EntityId rider, EntityId vehicle) = 0;
-  virtual void leave(EntityId rider, Vec3 at) = 0;
+  virtual void alight(EntityId rider, Vec3 at) = 0;
   virtual void set_hidden(EntityId entity, bool hidden) = 0;
   virtual void set_party(EntityId entity, std::uint32_t party) = 0;
   /// For a Space with views: gives an entity one, and names whom it most needs in it.

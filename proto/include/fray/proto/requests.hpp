@@ -12,7 +12,7 @@ inline std::uint32_t request_of(const wire::Command& command) {
   switch (command.kind_case()) {
     case wire::Command::kCast: return command.cast().request();
     case wire::Command::kBoard: return command.board().request();
-    case wire::Command::kLeave: return command.leave().request();
+    case wire::Command::kAlight: return command.alight().request();
     case wire::Command::kFit: return command.fit().request();
     case wire::Command::kMessage: return command.message().request();
     default: return 0;

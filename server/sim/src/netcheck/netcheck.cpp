@@ -117,7 +117,7 @@ class Outing final : private Network::Watcher {
         if (playing()) client_->board(cart_);
         return;
       default:
-        if (playing()) client_->leave();
+        if (playing()) client_->alight();
     }
   }
 

@@ -44,9 +44,9 @@ int board(Call& in) {
   return in.settle();
 }
 
-int leave(Call& in) {
+int alight(Call& in) {
   Puppet& puppet = in.puppet();
-  puppet.send(Leave{static_cast<std::uint32_t>(in.whole())});
+  puppet.send(Alight{static_cast<std::uint32_t>(in.whole())});
   return in.settle();
 }
 
@@ -117,7 +117,7 @@ const luaL_Reg* command_functions() {
   static constexpr auto kList = std::to_array<luaL_Reg>({
       {"cast", enter<cast>},
       {"board", enter<board>},
-      {"leave", enter<leave>},
+      {"alight", enter<alight>},
       {"fit", enter<fit>},
       {"aim", enter<aim>},
       {"move", enter<move>},

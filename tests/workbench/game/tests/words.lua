@@ -172,7 +172,7 @@ for _, delay in ipairs({ 0, 200 }) do
     expect(distance(cart, { 12.5, 0 })).near(0)
     expect(suspicions()).is({})
 
-    expect(leave(gunner)).accepted()
+    expect(alight(gunner)).accepted()
     expect(vehicle(gunner)).is(nil)
   end)
 end

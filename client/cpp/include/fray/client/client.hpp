@@ -212,7 +212,7 @@ class Client {
 
   /// These three return the request that their Answer will name.
   std::uint32_t board(EntityId vehicle, std::optional<std::uint32_t> seat = {});
-  std::uint32_t leave();
+  std::uint32_t alight();
   /// Fills one of the slots of the vehicle that it rides, or empties it.
   std::uint32_t fit(std::uint32_t slot, std::optional<GearId> part);
   /// Sends one of the game's own messages, and returns the request that its Answer will name. One with a fault, or of

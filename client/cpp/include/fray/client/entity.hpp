@@ -50,7 +50,7 @@ struct Entity {
   std::vector<std::optional<GearId>> parts;
 };
 
-/// What became of a cast, a boarding, a leaving, a fitting or a message.
+/// What became of a cast, a boarding, an alighting, a fitting or a message.
 struct Answer {
   std::uint32_t request = 0;
   /// None if it was accepted.

@@ -41,7 +41,7 @@ function riderChoices(client: Client, vehicle: Entity): Choice[] {
       return { text: titled(part), note: fitted ? "fitted" : "fit", state: fitted ? "own" : "free", take };
     });
   });
-  return [...parts, { text: "Get down", note: "E", state: "free", take: () => void client.leave() }];
+  return [...parts, { text: "Get down", note: "E", state: "free", take: () => void client.alight() }];
 }
 
 export function showSeats(client: Client, player: Player): void {

@@ -98,7 +98,7 @@ export class Controls {
 
   boardOrLeave(): void {
     const vehicle = vehicleAtHand(this.client);
-    if (riddenVehicle(this.client)) this.client.leave();
+    if (riddenVehicle(this.client)) this.client.alight();
     else if (vehicle) this.player.board(vehicle);
   }
 

@@ -103,7 +103,7 @@ export class Player {
   board(vehicle: Entity, seat?: number): void {
     const { client } = this;
     this.giveUp();
-    if (client.self.motion.state === "ride") client.leave();
+    if (client.self.motion.state === "ride") client.alight();
 
     this.begin(() => {
       if (!client.find(vehicle.id)) return true;

@@ -344,8 +344,8 @@ function globals.board(who, vehicle, seat)
   return ask(host.board, who, anyone(vehicle), seat and whole(seat, 1))
 end
 
-function globals.leave(who)
-  return ask(host.leave, who)
+function globals.alight(who)
+  return ask(host.alight, who)
 end
 
 function globals.fit(who, slot, part)
