@@ -347,29 +347,29 @@ TEST_F(LogicTest, AGrantThatIsDeclinedOrFailsGivesNothingAndCanBeRetried) {
 }
 
 TEST_F(LogicTest, AdmittingWaitsForTheServiceThatItCalls) {
-  post(Applicant{.ticket = 1, .character = "ann"});
+  post(Applicant{.request = 1, .character = "ann"});
   EXPECT_EQ(log.admissions.at(0).refusal, "no token");
 
-  post(Applicant{.ticket = 2, .character = "ann", .credential = "secret"});
+  post(Applicant{.request = 2, .character = "ann", .credential = "secret"});
   ASSERT_EQ(log.admissions.size(), 1);
   post(Reply{log.calls.at(0).id, "account-9"});
-  EXPECT_EQ(log.admissions.at(1).ticket, 2);
+  EXPECT_EQ(log.admissions.at(1).request, 2);
   EXPECT_EQ(log.admissions.at(1).refusal, std::nullopt);
   EXPECT_EQ(log.admissions.at(1).pass, Value{"account-9"});
 
-  post(Applicant{.ticket = 3, .character = "ann", .credential = "secret"});
+  post(Applicant{.request = 3, .character = "ann", .credential = "secret"});
   run_to(at(10'000));
   EXPECT_EQ(log.admissions.at(2).refusal, "timeout");
 }
 
 TEST_F(LogicTest, AnAdmitThatFailsOrNeverDecidesRefuses) {
-  post(Applicant{.ticket = 1, .character = "ann", .credential = "secret"});
+  post(Applicant{.request = 1, .character = "ann", .credential = "secret"});
   for (int round = 0; round < 20; ++round) post(Reply{log.calls.back().id, Value::Map{{"again", true}}});
   EXPECT_EQ(log.calls.size(), 8);
   EXPECT_TRUE(log.admissions.at(0).refusal);
 
   also = [](Turn& /*turn*/, const std::string& /*hook*/) { throw std::runtime_error("a secret"); };
-  post(Applicant{.ticket = 2, .character = "ann", .credential = "secret"});
+  post(Applicant{.request = 2, .character = "ann", .credential = "secret"});
   EXPECT_EQ(log.admissions.at(1).refusal, "the game cannot check logins just now");
 }
 

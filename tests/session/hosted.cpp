@@ -195,8 +195,8 @@ bool Hosted::call(const ServiceCall& call) {
   return call.service != "nobody";
 }
 
-void Hosted::receipt(std::uint64_t ticket, const Receipt& receipt) {
-  EXPECT_TRUE(receipts.emplace(ticket, receipt.outcome).second) << "a second receipt";
+void Hosted::receipt(std::uint64_t request, const Receipt& receipt) {
+  EXPECT_TRUE(receipts.emplace(request, receipt.outcome).second) << "a second receipt";
 }
 
 void Hosted::stepped(std::size_t /*scene*/, const Events& events) {

@@ -72,7 +72,7 @@ class Hosted : public ::testing::Test, private Host::Handler {
   std::vector<Suspicion> suspicions;
   /// To any service but "nobody".
   std::vector<ServiceCall> calls;
-  /// By ticket.
+  /// By request.
   std::map<std::uint64_t, Receipt::Outcome> receipts;
 
  private:
@@ -81,7 +81,7 @@ class Hosted : public ::testing::Test, private Host::Handler {
   void stepped(std::size_t scene, const Events& events) override;
   void hang_up(PeerId peer) override;
   bool call(const ServiceCall& call) override;
-  void receipt(std::uint64_t ticket, const Receipt& receipt) override;
+  void receipt(std::uint64_t request, const Receipt& receipt) override;
 
   TempFolder folder_;
   std::map<std::string, std::string> files_;

@@ -61,7 +61,7 @@ class Site : private Host::Handler {
   /// A credential is the id of a ticket that lasts for an hour.
   std::optional<std::string> vet(Host::Claimant& claimant) override;
   bool call(const ServiceCall& call) override;
-  void receipt(std::uint64_t ticket, const Receipt& receipt) override { receipts[ticket] = receipt.outcome; }
+  void receipt(std::uint64_t request, const Receipt& receipt) override { receipts[request] = receipt.outcome; }
 };
 
 /// Its game has a tick of 50 ms, and these scenes:

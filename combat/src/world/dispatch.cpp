@@ -58,7 +58,7 @@ void Dispatch::admit(Application application, const Answered* answer) {
     ++application.round;
     return open({{.character = application.applicant.character}, application}, *call);
   }
-  admission.ticket = application.applicant.ticket;
+  admission.request = application.applicant.request;
   context_.journal.events().admissions.push_back(std::move(admission));
 }
 

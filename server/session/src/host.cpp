@@ -147,8 +147,8 @@ bool Host::notify(const Notice& notice) {
   return state_->services.notify(notice);
 }
 
-void Host::grant(std::uint64_t ticket, Grant grant) {
-  state_->services.grant(ticket, std::move(grant));
+void Host::grant(std::uint64_t request, Grant grant) {
+  state_->services.grant(request, std::move(grant));
 }
 
 bool Host::save(const std::vector<std::string>& characters, std::function<void(bool written)> on_saved) {

@@ -86,7 +86,7 @@ void Lobby::follow(PeerId peer, Login& login) {
 }
 
 void Lobby::hear(const Admission& admission) {
-  const PeerId peer{admission.ticket};
+  const PeerId peer{admission.request};
   with_login(peer, [&](Login& login) {
     login.admitted(admission);
 

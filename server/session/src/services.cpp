@@ -54,14 +54,14 @@ bool Services::notify(const Notice& notice) {
   return room != nullptr;
 }
 
-void Services::grant(std::uint64_t ticket, Grant grant) {
+void Services::grant(std::uint64_t request, Grant grant) {
   check(grant, rooms_.first().scene().rules());
 
   if (Room* room = rooms_.of(grant.character)) {
-    posted_.emplace(std::tuple{room->number(), grant.character, grant.key}, ticket);
+    posted_.emplace(std::tuple{room->number(), grant.character, grant.key}, request);
     room->scene().post(std::move(grant));
   } else {
-    owe_now(ticket, {grant.character, grant.key, Receipt::Outcome::absent});
+    owe_now(request, {grant.character, grant.key, Receipt::Outcome::absent});
   }
 }
 
@@ -151,16 +151,16 @@ void Services::add_receipt(const Room& room, const Receipt& receipt, Batch& batc
   if (saves && present(receipt.character)) batch.characters.insert(receipt.character);
   if (!awaited) return;
 
-  const std::uint64_t ticket = posted_.extract(asked).mapped();
-  if (!saves) return owe_now(ticket, receipt);
+  const std::uint64_t request = posted_.extract(asked).mapped();
+  if (!saves) return owe_now(request, receipt);
 
-  batch.waiting.emplace_back([this, ticket, receipt](bool written) {
-    handler_.receipt(ticket, written ? receipt : Receipt{receipt.character, receipt.key, Receipt::Outcome::absent});
+  batch.waiting.emplace_back([this, request, receipt](bool written) {
+    handler_.receipt(request, written ? receipt : Receipt{receipt.character, receipt.key, Receipt::Outcome::absent});
   });
 }
 
-void Services::owe_now(std::uint64_t ticket, Receipt receipt) {
-  owed_.emplace(0, [this, ticket, owed = std::move(receipt)](bool /*written*/) { handler_.receipt(ticket, owed); });
+void Services::owe_now(std::uint64_t request, Receipt receipt) {
+  owed_.emplace(0, [this, request, owed = std::move(receipt)](bool /*written*/) { handler_.receipt(request, owed); });
 }
 
 void Services::submit(Batch batch) {

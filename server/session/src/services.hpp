@@ -22,7 +22,7 @@ class Services {
 
   void reply(Reply reply);
   bool notify(const Notice& notice);
-  void grant(std::uint64_t ticket, Grant grant);
+  void grant(std::uint64_t request, Grant grant);
   bool save(const std::vector<std::string>& characters, OnSaved on_saved);
   void save_all(OnSaved on_saved);
 
@@ -42,14 +42,14 @@ class Services {
   void add_call(const Room& room, ServiceCall call, Batch& batch);
   void add_save_call(const ServiceCall& call, Batch& batch);
   void add_receipt(const Room& room, const Receipt& receipt, Batch& batch);
-  void owe_now(std::uint64_t ticket, Receipt receipt);
+  void owe_now(std::uint64_t request, Receipt receipt);
   void submit(Batch batch);
 
   Rooms& rooms_;
   Host::Handler& handler_;
   StoreQueue* store_;
 
-  /// The tickets of grants that wait for a step, by room, character and key, and then in order.
+  /// The requests of grants that wait for a step, by room, character and key, and then in order.
   std::multimap<std::tuple<std::size_t, std::string, std::string>, std::uint64_t> posted_;
   /// By the number of the save that each waits for, or 0.
   std::multimap<std::uint64_t, OnSaved> owed_;

@@ -45,8 +45,8 @@ std::vector<std::string> Exchange::deliver(Host& host, bool last) {
     }
     if (const auto* notice = std::get_if<Notice>(&item)) host.notify(*notice);
     if (auto* grant = std::get_if<AwaitedGrant>(&item)) {
-      awaited_.emplace(++last_ticket_, std::move(grant->on_receipt));
-      host.grant(last_ticket_, std::move(grant->grant));
+      awaited_.emplace(++last_request_, std::move(grant->on_receipt));
+      host.grant(last_request_, std::move(grant->grant));
     }
   }
   return errors;
@@ -64,8 +64,8 @@ bool Exchange::call(const ServiceCall& call) {
   return true;
 }
 
-void Exchange::receipt(std::uint64_t ticket, const Receipt& receipt) {
-  const auto entry = awaited_.extract(ticket);
+void Exchange::receipt(std::uint64_t request, const Receipt& receipt) {
+  const auto entry = awaited_.extract(request);
   if (!entry) return;
   {
     const std::scoped_lock lock{mutex_};

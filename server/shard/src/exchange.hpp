@@ -35,14 +35,14 @@ class Exchange {
   std::vector<std::string> deliver(Host& host, bool last = false);
   /// These are as in Host::Handler.
   bool call(const ServiceCall& call);
-  void receipt(std::uint64_t ticket, const Receipt& receipt);
+  void receipt(std::uint64_t request, const Receipt& receipt);
 
  private:
   std::shared_ptr<const Rules> rules_;
   std::map<std::string, Shard::Service> services_;
-  /// By ticket.
+  /// By request.
   std::map<std::uint64_t, Shard::OnReceipt> awaited_;
-  std::uint64_t last_ticket_ = 0;
+  std::uint64_t last_request_ = 0;
 
   /// Guards what follows.
   std::mutex mutex_;

@@ -245,9 +245,9 @@ class Shard::State final : private net::Handler, private Host::Handler {
     if (!provided) note_failed_call("there is no service " + call.service);
     return provided;
   }
-  void receipt(std::uint64_t ticket, const Receipt& receipt) override {
+  void receipt(std::uint64_t request, const Receipt& receipt) override {
     metrics_.count_receipt(name(receipt.outcome));
-    exchange_.receipt(ticket, receipt);
+    exchange_.receipt(request, receipt);
   }
   void began(Host::Phase phase) override { times_.begin(phase); }
   void stepped(std::size_t scene, const Events& events) override {

@@ -18,7 +18,7 @@ namespace fray {
 /// Someone who asks to play. It is answered by an Admission.
 struct Applicant {
   /// The host's own number for it.
-  std::uint64_t ticket = 0;
+  std::uint64_t request = 0;
   std::string character;
   /// These are whatever the client said, and may be empty.
   std::string archetype;
@@ -75,7 +75,7 @@ struct Admission {
   std::optional<std::string> refusal;
   /// What the logic has learnt of it, such as its account. The hooks `create` and `enter` are given it.
   Value pass;
-  std::uint64_t ticket = 0;
+  std::uint64_t request = 0;
 };
 
 struct ServiceCall {

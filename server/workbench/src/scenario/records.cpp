@@ -112,7 +112,7 @@ void note_logic(const auto& record, const Events& events) {
     told.set("entity", entity).key("scene", travel.scene).send();
   }
   if (events.ended) record("endings").send();
-  for (const auto& [refusal, pass, ticket] : events.admissions) {
+  for (const auto& [refusal, pass, request] : events.admissions) {
     record("admissions").data("refusal", refusal ? *refusal : Value{}).data("pass", pass).send();
   }
   for (const Receipt& receipt : events.receipts) {

@@ -100,7 +100,7 @@ class Host {
     /// No two of a Host's calls have one id.
     virtual bool call(const ServiceCall& /*call*/) { return false; }
     /// Comes once for each grant(). For `given` and `repeated`, the store has by then written a save with the key.
-    virtual void receipt(std::uint64_t /*ticket*/, const Receipt& /*receipt*/) {}
+    virtual void receipt(std::uint64_t /*request*/, const Receipt& /*receipt*/) {}
   };
 
   /// docs/limits.md explains each.
@@ -179,8 +179,8 @@ class Host {
   /// For its character's scene, or if it names none for every scene. Returns false if that character is in none.
   /// This and grant() throw std::invalid_argument for a name, key or body with a fault.
   bool notify(const Notice& notice);
-  /// `ticket` comes back with its receipt, in a later step().
-  void grant(std::uint64_t ticket, Grant grant);
+  /// `request` comes back with its receipt, in a later step().
+  void grant(std::uint64_t request, Grant grant);
 
   /// Saves the characters as they are now, all or none: after a trade, call it before the next step. Returns false,
   /// having done nothing, if one is in no scene. `on_saved` runs in a later step(), once they are on disk or another
