@@ -26,7 +26,7 @@ class Invocation {
     return *this;
   }
 
-  Invocation& answer(const Answered* answer) {
+  Invocation& answer(const Answer* answer) {
     if (answer == nullptr) return value({});
 
     Value::Map fields{{"service", answer->service}, {"context", answer->context}, {"body", answer->body}};
@@ -115,7 +115,7 @@ class ScriptedLogic final : public Logic {
  public:
   explicit ScriptedLogic(std::function<Vm&()> vm) : vm_(std::move(vm)) {}
 
-  Admission admit(Turn& turn, const Applicant& applicant, const Answered* answer) override {
+  Admission admit(Turn& turn, const Applicant& applicant, const Answer* answer) override {
     const Value who = Value::Map{
         {"character", applicant.character}, {"archetype", applicant.archetype}, {"credential", applicant.credential}};
 
@@ -186,7 +186,7 @@ class ScriptedLogic final : public Logic {
     return taken;
   }
 
-  void reply(Turn& turn, const Answered& answer) override {
+  void reply(Turn& turn, const Answer& answer) override {
     const auto tell = [&](Invocation& lua) { lua.answer(&answer).tell(); };
     if (!play_named(turn, Event::reply, answer.service, tell)) play(turn, Event::reply, tell);
   }

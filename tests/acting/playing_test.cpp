@@ -71,7 +71,7 @@ TEST_F(Playing, HasteScalesEventsFramesAndTheClientsBooksTogether) {
   // Cast after cast, each as soon as the client's books allow, and none is refused.
   player.act = [&] { player.client.cast({.skill = ground.game.skill("swing"), .target = post}); };
   ground.run(4s);
-  for (const client::Answer& answer : player.heard.answers) EXPECT_TRUE(answer.unsent || !answer.refusal);
+  for (const client::Verdict& answer : player.heard.verdicts) EXPECT_TRUE(answer.unsent || !answer.refusal);
   EXPECT_THAT(1000 - world().health(post), ::testing::AllOf(::testing::Ge(9 * 7), ::testing::Le(11 * 7)));
 }
 

@@ -47,9 +47,9 @@ struct Stage {
         player.client.cast({.skill = ground.game.skill(skill), .target = target, .point = point, .yaw = 0});
     EXPECT_FALSE(attempt.refusal);
 
-    const std::size_t answers = player.heard.answers.size();
+    const std::size_t answers = player.heard.verdicts.size();
     const Time before = world().cooldowns(player.id()).global;
-    while (world().cooldowns(player.id()).global == before && player.heard.answers.size() == answers) ground.tick();
+    while (world().cooldowns(player.id()).global == before && player.heard.verdicts.size() == answers) ground.tick();
     return world().now();
   }
 

@@ -141,7 +141,7 @@ TEST_F(Travel, NoCommandCrossesIntoTheNewSceneAndEachIsAnsweredOnce) {
   EXPECT_FALSE(ann.jump());
   join(crypt);
 
-  const auto answers = ann.update(now + 200ms).answers;
+  const auto answers = ann.update(now + 200ms).verdicts;
   EXPECT_THAT(said().commands(), IsEmpty());
   ASSERT_EQ(answers.size(), 2U);
   EXPECT_TRUE(answers[0].request == sent && answers[0].lost);

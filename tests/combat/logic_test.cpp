@@ -35,7 +35,7 @@ struct LogicTest : ArenaTest, Logic {
     turn.set_property(entity, "gold", turn.property(entity, "gold").integer() + amount);
   }
 
-  Admission admit(Turn& turn, const Applicant& applicant, const Answered* answer) override {
+  Admission admit(Turn& turn, const Applicant& applicant, const Answer* answer) override {
     note(turn, "admit");
     if (applicant.credential.empty()) return {.refusal = "no token"};
     if (answer == nullptr || answer->body["again"].boolean()) turn.order({}, deed::Call{"login", applicant.credential});
@@ -70,7 +70,7 @@ struct LogicTest : ArenaTest, Logic {
     earn(turn, player, -body["gold"].integer());
     return true;
   }
-  void reply(Turn& turn, const Answered& answer) override {
+  void reply(Turn& turn, const Answer& answer) override {
     note(turn, answer.character + " " + answer.context.text() + " " + answer.body.text() + answer.error);
   }
   void notice(Turn& turn, EntityId player, const std::string& what, const Value& /*body*/) override {

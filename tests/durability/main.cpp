@@ -126,7 +126,7 @@ class Trial {
       if (!message.body.map().empty()) ++tally_.acknowledged;
       for (const auto& [id, trades] : message.body.map()) promised_[id] = std::max(promised_[id], trades.integer());
     }
-    if (std::ranges::any_of(events.answers, [](const auto& answer) { return answer.refusal.has_value(); }))
+    if (std::ranges::any_of(events.verdicts, [](const auto& answer) { return answer.refusal.has_value(); }))
       paying = false;
     if (paying || client.status() != client::Status::playing) return paying;
 

@@ -46,7 +46,7 @@ class Quest : public ::testing::Test {
       transport_.poll();
       for (Client& client : clients_) {
         const client::Events& events = client.update(client::local_time());
-        for (const auto& answer : events.answers) answers_[{&client, answer.request}] = answer.refusal;
+        for (const auto& answer : events.verdicts) answers_[{&client, answer.request}] = answer.refusal;
         for (const auto& message : events.messages) heard[&client].push_back(message);
         hits.insert(hits.end(), events.hits.begin(), events.hits.end());
       }

@@ -63,7 +63,7 @@ class Served : public ::testing::Test {
     transport.poll();
     for (Forger& forger : forgers) forger.network.poll();
     for (Client& client : clients) {
-      for (const auto& answer : client.update(client::local_time()).answers) answers[&client].push_back(answer);
+      for (const auto& answer : client.update(client::local_time()).verdicts) answers[&client].push_back(answer);
     }
   }
   void until(const std::function<bool()>& done) {
@@ -159,7 +159,7 @@ class Served : public ::testing::Test {
   net::Transport kind = net::Transport::tcp;
   std::deque<Client> clients;
   std::deque<Forger> forgers;
-  std::map<const Client*, std::vector<client::Answer>> answers;
+  std::map<const Client*, std::vector<client::Verdict>> answers;
   client::Transport transport;
 };
 

@@ -70,8 +70,8 @@ TEST_F(ClientsTest, ACastOfASkillThatIsGoneIsRefusedWithoutBlame) {
   reload();
   play->run(1s);
 
-  ASSERT_THAT(hero->heard.answers, SizeIs(1));
-  EXPECT_EQ(hero->heard.answers[0].refusal, Refusal::unknown_skill);
+  ASSERT_THAT(hero->heard.verdicts, SizeIs(1));
+  EXPECT_EQ(hero->heard.verdicts[0].refusal, Refusal::unknown_skill);
   EXPECT_EQ(hero->client.resource(ResourceId{0}), 100);
 }
 
@@ -83,7 +83,8 @@ TEST_F(ClientsTest, CastsTimedByTheOldCooldownAreRefusedWithoutBlame) {
   draft.edit("skills.toml", "global_cooldown = 200", "cooldown = '1s'\nglobal_cooldown = 900");
   reload();
   play->run(2s);
-  EXPECT_THAT(hero->heard.answers, ::testing::Contains(::testing::Field(&client::Answer::refusal, Refusal::cooldown)));
+  EXPECT_THAT(hero->heard.verdicts,
+              ::testing::Contains(::testing::Field(&client::Verdict::refusal, Refusal::cooldown)));
 
   hero->forget();
   play->run(5s);
@@ -213,8 +214,8 @@ TEST_F(ClientsTest, ADisabledSkillIsRefusedInEverySceneThroughAReloadUntilItIsEn
       player->forget();
       player->client.cast({.skill = play->game.skill("shout")});
       play->run(200ms);
-      ASSERT_THAT(player->heard.answers, SizeIs(1));
-      EXPECT_EQ(player->heard.answers[0].refusal, enabled ? std::nullopt : std::optional{Refusal::disabled});
+      ASSERT_THAT(player->heard.verdicts, SizeIs(1));
+      EXPECT_EQ(player->heard.verdicts[0].refusal, enabled ? std::nullopt : std::optional{Refusal::disabled});
     }
     play->host.set_skill_enabled("shout", true);
   }

@@ -137,12 +137,12 @@ TEST(Walking, AnSdkClientIsNeverSuspectedOrCorrectedWhateverIsDoneToIt) {
     // News of a slow can take longer than its grace, and then the shard cuts the move short without blame.
     // And it refuses some of the dashes that the client has already made.
     for (const Refusal reason : player.heard.corrections) EXPECT_THAT(name(reason), AnyOf("slowed", "diverged"));
-    for (const auto& answer : player.heard.answers) EXPECT_NE(answer.refusal, Refusal::stale);
+    for (const auto& answer : player.heard.verdicts) EXPECT_NE(answer.refusal, Refusal::stale);
     EXPECT_EQ(player.place(player.id()), ordeal.ground.world().pose(player.id()).position);
 
     steps += ordeal.steps;
     accepted +=
-        std::ranges::count(player.heard.answers, false, [](const auto& answer) { return answer.refusal.has_value(); });
+        std::ranges::count(player.heard.verdicts, false, [](const auto& answer) { return answer.refusal.has_value(); });
   }
   // It would be easy to stay blameless by doing nothing.
   EXPECT_GT(steps, 120 * 20 * 2);
@@ -246,8 +246,8 @@ TEST_F(Casting, CooldownAndCostCountAtOnceAndOnlyOnce) {
     ASSERT_EQ(client.resource(kMana), 70);
     ASSERT_EQ(client.ready_at(blast), stamp + 5s);
   }
-  ASSERT_EQ(player.heard.answers.size(), 1U);
-  const client::Answer answer = player.heard.answers[0];
+  ASSERT_EQ(player.heard.verdicts.size(), 1U);
+  const client::Verdict answer = player.heard.verdicts[0];
   EXPECT_EQ(answer.request, attempt.request);
   EXPECT_EQ(answer.refusal, std::nullopt);
   EXPECT_TRUE(answer.delay >= 200ms && answer.delay <= 260ms);
@@ -262,8 +262,8 @@ TEST_F(Casting, ARefusalGivesBackTheCooldownAndTheCost) {
   EXPECT_EQ(client.resource(kMana), 70);
 
   ground.run(300ms);
-  ASSERT_EQ(player.heard.answers.size(), 1U);
-  EXPECT_EQ(player.heard.answers[0].refusal, Refusal::no_target);
+  ASSERT_EQ(player.heard.verdicts.size(), 1U);
+  EXPECT_EQ(player.heard.verdicts[0].refusal, Refusal::no_target);
   EXPECT_EQ(client.resource(kMana), 100);
   EXPECT_EQ(cast("blast", other).refusal, std::nullopt);
   EXPECT_THAT(struck(), ElementsAre(other));
@@ -285,7 +285,7 @@ TEST_F(Casting, WhatTheShardWouldRefuseIsNotSent) {
   EXPECT_EQ(cast("jab", wolf).refusal, Refusal::unable);
 
   ground.run(1s);
-  EXPECT_EQ(player.heard.answers.size(), 3U);
+  EXPECT_EQ(player.heard.verdicts.size(), 3U);
 }
 
 TEST_F(Casting, ACooldownThatTheGameStartedCostsOneBlamelessRefusalWhileItsNewsIsOnTheWay) {
@@ -296,7 +296,7 @@ TEST_F(Casting, ACooldownThatTheGameStartedCostsOneBlamelessRefusalWhileItsNewsI
 
   EXPECT_EQ(cast("blast", wolf).refusal, std::nullopt);
   ground.run(300ms);
-  EXPECT_EQ(player.heard.answers.back().refusal, Refusal::cooldown);
+  EXPECT_EQ(player.heard.verdicts.back().refusal, Refusal::cooldown);
   EXPECT_EQ(client.ready_at(blast), ready);
   EXPECT_THAT(ground.suspicions, IsEmpty());
 }

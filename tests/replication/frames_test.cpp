@@ -375,7 +375,7 @@ TEST(Secrets, NoBadValueInAMoveReachesAnObserver) {
       send(set, bad);
     }
   }
-  EXPECT_EQ(std::ranges::count(cheat.heard.answers, Refusal::bad_value, &client::Answer::refusal), 16);
+  EXPECT_EQ(std::ranges::count(cheat.heard.verdicts, Refusal::bad_value, &client::Verdict::refusal), 16);
   EXPECT_EQ(ground.suspicions.size(), 16U);
   for (const auto& frame : observer.frames) EXPECT_TRUE(frame.moves().empty() && frame.updates().empty());
 

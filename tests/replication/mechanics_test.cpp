@@ -334,7 +334,7 @@ TEST_F(Adept, ChargesAndGroupsCountAtOnceAndTheShardAgrees) {
     ASSERT_EQ(client.ready_at(id("elixir")), stamp + 1s);
     ASSERT_EQ(client.ready_at(id("potion")), stamp + 2s);
   }
-  EXPECT_EQ(std::ranges::count(player.heard.answers, std::optional<Refusal>{}, &client::Answer::refusal), 3);
+  EXPECT_EQ(std::ranges::count(player.heard.verdicts, std::optional<Refusal>{}, &client::Verdict::refusal), 3);
 
   ground.order(player.id(), deed::Recharge{id("step")});
   settle();
@@ -467,7 +467,7 @@ TEST_F(Adept, AGunnerAimsWithinItsArcAndFitsAPartThatOthersSee) {
   client.fit(1, gear("cannon"));
   client.fit(0, gear("cannon"));
   settle();
-  EXPECT_EQ(player.heard.answers.at(1).refusal, Refusal::no_slot);
+  EXPECT_EQ(player.heard.verdicts.at(1).refusal, Refusal::no_slot);
   EXPECT_NEAR(other.client.pose(*other.client.find(player.id())).yaw, kPi / 4, 0.001);
   EXPECT_THAT(other.client.find(tank)->parts, ElementsAre(gear("cannon")));
 
@@ -496,7 +496,7 @@ TEST_F(Adept, ACastThatIsALittleEarlyIsSentWhenItIsReady) {
   EXPECT_TRUE(attempt.held && !attempt.refusal);
   ground.run(600ms);
 
-  const client::Answer answer = player.heard.answers.at(1);
+  const client::Verdict answer = player.heard.verdicts.at(1);
   EXPECT_TRUE(answer.request == attempt.request && !answer.refusal && !answer.unsent);
   const Time stamp = ground.world().cooldowns(player.id()).latest.value().stamp;
   EXPECT_TRUE(stamp >= ready && stamp <= ready + 10ms);
@@ -514,7 +514,7 @@ TEST_F(Adept, AHeldCastIsAnsweredWhenItIsReplacedWalkedOutOfOrLosesItsTarget) {
   ground.run(1s);
 
   std::vector<std::pair<std::uint32_t, Refusal>> unsent;
-  for (const client::Answer& answer : player.heard.answers) {
+  for (const client::Verdict& answer : player.heard.verdicts) {
     if (answer.unsent) unsent.emplace_back(answer.request, answer.refusal.value());
   }
   EXPECT_THAT(unsent, ElementsAre(std::pair{replaced.request, Refusal::interrupted},

@@ -155,7 +155,7 @@ TEST_F(OwnDataTest, AMessageThatNoShardCouldReadIsNotSent) {
   run(100ms);
 
   std::vector<bool> unsent;
-  for (const client::Answer& answer : ann.heard.answers) {
+  for (const client::Verdict& answer : ann.heard.verdicts) {
     EXPECT_EQ(answer.refusal, Refusal::bad_value);
     unsent.push_back(answer.unsent);
   }

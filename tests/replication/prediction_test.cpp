@@ -156,8 +156,8 @@ TEST_F(Prediction, ADashBeginsAtOnceAndACastHeldForItsEndIsAccepted) {
 
   ground.run(2s);
   EXPECT_EQ(real(), (Vec3{20, 0, 14}));
-  ASSERT_EQ(player.heard.answers.size(), 2);
-  EXPECT_EQ(player.heard.answers[1].refusal, std::nullopt);
+  ASSERT_EQ(player.heard.verdicts.size(), 2);
+  EXPECT_EQ(player.heard.verdicts[1].refusal, std::nullopt);
   EXPECT_THAT(player.heard.corrections, IsEmpty());
 }
 
@@ -174,7 +174,7 @@ TEST_F(Prediction, ARefusedDashGivesBackThePlaceTheCostTheChargeAndTheCombo) {
   ground.run(150ms);
   ground.order(player.id(), deed::Restore{mana, full});
   ground.run(400ms);
-  EXPECT_EQ(player.heard.answers.at(0).refusal, Refusal::cost);
+  EXPECT_EQ(player.heard.verdicts.at(0).refusal, Refusal::cost);
   EXPECT_THAT(player.heard.corrections, ElementsAre(Refusal::diverged));
   EXPECT_EQ(shown(), kStart);
   EXPECT_EQ(real(), kStart);
@@ -263,8 +263,8 @@ TEST(PredictionOnBadLinks, AnHonestClientIsNeverCorrectedRefusedOrBlamedInsideTh
     EXPECT_THAT(player.heard.corrections, IsEmpty());
     EXPECT_EQ(ground.world().control(player.id()).epoch, epoch);
     EXPECT_LT(gap(player.place(player.id()), ground.world().pose(player.id()).position), 1e-6);
-    for (const auto& answer : player.heard.answers) EXPECT_FALSE(answer.refusal) << name(*answer.refusal);
-    casts += player.heard.answers.size();
+    for (const auto& answer : player.heard.verdicts) EXPECT_FALSE(answer.refusal) << name(*answer.refusal);
+    casts += player.heard.verdicts.size();
   }
   EXPECT_GT(casts, 25 * 5);
 }

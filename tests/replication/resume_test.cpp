@@ -12,7 +12,6 @@
 namespace fray::testing {
 namespace {
 
-using client::Answer;
 using client::Status;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
@@ -111,9 +110,9 @@ TEST_F(Resume, CastThatArrivedIsAnsweredAndOneThatDidNotIsRolledBack) {
   ground.run(300ms);
   mend();
 
-  std::map<std::uint32_t, Answer> answers;
-  for (const Answer& answer : ann.heard.answers) answers[answer.request] = answer;
-  ASSERT_EQ(ann.heard.answers.size(), 2U);
+  std::map<std::uint32_t, client::Verdict> answers;
+  for (const client::Verdict& answer : ann.heard.verdicts) answers[answer.request] = answer;
+  ASSERT_EQ(ann.heard.verdicts.size(), 2U);
   EXPECT_FALSE(answers.at(arrived).refusal);
   EXPECT_EQ(answers.at(lost).refusal, Refusal::stale);
   EXPECT_TRUE(answers.at(lost).unsent);
@@ -190,9 +189,9 @@ TEST(Grace, ClientThatComesTooLateIsToldSoAndItsRequestsAreAnswered) {
 
   EXPECT_EQ(ground.host.player_count(0), 0U);
   EXPECT_THAT(ann.client.close_reason(), HasSubstr("the session is over"));
-  ASSERT_EQ(ann.heard.answers.size(), 2U);
-  EXPECT_TRUE(ann.heard.answers[0].unsent);
-  EXPECT_TRUE(ann.heard.answers[1].lost);
+  ASSERT_EQ(ann.heard.verdicts.size(), 2U);
+  EXPECT_TRUE(ann.heard.verdicts[0].unsent);
+  EXPECT_TRUE(ann.heard.verdicts[1].lost);
 }
 
 TEST(Grace, ClientThatCannotReachTheShardTriesForTheWholeGraceAndNoLonger) {
@@ -244,12 +243,13 @@ TEST_F(Resume, ThroughRandomDropsEveryCastIsAnsweredOnceAndLandsIfAndOnlyIfAccep
   ground.run(8s);
 
   std::map<std::uint32_t, int> answered;
-  for (const Answer& answer : ann.heard.answers) EXPECT_EQ(++answered[answer.request], 1);
-  const auto accepted = std::ranges::count_if(ann.heard.answers, [](const Answer& answer) { return !answer.refusal; });
+  for (const client::Verdict& answer : ann.heard.verdicts) EXPECT_EQ(++answered[answer.request], 1);
+  const auto accepted =
+      std::ranges::count_if(ann.heard.verdicts, [](const client::Verdict& answer) { return !answer.refusal; });
 
   EXPECT_EQ(answered.size(), asked);
   EXPECT_GT(accepted, 20);
-  EXPECT_GT(std::ranges::count(ann.heard.answers, true, &Answer::unsent), 5);
+  EXPECT_GT(std::ranges::count(ann.heard.verdicts, true, &client::Verdict::unsent), 5);
   EXPECT_EQ(ground.world().health(wolf), health - 10 * accepted);
   EXPECT_THAT(ann.heard.corrections, IsEmpty());
   expect_in_step(ann);

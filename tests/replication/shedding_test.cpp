@@ -114,7 +114,7 @@ TEST(Shedding, AllButWalkingIsToldInTheSameTickAndEveryMirrorEndsTrue) {
     EXPECT_EQ(shed.all_but_moves(player), calm.all_but_moves(player));
     EXPECT_LT(own.client.traffic().moves, calm.players[player]->client.traffic().moves);
     EXPECT_THAT(sim::check_mirror(shed.ground.scene(), own.client), IsEmpty());
-    EXPECT_FALSE(own.heard.answers.empty() || own.heard.hits.empty() || own.heard.left.empty());
+    EXPECT_FALSE(own.heard.verdicts.empty() || own.heard.hits.empty() || own.heard.left.empty());
   }
   EXPECT_THAT(shed.ground.suspicions, IsEmpty());
 }

@@ -105,7 +105,7 @@ TEST_F(StrangeShard, StatesEventsAndFieldsOfALaterVersionAreSkipped) {
 
   const client::Events& events = client->update(0ms);
   EXPECT_THAT(events.strikes, IsEmpty());
-  EXPECT_EQ(events.answers.at(0).refusal, Refusal::unable);
+  EXPECT_EQ(events.verdicts.at(0).refusal, Refusal::unable);
 }
 
 TEST_F(StrangeShard, AMalformedFrameClosesTheClientWithItsReason) {

@@ -19,7 +19,7 @@ class Realm final : public Logic {
  public:
   Realm(std::string scene, std::vector<std::string>& diary) : scene_(std::move(scene)), diary_(diary) {}
 
-  Admission admit(Turn& turn, const Applicant& applicant, const Answered* answer) override {
+  Admission admit(Turn& turn, const Applicant& applicant, const Answer* answer) override {
     if (applicant.credential.empty()) return {};
     if (answer == nullptr) turn.order({}, deed::Call{"accounts", applicant.credential});
     if (answer == nullptr || answer->error.empty()) return {.pass = answer != nullptr ? answer->body : Value{}};
@@ -40,7 +40,7 @@ class Realm final : public Logic {
     turn.set_property(player, "gold", turn.property(player, "gold").integer() + 10);
     turn.order(player, deed::Call{"presence", "left"});
   }
-  void reply(Turn& /*turn*/, const Answered& answer) override {
+  void reply(Turn& /*turn*/, const Answer& answer) override {
     diary_.push_back(scene_ + ": " + answer.body.text() + answer.error);
   }
   void notice(Turn& turn, EntityId player, const std::string& name, const Value& body) override {

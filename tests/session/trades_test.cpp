@@ -21,7 +21,7 @@ class Market final : public Logic {
   void notice(Turn& turn, EntityId player, const std::string& /*name*/, const Value& body) override {
     turn.order(player, deed::Call{"fray.save", body});
   }
-  void reply(Turn& /*turn*/, const Answered& answer) override { answers_.push_back(answer.error); }
+  void reply(Turn& /*turn*/, const Answer& answer) override { answers_.push_back(answer.error); }
   bool grant(Turn& /*turn*/, EntityId /*player*/, const std::string& /*key*/, const Value& /*body*/) override {
     return true;
   }

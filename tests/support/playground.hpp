@@ -190,7 +190,7 @@ class Playground : private Host::Handler {
     };
     using Events = client::Events;
     [&](auto... arrays) { (keep(arrays), ...); }(&Events::left, &Events::entered, &Events::strikes, &Events::hits,
-                                                 &Events::interruptions, &Events::answers, &Events::switches,
+                                                 &Events::interruptions, &Events::verdicts, &Events::switches,
                                                  &Events::crossings, &Events::properties, &Events::messages,
                                                  &Events::corrections, &Events::stays);
     if (events.departed) player.heard.departed = events.departed;

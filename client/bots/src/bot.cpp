@@ -71,13 +71,13 @@ void Bot::count(const client::Events& events, Tally& tally) const {
     ++(reason == Refusal::diverged ? counts.rollbacks : counts.corrections);
   counts.hits += std::ranges::count(events.hits, client_.self().id, &Hit::source);
 
-  for (const client::Answer& answer : events.answers) {
-    if (!answer.delay) continue;
+  for (const client::Verdict& verdict : events.verdicts) {
+    if (!verdict.delay) continue;
 
-    ++tally.confirms[*answer.delay];
-    if (!answer.refusal) continue;
+    ++tally.confirms[*verdict.delay];
+    if (!verdict.refusal) continue;
     ++counts.casts_refused;
-    ++counts.refusals[*answer.refusal];
+    ++counts.refusals[*verdict.refusal];
   }
 }
 

@@ -203,7 +203,7 @@ void Client::State::release_held(const Client& client) {
 }
 
 void Client::State::drop_held(Refusal refusal) {
-  if (playing->held) events.answers.push_back({.request = playing->held->request, .refusal = refusal, .unsent = true});
+  if (playing->held) events.verdicts.push_back({.request = playing->held->request, .refusal = refusal, .unsent = true});
   playing->held.reset();
 }
 

@@ -128,15 +128,15 @@ std::vector<Entity> Client::State::begin(const wire::ServerFrame& frame) {
   return known;
 }
 
-void Client::State::read(const wire::Verdict& verdict) {
+void Client::State::read(const wire::Verdict& told) {
   lifeline.heard_verdict();
-  if (verdict.request() != 0 && verdict.request() <= inherited_requests) return;
+  if (told.request() != 0 && told.request() <= inherited_requests) return;
 
-  outbox.answered(verdict.request());
-  Answer answer{verdict.request(), refusal_of(verdict.refusal())};
-  if (const auto sent = playing->casts.settle(verdict)) answer.delay = local - *sent;
-  events.answers.push_back(answer);
-  heed(answer.refusal);
+  outbox.answered(told.request());
+  Verdict verdict{told.request(), refusal_of(told.refusal())};
+  if (const auto sent = playing->casts.settle(told)) verdict.delay = local - *sent;
+  events.verdicts.push_back(verdict);
+  heed(verdict.refusal);
 }
 
 void Client::State::heed(std::optional<Refusal> refusal) {
@@ -191,12 +191,12 @@ const Events& Client::update(Millis local) {
   if (status() == Status::resuming || status() == Status::travelling) s.give_up_unsent();
 
   std::swap(s.events, s.published);
-  auto& [left, entered, strikes, hits, interruptions, answers, properties, messages, switches, crossings, corrections,
+  auto& [left, entered, strikes, hits, interruptions, verdicts, properties, messages, switches, crossings, corrections,
          reloaded, stays, departed, arrived] = s.events;
   reloaded = false;
   departed.reset();
   arrived = false;
-  [](auto&... arrays) { (arrays.clear(), ...); }(left, entered, strikes, hits, interruptions, answers, properties,
+  [](auto&... arrays) { (arrays.clear(), ...); }(left, entered, strikes, hits, interruptions, verdicts, properties,
                                                  messages, switches, crossings, corrections, stays);
   return s.published;
 }

@@ -168,7 +168,7 @@ std::uint32_t Client::send(std::string_view name, Value body) {
 
   const Message message{std::string{name}, std::move(body), ++state_->requests};
   if (!fault_of(Value{name}).empty() || !fault_of(message.body).empty() || !state_->outbox.add(message)) {
-    state_->events.answers.push_back({.request = message.request, .refusal = Refusal::bad_value, .unsent = true});
+    state_->events.verdicts.push_back({.request = message.request, .refusal = Refusal::bad_value, .unsent = true});
   }
   return message.request;
 }

@@ -1,4 +1,4 @@
-// The Client's calls that end a connection or a session, and its way back in. Every request gets one Answer.
+// The Client's calls that end a connection or a session, and its way back in. Every request gets one Verdict.
 #include <algorithm>
 #include <set>
 #include <string>
@@ -80,14 +80,14 @@ void Client::State::give_up_all() {
   for (const std::uint32_t request : outbox.take_unanswered()) give_up({.request = request, .lost = true});
 }
 
-void Client::State::give_up(Answer answer) {
-  wire::Verdict verdict;
-  verdict.set_request(answer.request);
-  verdict.set_refusal(wire::REFUSAL_STALE);
-  playing->casts.settle(verdict);
+void Client::State::give_up(Verdict verdict) {
+  wire::Verdict stale;
+  stale.set_request(verdict.request);
+  stale.set_refusal(wire::REFUSAL_STALE);
+  playing->casts.settle(stale);
 
-  answer.refusal = Refusal::stale;
-  events.answers.push_back(answer);
+  verdict.refusal = Refusal::stale;
+  events.verdicts.push_back(verdict);
 }
 
 void Client::State::give_up_unsent() {

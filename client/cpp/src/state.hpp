@@ -59,7 +59,7 @@ struct Client::State {
   /// Both throw BadFrame.
   void read(const wire::ServerFrame& frame);
   void read(const wire::Own& own);
-  void read(const wire::Verdict& verdict);
+  void read(const wire::Verdict& told);
   void read(const wire::Goodbye& goodbye);
   /// A stamp from the future means that the local clock has run fast. It would stay ahead for ever.
   void heed(std::optional<Refusal> refusal);
@@ -77,7 +77,7 @@ struct Client::State {
 
   void end(std::string_view reason);
   /// Answers a request that the shard never will.
-  void give_up(Answer answer);
+  void give_up(Verdict verdict);
   void give_up_unsent();
   void give_up_all();
 

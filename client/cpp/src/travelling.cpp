@@ -33,7 +33,7 @@ void Client::State::enter_scene(const wire::ServerFrame& frame) {
     give_up_unsent();
     // The game has not asked for these in time, and their ids now name other things.
     events = {.left = std::move(events.left),
-              .answers = std::move(events.answers),
+              .verdicts = std::move(events.verdicts),
               .messages = std::move(events.messages),
               .stays = std::move(events.stays),
               .departed = std::move(events.departed)};
@@ -46,7 +46,7 @@ void Client::State::enter_scene(const wire::ServerFrame& frame) {
   surroundings.adopt(*handshake.scene());
   playing.emplace(handshake.scene(), std::move(mirror), CastBook{handshake.scene()->catalog}, outbox);
 
-  // Numbers go on rising, so that an Answer from the last scene cannot be taken for one from this.
+  // Numbers go on rising, so that a Verdict from the last scene cannot be taken for one from this.
   requests = inherited_requests = std::max(requests, frame.session().last_request());
   journey.arrive();
   events.arrived = true;

@@ -316,7 +316,7 @@ export class Client {
     return this.status === "playing" ? caster.cast(cast) : { refusal: "unable" };
   }
 
-  /** By default in the first free seat. This and the next three return the request that an answer will name. */
+  /** By default in the first free seat. This and the next three return the request that a verdict will name. */
   board(vehicle: EntityId, seat?: number): number {
     this.stop();
     const place = { vehicle: BigInt(vehicle), ...(seat !== undefined && { seat }) };
@@ -354,7 +354,7 @@ export class Client {
     const request = ++outbox.request;
     const command = make(request);
     if (command && this.status === "playing") outbox.add(command, request);
-    else journal.add("answer", { request, refusal: command ? "stale" : "bad_value", unsent: true });
+    else journal.add("verdict", { request, refusal: command ? "stale" : "bad_value", unsent: true });
     return request;
   }
 

@@ -22,11 +22,11 @@ export const REFUSALS = [
 export type Refusal = (typeof REFUSALS)[number];
 
 /** What became of a cast, a boarding, an alighting, a fitting or a message. Every request gets exactly one. */
-export interface Answer {
+export interface Verdict {
   readonly request: number;
   /** None if it was accepted. */
   readonly refusal: Refusal | undefined;
-  /** For a cast that was sent: how long the shard's answer took. */
+  /** For a cast that was sent: how long the shard's verdict took. */
   readonly delay?: number | undefined;
   /** It never reached the shard. */
   readonly unsent?: true;
@@ -89,7 +89,7 @@ export interface Events {
   strike: Strike;
   hit: Hit;
   interruption: Interruption;
-  answer: Answer;
+  verdict: Verdict;
   /** The shard refused a move, and put the client back. */
   correction: Refusal;
   /** A change after the entity has entered. */

@@ -6,7 +6,7 @@ export { type Cylinder, type Shape, touches } from "./rules/shape.js";
 export { decodeCatalog } from "./wire/decode_catalog.js";
 export { hashOf } from "./wire/reading.js";
 
-export type { Answer, Events, Hit, Interruption, Refusal, Status, Stay, Strike } from "./events.js";
+export type { Events, Hit, Interruption, Refusal, Status, Stay, Strike, Verdict } from "./events.js";
 export type { Blocker } from "./map/blockers.js";
 export type { GroundKind, Slab } from "./map/grid.js";
 export type { Gap } from "./map/storeys.js";

@@ -56,10 +56,10 @@ for (const [game, archetypes] of [
       const last = client.alight();
       connection.close();
       client.update();
-      const answered = heard.answer.map(({ request }) => request).sort((a, b) => a - b);
+      const answered = heard.verdict.map(({ request }) => request).sort((a, b) => a - b);
       assert.deepEqual(answered, Array.from({ length: last }, (_, index) => index + 1));
       t.diagnostic(`${last} requests; corrections: ${heard.correction.join(" ")}`);
     }
-    assert.ok(players.some(({ heard }) => heard.answer.some(({ refusal, delay }) => !refusal && delay)));
+    assert.ok(players.some(({ heard }) => heard.verdict.some(({ refusal, delay }) => !refusal && delay)));
   });
 }

@@ -39,7 +39,7 @@ test("an early cast is held until it is ready, and a newer one replaces it", asy
   assert.deepEqual([first.held, second.held, third.held], [false, true, true]);
 
   const { request } = second;
-  assert.deepEqual(await ann.answerTo(request), { request, refusal: "interrupted", unsent: true });
+  assert.deepEqual(await ann.verdictOn(request), { request, refusal: "interrupted", unsent: true });
   await ann.accepted(third.request);
   await shard.until("two jabs have landed", () => bob.client.self.health === 980);
 });

@@ -72,7 +72,7 @@ test("a refused blink gives back its cost and its cooldown, and the shard puts t
   const verdicts = [{ request, refusal: wire.Refusal.SILENCED }];
   script.tell({ time: 1100n, own: { verdicts, control: controlAt(10, 2) } });
   assert.deepEqual(state(), [10, 100, 1]);
-  assert.deepEqual(script.heard.answer, [{ request, refusal: "silenced", delay: 120 }]);
+  assert.deepEqual(script.heard.verdict, [{ request, refusal: "silenced", delay: 120 }]);
 });
 
 test("a reload renames and changes a skill, whose cooldown runs on", () => {
@@ -106,10 +106,10 @@ test("a silent link is given up, and a resume answers what never arrived and lea
   assert.deepEqual([resume?.attempt, credential, character], [1, "", "ann"]);
 
   script.tell(firstFrame(7000n, 1n));
-  assert.deepEqual(script.heard.answer, [{ request: vanished, refusal: "stale", unsent: true }]);
+  assert.deepEqual(script.heard.verdict, [{ request: vanished, refusal: "stale", unsent: true }]);
   client.close();
   client.update();
-  assert.deepEqual(script.heard.answer[1], { request: arrived, refusal: "stale", lost: true });
+  assert.deepEqual(script.heard.verdict[1], { request: arrived, refusal: "stale", lost: true });
   assert.deepEqual(script.sent().map(({ logout }) => logout), [true]);
 });
 
@@ -140,7 +140,7 @@ test("a message that the wire cannot hold is answered unsent, and large ones go 
   loop.push(loop);
   for (const body of [NaN, "\ud800", "x".repeat(13_000), loop]) script.client.send("say", body);
   script.client.update();
-  assert.deepEqual(script.heard.answer.map(({ refusal }) => refusal), Array(4).fill("bad_value"));
+  assert.deepEqual(script.heard.verdict.map(({ refusal }) => refusal), Array(4).fill("bad_value"));
 
   for (let count = 0; count < 3; count++) script.client.send("say", "x".repeat(10_000));
   assert.deepEqual(script.sent().map(({ commands }) => commands.length), [1, 1, 1]);
@@ -154,7 +154,7 @@ test("states, strikes and refusals of a later version are taken for harmless one
 
   const other = script.client.find(OTHER);
   assert.deepEqual([other?.motion.state, other?.action.state, script.heard.strike], ["idle", "none", []]);
-  assert.equal(script.heard.answer[0]?.refusal, "unable");
+  assert.equal(script.heard.verdict[0]?.refusal, "unable");
 });
 
 test("a frame that makes no sense closes the client, and says why", () => {

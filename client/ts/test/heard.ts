@@ -5,7 +5,7 @@ export type Heard = { [Type in keyof Events]: Events[Type][] };
 
 export function heardFrom(client: Client): Heard {
   const heard: Heard = {
-    status: [], enter: [], leave: [], strike: [], hit: [], interruption: [], answer: [], correction: [], property: [],
+    status: [], enter: [], leave: [], strike: [], hit: [], interruption: [], verdict: [], correction: [], property: [],
     message: [], blocker: [], crossing: [], catalog: [], depart: [], arrive: [], stay: [],
   };
   const keep = <Type extends keyof Events>(type: Type, events: Heard[Type]): void => {

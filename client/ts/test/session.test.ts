@@ -48,7 +48,7 @@ test("the game's own properties and messages keep their values", async (t) => {
   const data = JSON.parse('{"list": [1, -2.5, true, "é"], "big": 9007199254740991, "__proto__": {"a": 1}}') as Value;
   ann.client.send("echo", { data });
   assert.deepEqual((await ann.message("echo")).body, data);
-  assert.equal((await ann.answerTo(ann.client.send("no_such_message"))).refusal, "bad_value");
+  assert.equal((await ann.verdictOn(ann.client.send("no_such_message"))).refusal, "bad_value");
 });
 
 test("a dropped connection resumes with the same entities, and tells what changed meanwhile", async (t) => {
@@ -67,7 +67,7 @@ test("a dropped connection resumes with the same entities, and tells what change
   bob.client.send("motto", { text: "meanwhile" });
   cat.connection.close();
 
-  assert.deepEqual(await ann.answerTo(request), { request, refusal: "stale", unsent: true });
+  assert.deepEqual(await ann.verdictOn(request), { request, refusal: "stale", unsent: true });
   await shard.until("it has the news", () => ann.heard.leave.length > 0 && ann.heard.property.length > 0);
   ann.connection.lag = { rtt: 0, jitter: 0 };
 
@@ -97,7 +97,7 @@ test("a cast whose answer was lost with the connection is answered once, and not
 
   await ann.accepted(request);
   await ann.rest();
-  assert.equal(ann.heard.answer.filter((answer) => answer.request === request).length, 1);
+  assert.equal(ann.heard.verdict.filter((answer) => answer.request === request).length, 1);
   assert.deepEqual([bob.client.self.health, ann.client.resource("mana").value], [900, 70]);
 });
 

@@ -8,8 +8,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { WebSocket } from "ws";
 
 import {
-  type Answer, type Cast, Client, type ClientOptions, Connection, type Entity, type Events, flatDistance, type Lag,
-  type Login, type Motion, type Vec3,
+  type Cast, Client, type ClientOptions, Connection, type Entity, type Events, flatDistance, type Lag,
+  type Login, type Motion, type Vec3, type Verdict,
 } from "../src/index.js";
 import { heardFrom, type Heard } from "./heard.js";
 
@@ -100,12 +100,12 @@ export class Player {
     return this.client.pose(this.client.self).position;
   }
 
-  answerTo(request: number | undefined): Promise<Answer> {
-    return this.shard.until("an answer comes", () => this.heard.answer.find((answer) => answer.request === request));
+  verdictOn(request: number | undefined): Promise<Verdict> {
+    return this.shard.until("a verdict comes", () => this.heard.verdict.find((each) => each.request === request));
   }
 
   async accepted(request: number | undefined): Promise<void> {
-    assert.equal((await this.answerTo(request)).refusal, undefined);
+    assert.equal((await this.verdictOn(request)).refusal, undefined);
   }
 
   /** Returns once the cast has been sent or held. */

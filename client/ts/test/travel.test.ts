@@ -74,7 +74,7 @@ test("no command crosses into the new scene, and each is answered once", () => {
   assert.deepEqual(script.sent(), []);
   assert.ok(client.send("wave") > onTheWay);
 
-  assert.deepEqual(script.heard.answer, [
+  assert.deepEqual(script.heard.verdict, [
     { request: sent, refusal: "stale", lost: true },
     { request: onTheWay, refusal: "stale", unsent: true },
   ]);

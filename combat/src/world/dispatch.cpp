@@ -31,7 +31,7 @@ std::optional<ScriptError> Dispatch::conclude(Turn& turn) {
 
 // ---- Inputs ----
 
-void Dispatch::admit(Application application, const Answered* answer) {
+void Dispatch::admit(Application application, const Answer* answer) {
   Admission admission;
   std::optional<deed::Call> call;
 

@@ -67,7 +67,7 @@ class Dispatch {
     std::uint32_t round = 0;
   };
   struct OpenCall {
-    Answered answer;
+    Answer answer;
     /// If `admit` made the call.
     std::optional<Application> application;
   };
@@ -77,7 +77,7 @@ class Dispatch {
   };
 
   std::optional<ScriptError> conclude(Turn& turn);
-  void admit(Application application, const Answered* answer);
+  void admit(Application application, const Answer* answer);
   void open(OpenCall open, const deed::Call& call);
   void answer(OpenCall open, const Reply& reply);
   /// Returns its number, or reports that too many wait.

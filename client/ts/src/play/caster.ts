@@ -11,7 +11,7 @@ import type { KnownSkill } from "./cast_book.js";
 import type { Services, View } from "./view.js";
 import { curveEnd } from "./walker.js";
 
-/** What came of asking for a cast. `request` names it in its answer. One that is `held` is sent when it is ready. */
+/** What came of asking for a cast. `request` names it in its verdict. One that is `held` is sent when it is ready. */
 export type Attempt =
   | { readonly refusal: Refusal; readonly request?: undefined; readonly held?: undefined }
   | { readonly refusal: undefined; readonly request: number; readonly held: boolean };
@@ -66,7 +66,7 @@ export class Caster {
   }
 
   dropHeld(refusal: Refusal): void {
-    if (this.held) this.services.journal.add("answer", { request: this.held.request, refusal, unsent: true });
+    if (this.held) this.services.journal.add("verdict", { request: this.held.request, refusal, unsent: true });
     this.held = undefined;
   }
 

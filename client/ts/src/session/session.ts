@@ -1,8 +1,8 @@
 // Takes in frames and time, and ends a session, resumes it or follows it to another scene.
-// Every request gets one answer.
+// Every request gets one verdict.
 import { create } from "@bufbuild/protobuf";
 
-import { type Answer, Journal, type Refusal, REFUSALS, type Status } from "../events.js";
+import { Journal, type Refusal, REFUSALS, type Status, type Verdict } from "../events.js";
 import { Caster } from "../play/caster.js";
 import { View } from "../play/view.js";
 import type { Catalog } from "../rules/catalog.js";
@@ -223,9 +223,9 @@ export class Session {
   }
 
   /** Answers a request that the shard never will. */
-  private giveUp(answer: Omit<Answer, "refusal">): void {
-    this.play?.view.book.settle(answer.request, true);
-    this.journal.add("answer", { ...answer, refusal: "stale" });
+  private giveUp(verdict: Omit<Verdict, "refusal">): void {
+    this.play?.view.book.settle(verdict.request, true);
+    this.journal.add("verdict", { ...verdict, refusal: "stale" });
   }
 
   private giveUpUnsent(): void {
@@ -337,7 +337,7 @@ export class Session {
     const cast = this.play?.view.book.settle(request, refusal !== undefined);
     this.heed(refusal);
     this.outbox.answered(request);
-    this.journal.add("answer", { request, refusal, delay: cast && this.clock.local - cast.sentAt });
+    this.journal.add("verdict", { request, refusal, delay: cast && this.clock.local - cast.sentAt });
   }
 
   /** A stamp from the future means that the local clock has run fast. It would stay ahead for ever. */

@@ -32,7 +32,7 @@ struct Turn {
 };
 
 /// What came of a deed::Call.
-struct Answered {
+struct Answer {
   /// Whom the call was about. The entity may be nobody, or gone; the character may be back as another.
   EntityId entity;
   std::string character;
@@ -51,7 +51,7 @@ class Logic {
 
   /// Comes before anything is loaded, and before any other session of the character is ended. If it orders a
   /// deed::Call, its result does not count: it runs again with the answer, up to 8 times. `answer` is null at first.
-  virtual Admission admit(Turn& /*turn*/, const Applicant& /*applicant*/, const Answered* /*answer*/) { return {}; }
+  virtual Admission admit(Turn& /*turn*/, const Applicant& /*applicant*/, const Answer* /*answer*/) { return {}; }
   /// For a new character, whose health and resources are filled afterwards.
   virtual void create(Turn& /*turn*/, EntityId /*player*/, const Value& /*pass*/) {}
   /// For a saved one: edits its saved properties, by key, before they are put back. `version` is the
@@ -84,7 +84,7 @@ class Logic {
   virtual bool message(Turn& /*turn*/, EntityId /*player*/, const std::string& /*name*/, const Value& /*body*/) {
     return false;
   }
-  virtual void reply(Turn& /*turn*/, const Answered& /*answer*/) {}
+  virtual void reply(Turn& /*turn*/, const Answer& /*answer*/) {}
   /// `player` is nobody unless the notice names a character.
   virtual void notice(Turn& /*turn*/, EntityId /*player*/, const std::string& /*name*/, const Value& /*body*/) {}
   /// Runs only for a key that the character has not had. Returning false declines it, and drops the turn's orders.

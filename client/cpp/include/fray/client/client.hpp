@@ -52,7 +52,7 @@ enum class Ledges : std::uint8_t { stop, drop };
 struct Attempt {
   /// Why the client neither sent nor held it.
   std::optional<Refusal> refusal;
-  /// Names it in its Answer.
+  /// Names it in its Verdict.
   std::uint32_t request = 0;
   /// It is not ready yet, and update() will send it when it is.
   bool held = false;
@@ -210,12 +210,12 @@ class Client {
   /// Whether the cast time or channel of its latest cast is still running, as far as the client knows.
   bool casting() const;
 
-  /// These three return the request that their Answer will name.
+  /// These three return the request that their Verdict will name.
   std::uint32_t board(EntityId vehicle, std::optional<std::uint32_t> seat = {});
   std::uint32_t alight();
   /// Fills one of the slots of the vehicle that it rides, or empties it.
   std::uint32_t fit(std::uint32_t slot, std::optional<GearId> part);
-  /// Sends one of the game's own messages, and returns the request that its Answer will name. One with a fault, or of
+  /// Sends one of the game's own messages, and returns the request that its Verdict will name. One with a fault, or of
   /// over 12 KiB, is answered as `bad_value` without being sent.
   std::uint32_t send(std::string_view name, Value body = {});
   /// Keeps an entity in view ahead of nearer ones.

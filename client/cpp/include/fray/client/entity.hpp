@@ -51,11 +51,11 @@ struct Entity {
 };
 
 /// What became of a cast, a boarding, an alighting, a fitting or a message.
-struct Answer {
+struct Verdict {
   std::uint32_t request = 0;
   /// None if it was accepted.
   std::optional<Refusal> refusal;
-  /// For a cast that was sent: how long the shard's answer took.
+  /// For a cast that was sent: how long the shard's verdict took.
   std::optional<Millis> delay;
   /// The client gave it up without sending it. A held cast that was replaced or walked out of is `interrupted`.
   /// One that a dropped connection kept from the shard is `stale`.
@@ -88,7 +88,7 @@ struct Events {
   std::vector<Strike> strikes;
   std::vector<Hit> hits;
   std::vector<Interruption> interruptions;
-  std::vector<Answer> answers;
+  std::vector<Verdict> verdicts;
   /// After the entity has entered. It may have left since.
   std::vector<PropertyChange> properties;
   std::vector<Received> messages;
@@ -105,7 +105,7 @@ struct Events {
   /// The scene that the character has left for, which is empty if the shard did not say. Everyone in view has `left`.
   std::optional<std::string> departed;
   /// The client has joined a scene, its first or another. Its ids, clock, map and rules are now that scene's, as is all
-  /// above but `left`, `answers` and `messages`.
+  /// above but `left`, `verdicts` and `messages`.
   bool arrived = false;
 };
 

@@ -32,7 +32,7 @@ export class Hud {
 
     new News(client);
     showPassages(client);
-    client.on("answer", ({ refusal, lost }) => {
+    client.on("verdict", ({ refusal, lost }) => {
       if (refusal && refusal !== "interrupted" && !lost) announce(explain(refusal));
     });
   }

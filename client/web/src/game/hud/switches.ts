@@ -42,7 +42,7 @@ export class Switches {
 
     this.panel.addEventListener("input", () => this.apply(), { signal });
     element("drop").addEventListener("click", () => connection.drop(), { signal });
-    client.on("answer", ({ delay, refusal }) => {
+    client.on("verdict", ({ delay, refusal }) => {
       if (refusal === "bad_stamp") clock.corrected();
       if (delay !== undefined) setText(element("confirm"), `${Math.round(delay)} ms`);
     });
