@@ -115,7 +115,7 @@ struct Faults {
     return unless(set.level >= 1 && set.level <= kHighestLevel, "a level is from 1 to 1,000,000");
   }
 
-  Fault operator()(const deed::Join& join) const { return faction(join.faction.value_or(0)); }
+  Fault operator()(const deed::SetSide& side) const { return faction(side.faction.value_or(0)); }
   Fault operator()(const deed::Duel& /*duel*/) const { return {}; }
   Fault operator()(const deed::SetWar& war) const {
     return unless(war.guild != 0 && war.other != 0 && war.guild != war.other,

@@ -468,7 +468,7 @@ function fray.set_level(entity, level) end
 ---What is not given stays as it is, and `false` leaves.
 ---@param entity fray.Entity
 ---@param options { faction?: fray.Key|false, party?: integer|false, guild?: integer|false }
-function fray.join(entity, options) end
+function fray.set_side(entity, options) end
 
 ---Ends any duel that either is in. It lasts until one dies or leaves.
 ---@param entity fray.Entity

@@ -184,9 +184,9 @@ Order set_level(Parameters& in) {
 
 // ---- Sides ----
 
-Order join(Parameters& in) {
-  return entity(in)(deed::Join{number_of(in.option<Faction>("faction")), number_of(in.option<Band>("party")),
-                               number_of(in.option<Band>("guild"))});
+Order set_side(Parameters& in) {
+  return entity(in)(deed::SetSide{number_of(in.option<Faction>("faction")), number_of(in.option<Band>("party")),
+                                  number_of(in.option<Band>("guild"))});
 }
 
 Order duel(Parameters& in) {
@@ -290,7 +290,7 @@ constexpr auto kFunctions = std::to_array<OrderFunction>({
     {"set_talent", set_talent},
     {"learn", learn},
     {"set_level", set_level},
-    {"join", join},
+    {"set_side", set_side},
     {"duel", duel},
     {"set_war", set_war},
     {"set_stance", set_stance},

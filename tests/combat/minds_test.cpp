@@ -84,7 +84,7 @@ TEST_F(Npcs, ItNoticesTheHiddenTheNeutralAndTheShelteredOnlyOnceTheyAreNoLonger)
   const EntityId monk = spawn(blue, {.x = 300});
   apply(rogue, rogue, stealth);
   ASSERT_EQ(send(rider, Board{spawn(wagon, {.x = 200})}), "accepted");
-  order({}, monk, deed::Join{.faction = 0});
+  order({}, monk, deed::SetSide{.faction = 0});
   order({}, {}, deed::SetStance{0, 2, Stance::neutral});
 
   const Ids pack{spawn(wolf, {.x = 105}), spawn(wolf, {.x = 205}), spawn(wolf, {.x = 305})};
@@ -347,7 +347,7 @@ auto brawl(Millis tick) {
   }
   for (std::uint32_t number = 0; number < 16; ++number) {
     const EntityId npc = wilds.world().spawn({.archetype = wilds.wolf, .home = {{.x = 28}, 18}, .wanders = true});
-    wilds.order({}, npc, deed::Join{.faction = 1 + number % 2});
+    wilds.order({}, npc, deed::SetSide{.faction = 1 + number % 2});
   }
   while (wilds.world().now() < at(60'000)) wilds.run_to(std::min(wilds.world().now() + tick, at(60'000)));
 

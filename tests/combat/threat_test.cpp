@@ -31,15 +31,15 @@ TEST_F(Npcs, ADuelOutranksAPartyWhichOutranksAWarWhichOutranksAFaction) {
   const EntityId ann = spawn(blue);
   const EntityId bob = spawn(blue);
   const EntityId pet = pet_of(bob);
-  order({}, ann, deed::Join{.guild = 1});
-  order({}, bob, deed::Join{.guild = 2});
+  order({}, ann, deed::SetSide{.guild = 1});
+  order({}, bob, deed::SetSide{.guild = 2});
 
   const std::vector<std::tuple<EntityId, Deed, Stance>> story{{ann, deed::SetWar{2, 1}, Stance::hostile},
-                                                              {ann, deed::Join{.party = 7}, Stance::hostile},
-                                                              {bob, deed::Join{.party = 7}, Stance::friendly},
+                                                              {ann, deed::SetSide{.party = 7}, Stance::hostile},
+                                                              {bob, deed::SetSide{.party = 7}, Stance::friendly},
                                                               {ann, deed::Duel{bob}, Stance::hostile},
                                                               {bob, deed::Duel{}, Stance::friendly},
-                                                              {bob, deed::Join{.party = 0}, Stance::hostile},
+                                                              {bob, deed::SetSide{.party = 0}, Stance::hostile},
                                                               {ann, deed::SetWar{1, 2, false}, Stance::friendly}};
   for (const auto& [target, deed, expected] : story) {
     order({}, target, deed);
@@ -75,7 +75,7 @@ TEST_F(Npcs, FriendlyFireHurtsFriendsInPartAndSparesTheCasterItsSummonsAndTheNeu
   const EntityId rex = spawn(red, {.x = 2});
   const EntityId monk = spawn(red, {.x = 3});
   const EntityId pet = pet_of(ann);
-  order({}, monk, deed::Join{.faction = 3});
+  order({}, monk, deed::SetSide{.faction = 3});
 
   send(ann, Cast{nova});
   EXPECT_EQ(health(rex), 60);

@@ -437,7 +437,7 @@ TEST_F(Armed, VehicleOfNoFactionTakesItsRidersSideUntilTheLastLeaves) {
 TEST_F(Armed, VehicleThatIsGivenAFactionTakesOnlyItsFriends) {
   kind().faction = 0;
   cart = spawn(wagon, {100, 0, 0});
-  world().perform({{}, cart, deed::Join{.faction = 1}});
+  world().perform({{}, cart, deed::SetSide{.faction = 1}});
 
   EXPECT_EQ(send(spawn(red, position(cart)), Board{cart}), "no_target");
   send(seat(0), Alight{});

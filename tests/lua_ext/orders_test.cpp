@@ -109,8 +109,8 @@ class Bound : public Scripted {
     expect<deed::SetTalent>("set_talent(mage, 'fury', false)", kMage, kMage, TalentId{1}, false);
     expect<deed::Learn>("learn(mage, 'bite')", kMage, kMage, SkillId{1}, 1U);
     expect<deed::Learn>("learn(mage, 'bite', 0)", kMage, kMage, SkillId{1}, 0U);
-    expect<deed::Join>("join(mage, { faction = 'alliance', party = false })", kMage, kMage, 2U, 0U, kNone);
-    expect<deed::Join>("join(mage, { faction = false, guild = 9 })", kMage, kMage, 0U, kNone, 9U);
+    expect<deed::SetSide>("set_side(mage, { faction = 'alliance', party = false })", kMage, kMage, 2U, 0U, kNone);
+    expect<deed::SetSide>("set_side(mage, { faction = false, guild = 9 })", kMage, kMage, 0U, kNone, 9U);
     expect<deed::Duel>("duel(mage, wolf)", kMage, kMage, kWolf);
     expect<deed::Duel>("duel(mage, nil)", kMage, kMage, kNobody);
     expect<deed::SetWar>("set_war(3, 4)", kNobody, kNobody, 3U, 4U, true);
@@ -171,7 +171,7 @@ TEST_F(Bound, BadOrderIsAnErrorAtItsLineAndIsNotGiven) {
       {"cast(wolf, 'bit')", R"(there is no skill "bit" (did you mean "bite"?))"},
       {"summon(wolf, 'Wolf')", R"(there is no archetype "Wolf" (did you mean "wolf"?))"},
       {"dispel(mage, wolf, { 'stun', 'posion' })", R"(there is no tag "posion" (did you mean "poison"?))"},
-      {"join(mage, { faction = 'hord' })", R"(there is no faction "hord" (did you mean "horde"?))"},
+      {"set_side(mage, { faction = 'hord' })", R"(there is no faction "hord" (did you mean "horde"?))"},
       {"travel(mage, 'tonw')", R"(there is no scene "tonw" (did you mean "town"?))"},
       {"travel(mage, 'town', { instance = 'a' })", "fray.travel: only an instanced scene has instances"},
       {"travel(mage, 'town', { yaw = 1 })", "fray.travel: `yaw` has no effect without `at`"},

@@ -91,8 +91,8 @@ TEST_F(Adept, StancesDuelsAndWarsChangeWhomItCanAimAt) {
   EXPECT_EQ(check("jab", squire), Refusal::no_target);
 
   ground.order(player.id(), deed::Duel{squire});
-  ground.order(player.id(), deed::Join{.guild = 7});
-  ground.order(townsman, deed::Join{.guild = 8});
+  ground.order(player.id(), deed::SetSide{.guild = 7});
+  ground.order(townsman, deed::SetSide{.guild = 8});
   ground.order({}, deed::SetWar{7, 8});
   settle();
   EXPECT_EQ(check("jab", townsman), std::nullopt);

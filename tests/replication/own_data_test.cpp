@@ -35,7 +35,7 @@ Game game_with_properties() {
 
 struct OwnDataTest : ::testing::Test, Playground {
   OwnDataTest() : Playground(game_with_properties()) {
-    for (const Player* member : {&ann, &friend_near, &friend_far}) order(member->id(), deed::Join{.party = 7});
+    for (const Player* member : {&ann, &friend_near, &friend_far}) order(member->id(), deed::SetSide{.party = 7});
     run(200ms);
   }
 
@@ -114,7 +114,7 @@ TEST_F(OwnDataTest, MirrorsFollowAnyChangesOfValuePartyAndView) {
       const EntityId entity = players[random.below(players.size())]->id();
       const auto or_nothing = [clears = random.chance(0.2)](const Value& value) { return clears ? Value{} : value; };
       switch (random.below(5)) {
-        case 0: order(entity, deed::Join{.party = random.below(3)}); break;
+        case 0: order(entity, deed::SetSide{.party = random.below(3)}); break;
         case 1: world().teleport(entity, {{random.chance(0.7) ? 10.0 : 300.0, 0, 10}}); break;
         case 2: order(entity, deed::SetProperty{kName, or_nothing(std::to_string(round))}); break;
         case 3: order(entity, deed::SetProperty{kReady, or_nothing(random.chance(0.5))}); break;

@@ -187,7 +187,7 @@ TEST(Portals, AnInstanceIsThePartysThePlayersOrEveryones) {
   };
   EXPECT_THAT(through(50), ElementsAre("cave player:ann"));
 
-  roads.order(ann, deed::Join{.party = 7});
+  roads.order(ann, deed::SetSide{.party = 7});
   EXPECT_THAT(through(50), ElementsAre("cave party:7"));
   EXPECT_THAT(through(70), ElementsAre("cave player:ann"));
   EXPECT_THAT(through(90), ElementsAre("cave all"));

@@ -121,7 +121,7 @@ struct Performer {
 
   // ---- Sides ----
 
-  void operator()(const deed::Join& join) const { s.sides.join(target, join); }
+  void operator()(const deed::SetSide& side) const { s.sides.set_side(target, side); }
   void operator()(const deed::Duel& duel) const {
     if (!duel.opponent || s.stats.alive(duel.opponent)) s.sides.duel(target, duel.opponent);
   }

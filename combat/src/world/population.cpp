@@ -136,7 +136,7 @@ void Systems::open_area(Release release) {
   const EntityId entity =
       spawn({.archetype = *context.rules->area, .home = {.centre = release.at.position}, .yaw = release.at.yaw});
   const Side& side = release.source.side;
-  sides.join(entity, {.faction = side.faction, .guild = side.guild});
+  sides.set_side(entity, {.faction = side.faction, .guild = side.guild});
   if (context.roster.exists(release.source.entity)) sides.follow(entity, release.source.entity);
   areas.open(entity, std::move(release));
 }

@@ -52,11 +52,11 @@ void Sides::refresh(Source& source, bool attributes) const {
     source.attributes = stats_.sheet(source.powered_by).snapshot();
 }
 
-void Sides::join(EntityId entity, const deed::Join& join) {
+void Sides::set_side(EntityId entity, const deed::SetSide& side) {
   Side& own = entries_[entity].own;
-  own.faction = join.faction.value_or(own.faction);
-  own.party = join.party.value_or(own.party);
-  own.guild = join.guild.value_or(own.guild);
+  own.faction = side.faction.value_or(own.faction);
+  own.party = side.party.value_or(own.party);
+  own.guild = side.guild.value_or(own.guild);
   update(entity);
 }
 

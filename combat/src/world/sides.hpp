@@ -30,7 +30,7 @@ class Sides {
   /// Brings up to date what can be: the side, and if asked the attributes.
   void refresh(Source& source, bool attributes) const;
 
-  void join(EntityId entity, const deed::Join& join);
+  void set_side(EntityId entity, const deed::SetSide& side);
   /// With nobody for `opponent`, only ends the entity's duel.
   void duel(EntityId entity, EntityId opponent);
   void set_war(const deed::SetWar& war);

@@ -13,7 +13,7 @@ end)
 test("a party shares a crypt, and a stranger has its own", { scene = "arena", spawns = false }, function()
   for _, name in ipairs({ "ann", "bo", "cy" }) do
     local player = login(name, { archetype = "knight", at = { 10, 65 } })
-    fray.join(player, { party = name ~= "cy" and 7 })
+    fray.set_side(player, { party = name ~= "cy" and 7 })
     walk(player, { 3.5, 65 })
   end
   expect(each(travels({ scene = "crypt" }), "instance")).is({ "party:7", "party:7", "player:cy" })

@@ -189,7 +189,7 @@ struct SetLevel {
 // ---- Sides ----
 
 /// What is not given stays as it is.
-struct Join {
+struct SetSide {
   std::optional<std::uint32_t> faction;
   std::optional<std::uint32_t> party;
   std::optional<std::uint32_t> guild;
@@ -278,9 +278,9 @@ using AnyDeed =
     std::variant<deed::Deal, deed::Revive, deed::Restore, deed::Apply, deed::Remove, deed::Dispel, deed::Interrupt,
                  deed::Recharge, deed::Use, deed::Knockback, deed::KnockUp, deed::Pull, deed::Dash, deed::Rush,
                  deed::Blink, deed::Teleport, deed::SetBlocker, deed::Summon, deed::Threaten, deed::Taunt,
-                 deed::SetPhase, deed::Remember, deed::Equip, deed::SetTalent, deed::Learn, deed::SetLevel, deed::Join,
-                 deed::Duel, deed::SetWar, deed::SetStance, deed::SetProperty, deed::Send, deed::Call, deed::Grant,
-                 deed::After, deed::Kick, deed::Travel, deed::EndInstance>;
+                 deed::SetPhase, deed::Remember, deed::Equip, deed::SetTalent, deed::Learn, deed::SetLevel,
+                 deed::SetSide, deed::Duel, deed::SetWar, deed::SetStance, deed::SetProperty, deed::Send, deed::Call,
+                 deed::Grant, deed::After, deed::Kick, deed::Travel, deed::EndInstance>;
 
 /// A std::variant like any other. Its copies and moves are compiled once, which spares a second in each file.
 struct Deed : AnyDeed {
