@@ -33,7 +33,7 @@ class Instances : public Operated {
 
   void send_to_crypt(const std::string& character, const std::string& instance) {
     const json::object body{{"character", character}, {"scene", "crypt"}, {"instance", instance}};
-    ASSERT_EQ(post("/admin/send", json::serialize(body)).status, 202);
+    ASSERT_EQ(post("/admin/travel", json::serialize(body)).status, 202);
   }
 
   void await_in(const client::Client& client, const std::string& scene) {
@@ -122,9 +122,9 @@ TEST_F(Instances, ARequestThatWillNotDoNamesItsField) {
                          {"end", crypt("c"), 404, "instance: "},
                          {"end", crypt(""), 400, "instance: it is missing"},
                          {"end", R"({"scene": "yard"})", 400, "is not instanced"},
-                         {"send", R"({"character": "bob", "scene": "cellar"})", 404, "character: "},
-                         {"send", R"({"character": "ann"})", 400, "scene: it is missing"},
-                         {"send", R"({"character": "ann", "scene": "cellar", "instance": "a"})", 400, "instance: "},
+                         {"travel", R"({"character": "bob", "scene": "cellar"})", 404, "character: "},
+                         {"travel", R"({"character": "ann"})", 400, "scene: it is missing"},
+                         {"travel", R"({"character": "ann", "scene": "cellar", "instance": "a"})", 400, "instance: "},
                          {"save", "{}", 409, "--data"}}) {
     const Response response = post("/admin/" + route, body);
     EXPECT_EQ(response.status, status) << route << ' ' << body;

@@ -93,7 +93,7 @@ class Admin::Desk : private Subjects {
         {Method::post, "save", "characters", &Desk::save},
         {Method::post, "open", "scene instance", &Desk::open},
         {Method::post, "end", "scene instance", &Desk::end},
-        {Method::post, "send", "character scene instance", &Desk::send},
+        {Method::post, "travel", "character scene instance", &Desk::travel},
     });
     const auto* found = std::ranges::find(kAll, name, &Route::name);
     return found == kAll.end() ? nullptr : found;
@@ -238,7 +238,7 @@ class Admin::Desk : private Subjects {
 
   net::HttpResponse open(const Request& request) { return open_instance(host, request); }
   net::HttpResponse end(const Request& request) { return end_instance(host, request); }
-  net::HttpResponse send(const Request& request) { return send_character(host, request); }
+  net::HttpResponse travel(const Request& request) { return order_travel(host, request); }
 
   Access access_;
   /// The shard's, at the latest step. An instance has a time of its own.

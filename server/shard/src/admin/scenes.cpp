@@ -57,7 +57,7 @@ net::HttpResponse end_instance(Host& host, const Request& request) {
   return reply(ending, 202);
 }
 
-net::HttpResponse send_character(Host& host, const Request& request) {
+net::HttpResponse order_travel(Host& host, const Request& request) {
   const std::string character = request.required("character");
   const deed::Travel travel{.scene = named_scene(host, request).key, .instance = request.text("instance")};
 

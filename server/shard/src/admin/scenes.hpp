@@ -10,6 +10,6 @@ json::object identify(const Host& host, std::size_t scene);
 
 net::HttpResponse open_instance(Host& host, const Request& request);
 net::HttpResponse end_instance(Host& host, const Request& request);
-net::HttpResponse send_character(Host& host, const Request& request);
+net::HttpResponse order_travel(Host& host, const Request& request);
 
 }  // namespace fray::admin
