@@ -21,7 +21,7 @@ class Instances : public Operated {
       tick = 10
       lag = { window = '60s' }
       max_players = 1
-      instanced = { exit = 'yard', most = 2 }
+      instanced = { exit = 'yard', max_instances = 2 }
       spawns = [{ archetype = 'wagon', at = [12, 10] }])");
     settings.threads = 2;
     start();
@@ -114,7 +114,7 @@ TEST_F(Instances, ARequestThatWillNotDoNamesItsField) {
     std::string words;
   };
   for (const auto& [route, body, status, words] :
-       std::vector<Case>{{"open", crypt("c"), 409, "instanced.most"},
+       std::vector<Case>{{"open", crypt("c"), 409, "instanced.max_instances"},
                          {"open", crypt(""), 400, "instance: it is missing"},
                          {"open", crypt(std::string(2000, 'x')), 400, "instance"},
                          {"open", R"({"scene": "yard", "instance": "a"})", 400, "is not instanced"},

@@ -25,7 +25,7 @@ void expect_town_and_crypt(const Game& game) {
   EXPECT_EQ(instanced.exit, "town");
   EXPECT_EQ(instanced.exit_at, (Pose{{3, 0, 4}}));
   EXPECT_EQ(instanced.linger, 90s);
-  EXPECT_EQ(instanced.most, 7U);
+  EXPECT_EQ(instanced.max_instances, 7U);
 }
 
 TEST_F(Content, PortalsAndInstancesArriveFromTomlUnderPresentKeys) {
@@ -34,7 +34,7 @@ TEST_F(Content, PortalsAndInstancesArriveFromTomlUnderPresentKeys) {
     formerly = ["tomb"]
     size = [80, 20]
     max_players = 5
-    instanced = { exit = "town", exit_at = [3, 4], linger = "90s", most = 7 }
+    instanced = { exit = "town", exit_at = [3, 4], linger = "90s", max_instances = 7 }
 
     [town]
     size = [40, 41]
@@ -46,7 +46,7 @@ TEST_F(Content, PortalsAndInstancesArriveFromTomlUnderPresentKeys) {
 TEST_F(Content, PortalsAndInstancesArriveFromASheet) {
   std::filesystem::remove(folder.path() / "scenes.toml");
   write("scenes.csv",
-        "key;size;max_players;instanced.exit;instanced.exit_at;instanced.linger;instanced.most;"
+        "key;size;max_players;instanced.exit;instanced.exit_at;instanced.linger;instanced.max_instances;"
         "regions.well.at;regions.well.radius;portals.stairs.at;portals.stairs.radius;portals.stairs.to;"
         "portals.stairs.to_at;portals.stairs.to_yaw;portals.stairs.instance\n"
         "crypt;80, 20;5;town;3, 4;90s;7;;;;;;;;\n"
@@ -80,11 +80,11 @@ TEST_F(Content, AMistakeInAnInstancedSceneIsNamed) {
   expect_each_alone(
       "scenes.toml",
       {
-          {cave + "instanced = { most = 2 }", "4: cave.instanced.exit: ", "required"},
+          {cave + "instanced = { max_instances = 2 }", "4: cave.instanced.exit: ", "required"},
           {cave + "instanced = true", "4: cave.instanced: ", "table"},
           {cave + "instanced = { exit = 'cave' }", "4: cave.instanced.exit: ", "must be a plain scene"},
           {cave + "instanced = { exit = 'moor', exit_at = [20, 20] }", "4: cave.instanced.exit_at: ", "no ground"},
-          {cave + "instanced = { exit = 'moor', most = 0 }", "4: cave.instanced.most: ", "1"},
+          {cave + "instanced = { exit = 'moor', max_instances = 0 }", "4: cave.instanced.max_instances: ", "1"},
           {cave + "max_players = 0", "4: cave.max_players: ", "1"},
           {"[cave]\nsize = [9, 9]\ninstanced.exit = 'cave'", "3: cave.instanced.exit: ", "must be a plain scene"},
       });

@@ -83,7 +83,7 @@ Networked::Networked() {
     max_players = 2
     starts = [{ at = [8, 8] }]
     spawns = [{ archetype = 'wolf', at = [25, 25], radius = 3, wanders = true }]
-    instanced = { exit = 'yard', exit_at = [40, 30], linger = '10s', most = 2 })");
+    instanced = { exit = 'yard', exit_at = [40, 30], linger = '10s', max_instances = 2 })");
   folder.write("scripts/logic.lua", R"(
     return {
       grant = function(player, _, body)

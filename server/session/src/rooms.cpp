@@ -57,7 +57,7 @@ bool Rooms::may_open(const Venue& venue) const {
   if (!instanced || numbers_.contains(venue)) return true;
 
   const auto alike = [&](const Room& room) { return room.venue().scene == venue.scene; };
-  return std::ranges::count_if(all(), alike) < instanced->most;
+  return std::ranges::count_if(all(), alike) < instanced->max_instances;
 }
 
 void Rooms::end(const Room& room) {

@@ -68,7 +68,7 @@ class Linker {
   }
 
   SceneDefinition::Instanced read_instanced(const Field& field) const {
-    const Record row{field, {"exit", "exit_at", "exit_yaw", "linger", "most"}};
+    const Record row{field, {"exit", "exit_at", "exit_yaw", "linger", "max_instances"}};
 
     SceneDefinition::Instanced rules;
     const auto there = read_scene_key(row["exit"]);
@@ -79,7 +79,7 @@ class Linker {
 
     rules.exit_at = read_arrival(row["exit_at"], row["exit_yaw"], there);
     rules.linger = row["linger"].time({}, std::chrono::days{7}).value_or(rules.linger);
-    rules.most = row["most"].whole(1, kMostInstances).value_or(rules.most);
+    rules.max_instances = row["max_instances"].whole(1, kMostInstances).value_or(rules.max_instances);
     return rules;
   }
 

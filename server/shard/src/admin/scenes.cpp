@@ -39,7 +39,8 @@ net::HttpResponse open_instance(Host& host, const Request& request) {
     throw Refused(400, std::string{"the instance cannot be opened: "} + error.what());
   }
   if (!scene)
-    throw Refused(409, "scene: this shard has as many of " + in_quotes(key) + " as its `instanced.most` allows");
+    throw Refused(409,
+                  "scene: this shard has as many of " + in_quotes(key) + " as its `instanced.max_instances` allows");
 
   const logging::Fields where = log_fields(host, *scene);
   spdlog::info("admin at {}: opened {}", request.peer(), label_of(host, *scene));

@@ -60,7 +60,7 @@ struct SceneDefinition {
     /// How long one lasts with nobody in it.
     Millis linger{300'000};
     /// On one shard at once.
-    std::uint32_t most = 100;
+    std::uint32_t max_instances = 100;
     /// The plain scene for whoever is in one as it ends, or logs in afterwards.
     std::string exit;
     /// None for that scene's own start.
