@@ -189,7 +189,7 @@ TEST_F(Adept, AChainsJumpSaysWhereItCameFrom) {
   settle();
 
   ASSERT_EQ(player.heard.strikes.size(), 2U);
-  const auto jump = std::ranges::find(player.heard.strikes, Strike::Kind::jump, &Strike::kind);
+  const auto jump = std::ranges::find(player.heard.strikes, Strike::Kind::chain, &Strike::kind);
   ASSERT_NE(jump, player.heard.strikes.end());
   EXPECT_EQ(jump->caster, player.id());
   EXPECT_EQ(jump->target, second);

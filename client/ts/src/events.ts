@@ -53,7 +53,7 @@ export interface Hit extends Cause {
 /** A step landed, launched a projectile from `from` toward `at`, or jumped along a chain from `from` to `target`. */
 export interface Strike extends Cause {
   readonly time: number;
-  readonly kind: "land" | "launch" | "jump";
+  readonly kind: "land" | "launch" | "chain";
   readonly caster: EntityId;
   readonly target: EntityId;
   /** Its position in the skill, or its trigger's in the effect. */

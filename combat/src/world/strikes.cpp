@@ -81,7 +81,7 @@ void Strikes::follow_chain(const Release& release) {
     const auto next = targeting_.search({release.source, step.affects, around, from, 1, reached_, false, false});
     if (next.empty()) return;
 
-    Strike jump = event(release, Strike::Kind::jump);
+    Strike jump = event(release, Strike::Kind::chain);
     jump.witness = jump.target = reached_.emplace_back(next.front());
     jump.from = from.position;
     jump.at = bodies_.footing(jump.target);

@@ -12,7 +12,7 @@ namespace {
 static_assert(static_cast<int>(MotionState::dead) == wire::Motion::DEAD);
 static_assert(static_cast<int>(ActionState::fear) == wire::Action::FEAR);
 static_assert(static_cast<int>(Refusal::disabled) == wire::REFUSAL_DISABLED);
-static_assert(static_cast<int>(Strike::Kind::jump) == wire::Strike::JUMP);
+static_assert(static_cast<int>(Strike::Kind::chain) == wire::Strike::CHAIN);
 static_assert(static_cast<int>(Stance::hostile) == wire::Diplomacy::HOSTILE);
 
 constexpr unsigned kPublicParts = Change::kMotion | Change::kAction | Change::kHealth | Change::kMaxHealth |
@@ -259,7 +259,7 @@ void Describer::strike(const Strike& strike, EntityId previous, wire::Strike& ou
     out.set_at(proto::write_pose(packer_.pack(strike.at)));
     out.set_flight(static_cast<std::uint32_t>(strike.flight.count()));
   }
-  if (travels && (strike.kind != Strike::Kind::jump || !hidden(previous))) {
+  if (travels && (strike.kind != Strike::Kind::chain || !hidden(previous))) {
     out.set_from(proto::write_pose(packer_.pack({strike.from})));
   }
 }

@@ -62,7 +62,7 @@
 ---@field target? fray.Entity
 ---@field skill? string
 ---@field effect? string
----@field kind? "land"|"launch"|"jump"
+---@field kind? "land"|"launch"|"chain"
 ---@field x? number
 ---@field z? number
 

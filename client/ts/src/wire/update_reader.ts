@@ -15,7 +15,7 @@ import { BadFrame, measureOf, optionalMeasureOf, optionalRowOf, rowOf } from "./
 // By their numbers on the wire.
 const MOTIONS = ["idle", "move", "jump", "fall", "dash", "knockback", "knock_up", "ride", "dead"] as const;
 const ACTIONS = ["none", "cast", "channel", "stun", "fear"] as const;
-const STRIKES = ["land", "launch", "jump"] as const;
+const STRIKES = ["land", "launch", "chain"] as const;
 
 export class UpdateReader {
   constructor(

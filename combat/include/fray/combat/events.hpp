@@ -29,7 +29,7 @@ struct Strike {
   enum class Kind : std::uint8_t {
     land,    ///< at `at`, on `target` if it has one
     launch,  ///< a projectile left `from` for `at`, which it reaches after `flight` unless its target moves
-    jump,    ///< a chain went from `from` on to `target`
+    chain,   ///< a chain went from `from` on to `target`
   };
 
   Time time;
@@ -44,7 +44,7 @@ struct Strike {
   std::optional<Shape> shape;
   Vec3 from;
   Millis flight{};
-  /// Those who see this entity see the strike: the caster, or the target that a projectile or a jump has reached.
+  /// Those who see this entity see the strike: the caster, or the target that a projectile or a chain has reached.
   EntityId witness;
 };
 

@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::array kMotions{"idle", "move", "jump", "fall", "dash", "knockback", "knock_up", "ride", "dead"};
 constexpr std::array kActions{"none", "cast", "channel", "stun", "fear"};
-constexpr std::array kStrikes{"land", "launch", "jump"};
+constexpr std::array kStrikes{"land", "launch", "chain"};
 constexpr std::array kShapes{"sphere", "rectangle", "sector", "ring"};
 
 const char* word(const auto& words, auto enumerator) {

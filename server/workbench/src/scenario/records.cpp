@@ -7,7 +7,7 @@
 namespace fray::workbench {
 namespace {
 
-constexpr auto kStrikeKinds = std::to_array<std::string_view>({"land", "launch", "jump"});
+constexpr auto kStrikeKinds = std::to_array<std::string_view>({"land", "launch", "chain"});
 constexpr auto kAmountKinds = std::to_array<std::string_view>({"damage", "heal"});
 constexpr auto kAudienceNames = std::to_array<std::string_view>({"none", "owner", "party", "all"});
 constexpr auto kOutcomeNames = std::to_array<std::string_view>({"given", "repeated", "declined", "absent"});

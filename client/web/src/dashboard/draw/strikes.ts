@@ -79,7 +79,7 @@ export function drawStrikes(pen: Pen, camera: Camera, moment: Moment, strikes: S
 
     const caster = moment.bodies.get(strike.caster);
     const target = moment.bodies.get(strike.target);
-    const from = strike.kind === "jump" ? strike.from : caster;
+    const from = strike.kind === "chain" ? strike.from : caster;
     const colour = caster ? factionColour(caster.faction) : COLOUR.quiet;
     pen.globalAlpha = (flying ? 1 : 1 - age * age) * (isDimmed(moment, strike.caster) ? 0.25 : 1);
 

@@ -105,7 +105,7 @@ export interface Shape {
 export interface Strike extends Point {
   time: number;
   /** A projectile's launch and a chain's jump go from `from` to this place; a launch takes `flight`. */
-  kind: "land" | "launch" | "jump";
+  kind: "land" | "launch" | "chain";
   caster: number;
   target: number;
   yaw: number;

@@ -81,7 +81,7 @@ export class Spectacle {
       const homed = step?.projectile?.homing ? strike.target : 0;
       const to = (): Vec3 => (this.actors.find(homed) ?? at).position;
       this.flashes.add(missile(from, to, strike.flight, colour, step?.shape ? 3 : 0));
-    } else if (strike.kind === "jump" && from && target) {
+    } else if (strike.kind === "chain" && from && target) {
       this.flashes.add(lightning(from, target.position, colour));
     } else if (shape && at) {
       if (!(foreseen && instantShape(skill))) this.flashes.add(...blast(shape, at, colour));

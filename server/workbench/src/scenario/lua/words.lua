@@ -183,7 +183,7 @@ local RECORDS = {
   travels = set_of("time entity scene instance x z"),
   endings = set_of("time"),
 }
-local KINDS = { hits = set_of("damage heal"), strikes = set_of("land launch jump") }
+local KINDS = { hits = set_of("damage heal"), strikes = set_of("land launch chain") }
 local KEYED = { "skill", "effect", "school", "region", "blocker", "scene" }
 local history, verdicts = {}, {}
 
