@@ -63,7 +63,7 @@ struct Faults {
   Fault operator()(const deed::Recharge& recharge) const {
     return sound(recharge.by.value_or(Millis{0})) ? skill(recharge.skill) : kBadTime;
   }
-  Fault operator()(const deed::Use& use) const { return skill(use.skill); }
+  Fault operator()(const deed::Cast& cast) const { return skill(cast.skill); }
 
   Fault operator()(const deed::Knockback& knock) const { return curve(knock.metres, knock.duration); }
   Fault operator()(const deed::KnockUp& knock) const { return curve(knock.metres, knock.duration); }

@@ -79,7 +79,7 @@ Order recharge(Parameters& in) {
 }
 
 Order cast(Parameters& in) {
-  return entity(in)(deed::Use{in.next<SkillId>("skill"), in.maybe<EntityId>("aim").value_or(EntityId{})});
+  return entity(in)(deed::Cast{in.next<SkillId>("skill"), in.maybe<EntityId>("aim").value_or(EntityId{})});
 }
 
 // ---- Movement. The place of a deed is where its source stands, so whom it heads for is the source. ----

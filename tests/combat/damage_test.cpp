@@ -462,7 +462,7 @@ TEST_F(Procs, LastStandKeepsItsBearerOnItsFeetOnceALife) {
 TEST_F(Procs, SkillThatOrdersMoreThan32CastsAtOnceIsCutShortAndReported) {
   const SkillId echo = add(Skill{.steps = {dealing(1)}});
   const SkillId tap = add(Skill{.steps = {dealing(1)}});
-  step_of(echo).deeds.assign(40, deed::Use{tap});
+  step_of(echo).deeds.assign(40, deed::Cast{tap});
   face_off();
   send(hero, Cast{.skill = echo});
 
@@ -474,7 +474,7 @@ TEST_F(Procs, SkillThatOrdersMoreThan32CastsAtOnceIsCutShortAndReported) {
 TEST_F(Procs, SkillThatQueuesItselfBehindACastThatItInterruptsStillLetsTheStepEnd) {
   const SkillId slow = add(Skill{.cast_time = 1s});
   const SkillId loop = add(Skill{.steps = {dealing(1)}});
-  step_of(loop).deeds = {deed::Use{slow}, deed::Use{loop}, deed::Interrupt{}};
+  step_of(loop).deeds = {deed::Cast{slow}, deed::Cast{loop}, deed::Interrupt{}};
   face_off();
   send(hero, Cast{.skill = loop});
 
@@ -591,7 +591,7 @@ struct Web : BlowRules {
       case 1: return deed::Summon{imp, 1, 500ms, 2};
       case 2: return deed::Deal{any<Amount::Kind>(2), 80};
       case 3: return deed::Remove{any<EffectId>(kEffects)};
-      case 4: return deed::Use{strike, crowd.empty() ? EntityId{} : crowd.at(any(crowd.size()))};
+      case 4: return deed::Cast{strike, crowd.empty() ? EntityId{} : crowd.at(any(crowd.size()))};
       default: return deed::Apply{any<EffectId>(kEffects)};
     }
   }

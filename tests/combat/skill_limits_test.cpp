@@ -15,7 +15,7 @@ TEST_F(Skills, StalledClientIsRefusedButNotBlamedForAnyChangeThatItHasNotHeardOf
   const TalentId spent = rules.talents.add({.tweaks = {{.skills = {jab}, .field = Field::charges, .flat = -1}}});
   const GearId heavy = rules.gear.add({.tweaks = {{.skills = {jab}, .field = Field::global_cooldown, .percent = 1}}});
   const EffectId sloth = add(Effect{.modifiers = {{haste, 0, -0.5, 0}}});
-  const std::vector<std::pair<Deed, std::string_view>> changes{{deed::Use{jab}, "cooldown"},
+  const std::vector<std::pair<Deed, std::string_view>> changes{{deed::Cast{jab}, "cooldown"},
                                                                {deed::SetTalent{spent}, "cooldown"},
                                                                {deed::Equip{"hand", heavy}, "global_cooldown"},
                                                                {deed::Apply{sloth}, "global_cooldown"},
@@ -34,7 +34,7 @@ TEST_F(Skills, StalledClientIsRefusedButNotBlamedForAnyChangeThatItHasNotHeardOf
 TEST_F(Skills, ExcuseEndsAfterAMinuteAndHasteExcusesNoOwnCooldown) {
   const SkillId jab = add(Skill{.cooldown = 100s});
   face_off();
-  order(hero, deed::Use{jab});
+  order(hero, deed::Cast{jab});
 
   EXPECT_EQ(cast_at(62'000, jab), "cooldown");
   EXPECT_EQ(blames(), Reasons{});
@@ -47,7 +47,7 @@ TEST_F(Skills, ExcuseEndsForGoodOnceTheClientHasHeardOfTheChange) {
   const SkillId jab = add(Skill{.cooldown = 100s});
   face_off();
   run_to(at(1000));
-  order(hero, deed::Use{jab});
+  order(hero, deed::Cast{jab});
   run_to(at(2000));
   const auto cast_having_heard = [&](Time heard) {
     return send(hero, Cast{.skill = jab, .stamp = world().now(), .heard = heard});
@@ -125,7 +125,7 @@ TEST_F(Skills, CastsSavedUpBehindALongOneGoStale) {
 
 TEST_F(Skills, StepOrdersACastAtItsOwnTarget) {
   const SkillId echo = add_step(enemy, {.amount = Amount{.flat = 3}});
-  const SkillId bolt = add_step(enemy, {.amount = kTen, .own_deeds = {deed::Use{echo}}});
+  const SkillId bolt = add_step(enemy, {.amount = kTen, .own_deeds = {deed::Cast{echo}}});
   face_off();
   cast(bolt);
 
@@ -136,7 +136,7 @@ TEST_F(Skills, SkillThatOrdersItselfIsCastOnceMoreHoweverItGetsThere) {
   const Step scripted{.amount = kTen};
   const Step thrown{.projectile = Projectile{}, .amount = kTen};
   const SkillId direct = add_step(enemy, scripted);
-  rules.skills[direct].steps[0].own_deeds = {deed::Recharge{direct}, deed::Use{direct}};
+  rules.skills[direct].steps[0].own_deeds = {deed::Recharge{direct}, deed::Cast{direct}};
   std::vector skills{direct};
   for (const auto& [cast_time, step] : {std::pair{0ms, scripted}, {0ms, thrown}, {1ms, scripted}}) {
     skills.push_back(
@@ -145,7 +145,7 @@ TEST_F(Skills, SkillThatOrdersItselfIsCastOnceMoreHoweverItGetsThere) {
 
   for (const SkillId skill : skills) {
     hooks.on_moment = [&](Moment, EntityId caster, EntityId target, Facts&, std::vector<Order>& orders) {
-      orders.push_back({caster, caster, deed::Use{skill, target}});
+      orders.push_back({caster, caster, deed::Cast{skill, target}});
       return true;
     };
     face_off();

@@ -72,8 +72,8 @@ class Bound : public Scripted {
     expect<deed::Interrupt>("interrupt(wolf, mage, '4s')", kWolf, kMage, 4000ms);
     expect<deed::Recharge>("recharge(wolf, 'bite')", kWolf, kWolf, SkillId{1}, kNone);
     expect<deed::Recharge>("recharge(wolf, 'bite', 250)", kWolf, kWolf, SkillId{1}, 250ms);
-    expect<deed::Use>("cast(wolf, 'bite')", kWolf, kWolf, SkillId{1}, kNobody);
-    expect<deed::Use>("cast(wolf, 'bite', mage)", kWolf, kWolf, SkillId{1}, kMage);
+    expect<deed::Cast>("cast(wolf, 'bite')", kWolf, kWolf, SkillId{1}, kNobody);
+    expect<deed::Cast>("cast(wolf, 'bite', mage)", kWolf, kWolf, SkillId{1}, kMage);
     expect<deed::Knockback>("knockback(mage, wolf, 8, '0.5s')", kMage, kWolf, 8, 500ms);
     expect<deed::KnockUp>("knock_up(mage, wolf, 2, 700)", kMage, kWolf, 2, 700ms);
     expect<deed::Pull>("pull(mage, wolf, 300)", kMage, kWolf, 1.0, 300ms);

@@ -32,7 +32,7 @@ class Brakes {
       report("one event set off more than 65,536 deeds and triggers, and the rest were dropped", errand);
       return false;
     }
-    return errand == nullptr || !std::holds_alternative<deed::Use>(errand->deed) || allows_use(*errand);
+    return errand == nullptr || !std::holds_alternative<deed::Cast>(errand->deed) || allows_use(*errand);
   }
 
   void visit_state(auto& visit) { visit(counted_at_, spent_, uses_); }

@@ -49,7 +49,7 @@ struct Performer {
     provoke();
   }
   void operator()(const deed::Recharge& recharge) const { s.books.recharge(target, recharge); }
-  void operator()(const deed::Use& use) const {
+  void operator()(const deed::Cast& use) const {
     Cast cast{.skill = use.skill, .target = use.aim, .point = errand.at.position};
     if (s.context.roster.exists(use.aim)) {
       cast.point = s.bodies.footing(use.aim).position;

@@ -53,7 +53,7 @@ void Strikes::post(const Release& release, const std::vector<Deed>& deeds, Entit
     Errand errand{release.source, target, deed, release.at, release.cause, release.rank, release.silent};
 
     // A table cannot name an entity, so its casts go where its step went.
-    if (auto* use = std::get_if<deed::Use>(&errand.deed); use != nullptr && !use->aim) use->aim = release.target;
+    if (auto* use = std::get_if<deed::Cast>(&errand.deed); use != nullptr && !use->aim) use->aim = release.target;
     if (auto* dash = std::get_if<deed::Dash>(&errand.deed)) dash->pace *= release.pace;
     context_.agenda.post(std::move(errand));
   }

@@ -172,7 +172,7 @@ void Faults::upset(EntityId player) {
   if (rules.gear.size() > 0) deeds.emplace_back(deed::Equip{"upset", any_row(rules.gear, random_)});
   if (rules.talents.size() > 0)
     deeds.emplace_back(deed::SetTalent{any_row(rules.talents, random_), random_.chance(0.5)});
-  if (!known.empty()) deeds.emplace_back(deed::Use{known[random_.below(known.size())].id, other});
+  if (!known.empty()) deeds.emplace_back(deed::Cast{known[random_.below(known.size())].id, other});
 
   ++counts_["upsets"];
   world.perform({other, player, deeds[random_.below(deeds.size())]});

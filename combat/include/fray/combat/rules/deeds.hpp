@@ -68,7 +68,7 @@ struct Recharge {
 };
 
 /// The target casts, by the usual rules.
-struct Use {
+struct Cast {
   SkillId skill{};
   /// Whom it aims at, or at whose feet.
   EntityId aim;
@@ -276,7 +276,7 @@ struct EndInstance {};
 /// Append only: recordings store a deed by its place in this list.
 using AnyDeed =
     std::variant<deed::Deal, deed::Revive, deed::Restore, deed::Apply, deed::Remove, deed::Dispel, deed::Interrupt,
-                 deed::Recharge, deed::Use, deed::Knockback, deed::KnockUp, deed::Pull, deed::Dash, deed::Rush,
+                 deed::Recharge, deed::Cast, deed::Knockback, deed::KnockUp, deed::Pull, deed::Dash, deed::Rush,
                  deed::Blink, deed::Teleport, deed::SetBlocker, deed::Summon, deed::Threaten, deed::Taunt,
                  deed::SetPhase, deed::Remember, deed::Equip, deed::SetTalent, deed::Learn, deed::SetLevel,
                  deed::SetSide, deed::Duel, deed::SetWar, deed::SetStance, deed::SetProperty, deed::Send, deed::Call,
