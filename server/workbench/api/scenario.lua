@@ -58,7 +58,7 @@
 
 ---@class scenario.Strike
 ---@field time? integer
----@field source? fray.Entity
+---@field caster? fray.Entity
 ---@field target? fray.Entity
 ---@field skill? string
 ---@field effect? string

@@ -77,7 +77,7 @@ void note(Record record, const Hit& hit, const Rules& rules) {
 }
 
 void note(Record record, const Strike& strike) {
-  record.set("source", strike.caster)
+  record.set("caster", strike.caster)
       .set("target", strike.target)
       .cause(strike.cause)
       .set("kind", kStrikeKinds[static_cast<std::size_t>(strike.kind)])

@@ -9,7 +9,7 @@ test("a cast is answered at once, and time passes only in a wait", function()
   expect(cast(hero, "slam", dummy)).accepted()
   expect(fray.now()).is(0)
   expect(hits()[1]).has({ time = 0, source = hero, target = dummy, skill = "slam", kind = "damage", amount = 500 })
-  expect(strikes()[1]).has({ source = hero, skill = "slam", kind = "land", x = 3, z = 0 })
+  expect(strikes()[1]).has({ caster = hero, skill = "slam", kind = "land", x = 3, z = 0 })
 
   wait("1.234s")
   expect(cast(hero, "slam", dummy)).has({ accepted = false, reason = "cooldown", wait = 3766 })

@@ -4,7 +4,7 @@ local host, globals = ...
 local MAX_DEPTH = 4
 local MAX_ITEMS = 20
 
-local ENTITY_FIELDS = { source = true, target = true, entity = true, killer = true }
+local ENTITY_FIELDS = { source = true, caster = true, target = true, entity = true, killer = true }
 
 --- An entity is a small number, so only its use can tell it from an amount.
 local function name_of(value)

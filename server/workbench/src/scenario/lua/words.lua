@@ -168,7 +168,7 @@ end
 
 local RECORDS = {
   hits = set_of("time source target skill effect kind school amount absorbed crit missed immune killed"),
-  strikes = set_of("time source target skill effect kind x z"),
+  strikes = set_of("time caster target skill effect kind x z"),
   casts = set_of("time entity skill"),
   refusals = set_of("time entity skill reason"),
   interruptions = set_of("time source entity skill"),
