@@ -93,8 +93,11 @@ void add_state(const Stored& record, json::object& out) {
   out["cooldowns"] = by_key(record.cooldowns(), ready);
   out["groups"] = by_key(record.groups(), ready);
   out["lockouts"] = by_key(record.lockouts(), ready);
-  out["tickets"] = by_key(record.tickets(), ready);
   out["procs"] = each(record.procs(), proc_json);
+
+  json::object tickets;
+  for (const Stored::Ticket& used : record.tickets()) tickets[used.id()] = date_text(used.expires_date());
+  out["tickets"] = std::move(tickets);
 
   json::object gear;
   for (const Stored::Gear& piece : record.gear()) gear[piece.slot()] = piece.key();

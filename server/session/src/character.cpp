@@ -41,17 +41,17 @@ std::optional<ArchetypeId> Character::archetype_in(const Rules& rules) const {
 }
 
 bool Character::has_used(const Host::Claimant::Ticket& ticket) const {
-  return std::ranges::any_of(record_.tickets(), [&](const auto& used) { return used.key() == ticket.id; });
+  return std::ranges::any_of(record_.tickets(), [&](const auto& used) { return used.id() == ticket.id; });
 }
 
 void Character::use(const Host::Claimant::Ticket& ticket, Date date) {
   auto& tickets = *record_.mutable_tickets();
-  const auto expired = [&](const auto& used) { return Date{Millis{used.ready_date()}} + kClockSkew < date; };
+  const auto expired = [&](const auto& used) { return Date{Millis{used.expires_date()}} + kClockSkew < date; };
   tickets.erase(std::ranges::remove_if(tickets, expired).begin(), tickets.end());
 
   auto& used = *tickets.Add();
-  used.set_key(ticket.id);
-  used.set_ready_date(ticket.expires.time_since_epoch().count());
+  used.set_id(ticket.id);
+  used.set_expires_date(ticket.expires.time_since_epoch().count());
 }
 
 void Character::move_to(const Whereabouts& destination) {

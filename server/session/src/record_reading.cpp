@@ -123,7 +123,8 @@ bool sound(const Record& record) {
          time(record.saved_date()) && time(record.cast_error()) && time(record.move_error()) && modest(record.x()) &&
          modest(record.y()) && modest(record.z()) && modest(record.yaw()) && std::isfinite(record.suspicion()) &&
          modest(record.reputation()) && finite(record.resources()) && dated(record.cooldowns()) &&
-         dated(record.groups()) && dated(record.lockouts()) && dated(record.procs()) && dated(record.tickets()) &&
+         dated(record.groups()) && dated(record.lockouts()) && dated(record.procs()) &&
+         std::ranges::all_of(record.tickets(), [&](const auto& entry) { return time(entry.expires_date()); }) &&
          std::ranges::all_of(record.effects(), [&](const auto& entry) {
            return time(entry.ends_in()) && time(entry.ticks_in()) && std::isfinite(entry.absorb()) &&
                   finite(entry.attributes());
