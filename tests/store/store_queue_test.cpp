@@ -50,7 +50,7 @@ class Queue : public ::testing::Test {
   }
 
   std::uint64_t save(const Records& records) {
-    std::vector<StoredCharacter> characters;
+    std::vector<Save> characters;
     for (const auto& [id, bytes] : records) characters.push_back({id, bytes, claims.at(id)});
     return queue->save_together(std::move(characters));
   }

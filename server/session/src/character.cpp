@@ -89,8 +89,7 @@ void Character::remount(Scene& scene, EntityId player) const {
   }
 }
 
-StoredCharacter Character::save(const Rules& rules, const Scene::Likeness& likeness, const Whereabouts& place,
-                                Date date) {
+Save Character::save(const Rules& rules, const Scene::Likeness& likeness, const Whereabouts& place, Date date) {
   stored::Character record = write_record(likeness.snapshot, rules, date);
   record.set_version(kRecordVersion);
   record.set_archetype(rules.archetypes[likeness.archetype].key);

@@ -38,7 +38,7 @@ class Character {
   /// goes by the usual rules, so it stays on foot if the vehicle has driven off or the seat is taken.
   void remount(Scene& scene, EntityId player) const;
   /// As standing at `place`, or at a start.
-  StoredCharacter save(const Rules& rules, const Scene::Likeness& likeness, const Whereabouts& place, Date date);
+  Save save(const Rules& rules, const Scene::Likeness& likeness, const Whereabouts& place, Date date);
 
  private:
   bool returns_to(const SceneDefinition& definition) const;

@@ -12,7 +12,7 @@ namespace fray {
 struct Embarked {
   letter::Passage passage;
   /// Both in the order of its travellers. The secrets are what each one's client has so far.
-  std::vector<StoredCharacter> characters;
+  std::vector<Save> characters;
   std::vector<Secrets> secrets;
 };
 

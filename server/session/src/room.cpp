@@ -198,11 +198,11 @@ void Room::forget(Player& player) {
 
 // ---- Saves ----
 
-StoredCharacter Room::record(EntityId player) {
+Save Room::record(EntityId player) {
   return record(*find(player), scene_.likeness(player));
 }
 
-StoredCharacter Room::record(Player& player, const Scene::Likeness& likeness) {
+Save Room::record(Player& player, const Scene::Likeness& likeness) {
   return player.character->save(scene_.rules(), likeness, {venue_, likeness.footing}, date_);
 }
 

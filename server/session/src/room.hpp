@@ -32,7 +32,7 @@ class Room {
   };
 
   struct Departed {
-    StoredCharacter character;
+    Save character;
     Secrets secrets;
   };
 
@@ -66,7 +66,7 @@ class Room {
   // ---- These need a player. For the last two its entity must exist, and the caller is to save it. ----
 
   Character& character_of(EntityId player) { return *find(player)->character; }
-  StoredCharacter record(EntityId player);
+  Save record(EntityId player);
   /// It leaves at once, on foot, and its record has it there already.
   Departed depart(EntityId player, const Whereabouts& bound_for);
 
@@ -130,7 +130,7 @@ class Room {
   void send(Player& player, std::string_view frame);
   void remove(Player& player);
   void forget(Player& player);
-  StoredCharacter record(Player& player, const Scene::Likeness& likeness);
+  Save record(Player& player, const Scene::Likeness& likeness);
   void save(Player& player, const Scene::Likeness& likeness);
   /// Returns the time since it was last called.
   std::chrono::nanoseconds lap();

@@ -166,7 +166,7 @@ void Services::owe_now(std::uint64_t request, Receipt receipt) {
 void Services::submit(Batch batch) {
   std::uint64_t save = 0;
   if (store_ != nullptr && !batch.characters.empty()) {
-    std::vector<StoredCharacter> records;
+    std::vector<Save> records;
     for (const std::string& character : batch.characters) {
       Room& room = *rooms_.of(character);
       records.push_back(room.record(room.named(character)));

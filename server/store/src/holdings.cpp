@@ -69,11 +69,11 @@ std::vector<std::string> Holdings::take_lost() {
 
 // ---- Saves ----
 
-std::uint64_t Holdings::save(std::span<StoredCharacter> characters) {
+std::uint64_t Holdings::save(std::span<Save> characters) {
   if (characters.empty()) return 0;
 
   const std::uint64_t number = ++last_save_;
-  for (StoredCharacter& character : characters) {
+  for (Save& character : characters) {
     const auto found = entries_.find(character.id);
     if (!holds(character.id, character.claim) || found->second.spoiled) {
       refused_.insert(number);
@@ -88,12 +88,12 @@ std::uint64_t Holdings::save(std::span<StoredCharacter> characters) {
   return number;
 }
 
-std::uint64_t Holdings::hand_over(std::span<StoredCharacter> characters, ShardId to, std::string letter) {
+std::uint64_t Holdings::hand_over(std::span<Save> characters, ShardId to, std::string letter) {
   const std::uint64_t number = save(characters);
   const bool waits = fate(number) == StoreQueue::Fate::waiting;
 
   SharedStore::Handover handover{.to = to, .letter = std::move(letter)};
-  for (const StoredCharacter& character : characters) {
+  for (const Save& character : characters) {
     if (character.claim) let_go(character.id, *character.claim);
     if (waits && !std::exchange(entries_.at(character.id).leaving, true)) handover.ids.push_back(character.id);
   }

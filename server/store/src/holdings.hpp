@@ -28,9 +28,9 @@ class Holdings {
   std::uint64_t release(const std::string& id, const Claim& claim);
 
   /// Takes their bytes. Returns its number, or 0 if there are none.
-  std::uint64_t save(std::span<StoredCharacter> characters);
+  std::uint64_t save(std::span<Save> characters);
   /// As save(), and lets them go.
-  std::uint64_t hand_over(std::span<StoredCharacter> characters, ShardId to, std::string letter);
+  std::uint64_t hand_over(std::span<Save> characters, ShardId to, std::string letter);
   StoreQueue::Fate fate(std::uint64_t save) const;
   /// The newest save that waits, or null.
   const std::string* unsaved(const std::string& id) const;

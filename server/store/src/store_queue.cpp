@@ -260,13 +260,13 @@ bool StoreQueue::load(std::uint64_t request, std::string id) {
   return true;
 }
 
-std::uint64_t StoreQueue::save(StoredCharacter character) {
-  std::vector<StoredCharacter> alone;
+std::uint64_t StoreQueue::save(Save character) {
+  std::vector<Save> alone;
   alone.push_back(std::move(character));
   return save_together(std::move(alone));
 }
 
-std::uint64_t StoreQueue::save_together(std::vector<StoredCharacter> characters) {
+std::uint64_t StoreQueue::save_together(std::vector<Save> characters) {
   const Lock lock(state_->mutex);
   state_->work_came.notify_one();
   return state_->holdings.save(characters);
@@ -373,7 +373,7 @@ std::vector<Letter> StoreQueue::take_letters() {
   return shared() ? state_->courier->take_letters() : std::vector<Letter>{};
 }
 
-std::uint64_t StoreQueue::hand_over(std::vector<StoredCharacter> characters, ShardId to, std::string letter) {
+std::uint64_t StoreQueue::hand_over(std::vector<Save> characters, ShardId to, std::string letter) {
   if (!shared()) throw std::logic_error("only a shared store can hand characters over");
 
   const Lock lock(state_->mutex);

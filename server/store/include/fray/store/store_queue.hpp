@@ -32,7 +32,8 @@ struct Loaded {
   std::optional<ShardId> holder;
 };
 
-struct StoredCharacter {
+/// A character's bytes, on their way to the store.
+struct Save {
   std::string id;
   std::string bytes;
   Claim claim;
@@ -60,8 +61,8 @@ class StoreQueue {
   /// Saves are always taken: it is by refusing loads, and so logins, that the queue stays bounded.
   [[nodiscard]] bool load(std::uint64_t request, std::string id);
   /// Both return the save's number, which rises from 1. Several are written all or none.
-  std::uint64_t save(StoredCharacter character);
-  std::uint64_t save_together(std::vector<StoredCharacter> characters);
+  std::uint64_t save(Save character);
+  std::uint64_t save_together(std::vector<Save> characters);
   /// Spends the claim as if its last copy were gone. The number's fate is `written` once the store has freed the
   /// character, or `refused` if the claim was no longer good, or the character is loaded again first.
   std::uint64_t release(const std::string& id, const Claim& claim);
@@ -100,7 +101,7 @@ class StoreQueue {
   ///
   /// Their claims are spent at this call, whatever its fate: they save nothing, release nothing and are never reported
   /// lost. If it is refused, those that are still this shard's are released as last written.
-  std::uint64_t hand_over(std::vector<StoredCharacter> characters, ShardId to, std::string letter);
+  std::uint64_t hand_over(std::vector<Save> characters, ShardId to, std::string letter);
 
  private:
   struct State;
