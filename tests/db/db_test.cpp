@@ -50,7 +50,7 @@ class Db : public ::testing::Test {
     return json::parse(db({"show", id, "--json"}, store).out);
   }
   static json::value gold(const std::string& id, const std::string& store) {
-    return show(id, store).at("data").at("gold");
+    return show(id, store).at("properties").at("gold");
   }
 
   void until(const std::function<bool()>& done) {
@@ -87,7 +87,7 @@ TEST_F(Db, BackupOfAServingShardBringsBackOneCharacterOrAll) {
   log_in(shard, "bob");
   pay(ann, "bob", 30);
 
-  EXPECT_THAT(db({"list"}, data).out, ContainsRegex("trader +square +0 +ann\n.* bob\n"));
+  EXPECT_THAT(db({"list"}, data).out, ContainsRegex("trader +square +- +ann\n.* bob\n"));
   EXPECT_EQ(db({"backup", backup, "--json"}, data).out, "{\"characters\":2}\n");
   pay(ann, "bob", 12);
   EXPECT_THAT(db({"restore", backup, "--replace"}, data).err, HasSubstr("is in use"));
@@ -126,6 +126,7 @@ TEST_F(Db, ExportGoesOnPastADamagedRecordAndFails) {
   EXPECT_THAT(outcome.err, HasSubstr("\"ann\" is damaged"));
   EXPECT_EQ(json::parse(outcome.out).at("id"), "b\"ob");
   EXPECT_EQ(json::parse(outcome.out).at("archetype"), "hero");
+  EXPECT_TRUE(json::parse(outcome.out).at("level").is_null());
   EXPECT_THAT(json::serialize(json::parse(outcome.out).at("saved_date")), HasSubstr("2023-11-14T22:13:2"));
   EXPECT_THAT(db({"list", "--json"}, data).out, HasSubstr("{\"characters\":1,\"damaged\":1}"));
 }

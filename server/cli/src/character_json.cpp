@@ -84,7 +84,7 @@ void add_state(const Stored& record, json::object& out) {
   out["y"] = number(record.y());
   out["z"] = number(record.z());
   out["yaw"] = number(record.yaw());
-  out["level"] = record.level();
+  out["level"] = record.level() > 0 ? json::value(record.level()) : json::value();
   out["health"] = record.health();
   out["resources"] = by_key(record.resources(), value_of);
   out["effects"] = each(record.effects(), effect_json);
@@ -120,7 +120,7 @@ json::object character_json(std::string_view id, const Stored& record) {
 
   out["ride"] = nullptr;
   if (record.has_ride()) out["ride"] = {{"vehicle", record.ride().vehicle()}, {"seat", record.ride().seat()}};
-  out["data"] = plain_map(record.data());
+  out["properties"] = plain_map(record.data());
   out["data_version"] = record.data_version();
   out["grants"] = each(record.grants(), [](const std::string& key) { return json::string(key); });
   out["suspicion"] = number(record.suspicion());

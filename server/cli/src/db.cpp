@@ -49,11 +49,13 @@ int list_characters(const DbOptions& options, Format format) {
   const std::size_t damaged = print_each(*store, options, [&](std::string_view id, const stored::Character& record) {
     ++count;
     const std::string saved = date_text(record.saved_date());
-    if (format == Format::text) return fmt::print(kRow, saved, record.archetype(), record.scene(), record.level(), id);
+    const std::string level = record.level() > 0 ? std::to_string(record.level()) : "-";
+    if (format == Format::text) return fmt::print(kRow, saved, record.archetype(), record.scene(), level, id);
 
     Record row;
     row.add("id", id).add("saved_date", saved).add("archetype", record.archetype()).add("scene", record.scene());
-    row.add("level", record.level()).print(format);
+    if (record.level() > 0) row.add("level", record.level());
+    row.print(format);
   });
 
   if (format == Format::text) fmt::print("\n");
