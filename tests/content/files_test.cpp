@@ -168,7 +168,7 @@ TEST_F(Content, SlipOfTheKeyboardEitherLoadsOrIsAProblemOnALineOfThatFile) {
     aim = 'point'
     range = 5.5
     formerly = ["poke", 7]
-    knockback = { distance = 1, time = 200 }
+    knockback = { distance = 1, duration = 200 }
     [jab.shape]
     kind = """sector"""
     radius = 2

@@ -121,8 +121,8 @@ TEST_F(Content, MistakeInASkillIsNamed) {
           {"[a.shape]\nkind = 'rectangle'\nlength = 1", "1: a.shape.width: is required for a rectangle"},
           {"[a.shape]\nkind = 'sector'\nradius = 1\nangle = 90", "4: a.shape.angle:", "a bare number is radians"},
           {"[a.shape]\nkind = 'ring'\nradius = 1\ninner_radius = 1", "4: a.shape.inner_radius: must be less"},
-          {"[a]\nknockback = { distance = 1 }", "2: a.knockback.time: is required"},
-          {"[a]\nknockback = { distance = 1, time = 1 }\nknock_up = { height = 1, time = 1 }",
+          {"[a]\nknockback = { distance = 1 }", "2: a.knockback.duration: is required"},
+          {"[a]\nknockback = { distance = 1, duration = 1 }\nknock_up = { height = 1, duration = 1 }",
            "3: a.knock_up:", "one of"},
       });
 }

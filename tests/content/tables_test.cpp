@@ -167,7 +167,7 @@ TEST_F(Content, FlatFieldsOfASkillMakeItsOneStep) {
     max_targets = 5
     damage = { power = "spirit", percent = 1.5 }
     effects = ["chill", "burn"]
-    knock_up = { height = 2, time = 600 }
+    knock_up = { height = 2, duration = 600 }
     script = "mage/storm")");
   const Game game = load();
 
@@ -211,7 +211,7 @@ TEST_F(Content, SkillsTakeEachShapeAndAim) {
     [cleave]
     shape = { kind = "sector", radius = 4, angle = "90deg" }
     select = "client"
-    knockback = { distance = 3, time = 300 }
+    knockback = { distance = 3, duration = 300 }
     [lance]
     aim = "enemy"
     range = 9
@@ -468,7 +468,7 @@ TEST_F(Content, DeedsAreDoneInOneOrderHoweverTheyAreWritten) {
     phase = 2
     taunt = "3s"
     threat = { percent = "-50%" }
-    pull = { time = 300 }
+    pull = { duration = 300 }
     recharge = { all = "2s", zap = true }
     restore = { mana = -5 }
     effects = [{ effect = "burn", rank = 2 }]

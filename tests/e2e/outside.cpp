@@ -169,7 +169,7 @@ std::filesystem::path write_quick_game(const TempFolder& folder) {
     range = 25
     damage = 30
     effects = ['brand']
-    knockback = { distance = 3, time = 100 }
+    knockback = { distance = 3, duration = 100 }
     [recall]
     cooldown = '1h')");
   folder.write("game/archetypes.toml", R"(

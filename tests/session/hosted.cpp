@@ -31,11 +31,11 @@ std::map<std::string, std::string> trial_game() {
         [toss]
         aim = 'enemy'
         range = 10
-        knock_up = { height = 3, time = '1s' }
+        knock_up = { height = 3, duration = '1s' }
         [shove]
         aim = 'enemy'
         range = 10
-        knockback = { distance = 8, time = '1s' }
+        knockback = { distance = 8, duration = '1s' }
         [slay]
         aim = 'enemy'
         range = 10

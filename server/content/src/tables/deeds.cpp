@@ -26,8 +26,8 @@ std::optional<Millis> time_or_true(const Field& field) {
   return std::nullopt;
 }
 
-Millis knock_time(const Record& row) {
-  return row["time"].require().time(Millis{1}, kLongestKnock).value_or(Millis{});
+Millis knock_duration(const Record& row) {
+  return row["duration"].require().time(Millis{1}, kLongestKnock).value_or(Millis{});
 }
 
 void revive(const Field& field, Loading& /*loading*/, Deeds& deeds) {
@@ -91,18 +91,18 @@ void recharge(const Field& field, Loading& loading, Deeds& deeds) {
 }
 
 void knockback(const Field& field, Loading& /*loading*/, Deeds& deeds) {
-  const Record row{field, {"distance", "time"}};
-  deeds.emplace_back(deed::Knockback{row["distance"].require().number(kSize).value_or(0), knock_time(row)});
+  const Record row{field, {"distance", "duration"}};
+  deeds.emplace_back(deed::Knockback{row["distance"].require().number(kSize).value_or(0), knock_duration(row)});
 }
 
 void knock_up(const Field& field, Loading& /*loading*/, Deeds& deeds) {
-  const Record row{field, {"height", "time"}};
-  deeds.emplace_back(deed::KnockUp{row["height"].require().number(kSize).value_or(0), knock_time(row)});
+  const Record row{field, {"height", "duration"}};
+  deeds.emplace_back(deed::KnockUp{row["height"].require().number(kSize).value_or(0), knock_duration(row)});
 }
 
 void pull(const Field& field, Loading& /*loading*/, Deeds& deeds) {
-  const Record row{field, {"gap", "time"}};
-  deeds.emplace_back(deed::Pull{row["gap"].number(kDistance).value_or(deed::Pull{}.gap), knock_time(row)});
+  const Record row{field, {"gap", "duration"}};
+  deeds.emplace_back(deed::Pull{row["gap"].number(kDistance).value_or(deed::Pull{}.gap), knock_duration(row)});
 }
 
 void threat(const Field& field, Loading& /*loading*/, Deeds& deeds) {
