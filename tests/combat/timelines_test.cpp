@@ -224,7 +224,7 @@ TEST_F(Skills, CrewSharesTheChargesOfAMountedSkill) {
 // ---- Aim ----
 
 TEST_F(Skills, LeastRangeFacingAndSightEachHaveTheirRefusal) {
-  const SkillId shot = add(Skill{.aim = enemy, .min_range = 5, .range = 20, .facing = kEast});
+  const SkillId shot = add(Skill{.aim = enemy, .min_range = 5, .range = 20, .arc = kEast});
   const SkillId curse = add(Skill{.aim = enemy, .range = 20, .needs_sight = false});
   const auto aim = [&](SkillId skill, Vec3 offset) {
     const Vec3 here{.x = 28};

@@ -57,7 +57,7 @@ struct Wilds : Arena {
   }
 
   SkillId bite = rules.skills.add(
-      {.cooldown = 1s, .aim = Skill::Aim::enemy, .range = 2, .facing = 1, .steps = {{.amount = Amount{.flat = 1}}}});
+      {.cooldown = 1s, .aim = Skill::Aim::enemy, .range = 2, .arc = 1, .steps = {{.amount = Amount{.flat = 1}}}});
   ArchetypeId wolf = rules.archetypes.add(
       {.key = "wolf", .faction = 2, .skills = {bite}, .respawn = 5s, .mind = Mind{.tactics = {{bite}}}});
   ArchetypeId hound = rules.archetypes.add(

@@ -412,7 +412,7 @@ TEST_F(Content, TimelineEndsAtItsLastStepAndEachStepTravelsItsOwnWay) {
     aim = "enemy"
     range = 30
     min_range = 5
-    facing = "180deg"
+    arc = "180deg"
     needs_sight = false
     [[volley.steps]]
     every = 400
@@ -438,7 +438,7 @@ TEST_F(Content, TimelineEndsAtItsLastStepAndEachStepTravelsItsOwnWay) {
   EXPECT_EQ(volley.combo.value().from, 100ms);
   EXPECT_EQ(volley.combo.value().until, 2s);
   EXPECT_EQ(volley.min_range, 5);
-  EXPECT_EQ(volley.facing, std::numbers::pi);
+  EXPECT_EQ(volley.arc, std::numbers::pi);
 
   const Projectile arrow = volley.steps.at(0).projectile.value();
   EXPECT_EQ(volley.steps.at(0).every, 400ms);

@@ -32,7 +32,7 @@ bool in_sight(const Terrain& terrain, Vec3 from, Vec3 to) {
 bool facing(const Client& client, const Cast& cast, const Skill& skill, double radius) {
   const Entity& self = client.self();
   const Archetype::Seat* seat = seat_of(client, self);
-  if ((!skill.facing && seat == nullptr) || (skill.targeted() && cast.target == self.id)) return true;
+  if ((!skill.arc && seat == nullptr) || (skill.targeted() && cast.target == self.id)) return true;
 
   // Enough for the rounding of a yaw on the wire.
   constexpr double kSlack = 0.001;
@@ -43,7 +43,7 @@ bool facing(const Client& client, const Cast& cast, const Skill& skill, double r
     return !arc || std::abs(std::remainder(aim.yaw - middle, 2 * std::numbers::pi)) <= *arc / 2 + allowance;
   };
 
-  if (skill.aim != Skill::Aim::self && !within(skill.facing, own.yaw)) return false;
+  if (skill.aim != Skill::Aim::self && !within(skill.arc, own.yaw)) return false;
   return seat == nullptr || within(seat->arc, client.pose(*client.find(self.motion.vehicle)).yaw + seat->yaw);
 }
 

@@ -164,7 +164,7 @@ Skill decode_skill(const assets::Skill& in, const Rules& rules) {
   read_timing(in, rules, skill);
   skill.action = {in.wind_up(), in.loop(), in.end()};
   if (in.has_school()) skill.school = row_of(rules.schools, in.school());
-  if (in.has_facing()) skill.facing = in.facing();
+  if (in.has_arc()) skill.arc = in.arc();
   if (in.has_toggle()) skill.toggle = row_of(rules.effects, in.toggle());
 
   for (const auto& cost : in.costs()) skill.costs.push_back({row_of(rules.resources, cost.resource()), cost.amount()});

@@ -75,7 +75,7 @@ std::optional<Refusal> Targeting::check_aim(EntityId caster, const Cast& cast, c
 
 bool Targeting::facing(EntityId caster, const Cast& cast, const Skill& skill) const {
   const Body& body = bodies_[caster];
-  if (!skill.facing && !body.riding()) return true;
+  if (!skill.arc && !body.riding()) return true;
 
   // A target has width, and may have moved since the client saw it.
   const Pose at = aim(caster, cast, skill);
@@ -86,7 +86,7 @@ bool Targeting::facing(EntityId caster, const Cast& cast, const Skill& skill) co
     return !arc || std::abs(std::remainder(at.yaw - middle, 2 * std::numbers::pi)) <= *arc / 2 + allowance;
   };
 
-  if (skill.aim != Skill::Aim::self && !within(skill.facing, bodies_.pose(caster).yaw)) return false;
+  if (skill.aim != Skill::Aim::self && !within(skill.arc, bodies_.pose(caster).yaw)) return false;
   if (!body.riding() || (skill.targeted() && cast.target == caster)) return true;
 
   const Archetype::Seat& seat = context_.archetype(body.motion.vehicle).seats[body.motion.seat];

@@ -179,7 +179,7 @@ void write(const Skill& skill, assets::Skill& out) {
   out.set_aim(static_cast<assets::Skill::Aim>(skill.aim));
   out.set_min_range(skill.min_range);
   out.set_range(skill.range);
-  if (skill.facing) out.set_facing(*skill.facing);
+  if (skill.arc) out.set_arc(*skill.arc);
   out.set_needs_sight(skill.needs_sight);
 
   out.set_wind_up(skill.action.wind_up);

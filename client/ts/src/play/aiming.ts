@@ -68,7 +68,7 @@ export function checkAim(view: View, cast: Cast, skill: Skill): Refusal | undefi
   // A target need only reach into an arc.
   const outside = (arc: number | undefined, middle: number): boolean =>
     arc !== undefined && Math.abs(wrapped(aim.yaw - middle)) > arc / 2 + YAW_SLACK + Math.atan2(radius, distance);
-  if (skill.aim !== "self" && outside(skill.facing, own.yaw)) return "not_facing";
+  if (skill.aim !== "self" && outside(skill.arc, own.yaw)) return "not_facing";
 
   const ride = view.rideOf(view.self);
   return ride && outside(ride.seat.arc, view.pose(ride.vehicle).yaw + ride.seat.yaw) ? "not_facing" : undefined;

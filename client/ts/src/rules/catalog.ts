@@ -115,7 +115,7 @@ export interface Skill {
   readonly minRange: number;
   readonly range: number;
   /** The whole opening that its aim must lie in. */
-  readonly facing: number | undefined;
+  readonly arc: number | undefined;
   readonly needsSight: boolean;
 
   readonly steps: readonly Step[];

@@ -76,7 +76,7 @@ export function readSkill(skill: assets.Skill, keys: Keys): Skill {
     aim: rowOf(AIMS, skill.aim),
     minRange: skill.minRange,
     range: skill.range,
-    facing: skill.facing,
+    arc: skill.arc,
     needsSight: skill.needsSight,
 
     steps: skill.steps.map(readStep),

@@ -90,7 +90,7 @@ void read_aim(const Record& row, Skill& skill, StepSetting& setting) {
 
   if (aim == Skill::Aim::self) {
     setting.target = StepSetting::Target::self;
-    for (const auto* name : {"range", "min_range", "facing", "needs_sight"}) {
+    for (const auto* name : {"range", "min_range", "arc", "needs_sight"}) {
       row[name].forbid(row["aim"] ? R"(with aim = "self")" : R"(without an `aim`, which is "self" by default)");
     }
     return;
@@ -100,7 +100,7 @@ void read_aim(const Record& row, Skill& skill, StepSetting& setting) {
   skill.range = row["range"].number(kSize).value_or(kLargestScene);
   skill.min_range = row["min_range"].number(kDistance).value_or(0);
   if (skill.min_range >= skill.range) row["min_range"].error("must be less than `range`");
-  skill.facing = row["facing"].angle(kOpening);
+  skill.arc = row["arc"].angle(kOpening);
   skill.needs_sight = row["needs_sight"].flag().value_or(skill.needs_sight);
 
   setting.range = skill.range;
@@ -175,11 +175,35 @@ void read_timeline(const Record& row, StepSetting setting, Loading& loading, Ski
 
 Skill read_skill(const Field& field, Loading& loading) {
   const Record row{field,
-                   {"formerly",     "tags",           "school",         "script",          "ranks",       "cooldown",
-                    "charges",      "group",          "group_cooldown", "global_cooldown", "cast_time",   "hasted",
-                    "cost",         "combo",          "moving_ends",    "interruptible",   "spell",       "unstoppable",
-                    "aim",          "range",          "min_range",      "facing",          "needs_sight", "steps",
-                    "channel_time", "channel_period", "toggle",         "action",          "event"},
+                   {"formerly",
+                    "tags",
+                    "school",
+                    "script",
+                    "ranks",
+                    "cooldown",
+                    "charges",
+                    "group",
+                    "group_cooldown",
+                    "global_cooldown",
+                    "cast_time",
+                    "hasted",
+                    "cost",
+                    "combo",
+                    "moving_ends",
+                    "interruptible",
+                    "spell",
+                    "unstoppable",
+                    "aim",
+                    "range",
+                    "min_range",
+                    "arc",
+                    "needs_sight",
+                    "steps",
+                    "channel_time",
+                    "channel_period",
+                    "toggle",
+                    "action",
+                    "event"},
                    step_fields()};
 
   StepSetting setting{.schooling = read_school(row["school"], loading.no_school, loading)};

@@ -63,7 +63,7 @@ struct Skill {
   double min_range = 0;
   double range = 0;
   /// The whole opening, ahead of the caster, that its aim must already be in.
-  std::optional<double> facing;
+  std::optional<double> arc;
   bool needs_sight = true;
 
   /// What its caster plays.
