@@ -1,5 +1,5 @@
 test("a wagon is driven to the meadow with its riders", { scene = "arena", spawns = false }, function()
-  local wagon = spawn("war_wagon", { at = { 14, 31 }, facing = "-90deg" })
+  local wagon = spawn("war_wagon", { at = { 14, 31 }, yaw = "-90deg" })
   local driver = login("ann", { archetype = "knight", at = { 14, 33 } })
   local gunner = login("bo", { archetype = "mage", at = { 14, 29 } })
   expect(board(driver, wagon, 1)).accepted()

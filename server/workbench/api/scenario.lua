@@ -8,8 +8,8 @@
 ---Such as "1.5s", "250ms" or "2min", or a number of milliseconds.
 ---@alias scenario.Time string|number
 
----Radians, an angle such as "90deg", or toward a place.
----@alias scenario.Direction number|string|number[]
+---A place, or an angle with its unit, such as "90deg" or "1.57rad".
+---@alias scenario.Direction scenario.Place|string
 
 ---@class scenario.TestOptions
 ---@field scene? string One of the game's scenes, in place of open ground.
@@ -21,7 +21,8 @@
 
 ---@class scenario.SpawnOptions
 ---@field at? scenario.Place
----@field facing? scenario.Direction
+---@field yaw? number|string Radians, or an angle such as "90deg".
+---@field toward? scenario.Place In place of `yaw`.
 ---@field name? string For the log.
 ---@field patrol? scenario.Place[]
 ---@field pause? scenario.Time At each place of a patrol.

@@ -37,7 +37,7 @@ int spawn(Call& in) {
 
   const bool roams = spawn.wanders || !spawn.patrol.empty() || spawn.respawn || spawn.home.radius > 0;
   if (roams && in.rules().archetypes[spawn.archetype].player) {
-    throw std::invalid_argument("a player's archetype takes only `at`, `facing` and `name`");
+    throw std::invalid_argument("a player's archetype takes only `at`, `yaw`, `toward` and `name`");
   }
   return in.answer(in.rehearsal().spawn(std::move(spawn), at, name));
 }

@@ -103,8 +103,19 @@ test("a patrol reaches each of its places", function()
   expect(victim(wolf)).is(nil)
 end)
 
+test("a spawn's yaw is an angle even if it is an entity's number, and `toward` is a place", function()
+  local hero = spawn("hero")
+  expect(fray.yaw(spawn("dummy", { at = { 5, 0 }, yaw = 2 }))).near(2)
+  expect(fray.yaw(spawn("dummy", { yaw = 1 }))).near(1)
+  expect(fray.yaw(spawn("dummy", { at = { 5, 0 }, toward = hero }))).near(-math.pi / 2)
+  expect(fray.yaw(spawn("dummy", { toward = { 3, 3 } }))).near(math.pi / 4)
+
+  aim(hero, "2rad")
+  expect(fray.yaw(hero)).near(2)
+end)
+
 test("a walk goes at the entity's speed", function()
-  local hero = spawn("hero", { facing = "180deg" })
+  local hero = spawn("hero", { yaw = "180deg" })
   expect(math.abs(fray.yaw(hero))).near(math.pi)
 
   walk(hero, { 10, 0 })

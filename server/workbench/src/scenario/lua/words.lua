@@ -76,18 +76,35 @@ local function quantity(text, unit)
   return type(text) == "string" and text:sub(-#unit) == unit and tonumber(text:sub(1, -#unit - 1)) or nil
 end
 
---- An angle, or the way from x and z to a place.
-local function direction(value, x, _, z)
-  if type(value) == "table" or (may_be_entity(value) and (exists(value) or host.name_of(value))) then
-    local to = { place(value) }
-    return math.atan(to[1] - x, to[3] - z)
-  elseif may_be_entity(value) or (finite(value) and value % 1 == 0 and math.abs(value) > 2 * math.pi) then
-    fail('an angle or a place is needed here, not %s (did you mean "%sdeg"?)', show(value), show(value))
+local function surely_degrees(value)
+  return finite(value) and value % 1 == 0 and math.abs(value) > 2 * math.pi
+end
+
+local function angle(value)
+  if surely_degrees(value) then
+    fail('an angle is needed here, not %s (did you mean "%sdeg"?)', show(value), show(value))
   end
   local degrees = quantity(value, "deg") or quantity(value, "°")
-  local angle = degrees and math.rad(degrees) or quantity(value, "rad") or value
-  need(finite(angle), 'an angle such as "90deg", or a place', value)
-  return angle
+  local radians = degrees and math.rad(degrees) or quantity(value, "rad") or value
+  need(finite(radians), 'an angle such as "90deg"', value)
+  return radians
+end
+
+--- The yaw from x and z to a place.
+local function bearing(to, x, _, z)
+  local to_x, _, to_z = place(to)
+  return math.atan(to_x - x, to_z - z)
+end
+
+--- A place, or an angle. A number is an entity, so here an angle needs its unit.
+local function direction(value, ...)
+  if type(value) == "string" then
+    return angle(value)
+  elseif finite(value) and not (may_be_entity(value) and (exists(value) or host.name_of(value))) then
+    fail('a place, or an angle with its unit, is needed here, not %s (did you mean "%s%s"?)', show(value), show(value),
+      surely_degrees(value) and "deg" or "rad")
+  end
+  return bearing(value, ...)
 end
 
 local function set_of(names)
@@ -265,12 +282,18 @@ end
 
 -- ---- Setting up ----
 
-local SPAWN_OPTIONS = set_of("at facing name patrol pause wanders radius respawn")
+local SPAWN_OPTIONS = set_of("at yaw toward name patrol pause wanders radius respawn")
 
 function globals.spawn(archetype, options)
   options = fields(options, SPAWN_OPTIONS, "option")
   local places = options.at and { place(options.at) } or {}
-  local yaw = options.at and direction(options.facing or 0, place(options.at)) or 0
+  if options.yaw and options.toward then
+    fail("give one of `yaw` and `toward`, not both")
+  end
+  local yaw = angle(options.yaw or 0)
+  if options.toward and options.at then
+    yaw = bearing(options.toward, place(options.at))
+  end
   for _, stop in ipairs(list(options.patrol)) do
     table.move({ place(stop) }, 1, 3, #places + 1, places)
   end
@@ -282,8 +305,8 @@ function globals.spawn(archetype, options)
     table.unpack(places))
 
   -- Only now is it known where it stands.
-  if options.facing and not options.at then
-    host.aim(spawned, direction(options.facing, place(spawned)))
+  if (options.yaw or options.toward) and not options.at then
+    host.aim(spawned, options.toward and bearing(options.toward, place(spawned)) or yaw)
   end
   return spawned
 end
