@@ -121,7 +121,7 @@ TEST(Scenarios, AMistakeInTheWordsOfLogicIsNamed) {
       {"notify('news', { print })", "`body[1]` is a function, not plain data"},
       {"stay(hero, 'mars', 'full')", R"(there is no scene "mars")"},
       {"travels({ scene = 'mars' })", R"(there is no scene "mars")"},
-      {"fray.kick(hero, 'bye') expect(kicks({ text = 'bye' })).is({})", R"(entity = hero, text = "bye")"},
+      {"fray.kick(hero, 'bye') expect(kicks({ reason = 'bye' })).is({})", R"(entity = hero, reason = "bye")"},
   });
 }
 
@@ -166,7 +166,7 @@ TEST(Scenarios, ASlipIsNamedRatherThanPassedOver) {
       {"aim(hero, 2.0)", R"((did you mean "2rad"?))"},
       {"aim(hero, -45)", R"((did you mean "-45deg"?))"},
       {"expect(cast(hero, 'jab', dummy)).refused('comb')", R"(there is no reason "comb" (did you mean "combo"?))"},
-      {"refusals({reason = 'handlin'})", R"(there is no reason "handlin" (did you mean "handling"?))"},
+      {"refusals({refusal = 'handlin'})", R"(there is no reason "handlin" (did you mean "handling"?))"},
       {"hits({kind = 'heel'})", R"(there is no kind "heel" (did you mean "heal"?))"},
       {"expect(false)", "this expects nothing"},
       {"expect(1):is(1)", "with a dot"},

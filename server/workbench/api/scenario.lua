@@ -38,7 +38,7 @@
 ---@class scenario.Verdict
 ---@field pending? true Until the answer comes.
 ---@field accepted? boolean
----@field reason? string Such as "cooldown", "cost" or "out_of_range".
+---@field refusal? string Such as "cooldown", "cost" or "out_of_range".
 ---@field explanation? string
 ---@field wait? integer What was left of a cooldown.
 
@@ -72,7 +72,8 @@
 ---@field time? integer
 ---@field entity? fray.Entity
 ---@field skill? string
----@field reason? string
+---@field refusal? string
+---@field reason? string Of a suspicion.
 ---@field source? fray.Entity Who interrupted.
 ---@field killer? fray.Entity
 ---@field score? number Of suspicion.
@@ -101,7 +102,7 @@
 ---@field at_most fun(limit: number)
 ---@field has fun(fields: table) A record with at least these fields.
 ---@field accepted fun()
----@field refused fun(reason?: string)
+---@field refused fun(refusal?: string)
 
 ---Names a test, which runs in a fresh scene.
 ---@overload fun(name: string, body: fun())
@@ -359,7 +360,7 @@ function explain(entity, attribute) end
 ---@class scenario.Kick
 ---@field time? integer
 ---@field entity? fray.Entity
----@field text? string
+---@field reason? string
 
 ---@class scenario.Travel
 ---@field time? integer

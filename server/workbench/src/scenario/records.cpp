@@ -54,7 +54,7 @@ void note(Record record, const Verdict& verdict) {
   record.set("entity", verdict.entity).set("request", std::int64_t{verdict.request}).set("accepted", !verdict.refusal);
   if (verdict.skill) record.cause(*verdict.skill);
   if (verdict.refusal) {
-    record.set("reason", name(*verdict.refusal))
+    record.set("refusal", name(*verdict.refusal))
         .set("explanation", describe(*verdict.refusal))
         .set("wait", verdict.wait);
   }
@@ -104,7 +104,8 @@ void note_logic(const auto& record, const Events& events) {
         .data("character", call.character.empty() ? Value{} : call.character)
         .send();
   }
-  for (const auto& [entity, kick] : events.kicks) record("kicks").set("entity", entity).key("text", kick.reason).send();
+  for (const auto& [entity, kick] : events.kicks)
+    record("kicks").set("entity", entity).key("reason", kick.reason).send();
   for (const auto& [entity, travel] : events.travels) {
     Record told = record("travels");
     if (!travel.instance.empty()) told.key("instance", travel.instance);

@@ -81,7 +81,7 @@ local function show_verdict(verdict)
   elseif verdict.pending then
     return "no answer yet: wait for it"
   end
-  return verdict.accepted and "accepted" or string.format("refused (%s): %s", verdict.reason, verdict.explanation)
+  return verdict.accepted and "accepted" or string.format("refused (%s): %s", verdict.refusal, verdict.explanation)
 end
 
 local function number(value)
@@ -138,12 +138,12 @@ function checks.accepted(verdict)
   return type(verdict) == "table" and verdict.accepted == true, "accepted", show_verdict(verdict)
 end
 
-function checks.refused(verdict, reason)
-  if reason ~= nil then
-    host.check_reason(tostring(reason))
+function checks.refused(verdict, refusal)
+  if refusal ~= nil then
+    host.check_reason(tostring(refusal))
   end
-  local refused = type(verdict) == "table" and holds(verdict, { accepted = false, reason = reason })
-  return refused, reason and string.format("refused (%s)", reason) or "refused", show_verdict(verdict)
+  local refused = type(verdict) == "table" and holds(verdict, { accepted = false, refusal = refusal })
+  return refused, refusal and string.format("refused (%s)", refusal) or "refused", show_verdict(verdict)
 end
 
 host.strict(checks, "expectation")

@@ -187,7 +187,7 @@ local RECORDS = {
   hits = set_of("time source target skill effect kind school amount absorbed crit missed immune killed"),
   strikes = set_of("time caster target skill effect kind x z"),
   casts = set_of("time entity skill"),
-  refusals = set_of("time entity skill reason"),
+  refusals = set_of("time entity skill refusal"),
   interruptions = set_of("time source entity skill"),
   landings = set_of("time entity x z fallen"),
   deaths = set_of("time entity killer"),
@@ -196,7 +196,7 @@ local RECORDS = {
   suspicions = set_of("time entity reason score"),
   messages = set_of("time entity name body to"),
   calls = set_of("time id service character body"),
-  kicks = set_of("time entity text"),
+  kicks = set_of("time entity reason"),
   travels = set_of("time entity scene instance x z"),
   endings = set_of("time"),
 }
@@ -218,12 +218,12 @@ function host.note(name, record)
 
   local verdict = verdicts[record.request] or {}
   verdict.pending = nil
-  verdict.accepted, verdict.reason = record.accepted, record.reason
+  verdict.accepted, verdict.refusal = record.accepted, record.refusal
   verdict.explanation, verdict.wait = record.explanation, record.wait
 
-  local told = { time = record.time, entity = record.entity, skill = record.skill, reason = record.reason }
-  if record.reason or record.skill then
-    table.insert(record.reason and history.refusals or history.casts, told)
+  local told = { time = record.time, entity = record.entity, skill = record.skill, refusal = record.refusal }
+  if record.refusal or record.skill then
+    table.insert(record.refusal and history.refusals or history.casts, told)
   end
 end
 
@@ -236,8 +236,9 @@ local function checked(filter, records)
   for _, name in ipairs(KEYED) do
     copy[name] = copy[name] and host.key_of(name, key(copy[name]))
   end
-  if copy.reason then
-    host.check_reason(key(copy.reason))
+  local refusal = copy.refusal or (records == "suspicions" and copy.reason)
+  if refusal then
+    host.check_reason(key(refusal))
   end
   if copy.kind and not KINDS[records][copy.kind] then
     fail("there is no kind %s%s", show(copy.kind), host.nearest(copy.kind, KINDS[records]))
