@@ -10,6 +10,12 @@
 ---Whole milliseconds, or a text such as "250ms", "1.5s", "2min" or "1h".
 ---@alias fray.Time integer|string
 
+---0.2, or a text such as "20%".
+---@alias fray.Fraction number|string
+
+---Radians, or a text such as "90deg".
+---@alias fray.Angle number|string
+
 ---@alias fray.Stance "friendly"|"neutral"|"hostile"
 
 ---A copy. Each field is nil for none.
@@ -316,7 +322,7 @@ function fray.damage(source, target, amount, options) end
 function fray.heal(source, target, amount, options) end
 
 ---@param entity fray.Entity
----@param health? number The part of its health and resources that it gets back: 1 by default.
+---@param health? fray.Fraction The part of its health and resources that it gets back: 1 by default.
 function fray.revive(entity, health) end
 
 ---@param entity fray.Entity
@@ -404,7 +410,7 @@ function fray.blink(entity, metres, options) end
 ---@param x number
 ---@param y number
 ---@param z number
----@param options? { yaw?: number }
+---@param options? { yaw?: fray.Angle }
 function fray.teleport(entity, x, y, z, options) end
 
 ---@param blocker fray.Key One of this scene's.
@@ -425,7 +431,7 @@ function fray.summon(entity, archetype, options) end
 ---@param source fray.Entity
 ---@param target fray.Entity
 ---@param flat number
----@param options? { percent?: number }
+---@param options? { percent?: fray.Fraction }
 function fray.threaten(source, target, flat, options) end
 
 ---The source gets the highest threat on the target, and is its victim for a time.
@@ -532,7 +538,7 @@ function fray.kick(player, reason) end
 ---start, and in an instanced scene in its party's instance, or else its own. The logic's `stay` hears of a refusal.
 ---@param entity fray.Entity A character, or a vehicle that carries one.
 ---@param scene fray.Key
----@param options? { instance?: fray.Key, at?: number[], yaw?: number } `at` is `{ x, z }` or `{ x, y, z }`.
+---@param options? { instance?: fray.Key, at?: number[], yaw?: fray.Angle } `at` is `{ x, z }` or `{ x, y, z }`.
 function fray.travel(entity, scene, options) end
 
 ---Sends everyone in this instance to its exit. It does nothing in a plain scene.

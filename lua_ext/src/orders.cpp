@@ -49,7 +49,7 @@ Order deal(Parameters& in) {
 }
 
 Order revive(Parameters& in) {
-  return entity(in)(deed::Revive{in.maybe<double>("health").value_or(1)});
+  return entity(in)(deed::Revive{in.maybe<Fraction>("health").value_or(Fraction{1}).value});
 }
 
 Order restore(Parameters& in) {
@@ -125,7 +125,7 @@ Order teleport(Parameters& in) {
   const Parties parties = entity(in);
   const Vec3 to{in.next<double>("x"), in.next<double>("y"), in.next<double>("z")};
   const double yaw = in.facts().exists(parties.target) ? in.facts().pose(parties.target).yaw : 0;
-  return parties(deed::Teleport{{to, in.option<double>("yaw").value_or(yaw)}});
+  return parties(deed::Teleport{{to, in.option<Angle>("yaw").value_or(Angle{yaw}).radians}});
 }
 
 // ---- The level ----
@@ -149,7 +149,7 @@ Order summon(Parameters& in) {
 }
 
 Order threaten(Parameters& in) {
-  return both(in)(deed::Threaten{in.next<double>("flat"), in.option<double>("percent").value_or(0)});
+  return both(in)(deed::Threaten{in.next<double>("flat"), in.option<Fraction>("percent").value_or(Fraction{}).value});
 }
 
 Order taunt(Parameters& in) {
@@ -251,9 +251,9 @@ Order travel(Parameters& in) {
   deed::Travel deed{in.next<SceneKey>("scene").key, in.option<std::string>("instance").value_or("")};
 
   const auto at = in.option<Vec3>("at");
-  const auto facing = in.option<double>("yaw");
+  const auto facing = in.option<Angle>("yaw");
   if (facing && !at) in.refuse("`yaw` has no effect without `at`");
-  if (at) deed.at = Pose{*at, facing.value_or(0)};
+  if (at) deed.at = Pose{*at, facing.value_or(Angle{}).radians};
   return parties(std::move(deed));
 }
 

@@ -5,6 +5,8 @@
 #include <charconv>
 #include <cmath>
 #include <limits>
+#include <numbers>
+#include <span>
 #include <utility>
 
 #include "guarded.hpp"
@@ -35,21 +37,27 @@ Id scene_row(lua_State* lua, std::string_view key, std::span<const Row> rows, st
   fail(lua, no_such(noun, key, keys));
 }
 
-/// The milliseconds in a text such as "1.5s", with the units of the game's tables.
-std::optional<double> parse_time(std::string_view text) {
-  constexpr auto kUnits = std::to_array<std::pair<std::string_view, double>>(
-      {{"", 1}, {"ms", 1}, {"s", 1000}, {"min", 60'000}, {"h", 3'600'000}});
+/// One of the units of the game's tables. A number with this suffix is worth `number / per * worth`.
+struct Suffix {
+  std::string_view text;
+  double worth = 1;
+  double per = 1;
+};
 
+/// A number, or a text such as "1.5s".
+std::optional<double> quantity_at(lua_State* lua, int index, std::span<const Suffix> units) {
+  if (lua_type(lua, index) == LUA_TNUMBER) return lua_tonumber(lua, index);
+  if (lua_type(lua, index) != LUA_TSTRING) return std::nullopt;
+
+  const std::string_view text = text_at(lua, index);
   double number = 0;
   const auto [rest, error] = std::from_chars(text.begin(), text.end(), number);
   if (error != std::errc{}) return std::nullopt;
 
-  std::string_view unit{rest, text.end()};
-  if (unit.starts_with(' ')) unit.remove_prefix(1);
-  for (const auto& [name, millis] : kUnits) {
-    if (unit == name) return number * millis;
-  }
-  return std::nullopt;
+  std::string_view suffix{rest, text.end()};
+  if (suffix.starts_with(' ')) suffix.remove_prefix(1);
+  const auto unit = std::ranges::find(units, suffix, &Suffix::text);
+  return unit == units.end() ? std::nullopt : std::optional{number / unit->per * unit->worth};
 }
 
 std::string shown(lua_State* lua, int index) {
@@ -179,15 +187,31 @@ void Parameters::read(Slot slot, EntityId& entity) const {
 }
 
 void Parameters::read(Slot slot, Millis& time) const {
-  std::optional<double> exact;
-  if (lua_type(lua_, slot.index) == LUA_TNUMBER) exact = lua_tonumber(lua_, slot.index);
-  if (lua_type(lua_, slot.index) == LUA_TSTRING) exact = parse_time(text_at(lua_, slot.index));
+  static constexpr std::array<Suffix, 5> kUnits{{{""}, {"ms"}, {"s", 1000}, {"min", 60'000}, {"h", 3'600'000}}};
+  const auto exact = quantity_at(lua_, slot.index, kUnits);
 
   // Whoever writes 1.5 most likely means seconds, so rounding would hide a mistake.
   const bool sound =
       exact && std::abs(*exact) <= static_cast<double>(kMaxAmount) && std::abs(*exact - std::round(*exact)) <= 1e-4;
   if (!sound) mismatch(slot, R"(whole milliseconds or a time such as "1.5s")");
   time = Millis{std::llround(*exact)};
+}
+
+void Parameters::read(Slot slot, Fraction& fraction) const {
+  static constexpr std::array<Suffix, 1> kUnits{{{"%", 1, 100}}};
+
+  const auto value = quantity_at(lua_, slot.index, kUnits);
+  if (!value) mismatch(slot, R"(a number or a percentage such as "20%")");
+  fraction.value = *value;
+}
+
+void Parameters::read(Slot slot, Angle& angle) const {
+  static constexpr std::array<Suffix, 3> kUnits{
+      {{"deg", std::numbers::pi, 180}, {"°", std::numbers::pi, 180}, {"rad"}}};
+
+  const auto radians = quantity_at(lua_, slot.index, kUnits);
+  if (!radians) mismatch(slot, R"(radians or an angle such as "90deg")");
+  angle.radians = *radians;
 }
 
 void Parameters::read(Slot slot, Value& value) const {

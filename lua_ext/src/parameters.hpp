@@ -36,6 +36,16 @@ struct Band {
   std::uint32_t number = 0;
 };
 
+/// 0.2 or "20%".
+struct Fraction {
+  double value = 0;
+};
+
+/// Radians, or "90deg".
+struct Angle {
+  double radians = 0;
+};
+
 class Parameters {
  public:
   Parameters(lua_State* lua, const Call& call, const char* function)
@@ -113,6 +123,8 @@ class Parameters {
   void read(Slot slot, std::uint32_t& count) const;
   void read(Slot slot, std::string& text) const;
   void read(Slot slot, Millis& time) const;
+  void read(Slot slot, Fraction& fraction) const;
+  void read(Slot slot, Angle& angle) const;
   void read(Slot slot, EntityId& entity) const;
   void read(Slot slot, Value& value) const;
   void read(Slot slot, Vec3& place) const;

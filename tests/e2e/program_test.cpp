@@ -143,6 +143,7 @@ TEST_F(Program, WrongUsageIsTwoAndSaysWhatIsWrong) {
       {{"sim", game, "--seconds", "nan"}, "--seconds"},
       {{"sim", game, "--seed", "-1"}, "--seed"},
       {{"sim", game, "--bots", "1.5"}, "whole number"},
+      {{"dps", game, "--health", "130%"}, R"("130" is not a number from 1 to 100)"},
       {{"map", "path", map}, "--scen"},
       {{"map", "path", map, "--from", "0,0,0"}, "--to"},
       {{"map", "path", map, "--from", "0,0", "--to", "1,0,0"}, "--from"},

@@ -1,5 +1,6 @@
 // Orders, given from a Lua state of the test's own. hooks_test.cpp shows how a hook's orders are held back.
 #include <memory>
+#include <numbers>
 #include <set>
 #include <stdexcept>
 
@@ -164,6 +165,18 @@ TEST_F(Bound, TimesAreWrittenAsInTheTables) {
        {"1.5", "'0.5ms'", "'s'", "''", "'3 days'", "'1,5s'", "'nans'", "'1e99s'", "0/0", "1/0", "true"}) {
     EXPECT_THAT(execute("fray.millis(" + time + ")"), HasSubstr("`time` must be whole milliseconds or a time")) << time;
   }
+}
+
+TEST_F(Bound, FractionsAndAnglesAreWrittenAsInTheTables) {
+  constexpr double kRight = std::numbers::pi / 2;
+  expect<deed::Revive>("revive(mage, '30%')", kMage, kMage, 0.3);
+  expect<deed::Threaten>("threaten(mage, wolf, 0, { percent = '-50%' })", kMage, kWolf, 0, -0.5);
+  expect<deed::Teleport>("teleport(mage, 1, 2, 3, { yaw = '90deg' })", kMage, kMage, Pose{{1, 2, 3}, kRight});
+  expect<deed::Travel>("travel(mage, 'town', { at = { 1, 2 }, yaw = '2rad' })", kMage, kMage, "town", "",
+                       Pose{{1, 0, 2}, 2});
+
+  EXPECT_THAT(execute("fray.revive(mage, '30')"), HasSubstr("`health` must be a number or a percentage"));
+  EXPECT_THAT(execute("fray.teleport(mage, 1, 2, 3, { yaw = '90%' })"), HasSubstr("`yaw` must be radians or an angle"));
 }
 
 TEST_F(Bound, BadOrderIsAnErrorAtItsLineAndIsNotGiven) {

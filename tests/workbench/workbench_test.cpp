@@ -176,6 +176,7 @@ TEST(Scenarios, ASlipIsNamedRatherThanPassedOver) {
       {"cast(hero, 'jab')", "must be aimed at an entity"},
       {"cast('hero', 'jab', dummy)", R"(an entity is needed here, not "hero")"},
       {"despawn(dummy) motion(dummy)", "dummy is gone"},
+      {"set_health(hero, 0.5)", R"(or a part such as "30%", is needed here, not 0.5)"},
       {"set_health(hero, '200%')", "health from 0 to 1000"},
       {"find('wolf')", R"(there is no "wolf" in the scene)"},
       {"sees(dummy, hero)", "only players have a view"},

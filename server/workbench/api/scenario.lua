@@ -21,7 +21,7 @@
 
 ---@class scenario.SpawnOptions
 ---@field at? scenario.Place
----@field yaw? number|string Radians, or an angle such as "90deg".
+---@field yaw? fray.Angle
 ---@field toward? scenario.Place In place of `yaw`.
 ---@field name? string For the log.
 ---@field patrol? scenario.Place[]
@@ -140,7 +140,7 @@ function despawn(entity) end
 function place(entity, to) end
 
 ---@param entity fray.Entity
----@param health integer|string A number, or a part such as "30%".
+---@param health integer|string Whole points, or a part such as "30%".
 function set_health(entity, health) end
 
 ---Adds to an attribute on layer 0, in place of any earlier boost of it.

@@ -58,7 +58,7 @@ void add_dps(Program& program) {
   command.add_option("--targets", trial.targets, "How many, standing together")->transform(whole_between(1, 64));
   command.add_option("--distance", trial.distance, "Metres to the target's edge")->check(between(0, 200));
   command.add_option("--health", options.health_percent, "The percentage of its health that it is held at")
-      ->check(between(1, 100));
+      ->transform(percentage_between(1, 100));
 
   command.add_option("--seconds", options.seconds, "The length of each run")->check(between(0.001, 3600));
   command.add_option("--seeds", trial.seeds, "How many runs")->transform(whole_between(1, 100'000));

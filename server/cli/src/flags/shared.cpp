@@ -32,6 +32,13 @@ CLI::Validator whole_between(std::uint64_t low, std::uint64_t high) {
   return validator_of([=](std::string& text) { text = std::to_string(whole_number_between(text, low, high)); });
 }
 
+CLI::Validator percentage_between(double low, double high) {
+  return validator_of([=](std::string& text) {
+    if (text.ends_with('%')) text.pop_back();
+    number_between(text, low, high);
+  });
+}
+
 void add_address(CLI::App& command, const std::string& flag, std::string& address, const std::string& help) {
   command.add_option(flag, address, help)->type_name("ADDR")->check(validator_of(net::Address::parse));
 }

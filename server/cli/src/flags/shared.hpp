@@ -10,6 +10,8 @@ namespace fray::cli {
 CLI::Validator between(double low, double high);
 /// To be given to transform(). It drops leading zeros, after which CLI11 would read the number as octal.
 CLI::Validator whole_between(std::uint64_t low, std::uint64_t high);
+/// Likewise. It takes 30 or 30%, and leaves 30.
+CLI::Validator percentage_between(double low, double high);
 
 void add_address(CLI::App& command, const std::string& flag, std::string& address, const std::string& help);
 CLI::Option* add_millis(CLI::App& command, const std::string& flag, Millis& time, std::uint64_t least,

@@ -328,8 +328,8 @@ function globals.set_health(who, health)
   local most = host.max_health(entity(who))
   local percent = quantity(health, "%")
   local wanted = percent and most * percent / 100 or health
-  need(finite(wanted) and wanted >= 0 and wanted <= most, string.format('health from 0 to %d, or such as "30%%"', most),
-    health)
+  need(finite(wanted) and wanted >= 0 and wanted <= most and (percent or wanted % 1 == 0),
+    string.format('whole health from 0 to %d, or a part such as "30%%",', most), health)
 
   local change = math.floor(wanted + 0.5) - fray.health(who)
   if change ~= 0 then
