@@ -41,7 +41,7 @@ stds.scenario = {
     "fit", "aim", "move", "stop", "walk", "wait", "wait_until", "lag", "stall", "hits", "total", "strikes", "casts",
     "refusals", "interruptions", "deaths", "suspicions", "each", "forget", "motion", "action", "distance", "cooldown",
     "remaining", "victim", "threat", "vehicle", "sees", "time_error", "explain", "print", "crossings", "switches",
-    "login", "logout", "relog", "send", "answer", "notify", "grant", "messages", "calls", "kicks",
+    "login", "logout", "relog", "client_send", "answer", "notify", "grant", "messages", "calls", "kicks",
     "stay", "travels", "endings",
   },
 }

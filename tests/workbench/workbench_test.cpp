@@ -116,7 +116,7 @@ TEST(Scenarios, AMistakeInTheWordsOfLogicIsNamed) {
       {"login('ann') login('ann')", R"("ann" is logged in already)"},
       {"login('ann', { archetype = 'dummy' })", R"("dummy" is not a player's archetype)"},
       {"login('ann', { data_version = 1 })", "`data_version` is that of `saved`"},
-      {"send(hero, 'drink')", R"(there is no message "drink")"},
+      {"client_send(hero, 'drink')", R"(there is no message "drink")"},
       {"answer(calls()[1])", "one of calls() is needed here, not nil"},
       {"notify('news', { print })", "`body[1]` is a function, not plain data"},
       {"stay(hero, 'mars', 'full')", R"(there is no scene "mars")"},

@@ -23,9 +23,9 @@ end)
 
 test("going home takes two seconds", { scene = "village", spawns = false }, function()
   local ann = login("ann", { at = { 60, 20 } })
-  expect(send(ann, "go_home")).accepted()
+  expect(client_send(ann, "go_home")).accepted()
   wait("1999ms")
-  expect(send(ann, "go_home")).refused()
+  expect(client_send(ann, "go_home")).refused()
   expect(distance(ann, { 10, 20 })).is(50)
 
   wait("1ms")

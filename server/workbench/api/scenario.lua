@@ -390,7 +390,7 @@ function relog(player) end
 ---@param name string
 ---@param body? table
 ---@return scenario.Verdict
-function send(player, name, body) end
+function client_send(player, name, body) end
 
 ---@param call scenario.Call One of `calls()`.
 ---@param body fray.Value

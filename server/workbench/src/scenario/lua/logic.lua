@@ -107,7 +107,7 @@ end
 
 -- ---- Clients and services ----
 
-function globals.send(player, name, body)
+function globals.client_send(player, name, body)
   local verdict = host.ask(host.send, player, check.key(name), body)
   host.wait(0)
   return verdict
