@@ -182,6 +182,20 @@ function fray.distance(entity, other) end
 ---@nodiscard
 function fray.stacks(entity, effect) end
 
+---Milliseconds left: 0 if it is not there, and `math.huge` if it has no end.
+---@param entity fray.Entity
+---@param effect fray.Key
+---@return number
+---@nodiscard
+function fray.remaining(entity, effect) end
+
+---Milliseconds until it is ready, by its own cooldown and its group's.
+---@param entity fray.Entity
+---@param skill fray.Key
+---@return integer
+---@nodiscard
+function fray.cooldown(entity, skill) end
+
 ---Whether an effect that it bears has the tag.
 ---@param entity fray.Entity
 ---@param tag fray.Key
@@ -205,6 +219,25 @@ function fray.stance(entity, other) end
 ---@return fray.Entity[]
 ---@nodiscard
 function fray.foes(entity) end
+
+---Whom an NPC fights.
+---@param entity fray.Entity
+---@return fray.Entity?
+---@nodiscard
+function fray.victim(entity) end
+
+---The source's threat on the target, which is the NPC.
+---@param source fray.Entity
+---@param target fray.Entity
+---@return number
+---@nodiscard
+function fray.threat(source, target) end
+
+---@param entity fray.Entity
+---@return fray.Entity? vehicle Nil for one on foot.
+---@return integer? seat From 1.
+---@nodiscard
+function fray.vehicle(entity) end
 
 ---@param entity fray.Entity
 ---@return integer

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <exception>
+#include <limits>
 #include <new>
 #include <utility>
 
@@ -97,6 +98,17 @@ int stacks(Parameters& in) {
   return answer(in, std::int64_t{in.facts().stacks(entity, in.next<EffectId>("effect"))});
 }
 
+int time_remaining(Parameters& in) {
+  const EntityId entity = in.present();
+  const auto left = in.facts().remaining(entity, in.next<EffectId>("effect"));
+  return left ? answer(in, left->count()) : answer(in, std::numeric_limits<double>::infinity());
+}
+
+int cooldown_left(Parameters& in) {
+  const EntityId entity = in.present();
+  return answer(in, in.facts().cooldown(entity, in.next<SkillId>("skill")).count());
+}
+
 int tagged(Parameters& in) {
   const EntityId entity = in.present();
   return answer(in, in.facts().tagged(entity, in.next<TagName>("tag").tag));
@@ -140,6 +152,25 @@ int answer(Parameters& in, const std::vector<EntityId>& entities) {
 
 int foes(Parameters& in) {
   return answer(in, in.facts().foes(in.present()));
+}
+
+int victim_of(Parameters& in) {
+  push_id(in.lua(), in.facts().victim(in.present()).value);
+  return 1;
+}
+
+int threat_on(Parameters& in) {
+  const auto source = in.next<EntityId>("source");
+  return answer(in, in.facts().threat(source, in.present("target")));
+}
+
+int vehicle_of(Parameters& in) {
+  const Facts::Ride ride = in.facts().ride(in.present());
+  push_id(in.lua(), ride.vehicle.value);
+  if (!ride.vehicle) return 1;
+
+  lua_pushinteger(in.lua(), lua_Integer{ride.seat} + 1);
+  return 2;
 }
 
 int phase(Parameters& in) {
@@ -262,10 +293,15 @@ constexpr auto kReaders = std::to_array<Reader>({
     {"yaw", yaw},
     {"distance", distance},
     {"stacks", stacks},
+    {"remaining", time_remaining},
+    {"cooldown", cooldown_left},
     {"tagged", tagged},
     {"side", side},
     {"stance", stance},
     {"foes", foes},
+    {"victim", victim_of},
+    {"threat", threat_on},
+    {"vehicle", vehicle_of},
     {"phase", phase},
     {"recall", recall},
     {"now", now},

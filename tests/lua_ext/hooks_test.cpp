@@ -131,6 +131,15 @@ TEST_F(Hook, ReadsWhatAnNpcKeeps) {
   EXPECT_TRUE(holds("fray.recall(blow.target, 'share') == 0.5 and fray.recall(blow.target, 'huge') == 1e300"));
 }
 
+TEST_F(Hook, ReadsTimesThreatAndSeats) {
+  EXPECT_TRUE(holds("fray.remaining(7, 'burn') == 1500 and fray.remaining(7, 'enrage') == math.huge"));
+  EXPECT_TRUE(holds("fray.cooldown(7, 'fireball') == 250"));
+  EXPECT_TRUE(holds("fray.victim(blow.target) == 7 and fray.victim(7) == nil"));
+  EXPECT_TRUE(holds("fray.threat(7, blow.target) == 40 and fray.threat(8, blow.target) == 0"));
+  EXPECT_TRUE(holds("fray.vehicle(7) == blow.target and select(2, fray.vehicle(7)) == 2"));
+  EXPECT_TRUE(holds("fray.vehicle(blow.target) == nil"));
+}
+
 TEST_F(Hook, ReadsBlockersAndRegions) {
   EXPECT_TRUE(holds("fray.closed('gate') and not fray.closed('door')"));
   EXPECT_TRUE(holds("fray.keeper('gate') == blow.target and fray.keeper('door') == nil"));

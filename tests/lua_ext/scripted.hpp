@@ -56,6 +56,13 @@ class FakeFacts : public Facts {
   std::vector<EntityId> foes(EntityId entity) const override {
     return entity == kWolf ? threats : std::vector<EntityId>{};
   }
+  EntityId victim(EntityId entity) const override { return entity == kWolf ? kMage : EntityId{}; }
+  double threat(EntityId source, EntityId target) const override { return source == kMage && target == kWolf ? 40 : 0; }
+  Ride ride(EntityId entity) const override { return entity == kMage ? Ride{kWolf, 1} : Ride{}; }
+  std::optional<Millis> remaining(EntityId /*entity*/, EffectId id) const override {
+    return id == kBurn ? std::optional{Millis{1500}} : std::nullopt;
+  }
+  Millis cooldown(EntityId entity, SkillId /*skill*/) const override { return Millis{entity == kMage ? 250 : 0}; }
   std::uint32_t phase(EntityId entity) const override { return entities.at(entity).phase; }
   std::optional<double> recall(EntityId entity, std::string_view key) const override {
     const auto& notes = entities.at(entity).notes;

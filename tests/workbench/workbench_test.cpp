@@ -168,6 +168,7 @@ TEST(Scenarios, ASlipIsNamedRatherThanPassedOver) {
       {"expect(cast(hero, 'jab', dummy)).refused('comb')", R"(there is no reason "comb" (did you mean "combo"?))"},
       {"refusals({refusal = 'handlin'})", R"(there is no reason "handlin" (did you mean "handling"?))"},
       {"hits({kind = 'heel'})", R"(there is no kind "heel" (did you mean "heal"?))"},
+      {"threat(spawn('wolf'), hero)", "hero has no threat list: the NPC comes second"},
       {"expect(false)", "this expects nothing"},
       {"expect(1):is(1)", "with a dot"},
       {"expect(1).equals(1)", R"(there is no expectation "equals")"},

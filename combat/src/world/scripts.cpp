@@ -62,9 +62,29 @@ std::optional<double> Scripts::attribute(EntityId entity, AttributeId id) const 
   return exists(entity) ? std::optional{stats_.attribute(entity, id)} : std::nullopt;
 }
 
+std::optional<Millis> Scripts::remaining(EntityId entity, EffectId effect) const {
+  Time ends = context_.now;
+  for (const ActiveEffect& active : effects_.on(entity)) {
+    if (active.effect == effect) ends = std::max(ends, active.ends);
+  }
+  if (ends == kNever) return std::nullopt;
+  return ends - context_.now;
+}
+
 std::uint32_t Scripts::rank(EntityId entity, SkillId skill) const {
   const KnownSkill* known = books_.find(entity, skill);
   return known != nullptr ? known->rank : 0;
+}
+
+Millis Scripts::cooldown(EntityId entity, SkillId skill) const {
+  const KnownSkill* known = books_.find(entity, skill);
+  const Skill& row = known != nullptr ? *known->skill : context_.rules->skills[skill];
+
+  Time ready = std::max(context_.now, books_.cooldowns(entity).own(skill, row));
+  if (const EntityId vehicle = ride(entity).vehicle; vehicle && known != nullptr && known->mounted) {
+    ready = std::max(ready, books_.cooldowns(vehicle).own(skill, row));
+  }
+  return ready - context_.now;
 }
 
 std::optional<GearId> Scripts::gear(EntityId entity, const std::string& slot) const {
@@ -79,6 +99,17 @@ std::vector<EntityId> Scripts::foes(EntityId entity) const {
   std::vector<EntityId> foes(list.size());
   std::ranges::transform(list, foes.begin(), &Threat::foe);
   return foes;
+}
+
+double Scripts::threat(EntityId source, EntityId target) const {
+  const auto list = threats_.list(target);
+  const auto found = std::ranges::find(list, source, &Threat::foe);
+  return found == list.end() ? 0 : found->amount;
+}
+
+Facts::Ride Scripts::ride(EntityId entity) const {
+  const Motion& motion = bodies_[entity].motion;
+  return motion.state == MotionState::ride ? Ride{motion.vehicle, motion.seat} : Ride{};
 }
 
 }  // namespace fray

@@ -47,16 +47,21 @@ class Scripts final : public Facts {
   double resource(EntityId entity, ResourceId id) const override { return stats_.level(entity, id); }
   Pose pose(EntityId entity) const override { return bodies_.pose(entity); }
   std::uint32_t stacks(EntityId entity, EffectId effect) const override { return effects_.stacks(entity, effect); }
+  std::optional<Millis> remaining(EntityId entity, EffectId effect) const override;
   bool tagged(EntityId entity, Tag tag) const override { return influence_.tags(entity).test(tag); }
   Side side(EntityId entity) const override { return sides_[entity]; }
   Stance stance(EntityId entity, EntityId other) const override { return sides_.stance(entity, other); }
   std::vector<EntityId> foes(EntityId entity) const override;
+  EntityId victim(EntityId entity) const override { return threats_.victim(entity); }
+  double threat(EntityId source, EntityId target) const override;
+  Ride ride(EntityId entity) const override;
   std::uint32_t phase(EntityId entity) const override { return notes_.phase(entity); }
   std::optional<double> recall(EntityId entity, std::string_view key) const override {
     return notes_.recall(entity, key);
   }
   std::uint32_t level(EntityId entity) const override { return books_.level(entity); }
   std::uint32_t rank(EntityId entity, SkillId skill) const override;
+  Millis cooldown(EntityId entity, SkillId skill) const override;
   std::optional<GearId> gear(EntityId entity, const std::string& slot) const override;
   const Value& property(EntityId entity, PropertyId id) const override { return properties_.get(entity, id); }
   std::string_view character(EntityId entity) const override { return players_.character(entity); }

@@ -307,10 +307,10 @@ function remaining(entity, effect) end
 ---@return fray.Entity?
 function victim(npc) end
 
----@param npc fray.Entity
 ---@param foe fray.Entity
+---@param npc fray.Entity
 ---@return number
-function threat(npc, foe) end
+function threat(foe, npc) end
 
 ---@param entity fray.Entity
 ---@return fray.Entity? vehicle

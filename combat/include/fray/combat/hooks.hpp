@@ -68,6 +68,12 @@ struct ScriptError {
 /// What a hook may read. All but `exists` and `attribute` need entities that exist.
 class Facts {
  public:
+  struct Ride {
+    /// Nobody, for one on foot.
+    EntityId vehicle;
+    std::uint32_t seat = 0;
+  };
+
   virtual ~Facts() = default;
 
   virtual bool exists(EntityId entity) const = 0;
@@ -80,17 +86,26 @@ class Facts {
   virtual Pose pose(EntityId entity) const = 0;
   /// From all sources together.
   virtual std::uint32_t stacks(EntityId entity, EffectId effect) const = 0;
+  /// Of the application that ends last: 0 if there is none, and none if it has no end.
+  virtual std::optional<Millis> remaining(EntityId entity, EffectId effect) const = 0;
   /// Whether an effect that it bears has the tag.
   virtual bool tagged(EntityId entity, Tag tag) const = 0;
   virtual Side side(EntityId entity) const = 0;
   virtual Stance stance(EntityId entity, EntityId other) const = 0;
   /// Those on an NPC's threat list, highest first.
   virtual std::vector<EntityId> foes(EntityId entity) const = 0;
+  /// Whom an NPC fights, or nobody.
+  virtual EntityId victim(EntityId entity) const = 0;
+  /// The source's, on the target's list. The source need not exist.
+  virtual double threat(EntityId source, EntityId target) const = 0;
+  virtual Ride ride(EntityId entity) const = 0;
   virtual std::uint32_t phase(EntityId entity) const = 0;
   virtual std::optional<double> recall(EntityId entity, std::string_view key) const = 0;
   virtual std::uint32_t level(EntityId entity) const = 0;
   /// 0 for a skill that it does not have.
   virtual std::uint32_t rank(EntityId entity, SkillId skill) const = 0;
+  /// The time until it is ready, by its own cooldown and its group's.
+  virtual Millis cooldown(EntityId entity, SkillId skill) const = 0;
   virtual std::optional<GearId> gear(EntityId entity, const std::string& slot) const = 0;
   virtual const Value& property(EntityId entity, PropertyId property) const = 0;
   /// Empty for an entity that is no player's.

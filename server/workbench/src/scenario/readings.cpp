@@ -1,7 +1,5 @@
 // The words that read an entity back.
-#include <algorithm>
 #include <array>
-#include <limits>
 
 #include <fmt/core.h>
 
@@ -48,45 +46,8 @@ int playing(Call& in) {
   return in.answer(std::string_view{held.name}, cue->at, std::int64_t{frame_at(held.clip, cue->at)}, cue->held);
 }
 
-int cooldown(Call& in) {
-  const EntityId entity = in.entity();
-  const SkillId id = in.skill();
-  const auto skills = in.world().skills(entity);
-  const auto known = std::ranges::find(skills, id, &KnownSkill::id);
-  const Skill& skill = known == skills.end() ? in.rules().skills[id] : *known->skill;
-
-  Time ready = std::max(in.world().now(), in.world().cooldowns(entity).own(id, skill));
-  if (known != skills.end() && known->mounted) {
-    ready = std::max(ready, in.world().cooldowns(in.world().motion(entity).vehicle).own(id, skill));
-  }
-  return in.answer(ready - in.world().now());
-}
-
-int remaining(Call& in) {
-  const auto effects = in.world().effects(in.entity());
-  const EffectId effect = find_row(in.rules().effects, "effect", in.text());
-
-  Time ends = in.world().now();
-  for (const ActiveEffect& active : effects) {
-    if (active.effect == effect) ends = std::max(ends, active.ends);
-  }
-  return ends == kNever ? in.answer(std::numeric_limits<double>::infinity()) : in.answer(ends - in.world().now());
-}
-
-int victim(Call& in) {
-  return in.answer(in.world().victim(in.entity()));
-}
-
-int threat(Call& in) {
-  const auto threats = in.world().threats(in.entity());
-  const auto found = std::ranges::find(threats, in.entity(), &Threat::foe);
-  return in.answer(found == threats.end() ? 0.0 : found->amount);
-}
-
-int vehicle(Call& in) {
-  const Motion& motion = in.world().motion(in.entity());
-  if (motion.state != MotionState::ride) return in.answer(EntityId{});
-  return in.answer(motion.vehicle, std::int64_t{motion.seat} + 1);
+int has_mind(Call& in) {
+  return in.answer(in.rules().archetypes[in.world().archetype(in.entity())].mind.has_value());
 }
 
 int sees(Call& in) {
@@ -120,11 +81,7 @@ const luaL_Reg* reading_functions() {
       {"motion", enter<motion>},
       {"action", enter<action>},
       {"playing", enter<playing>},
-      {"cooldown", enter<cooldown>},
-      {"remaining", enter<remaining>},
-      {"victim", enter<victim>},
-      {"threat", enter<threat>},
-      {"vehicle", enter<vehicle>},
+      {"has_mind", enter<has_mind>},
       {"sees", enter<sees>},
       {"time_error", enter<time_error>},
       {"name_of", enter<name_of>},

@@ -87,7 +87,7 @@ for _, minds in ipairs({ true, false }) do
     wait("1s")
 
     expect(victim(wolf)).is(minds and hero or nil)
-    expect(threat(wolf, hero)).is(minds and 50 or 0)
+    expect(threat(hero, wolf)).is(minds and 50 or 0)
     expect(total({ target = hero })).is(minds and 500 or 0)
   end)
 end

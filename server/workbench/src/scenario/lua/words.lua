@@ -3,7 +3,7 @@ local host, globals = ...
 
 local fail, show = host.fail, host.show
 -- Kept, since a scenario may put its own in their place.
-local exists, millis, position, now = fray.exists, fray.millis, fray.position, fray.now
+local exists, millis, position, now, threat_on = fray.exists, fray.millis, fray.position, fray.now, fray.threat
 
 local MINUTE = 60 * 1000
 
@@ -463,16 +463,39 @@ function globals.playing(who)
   return action and { action = action, at = at, frame = frame, held = held }
 end
 
-for name in pairs(set_of("despawn stop motion action victim vehicle time_error")) do
+for name in pairs(set_of("despawn stop motion action time_error")) do
   globals[name] = function(who)
     return host[name](entity(who))
   end
 end
 
-for name, second in pairs({ cooldown = key, remaining = key, explain = key, threat = anyone, sees = anyone }) do
+for name, second in pairs({ explain = key, sees = anyone }) do
   globals[name] = function(who, other)
     return host[name](entity(who), second(other))
   end
+end
+
+-- ---- Readers of `fray`, with the checks of a scenario's words ----
+
+for name in pairs(set_of("victim vehicle")) do
+  local read = fray[name]
+  globals[name] = function(who)
+    return read(entity(who))
+  end
+end
+
+for name in pairs(set_of("cooldown remaining")) do
+  local read = fray[name]
+  globals[name] = function(who, row)
+    return read(entity(who), key(row))
+  end
+end
+
+function globals.threat(source, target)
+  if not host.has_mind(entity(target)) and exists(anyone(source)) and host.has_mind(source) then
+    fail("%s has no threat list: the NPC comes second, as in fray.threaten", host.name_of(target))
+  end
+  return threat_on(anyone(source), target)
 end
 
 function globals.print(...)
