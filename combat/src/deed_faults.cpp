@@ -115,7 +115,11 @@ struct Faults {
     return unless(set.level >= 1 && set.level <= kHighestLevel, "a level is from 1 to 1,000,000");
   }
 
-  Fault operator()(const deed::SetSide& side) const { return faction(side.faction.value_or(0)); }
+  Fault operator()(const deed::SetSide& side) const {
+    const std::uint32_t party = side.party.value_or(0);
+    const bool known = party < kNamedParties || (party > kNamedParties && party - kNamedParties < rules.parties.size());
+    return known ? faction(side.faction.value_or(0)) : "there is no such party";
+  }
   Fault operator()(const deed::Duel& /*duel*/) const { return {}; }
   Fault operator()(const deed::SetWar& war) const {
     return unless(war.guild != 0 && war.other != 0 && war.guild != war.other,

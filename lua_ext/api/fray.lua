@@ -21,7 +21,7 @@
 ---A copy. Each field is nil for none.
 ---@class fray.Side
 ---@field faction? string
----@field party? integer
+---@field party? string|integer The name of one that content names, or else its number.
 ---@field guild? integer
 ---@field duel? integer The two in a duel share a number.
 ---@field master? fray.Entity The entity itself, or the one whose side it takes, as a summon takes its owner's.
@@ -504,9 +504,9 @@ function fray.learn(entity, skill, rank) end
 ---@param level integer
 function fray.set_level(entity, level) end
 
----What is not given stays as it is, and `false` leaves.
+---What is not given stays as it is, and `false` leaves. A party is a name from the tables, or a number of your own.
 ---@param entity fray.Entity
----@param options { faction?: fray.Key|false, party?: integer|false, guild?: integer|false }
+---@param options { faction?: fray.Key|false, party?: string|integer|false, guild?: integer|false }
 function fray.set_side(entity, options) end
 
 ---Ends any duel that either is in. It lasts until one dies or leaves.

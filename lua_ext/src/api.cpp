@@ -122,7 +122,12 @@ int side(Parameters& in) {
   };
 
   lua_createtable(in.lua(), 0, 6);
-  set("party", side.party);
+  if (side.party > kNamedParties) {
+    push_text(in.lua(), in.rules().parties[side.party - kNamedParties]);
+    lua_setfield(in.lua(), -2, "party");
+  } else {
+    set("party", side.party);
+  }
   set("guild", side.guild);
   set("duel", side.duel);
   set("master", side.master.value);

@@ -185,8 +185,8 @@ Order set_level(Parameters& in) {
 // ---- Sides ----
 
 Order set_side(Parameters& in) {
-  return entity(in)(deed::SetSide{number_of(in.option<Faction>("faction")), number_of(in.option<Band>("party")),
-                                  number_of(in.option<Band>("guild"))});
+  return entity(in)(deed::SetSide{number_of(in.option<Faction>("faction")), number_of(in.option<Party>("party")),
+                                  number_of(in.option<Guild>("guild"))});
 }
 
 Order duel(Parameters& in) {

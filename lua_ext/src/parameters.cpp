@@ -230,8 +230,8 @@ bool Parameters::is_false(Slot slot) const {
   return lua_isboolean(lua_, slot.index) && lua_toboolean(lua_, slot.index) == 0;
 }
 
-void Parameters::read(Slot slot, Band& band) const {
-  if (!is_false(slot)) read(slot, band.number);
+void Parameters::read(Slot slot, Guild& guild) const {
+  if (!is_false(slot)) read(slot, guild.number);
 }
 
 // ---- Names ----
@@ -282,6 +282,16 @@ void Parameters::read(Slot slot, Tags& tags) const {
 void Parameters::read(Slot slot, Faction& faction) const {
   if (is_false(slot)) return;
   faction.number = static_cast<std::uint32_t>(position_of(lua_, key(slot), rules().factions, "faction"));
+}
+
+void Parameters::read(Slot slot, Party& party) const {
+  if (lua_type(lua_, slot.index) == LUA_TSTRING) {
+    const auto position = static_cast<std::uint32_t>(position_of(lua_, key(slot), rules().parties, "party"));
+    party.number = position == 0 ? 0 : kNamedParties + position;
+  } else if (!is_false(slot)) {
+    party.number =
+        static_cast<std::uint32_t>(whole(slot, 0, kNamedParties - 1, "a name, or a whole number from 0 to 2^31 - 1"));
+  }
 }
 
 void Parameters::read(Slot slot, ArchetypeId& id) const {

@@ -31,8 +31,13 @@ struct SceneKey {
   std::string key;
 };
 
-/// The number of a party or a guild, or `false` for none.
-struct Band {
+/// A name in Rules::parties, a number of the game's own, or `false` for none.
+struct Party {
+  std::uint32_t number = 0;
+};
+
+/// A number, or `false` for none.
+struct Guild {
   std::uint32_t number = 0;
 };
 
@@ -134,7 +139,8 @@ class Parameters {
   void read(Slot slot, TagName& name) const;
   void read(Slot slot, Tags& tags) const;
   void read(Slot slot, Faction& faction) const;
-  void read(Slot slot, Band& band) const;
+  void read(Slot slot, Party& party) const;
+  void read(Slot slot, Guild& guild) const;
   void read(Slot slot, ArchetypeId& id) const;
   void read(Slot slot, AttributeId& id) const;
   void read(Slot slot, BlockerId& id) const;

@@ -270,13 +270,13 @@ TEST_F(Content, ArchetypeHasItsBodySidesAndSeats) {
 
   const Archetype& hero = game.rules->archetypes[game.archetype("hero")];
   EXPECT_EQ(hero.faction, 2);
-  EXPECT_EQ(hero.party, 1);
+  EXPECT_EQ(hero.party, kNamedParties + 1);
   EXPECT_EQ(hero.respawn, 30s);
 
   const Archetype& wagon = game.rules->archetypes[game.archetype("cart")];
   EXPECT_TRUE(wagon.boss && !wagon.player);
   EXPECT_EQ(wagon.faction, 1);
-  EXPECT_EQ(wagon.party, 1);
+  EXPECT_EQ(wagon.party, kNamedParties + 1);
   EXPECT_EQ(wagon.radius, 2);
   EXPECT_EQ(wagon.height, 3);
   EXPECT_EQ(wagon.attributes.at(kSpeed), 9);

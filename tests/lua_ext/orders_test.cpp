@@ -179,6 +179,18 @@ TEST_F(Bound, FractionsAndAnglesAreWrittenAsInTheTables) {
   EXPECT_THAT(execute("fray.teleport(mage, 1, 2, 3, { yaw = '90%' })"), HasSubstr("`yaw` must be radians or an angle"));
 }
 
+TEST_F(Bound, ANamedPartyIsNeverOneOfAScriptsNumbers) {
+  expect<deed::SetSide>("set_side(mage, { party = 1 })", kMage, kMage, kNone, 1U, kNone);
+  expect<deed::SetSide>("set_side(mage, { party = 'alpha' })", kMage, kMage, kNone, 0x8000'0001U, kNone);
+  EXPECT_THAT(execute("fray.set_side(mage, { party = 0x80000001 })"), HasSubstr("from 0 to 2^31 - 1"));
+  EXPECT_THAT(execute("fray.set_side(mage, { party = 'alpah' })"), HasSubstr(R"(there is no party "alpah")"));
+  EXPECT_EQ(fault_of(deed::SetSide{.party = kNamedParties + 2}, rules_), "there is no such party");
+
+  facts_.entities[kMage].side.party = 0x8000'0001U;
+  facts_.entities[kWolf].side.party = 1;
+  EXPECT_EQ(execute("assert(fray.side(mage).party == 'alpha' and fray.side(wolf).party == 1)"), "");
+}
+
 TEST_F(Bound, BadOrderIsAnErrorAtItsLineAndIsNotGiven) {
   const std::map<std::string, std::string> cases{
       {"cast(wolf, 'bit')", R"(there is no skill "bit" (did you mean "bite"?))"},

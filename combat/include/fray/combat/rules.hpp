@@ -55,7 +55,7 @@ struct Rules {
   std::vector<Clip> clips;
   /// Every scene of the game, by key.
   std::vector<Destination> destinations;
-  /// The names, by number. They begin with the built-in tags, and with faction and party 0.
+  /// The names, by number, but see kNamedParties. They begin with the built-in tags, and with an empty name for none.
   std::vector<std::string> tags = built_in_tags();
   std::vector<std::string> factions = std::vector<std::string>(1);
   std::vector<std::string> parties = std::vector<std::string>(1);

@@ -14,6 +14,9 @@ namespace fray {
 /// Harm reaches only the hostile, and help only the friendly.
 enum class Stance : std::uint8_t { friendly, neutral, hostile };
 
+/// A party that content names is this plus its position in Rules::parties. Lower numbers are the game's to give out.
+inline constexpr std::uint32_t kNamedParties = 1U << 31U;
+
 /// Each number is 0 for none.
 struct Side {
   /// A position in Rules::factions.

@@ -171,7 +171,7 @@ class Renumbering {
   void operator()(Archetype& archetype) {
     checkpoint::walk_fields(archetype, *this);
     archetype.faction = factions[archetype.faction];
-    archetype.party = parties[archetype.party];
+    if (archetype.party > kNamedParties) archetype.party = kNamedParties + parties[archetype.party - kNamedParties];
   }
   void operator()(Diplomacy& diplomacy) const {
     for (const auto& [pair, stance] : std::exchange(diplomacy.factions, {})) {

@@ -45,8 +45,7 @@ Members gather(const std::vector<Declared>& archetypes, const Names<std::size_t>
   return members;
 }
 
-void number_by_name(const Members& members, std::uint32_t Archetype::* number, Rules& rules) {
-  std::uint32_t next = 1;
+void number_by_name(const Members& members, std::uint32_t Archetype::* number, std::uint32_t next, Rules& rules) {
   for (const auto& [name, ids] : members) {
     for (const ArchetypeId id : ids) rules.archetypes[id].*number = next;
     ++next;
@@ -69,14 +68,15 @@ void read_stances(const Field& field, const Names<std::uint32_t>& factions, Dipl
 }  // namespace
 
 void read_sides(const std::vector<Declared>& archetypes, Loading& loading) {
-  const Members parties = gather(archetypes, loading.parties);
-  number_by_name(parties, &Archetype::party, loading.rules);
+  // A party or a faction that is only listed can still be joined at run time.
+  Members parties = gather(archetypes, loading.parties);
+  for (const auto name : loading.parties.current()) parties.try_emplace(std::string{name});
+  number_by_name(parties, &Archetype::party, kNamedParties + 1, loading.rules);
   for (const auto& [name, ids] : parties) loading.rules.parties.push_back(name);
 
-  // One that is only listed can still be joined at run time.
   Members members = gather(archetypes, loading.factions);
   for (const auto name : loading.factions.current()) members.try_emplace(std::string{name});
-  number_by_name(members, &Archetype::faction, loading.rules);
+  number_by_name(members, &Archetype::faction, 1, loading.rules);
 
   Names<std::uint32_t> factions{"faction"};
   if (!loading.factions.complete() || !loading.archetypes.complete()) factions.mark_incomplete();
