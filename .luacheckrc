@@ -10,7 +10,7 @@ stds.fray = {
         "damage", "heal", "revive", "restore", "apply_effect", "remove_effect", "dispel", "interrupt", "recharge",
         "cast", "knockback", "knock_up", "pull", "dash", "rush", "blink", "teleport", "summon", "threaten", "taunt",
         "set_phase", "remember", "equip", "set_talent", "learn", "set_side", "duel", "set_war", "set_stance",
-        "remaining", "cooldown", "victim", "threat", "vehicle",
+        "remaining", "absorb", "cooldown", "victim", "threat", "vehicle",
         "level", "rank", "gear", "property", "character", "player", "players",
         "set_level", "set_property", "send", "broadcast", "call", "grant", "after", "kick",
         "closed", "keeper", "inside", "open", "close", "scene", "instance", "travel", "end_instance",

@@ -189,6 +189,13 @@ function fray.stacks(entity, effect) end
 ---@nodiscard
 function fray.remaining(entity, effect) end
 
+---What is left of its shields, or of those of one effect.
+---@param entity fray.Entity
+---@param effect? fray.Key
+---@return number
+---@nodiscard
+function fray.absorb(entity, effect) end
+
 ---Milliseconds until it is ready, by its own cooldown and its group's.
 ---@param entity fray.Entity
 ---@param skill fray.Key

@@ -104,6 +104,11 @@ int time_remaining(Parameters& in) {
   return left ? answer(in, left->count()) : answer(in, std::numeric_limits<double>::infinity());
 }
 
+int absorb_left(Parameters& in) {
+  const EntityId entity = in.present();
+  return answer(in, in.facts().absorb(entity, in.maybe<EffectId>("effect")));
+}
+
 int cooldown_left(Parameters& in) {
   const EntityId entity = in.present();
   return answer(in, in.facts().cooldown(entity, in.next<SkillId>("skill")).count());
@@ -299,6 +304,7 @@ constexpr auto kReaders = std::to_array<Reader>({
     {"distance", distance},
     {"stacks", stacks},
     {"remaining", time_remaining},
+    {"absorb", absorb_left},
     {"cooldown", cooldown_left},
     {"tagged", tagged},
     {"side", side},

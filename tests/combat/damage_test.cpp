@@ -395,6 +395,31 @@ TEST_F(Procs, BombGoesOffWhenItRunsOutWithItsGoneSourcesAttackButNotWhenRemoved)
   EXPECT_EQ(log.hits.back().source, hero);
 }
 
+TEST_F(Procs, ShieldAnswersTheBlowThatUsesItUpButNotItsRemovalOrItsTime) {
+  const EffectId ward = add(Effect{.duration = 1s,
+                                   .shield = Effect::Shield{{.flat = 50}},
+                                   .triggers = {{.on = On::deplete, .step = doing(deed::SetPhase{2})}}});
+  const EffectId plain = shield(30, 1);
+  face_off();
+  const EntityId stripped = spawn(red);
+  for (const EntityId bearer : {hero, foe, stripped}) apply(bearer, bearer, ward);
+  apply(foe, foe, plain);
+
+  hurt(hero, foe, 49);
+  EXPECT_EQ(world().phase(foe), 1);
+  EXPECT_EQ(world().facts().absorb(foe, ward), 1);
+  EXPECT_EQ(world().facts().absorb(foe, std::nullopt), 31);
+
+  hurt(hero, foe, 11);
+  EXPECT_EQ(world().phase(foe), 2);
+  EXPECT_EQ(world().facts().absorb(foe, std::nullopt), 20);
+
+  world().perform({{}, stripped, deed::Remove{ward}});
+  run_to(at(1000));
+  EXPECT_EQ(world().phase(stripped), 1);
+  EXPECT_EQ(world().phase(hero), 1);
+}
+
 TEST_F(Procs, StealthHidesFromAimGivesItsBonusToTheOpenerAndBreaks) {
   step_of(strike).amount = Amount{.power = attack, .percent = 1, .flat = 100};
   const EffectId stealth =

@@ -246,6 +246,18 @@ TEST_F(Content, SkillsTakeEachShapeAndAim) {
   EXPECT_EQ(mend.steps.at(0).amount.value().flat, 40);
 }
 
+TEST_F(Content, ShieldMayWaitToBeUsedUpAndOneTimedRankIsEnoughToExpire) {
+  write("effects.toml", R"(
+    [ward]
+    duration = false
+    absorb = 100
+    triggers = [{ when = "deplete", phase = 2 }, { when = "expire", heal = 1 }]
+    ranks = [{ duration = "5s" }])");
+  const Game game = load();
+
+  EXPECT_EQ(game.rules->effects[game.effect("ward")].triggers.at(0).on, Trigger::On::deplete);
+}
+
 TEST_F(Content, ArchetypeHasItsBodySidesAndSeats) {
   write("skills.toml", "[jab]\n[kick]\n");
   write("archetypes.toml", R"(

@@ -131,8 +131,9 @@ TEST_F(Hook, ReadsWhatAnNpcKeeps) {
   EXPECT_TRUE(holds("fray.recall(blow.target, 'share') == 0.5 and fray.recall(blow.target, 'huge') == 1e300"));
 }
 
-TEST_F(Hook, ReadsTimesThreatAndSeats) {
+TEST_F(Hook, ReadsTimesShieldsThreatAndSeats) {
   EXPECT_TRUE(holds("fray.remaining(7, 'burn') == 1500 and fray.remaining(7, 'enrage') == math.huge"));
+  EXPECT_TRUE(holds("fray.absorb(7) == 50 and fray.absorb(7, 'burn') == 20"));
   EXPECT_TRUE(holds("fray.cooldown(7, 'fireball') == 250"));
   EXPECT_TRUE(holds("fray.victim(blow.target) == 7 and fray.victim(7) == nil"));
   EXPECT_TRUE(holds("fray.threat(7, blow.target) == 40 and fray.threat(8, blow.target) == 0"));

@@ -62,6 +62,7 @@ class FakeFacts : public Facts {
   std::optional<Millis> remaining(EntityId /*entity*/, EffectId id) const override {
     return id == kBurn ? std::optional{Millis{1500}} : std::nullopt;
   }
+  double absorb(EntityId /*entity*/, std::optional<EffectId> id) const override { return id ? 20 : 50; }
   Millis cooldown(EntityId entity, SkillId /*skill*/) const override { return Millis{entity == kMage ? 250 : 0}; }
   std::uint32_t phase(EntityId entity) const override { return entities.at(entity).phase; }
   std::optional<double> recall(EntityId entity, std::string_view key) const override {

@@ -39,7 +39,7 @@ struct Release {
   bool periodic = false;
   /// A trigger's step that lands later is outside its chain, so it becomes `silent`.
   bool triggered = false;
-  /// It fires only the triggers that end an effect or wait for a death.
+  /// It fires only the triggers that end an effect or wait for a death or a shield's end.
   bool silent = false;
 };
 
@@ -67,7 +67,7 @@ struct Happening {
   Tags tags;
   double amount = 0;
   bool periodic = false;
-  /// For `start` and `expire`, which concern only the effect's own triggers.
+  /// For `start`, `expire` and `deplete`, which concern only the effect's own triggers.
   std::optional<ActiveEffect> effect;
   /// Effects with a later serial came after it, and do not hear of it.
   std::uint32_t newest = UINT32_MAX;

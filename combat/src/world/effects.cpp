@@ -114,7 +114,7 @@ double Effects::shielding(EntityId entity, const Tags& tags) const {
   return total;
 }
 
-void Effects::drain_shields(EntityId entity, const Tags& tags, double amount) {
+void Effects::drain_shields(EntityId entity, const Tags& tags, double amount, bool silent) {
   bool broken = false;
   while (amount > 0) {
     ActiveEffect* first = nullptr;
@@ -129,6 +129,7 @@ void Effects::drain_shields(EntityId entity, const Tags& tags, double amount) {
     amount -= taken;
     if (first->absorb > kDust) continue;
 
+    announce(entity, *first, Trigger::On::deplete, silent);
     broken = erase_if(entity, [serial = first->serial](const ActiveEffect& active) { return active.serial == serial; });
   }
   if (broken) settle(entity);
@@ -174,9 +175,9 @@ void Effects::on_end(const Timer& timer) {
   spend(timer.entity, timer.token, true);
 }
 
-void Effects::announce(EntityId bearer, const ActiveEffect& active, Trigger::On on) {
+void Effects::announce(EntityId bearer, const ActiveEffect& active, Trigger::On on, bool silent) {
   if (std::ranges::count(row(active).triggers, on, &Trigger::on) > 0) {
-    context_.agenda.post(Happening{.on = on, .bearer = bearer, .other = bearer, .effect = active});
+    context_.agenda.post(Happening{.on = on, .bearer = bearer, .other = bearer, .effect = active, .silent = silent});
   }
 }
 

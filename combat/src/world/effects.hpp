@@ -54,7 +54,8 @@ class Effects {
 
   /// How much damage with these tags its shields could take.
   double shielding(EntityId entity, const Tags& tags) const;
-  void drain_shields(EntityId entity, const Tags& tags, double amount);
+  /// `silent` is as in the Release of the blow.
+  void drain_shields(EntityId entity, const Tags& tags, double amount, bool silent);
 
   /// The step that the tick runs, if any. Its place is not yet set.
   std::optional<Release> on_tick(const Timer& timer);
@@ -85,7 +86,7 @@ class Effects {
   bool succeeds(ActiveEffect fresh, const ActiveEffect& earlier) const;
   void conform(ActiveEffect& active) const;
   ActiveEffect& start(EntityId target, ActiveEffect active);
-  void announce(EntityId bearer, const ActiveEffect& active, Trigger::On on);
+  void announce(EntityId bearer, const ActiveEffect& active, Trigger::On on, bool silent = false);
 
   bool rivals(const ActiveEffect& a, const ActiveEffect& b) const;
   std::pair<double, double> strength(const ActiveEffect& active) const;

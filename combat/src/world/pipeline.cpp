@@ -155,7 +155,9 @@ void Pipeline::commit(Passage& passage, bool immune) {
 
   stats_.set_health(blow.target, passage.damage() ? before - amount : before + amount);
   const std::int64_t change = std::abs(stats_.health(blow.target) - before);
-  if (passage.damage() && blow.absorbed > 0) effects_.drain_shields(blow.target, passage.tags, blow.absorbed);
+  if (passage.damage() && blow.absorbed > 0) {
+    effects_.drain_shields(blow.target, passage.tags, blow.absorbed, passage.release.silent);
+  }
 
   blow.amount = static_cast<double>(change);
   blow.killed = !stats_.alive(blow.target);

@@ -71,6 +71,14 @@ std::optional<Millis> Scripts::remaining(EntityId entity, EffectId effect) const
   return ends - context_.now;
 }
 
+double Scripts::absorb(EntityId entity, std::optional<EffectId> effect) const {
+  double left = 0;
+  for (const ActiveEffect& active : effects_.on(entity)) {
+    if (!active.dormant && active.effect == effect.value_or(active.effect)) left += active.absorb;
+  }
+  return left;
+}
+
 std::uint32_t Scripts::rank(EntityId entity, SkillId skill) const {
   const KnownSkill* known = books_.find(entity, skill);
   return known != nullptr ? known->rank : 0;

@@ -48,6 +48,7 @@ class Scripts final : public Facts {
   Pose pose(EntityId entity) const override { return bodies_.pose(entity); }
   std::uint32_t stacks(EntityId entity, EffectId effect) const override { return effects_.stacks(entity, effect); }
   std::optional<Millis> remaining(EntityId entity, EffectId effect) const override;
+  double absorb(EntityId entity, std::optional<EffectId> effect) const override;
   bool tagged(EntityId entity, Tag tag) const override { return influence_.tags(entity).test(tag); }
   Side side(EntityId entity) const override { return sides_[entity]; }
   Stance stance(EntityId entity, EntityId other) const override { return sides_.stance(entity, other); }

@@ -5,9 +5,11 @@
 namespace fray {
 namespace {
 
-/// A late proc must still break a sleep and meet a last stand. Neither may launch anything, or procs could multiply.
+/// A late proc must still break a sleep or a shield, and meet a last stand. None may launch anything, or procs could
+/// multiply.
 bool hears_silent(const Trigger& trigger) {
-  return (trigger.ends || trigger.on == Trigger::On::death) && !trigger.step.projectile && !trigger.step.area;
+  const bool last = trigger.ends || trigger.on == Trigger::On::death || trigger.on == Trigger::On::deplete;
+  return last && !trigger.step.projectile && !trigger.step.area;
 }
 
 }  // namespace

@@ -88,6 +88,8 @@ class Facts {
   virtual std::uint32_t stacks(EntityId entity, EffectId effect) const = 0;
   /// Of the application that ends last: 0 if there is none, and none if it has no end.
   virtual std::optional<Millis> remaining(EntityId entity, EffectId effect) const = 0;
+  /// What is left of its shields that are awake, whatever damage they take; with an effect, of those alone.
+  virtual double absorb(EntityId entity, std::optional<EffectId> effect) const = 0;
   /// Whether an effect that it bears has the tag.
   virtual bool tagged(EntityId entity, Tag tag) const = 0;
   virtual Side side(EntityId entity) const = 0;

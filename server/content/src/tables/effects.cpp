@@ -131,11 +131,11 @@ void read_tick(const Record& row, const Schooling& schooling, Loading& loading, 
 
 std::optional<On> read_when(const Field& field) {
   return field.word<On>({"start", "expire", "cast", "deal_damage", "take_damage", "deal_heal", "take_heal", "crit",
-                         "dodge", "kill", "death"});
+                         "dodge", "kill", "death", "deplete"});
 }
 
 bool is_own_moment(std::optional<On> on) {
-  return on == On::start || on == On::expire;
+  return on == On::start || on == On::expire || on == On::deplete;
 }
 
 Trigger read_trigger(const Field& field, const Record& effect, const Schooling& schooling, Loading& loading) {
@@ -150,7 +150,8 @@ Trigger read_trigger(const Field& field, const Record& effect, const Schooling& 
   trigger.ends = row["ends"].flag().value_or(trigger.ends);
   trigger.step = read_step(row, {.schooling = schooling, .after_blow = blow && on != On::dodge}, loading);
 
-  if (is_own_moment(on)) row["tags"].forbid("for `start` or `expire`");
+  if (is_own_moment(on)) row["tags"].forbid("for `start`, `expire` or `deplete`");
+  if (on == On::deplete && !effect["absorb"]) row["when"].error("never comes, as the effect has no `absorb` to use up");
   if (!blow) row["periodic"].forbid("for a trigger that no blow fires");
   if (!row["ends"] && !effect["charges"]) check_does_something(row, effect);
   return trigger;
@@ -167,7 +168,7 @@ void read_short_triggers(const Record& row, const Schooling& schooling, Effect& 
 
   for (const Field& item : row["breaks_on"].list(kMaxSteps)) {
     const auto on = read_when(item);
-    if (is_own_moment(on)) item.error("cannot be `start` or `expire`");
+    if (is_own_moment(on)) item.error("cannot be `start`, `expire` or `deplete`");
     if (on) effect.triggers.push_back({.on = *on, .periodic = true, .ends = true, .step = {.on = Step::On::self}});
   }
 }
@@ -183,7 +184,7 @@ void read_triggers(const Record& row, const Schooling& schooling, Loading& loadi
   const bool unsure =
       loading.problems.count() > problems || row["triggers"].spoilt() || row["lifesteal"] || row["reflect"];
   if (!unsure && std::ranges::all_of(effect.triggers, is_own_moment, &Trigger::on)) {
-    row["charges"].forbid("without a trigger other than `start` and `expire`");
+    row["charges"].forbid("without a trigger other than `start`, `expire` and `deplete`");
   }
 }
 
@@ -214,6 +215,26 @@ Effect read_effect(const Field& field, Loading& loading) {
   return effect;
 }
 
+/// Only an effect with a duration, at some rank, can run out.
+void check_can_expire(const Field& row, EffectId id, Loading& loading) {
+  const auto timed = [](const Effect& rank) { return rank.duration.has_value(); };
+  const auto waits = [](const Effect& rank) { return std::ranges::count(rank.triggers, On::expire, &Trigger::on) > 0; };
+  const Effect& first = loading.rules.effects[id];
+  const auto any_rank = [&](const auto& holds) {
+    return holds(first) || std::ranges::any_of(first.higher_ranks, holds);
+  };
+  if (any_rank(timed) || !any_rank(waits)) return;
+
+  const bool written = static_cast<bool>(row.peek("duration"));
+  loading.last_checks.emplace_back([id, written, place = row.peek("triggers").holding(nullptr), &loading] {
+    // Any other is reported for its missing duration.
+    if (written || (loading.passive_effects.contains(id) && !loading.applied_effects.contains(id))) {
+      place.error(R"(`expire` never comes, as the effect has no end: give it a `duration`, or for a shield that is )"
+                  R"(used up write when = "deplete")");
+    }
+  });
+}
+
 }  // namespace
 
 void read_effects(const std::vector<Declared>& rows, Loading& loading) {
@@ -228,7 +249,11 @@ void read_effects(const std::vector<Declared>& rows, Loading& loading) {
     }));
 
     loading.effect_needs[id] = std::move(needs);
-    if (loading.problems.count() > problems) loading.flawed_effects.insert(id);
+    if (loading.problems.count() > problems) {
+      loading.flawed_effects.insert(id);
+    } else {
+      check_can_expire(declared.field, id, loading);
+    }
   }
 }
 

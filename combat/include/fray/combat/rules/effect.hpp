@@ -9,7 +9,7 @@ namespace fray {
 /// triggers, so a chain always ends.
 struct Trigger {
   enum class On : std::uint8_t {
-    start,   ///< the effect is applied or renewed; here and for `expire`, the step's source is the effect's
+    start,   ///< the effect is applied or renewed; here, for `expire` and for `deplete`, the source is the effect's
     expire,  ///< it runs out, rather than being removed
     cast,    ///< a cast of the bearer's is past its cast time
     deal_damage,
@@ -19,7 +19,8 @@ struct Trigger {
     crit,   ///< the bearer deals one
     dodge,  ///< the bearer is missed
     kill,
-    death,  ///< before the bearer loses its effects
+    death,    ///< before the bearer loses its effects
+    deplete,  ///< its shield is used up, which has ended it
   };
 
   On on = On::deal_damage;
@@ -96,7 +97,7 @@ struct Effect {
   bool snapshot = true;
 
   std::vector<Trigger> triggers;
-  /// It ends when its triggers, other than `start` and `expire`, have fired this often. 0 for no limit.
+  /// It ends when its triggers, other than `start`, `expire` and `deplete`, have fired this often. 0 for no limit.
   std::uint32_t charges = 0;
   std::optional<ScriptId> script;
 
