@@ -20,7 +20,7 @@ constexpr auto kWords = std::to_array<Words>({
     {"global_cooldown", "the global cooldown is running"},
     {"busy", "another cast is still running"},
     {"interrupted", "the caster moved before its turn came"},
-    {"unable", "the caster is dead, stunned, afraid, rooted or being carried"},
+    {"unable", "its state forbids that, as when it is dead, stunned, afraid, rooted, or in or out of a seat"},
     {"unknown_skill", "the caster does not have that skill"},
     {"cost", "the caster cannot pay"},
     {"no_target", "the target is gone, dead, unseen or on the wrong side"},
@@ -42,8 +42,9 @@ constexpr auto kWords = std::to_array<Words>({
     {"diverged", "the server did not move the body as the client predicted"},
     {"witnessed", "other clients say that the walk went through a wall"},
     {"disabled", "the skill is switched off for now"},
+    {"declined", "the game's logic said no, failed, or has no function for it"},
 });
-static_assert(kWords.size() == static_cast<std::size_t>(Refusal::disabled) + 1);
+static_assert(kWords.size() == static_cast<std::size_t>(Refusal::declined) + 1);
 
 const Words& words_for(Refusal refusal) {
   const auto number = static_cast<std::size_t>(refusal);

@@ -81,7 +81,7 @@
 ---@field body any
 ---@field error? string Why there is no body, such as "timeout".
 
----@alias fray.Named table<string, fun(entity: fray.Entity, body: any): boolean?>
+---@alias fray.Named table<string, fun(entity: fray.Entity, body: any): boolean?, string?>
 ---@alias fray.Gate fun(player: fray.Entity): boolean?
 
 ---What the game's logic script returns. docs/logic.md says when each runs.
@@ -97,7 +97,7 @@
 ---@field suspect? fun(player: fray.Entity, reason: string, score: number) Its client sent what no honest one does.
 ---@field grant? fun(player: fray.Entity, key: string, body: any): boolean? Once for each key. False declines it.
 ---@field timer? fray.Named|fun(entity: fray.Entity?, name: string, body: any) For `fray.after`.
----@field message? fray.Named|fun(player: fray.Entity, name: string, body: table): boolean? False refuses it.
+---@field message? fray.Named|fun(player: fray.Entity, name: string, body: table): boolean?, string? Or false, why.
 ---@field reply? table<string, fun(answer: fray.Answer)>|fun(answer: fray.Answer) For `fray.call`, by service.
 ---@field notice? fray.Named|fun(player: fray.Entity?, name: string, body: any) From one of the host's services.
 ---@field portal? table<string, fray.Gate>|fun(player: fray.Entity, portal: string): boolean? False keeps it here.

@@ -48,6 +48,20 @@ class Invocation {
     return lua_isnil(lua_, 1) || lua_toboolean(lua_, 1) != 0;
   }
 
+  /// Likewise, but a text may follow false, or nil as is Lua's custom.
+  bool ask(std::string& explanation) const {
+    call(2);
+    constexpr const char* kForms = "true, nothing, or false and perhaps a text";
+    if (!lua_isnil(lua_, 1) && !lua_isboolean(lua_, 1)) refuse(kForms);
+    if (lua_toboolean(lua_, 1) != 0) return true;
+    if (lua_isnil(lua_, 2)) return lua_isnil(lua_, 1);
+    if (lua_type(lua_, 2) != LUA_TSTRING) refuse(kForms, 2);
+
+    if (text_at(lua_, 2).size() > kLongestExplanation) fail(lua_, "an explanation is at most 256 bytes");
+    explanation = read_value(lua_, call_.sandbox, 2, "explanation").text();
+    return false;
+  }
+
   /// A reason alone, or after nil as is Lua's custom, must never pass for a welcome.
   Admission admit() const {
     call(2);
@@ -182,7 +196,7 @@ class ScriptedLogic final : public Logic {
 
     bool taken = false;
     route(turn, Event::message, player, name,
-          [&](Invocation& lua) { taken = lua.value(body.nothing() ? none : body).ask(); });
+          [&](Invocation& lua) { taken = lua.value(body.nothing() ? none : body).ask(turn.explanation); });
     return taken;
   }
 

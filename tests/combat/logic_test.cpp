@@ -231,7 +231,7 @@ TEST_F(LogicTest, AHookWithOneBadOrderDoesNothing) {
   const EntityId ann = join("ann");
   also = [&](Turn& turn, const std::string& /*hook*/) { turn.order(ann, deed::SetProperty{mood, 5}); };
 
-  EXPECT_EQ(send(ann, Message{"pay", Value::Map{{"gold", 4}}}), "unable");
+  EXPECT_EQ(send(ann, Message{"pay", Value::Map{{"gold", 4}}}), "declined");
   EXPECT_EQ(gold_of(ann), 10);
   EXPECT_THAT(log.script_failures.at(0).error.message, HasSubstr("property's type"));
 }
@@ -279,9 +279,27 @@ TEST_F(LogicTest, OnlyAMessageThatFitsItsKindReachesTheLogic) {
   EXPECT_THAT(heard, IsEmpty());
 
   EXPECT_EQ(send(ann, Message{"give", Value::Map{{"gold", 6}}}), "accepted");
-  EXPECT_EQ(send(ann, Message{"pay", Value::Map{{"gold", 6}, {"note", "rent"}}}), "unable");
+  EXPECT_EQ(send(ann, Message{"pay", Value::Map{{"gold", 6}, {"note", "rent"}}}), "declined");
   EXPECT_THAT(heard, ElementsAre("pay", "pay"));
   EXPECT_EQ(gold_of(ann), 4);
+}
+
+TEST_F(LogicTest, OnlyADeclinedMessageCarriesItsExplanation) {
+  const EntityId ann = join("ann");
+  std::string words = "too dear";
+  also = [&](Turn& turn, const std::string& /*hook*/) { turn.explanation = words; };
+
+  for (const int price : {1, 99, 1}) world().submit(ann, Message{"pay", Value::Map{{"gold", price}}});
+  run_to(world().now());
+  ASSERT_EQ(log.verdicts.size(), 3U);
+  EXPECT_EQ(log.verdicts[0].explanation + log.verdicts[2].explanation, "");
+  EXPECT_EQ(log.verdicts[1].refusal, Refusal::declined);
+  EXPECT_EQ(log.verdicts[1].explanation, "too dear");
+
+  words.assign(257, 'a');
+  EXPECT_EQ(send(ann, Message{"pay", Value::Map{{"gold", 99}}}), "declined");
+  EXPECT_EQ(log.verdicts.back().explanation, "");
+  EXPECT_THAT(log.script_failures.at(0).error.message, HasSubstr("at most 256 bytes"));
 }
 
 TEST_F(LogicTest, ACallIsAnsweredExactlyOnce) {

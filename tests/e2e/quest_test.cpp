@@ -70,7 +70,8 @@ class Quest : public ::testing::Test {
   /// It has then had the reply of the guild service, and the shop's grant has been tried.
   Client& settle_in(const std::string& character) {
     Client& client = log_in(character);
-    for (int round = 0; round < 2; ++round) EXPECT_EQ(ask(client, "use", Value::Map{{"item", "air"}}), Refusal::unable);
+    for (int round = 0; round < 2; ++round)
+      EXPECT_EQ(ask(client, "use", Value::Map{{"item", "air"}}), Refusal::declined);
     return client;
   }
 

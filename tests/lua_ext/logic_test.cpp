@@ -108,6 +108,24 @@ TEST_F(LuaLogic, MessageOrGrantIsRefusedByFalseOrByHavingNoHook) {
   EXPECT_EQ(failure(), R"(logic.lua:2: the hook "grant" must return true, false or nothing, not a string)");
 }
 
+TEST_F(LuaLogic, MessageIsDeclinedWithATextAfterFalseOrNil) {
+  const auto takes = [&](const std::string& results) {
+    turn_.explanation.clear();
+    return logic("message = function() return " + results + " end").message(turn_, kMage, "say", {});
+  };
+
+  for (const char* results : {"false, 'no flares left'", "nil, 'no flares left'"}) {
+    EXPECT_FALSE(takes(results));
+    EXPECT_EQ(turn_.explanation, "no flares left");
+  }
+  EXPECT_TRUE(takes("true, 'unused'"));
+
+  for (const char* results : {"'no'", "false, {}", "false, ('a'):rep(257)"}) {
+    EXPECT_FALSE(takes(results));
+    EXPECT_NE(failure(), "") << results;
+  }
+}
+
 TEST_F(LuaLogic, NoWayOfSayingNoAdmits) {
   EXPECT_EQ(admitting("").refusal, std::nullopt);
   EXPECT_EQ(admitting("return true").refusal, std::nullopt);

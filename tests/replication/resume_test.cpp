@@ -4,6 +4,7 @@
 
 #include <gmock/gmock.h>
 
+#include <fray/combat/logic.hpp>
 #include <fray/combat/random.hpp>
 #include <fray/sim/invariants.hpp>
 
@@ -97,6 +98,35 @@ TEST_F(Resume, CharacterStandsAndIsHitMeanwhileAndItsClientLearnsWhatChanged) {
   ground.run(5s);
   EXPECT_LT(flat_distance(ground.world().pose(self).position, kHere), 0.01);
   EXPECT_THAT(ann.heard.corrections, IsEmpty());
+}
+
+class Miser final : public Logic {
+  bool message(Turn& turn, EntityId /*player*/, const std::string& /*name*/, const Value& /*body*/) override {
+    turn.explanation = "no flares left";
+    return false;
+  }
+};
+
+TEST(DeclinedMessage, ItsExplanationReachesTheClientEvenAcrossADrop) {
+  Game game = small_game("size = [200, 200]", {{"messages.toml", "[flare]"}});
+  game.logic = [](const SceneDefinition& /*scene*/) { return std::make_unique<Miser>(); };
+  Playground ground{game};
+  Player& ann = ground.join(kHere);
+
+  ann.client.send("flare", Value{});
+  ground.run(300ms);
+  ann.down.delay = [] { return 24h; };
+  ann.client.send("flare", Value{});
+  ground.run(300ms);
+  ground.drop(ann);
+  ann.lag(0ms);
+  ground.run(500ms);
+
+  ASSERT_EQ(ann.heard.verdicts.size(), 2U);
+  for (const client::Verdict& verdict : ann.heard.verdicts) {
+    EXPECT_EQ(verdict.refusal, Refusal::declined);
+    EXPECT_EQ(verdict.explanation, "no flares left");
+  }
 }
 
 TEST_F(Resume, CastThatArrivedIsAnsweredAndOneThatDidNotIsRolledBack) {

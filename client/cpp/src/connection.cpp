@@ -133,7 +133,7 @@ void Client::State::read(const wire::Verdict& told) {
   if (told.request() != 0 && told.request() <= inherited_requests) return;
 
   outbox.answered(told.request());
-  Verdict verdict{told.request(), refusal_of(told.refusal())};
+  Verdict verdict{.request = told.request(), .refusal = refusal_of(told.refusal()), .explanation = told.explanation()};
   if (const auto sent = playing->casts.settle(told)) verdict.delay = local - *sent;
   events.verdicts.push_back(verdict);
   heed(verdict.refusal);

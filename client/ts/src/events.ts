@@ -16,7 +16,7 @@ export const REFUSALS = [
   "bad_value", "bad_stamp", "stale", "time_error", "cooldown", "global_cooldown", "busy", "interrupted", "unable",
   "unknown_skill", "cost", "no_target", "out_of_range", "out_of_sight", "no_seat", "too_fast", "wall", "slowed",
   "bad_hit_list", "silenced", "locked_out", "combo", "too_close", "not_facing", "no_slot", "handling", "flying",
-  "diverged", "witnessed", "disabled",
+  "diverged", "witnessed", "disabled", "declined",
 ] as const;
 
 export type Refusal = (typeof REFUSALS)[number];
@@ -32,6 +32,8 @@ export interface Verdict {
   readonly unsent?: true;
   /** The session ended or the character travelled first. It is given as `stale`, but may have been carried out. */
   readonly lost?: true;
+  /** For a message that is `declined`: the game's own words, if it gave any. */
+  readonly explanation?: string;
 }
 
 /** `source` may be out of view, and is 0 if it is hidden. */

@@ -75,6 +75,16 @@ test("a refused blink gives back its cost and its cooldown, and the shard puts t
   assert.deepEqual(script.heard.verdict, [{ request, refusal: "silenced", delay: 120 }]);
 });
 
+test("a declined message brings the game's own words", () => {
+  const script = new Script();
+  const request = script.client.send("flare");
+  script.pass(50);
+
+  const explanation = "no flares left";
+  script.tell({ time: 1100n, own: { verdicts: [{ request, refusal: wire.Refusal.DECLINED, explanation }] } });
+  assert.deepEqual(script.heard.verdict, [{ request, refusal: "declined", delay: undefined, explanation }]);
+});
+
 test("a reload renames and changes a skill, whose cooldown runs on", () => {
   const script = new Script();
   const { client } = script;

@@ -118,10 +118,20 @@ std::optional<Refusal> Dispatch::take(EntityId player, const Message& message) {
   if (!id || !context_.rules->messages[*id].fits(message.body)) return Refusal::bad_value;
 
   bool taken = false;
+  std::string explanation;
   const auto error = run([&](Logic& logic, Turn& turn) {
     taken = logic.message(turn, player, context_.rules->messages[*id].key, message.body);
+    if (taken || turn.error) return;
+
+    explanation = std::move(turn.explanation);
+    if (explanation.size() > kLongestExplanation || !fault_of(Value{explanation}).empty()) {
+      turn.error = {.message = "an explanation is at most 256 bytes of UTF-8"};
+    }
   });
-  return taken && !error ? std::nullopt : std::optional{Refusal::unable};
+  if (taken && !error) return std::nullopt;
+
+  if (!error && !explanation.empty()) explanations_[context_.journal.events().verdicts.size()] = std::move(explanation);
+  return Refusal::declined;
 }
 
 // ---- Deeds ----
@@ -223,6 +233,10 @@ bool Dispatch::run_next() {
 }
 
 void Dispatch::end_step() {
+  for (auto& [position, text] : explanations_)
+    context_.journal.events().verdicts[position].explanation = std::move(text);
+  explanations_.clear();
+
   crossings_ = 0;
   suspicions_ = 0;
 }

@@ -23,10 +23,12 @@ function bag.add(player, item, count)
   return true
 end
 
---- Returns false unless the player is alive and has one.
+--- Returns false and why, unless the player is alive and has one.
 function bag.use(player, item)
-  if not fray.alive(player) or not fray.property(player, "bag")[item] then
-    return false
+  if not fray.alive(player) then
+    return false, "You are dead"
+  elseif not fray.property(player, "bag")[item] then
+    return false, "You have none"
   end
   change(player, item, -1)
   ITEMS[item](player)

@@ -3,7 +3,7 @@ test("a new hero has one potion, which heals once", function()
   set_health(ann, 10)
 
   expect(client_send(ann, "use", { item = "potion" })).accepted()
-  expect(client_send(ann, "use", { item = "potion" })).refused("unable")
+  expect(client_send(ann, "use", { item = "potion" })).has({ refusal = "declined", explanation = "You have none" })
   expect(fray.health(ann)).is(70)
   expect(fray.property(relog(ann), "bag")).is({})
 end)

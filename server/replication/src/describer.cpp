@@ -11,7 +11,7 @@ namespace {
 // The rules' enumerations go on the wire by number.
 static_assert(static_cast<int>(MotionState::dead) == wire::Motion::DEAD);
 static_assert(static_cast<int>(ActionState::fear) == wire::Action::FEAR);
-static_assert(static_cast<int>(Refusal::disabled) == wire::REFUSAL_DISABLED);
+static_assert(static_cast<int>(Refusal::declined) == wire::REFUSAL_DECLINED);
 static_assert(static_cast<int>(Strike::Kind::chain) == wire::Strike::CHAIN);
 static_assert(static_cast<int>(Stance::hostile) == wire::Diplomacy::HOSTILE);
 
@@ -354,6 +354,7 @@ void Describer::verdict(const Verdict& verdict, wire::Verdict& out) {
   out.set_request(verdict.request);
   out.set_refusal(on_wire(verdict.refusal));
   out.set_wait(verdict.wait.count());
+  if (!verdict.explanation.empty()) out.set_explanation(verdict.explanation);
 }
 
 }  // namespace fray

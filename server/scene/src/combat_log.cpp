@@ -126,8 +126,10 @@ std::string CombatLog::line(const Verdict& verdict) const {
   if (!verdict.refusal) return fmt::format("{} casts {}", who(verdict.entity), asked);
 
   const std::string wait = verdict.wait > Millis{0} ? fmt::format(", for {} ms more", verdict.wait.count()) : "";
-  return fmt::format("{}'s {} is refused ({}): {}{}", who(verdict.entity), asked, name(*verdict.refusal),
-                     describe(*verdict.refusal), wait);
+  // A game's own words may quote a client, so they could forge a line of the log.
+  std::string why{verdict.explanation.empty() ? describe(*verdict.refusal) : std::string_view{verdict.explanation}};
+  std::ranges::replace_if(why, [](unsigned char byte) { return byte < ' '; }, ' ');
+  return fmt::format("{}'s {} is refused ({}): {}{}", who(verdict.entity), asked, name(*verdict.refusal), why, wait);
 }
 
 std::string CombatLog::line(const Hit& hit) const {

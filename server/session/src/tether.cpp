@@ -9,6 +9,8 @@ namespace {
 
 /// Past this the older half is forgotten, and a client that has not had those cannot resume.
 constexpr std::size_t kMostKeptVerdicts = 4096;
+/// Only so many of the latest keep their words, so that a client that acknowledges none costs little memory.
+constexpr std::size_t kMostKeptExplanations = 64;
 
 }  // namespace
 
@@ -38,7 +40,10 @@ void Tether::note(const wire::ClientFrame& frame) {
 
 void Tether::note(const Verdict& verdict) {
   if (verdicts_.size() == kMostKeptVerdicts) forget_before(forgotten_ + kMostKeptVerdicts / 2);
-  verdicts_.push_back({verdict.request, verdict.refusal, verdict.wait});
+  if (verdicts_.size() >= kMostKeptExplanations) {
+    std::string{}.swap(verdicts_[verdicts_.size() - kMostKeptExplanations].explanation);
+  }
+  verdicts_.push_back({verdict.request, verdict.refusal, verdict.wait, verdict.explanation});
 }
 
 wire::Session Tether::describe(Millis grace) const {
@@ -52,6 +57,7 @@ wire::Session Tether::describe(Millis grace) const {
     wire::Verdict& out = *session.add_missed();
     out.set_request(kept.request);
     out.set_wait(kept.wait.count());
+    out.set_explanation(kept.explanation);
     if (kept.refusal) out.set_refusal(static_cast<wire::Refusal>(*kept.refusal));
   }
   return session;

@@ -39,6 +39,7 @@ class Tether {
     std::uint32_t request = 0;
     std::optional<Refusal> refusal;
     Millis wait{};
+    std::string explanation;
   };
 
   void forget_before(std::uint64_t number);

@@ -329,7 +329,7 @@ export class Session {
     this.journal.add("correction", refusal);
   }
 
-  private readVerdict({ request, ...verdict }: wire.Verdict): void {
+  private readVerdict({ request, explanation, ...verdict }: wire.Verdict): void {
     this.lifeline.heardVerdict();
     if (request !== 0 && request <= this.inherited) return;
 
@@ -337,7 +337,8 @@ export class Session {
     const cast = this.play?.view.book.settle(request, refusal !== undefined);
     this.heed(refusal);
     this.outbox.answered(request);
-    this.journal.add("verdict", { request, refusal, delay: cast && this.clock.local - cast.sentAt });
+    const delay = cast && this.clock.local - cast.sentAt;
+    this.journal.add("verdict", { request, refusal, delay, ...(explanation === "" ? {} : { explanation }) });
   }
 
   /** A stamp from the future means that the local clock has run fast. It would stay ahead for ever. */

@@ -22,6 +22,7 @@ const REFUSALS: Partial<Record<Refusal, string>> = {
   cooldown: "Not ready yet",
   global_cooldown: "Not ready yet",
   unable: "You cannot do that now",
+  declined: "You cannot do that now",
   cost: "You cannot pay for that yet",
   no_target: "No target",
   out_of_sight: "Something is in the way",

@@ -101,7 +101,7 @@ struct Fit {
   std::uint32_t request = 0;
 };
 
-/// One of the game's own. It is refused as `bad_value` unless it fits a MessageKind, and as `unable` by the logic.
+/// One of the game's own. It is refused as `bad_value` unless it fits a MessageKind, and as `declined` by the logic.
 struct Message {
   std::string name;
   Value body;
@@ -162,6 +162,7 @@ enum class Refusal : std::uint8_t {
   diverged,         ///< the server did not make the jump, dash or blink that the client predicted
   witnessed,        ///< only for suspicion: other clients say that an accepted walk went through a wall
   disabled,         ///< an operator has switched the skill off
+  declined,         ///< the game's logic did not take the message
 };
 
 /// The enumerator's name.

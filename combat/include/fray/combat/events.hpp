@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include <fray/combat/commands.hpp>
@@ -22,6 +23,8 @@ struct Verdict {
   Millis wait{};
   /// For a cast.
   std::optional<SkillId> skill;
+  /// For `declined`: the game's own words, if it gave any.
+  std::string explanation;
 };
 
 /// A step set out or landed. Ticks, and a trigger's step that goes straight to one target, make none.

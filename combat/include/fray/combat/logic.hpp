@@ -5,6 +5,7 @@
 // that keeps its state in properties, and reads no clock or socket, is as deterministic as its scene.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -14,6 +15,9 @@
 #include <fray/combat/events.hpp>
 
 namespace fray {
+
+/// In bytes of UTF-8.
+inline constexpr std::size_t kLongestExplanation = 256;
 
 /// One run of one hook.
 struct Turn {
@@ -29,6 +33,8 @@ struct Turn {
   std::vector<Order> orders;
   /// Setting it fails the hook.
   std::optional<ScriptError> error;
+  /// For a `message` that returns false: why, for its client. One past kLongestExplanation fails the hook.
+  std::string explanation;
 };
 
 /// What came of a deed::Call.
@@ -80,7 +86,7 @@ class Logic {
 
   // ---- From clients and services. ----
 
-  /// The body fits its MessageKind, whose key is `name`. Returning false refuses it.
+  /// The body fits its MessageKind, whose key is `name`. Returning false declines it.
   virtual bool message(Turn& /*turn*/, EntityId /*player*/, const std::string& /*name*/, const Value& /*body*/) {
     return false;
   }

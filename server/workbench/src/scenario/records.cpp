@@ -54,8 +54,9 @@ void note(Record record, const Verdict& verdict) {
   record.set("entity", verdict.entity).set("request", std::int64_t{verdict.request}).set("accepted", !verdict.refusal);
   if (verdict.skill) record.cause(*verdict.skill);
   if (verdict.refusal) {
+    const std::string_view own = verdict.explanation;
     record.set("refusal", name(*verdict.refusal))
-        .set("explanation", describe(*verdict.refusal))
+        .set("explanation", own.empty() ? describe(*verdict.refusal) : own)
         .set("wait", verdict.wait);
   }
   record.send();

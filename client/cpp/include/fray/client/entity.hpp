@@ -62,6 +62,8 @@ struct Verdict {
   bool unsent = false;
   /// The session ended or the character travelled first. It is given as `stale`, but may have been carried out.
   bool lost = false;
+  /// For a message that is `declined`: the game's own words, if it gave any.
+  std::string explanation;
 };
 
 /// One of the game's own messages.

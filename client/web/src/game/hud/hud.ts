@@ -32,8 +32,8 @@ export class Hud {
 
     new News(client);
     showPassages(client);
-    client.on("verdict", ({ refusal, lost }) => {
-      if (refusal && refusal !== "interrupted" && !lost) announce(explain(refusal));
+    client.on("verdict", ({ refusal, explanation, lost }) => {
+      if (refusal && refusal !== "interrupted" && !lost) announce(explanation ?? explain(refusal));
     });
   }
 
