@@ -309,7 +309,7 @@ TEST(ActingMistakes, AreNamed) {
         {{"skills.toml", "[odd]\n" + fields}, {"archetypes.toml", "[oddity]\nskills = ['odd']\nanimation = 'fencer'"}});
   };
   const auto effect = [](const std::string& fields) {
-    return problem_with({{"effects.toml", "[odd]\nduration = 5\n" + fields}});
+    return problem_with({{"effects.toml", "[odd]\nduration = '5ms'\n" + fields}});
   };
 
   for (const auto& [problem, expected] : std::vector<std::pair<std::string, std::string>>{
@@ -318,7 +318,7 @@ TEST(ActingMistakes, AreNamed) {
             R"("thrust" of "fencer" has no event "hot" for the skill "odd")"},
            {skill("event = 'hit'"), "odd.action: is required"},
            {skill("action = { loop = 'chant' }\nevent = 'pulse'"), "odd.channel_time: is required"},
-           {skill("action = 'thrust'\nsteps = [{ event = 'hit', at = 5 }]"), "beside `event`"},
+           {skill("action = 'thrust'\nsteps = [{ event = 'hit', at = '5ms' }]"), "beside `event`"},
            {skill("dash = { action = 'wave', distance = 2 }"), "ends where it starts"},
            {skill("dash = { action = 'roll', gap = 2 }"), "give the skill an `aim`"},
            {effect("replace = { swing = 'wave' }"), R"("wave" of "fencer" has no event "hit" for the skill "swing")"},

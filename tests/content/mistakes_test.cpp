@@ -81,7 +81,7 @@ TEST_F(Content, MistakeInAResourceOrAnEffectIsNamed) {
 }
 
 TEST_F(Content, MistakeInASkillIsNamed) {
-  write("effects.toml", "[burn]\nduration = 1\n");
+  write("effects.toml", "[burn]\nduration = '1ms'\n");
   write("scripts/fireball.lua", "return { value = function() end }");
   const std::string area = "[a]\nshape = { kind = 'sphere', radius = 1 }\n";
   expect_each_alone(
@@ -111,7 +111,7 @@ TEST_F(Content, MistakeInASkillIsNamed) {
           {"[a]\nmoving_ends = false", "2: a.moving_ends: has no effect"},
           {"[a]\nselect = 'client'", "2: a.select: has no effect without a `shape`"},
           {"[a]\naffects = 'all'", "2: a.affects: has no effect without a `shape`"},
-          {area + "select = 'client'\ncast_time = 1", "3: a.select: cannot be", "cast or channel time"},
+          {area + "select = 'client'\ncast_time = '1ms'", "3: a.select: cannot be", "cast or channel time"},
           {area + "select = 'client'\ncast_time = -1", "4: a.cast_time: must be from 0"},
           {area + "select = 'client'\naffects = 'all'", "3: a.select: cannot be", "leaving targets out"},
           {area + "max_targets = 65", "3: a.max_targets: must be from 1 to 64, not 65"},
@@ -122,7 +122,7 @@ TEST_F(Content, MistakeInASkillIsNamed) {
           {"[a.shape]\nkind = 'sector'\nradius = 1\nangle = 90", "4: a.shape.angle:", "a bare number is radians"},
           {"[a.shape]\nkind = 'ring'\nradius = 1\ninner_radius = 1", "4: a.shape.inner_radius: must be less"},
           {"[a]\nknockback = { distance = 1 }", "2: a.knockback.duration: is required"},
-          {"[a]\nknockback = { distance = 1, duration = 1 }\nknock_up = { height = 1, duration = 1 }",
+          {"[a]\nknockback = { distance = 1, duration = '1ms' }\nknock_up = { height = 1, duration = '1ms' }",
            "3: a.knock_up:", "one of"},
       });
 }
@@ -175,7 +175,7 @@ TEST_F(Content, MistakeInSettingsOfTheCombatModelIsNamed) {
 }
 
 TEST_F(Content, MistakeInAStepIsNamed) {
-  write("effects.toml", "[burn]\nduration = 1\ntags = ['magic']\n");
+  write("effects.toml", "[burn]\nduration = '1ms'\ntags = ['magic']\n");
   write("archetypes.toml", "[hero]\nplayer = true\n[cart]\nseats = [{}]\n");
   const std::string aimed = "[a]\naim = 'enemy'\nrange = 9\n";
   const std::string ball = "shape = { kind = 'sphere', radius = 1 }";
@@ -185,7 +185,7 @@ TEST_F(Content, MistakeInAStepIsNamed) {
           {"[a]\nsteps = []", "2: a.steps: must not be empty"},
           {"[a]\ndamage = 1\nsteps = [{ damage = 1 }]", "2: a.damage: has no effect beside `steps`"},
           {"[a]\nstpes = [{ at = 5 }]\nmoving_ends = false", "2: a.stpes: unknown field"},
-          {"[a]\nchannel_time = 4\nsteps = [{ at = 5 }]", "3: a.steps[1].at: is after `channel_time`"},
+          {"[a]\nchannel_time = '4ms'\nsteps = [{ at = '5ms' }]", "3: a.steps[1].at: is after `channel_time`"},
           {"[a]\nsteps = [{ every = 50 }]", "2: a.steps[1].every: has no effect", "`channel_time`"},
           {"[a]\nsteps = [{ every = 50 }, { at = 'late' }]", "2: a.steps[2].at: must be milliseconds"},
           {"[a]\nsteps = [{}, { select = 'client', " + ball + " }]", "2: a.steps[2].select: cannot be", "first step"},
@@ -207,8 +207,8 @@ TEST_F(Content, MistakeInAStepIsNamed) {
           {"[a]\nsummon = 'cart'", R"(2: a.summon: "cart" is a vehicle)"},
           {"[a]\nsummon = { archetype = 'hero', count = 3, limit = 2 }", "2: a.summon.limit: must be from 3 to 64"},
           {"[a]\ncharges = 2", "2: a.charges: has no effect without a `cooldown`"},
-          {"[a]\ngroup_cooldown = 2", "2: a.group_cooldown: has no effect without a `group`"},
-          {"[a]\ncast_time = 5\nunstoppable = true", "3: a.unstoppable: has no effect"},
+          {"[a]\ngroup_cooldown = '2ms'", "2: a.group_cooldown: has no effect without a `group`"},
+          {"[a]\ncast_time = '5ms'\nunstoppable = true", "3: a.unstoppable: has no effect"},
       });
 
   write("game.toml", "name = 'a'\nfriendly_fire = 0.5\ntags = ['magic']\n");
@@ -241,7 +241,7 @@ TEST_F(Content, MistakeInATickOrATriggerIsNamed) {
           {row + "strength = 3", R"(3: a.strength: has no effect without stacking = "strongest")"},
           {row + "stacking = 'extnd'\nmax_duration = 2000", "3: a.stacking: must be one of"},
           {row + "stacking = 'extend'\nmax_duration = 999", "4: a.max_duration: is shorter than `duration`"},
-          {row + "immune = ['poison']\n[b]\nduration = 1\ntgas = ['poison']", "6: b.tgas: unknown field"},
+          {row + "immune = ['poison']\n[b]\nduration = '1ms'\ntgas = ['poison']", "6: b.tgas: unknown field"},
       });
 }
 
@@ -316,7 +316,7 @@ TEST_F(Content, MistakeInGearAMindOrAVehicleIsNamed) {
            "6: yard.spawns[1].patrol[2]: [20, 1] has no ground"},
           {spawn + "archetype = 'hero'\npatrol = [[1, 1]]", "6: yard.spawns[1].patrol: has no effect", "`mind`"},
           {spawn + "archetype = 'wolf'\nwanders = true", "3: yard.spawns[1].radius: is required with `wanders`"},
-          {spawn + "archetype = 'wolf'\npause = 5", "6: yard.spawns[1].pause: has no effect"},
+          {spawn + "archetype = 'wolf'\npause = '5ms'", "6: yard.spawns[1].pause: has no effect"},
       });
 }
 
@@ -411,14 +411,14 @@ TEST_F(Content, CycleIsNamedOnceWithItsPath) {
 TEST_F(Content, LongRingOfEffectsAndTooManyRanksAreRefusedWithoutHarm) {
   std::string ring;
   for (int each = 0; each < 20'000; ++each) {
-    ring += "[e" + std::to_string(each) + "]\nduration = 9\ntriggers = [{ when = 'expire', effects = ['e" +
+    ring += "[e" + std::to_string(each) + "]\nduration = '9ms'\ntriggers = [{ when = 'expire', effects = ['e" +
             std::to_string((each + 1) % 20'000) + "'] }]\n";
   }
 
-  std::string ranks = "[a]\nduration = 9\nranks = [";
+  std::string ranks = "[a]\nduration = '9ms'\nranks = [";
   for (int each = 0; each < 100; ++each) ranks += "{},";
 
-  std::string tags = "[a]\nduration = 9\ntags = [";
+  std::string tags = "[a]\nduration = '9ms'\ntags = [";
   for (int each = 0; each < 300; ++each) tags += "'t" + std::to_string(each) + "',";
 
   expect_each_alone("effects.toml",
@@ -427,6 +427,33 @@ TEST_F(Content, LongRingOfEffectsAndTooManyRanksAreRefusedWithoutHarm) {
                         {ranks + ']', "3: a.ranks: must be a list of at most 99"},
                         {tags + ']', "3: a.tags[248]: takes the game past the limit of 256 tags"},
                     });
+}
+
+TEST_F(Content, BareNumberInTheWrongUnitIsRefusedWithBothSpellings) {
+  write("attributes.toml", "[attack]\n");
+  expect_each_alone("skills.toml",
+                    {
+                        {"[a]\ncooldown = 1", "2: a.cooldown: ", R"(write "1s", or "1ms")"},
+                        {"[a]\ncooldown = 49", "2: a.cooldown: ", R"(write "49s", or "49ms")"},
+                        {"[a]\ndamage = { percent = 10 }", "2: a.damage.percent: ", R"(write "10%", or "1000%")"},
+                    });
+
+  write("skills.toml", "[a]\ncooldown = 50\ncast_time = '6ms'\nglobal_cooldown = 0\ndamage = { percent = 4.9 }");
+  const std::string row = "[a]\nduration = '1s'\n";
+  expect_each_alone("effects.toml",
+                    {
+                        {row + "lifesteal = 5", "3: a.lifesteal: ", R"(write "5%", or "500%")"},
+                        {row + "modifiers = [{ attribute = 'speed', percent = 20 }]", "3: a.modifiers[1].percent: "},
+                    });
+
+  write("effects.toml", row + "lifesteal = '500%'");
+  const std::string cart = "[hero]\nplayer = true\n[cart]\nseats = [{ driver = true }]\nhandling.turn_rate = ";
+  expect_each_alone("archetypes.toml", {{cart + "45", "5: cart.handling.turn_rate: ", R"(write "45deg", or "45rad")"}});
+
+  for (const char* rate : {"6.28", "'45rad'"}) {
+    write("archetypes.toml", cart + rate);
+    EXPECT_TRUE(problems().empty()) << rate;
+  }
 }
 
 TEST_F(Content, MisspeltFactionDoesNotQuietlyMakeAnEnemy) {

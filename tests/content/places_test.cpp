@@ -66,7 +66,7 @@ TEST_F(Content, AMistakeInABlockerOrARegionIsNamed) {
           {gate + "archetype = 'cart' }", "3:", "is a vehicle"},
           {gate + "archetype = 'hero' }", "3:", "cannot keep a blocker"},
           {gate + "archetype = 'door', closed = false }", "3:", "keeps it closed"},
-          {gate + "respawn = 5 }", "3:", "without an `archetype`"},
+          {gate + "respawn = '5ms' }", "3:", "without an `archetype`"},
           {yard + "regions.pond = { at = [5, 5] }", "3:", "needs a `size` or a `radius`"},
           {yard + "regions.pond = { at = [5, 5], radius = 1, size = [1, 1] }", "3:", "one of the two"},
           {yard + "regions.pond = { at = [5, 1, 5], radius = 1 }", "3:", "heights"},

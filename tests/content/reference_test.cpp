@@ -215,7 +215,7 @@ TEST_F(Patch, RenameBreaksSavesOnlyWithoutFormerly) {
   const std::map<std::string, std::string> fields{{"attributes.toml", ""},
                                                   {"resources.toml", "max = 'speed'"},
                                                   {"schools.toml", ""},
-                                                  {"effects.toml", "duration = 1"},
+                                                  {"effects.toml", "duration = '1ms'"},
                                                   {"skills.toml", ""},
                                                   {"gear.toml", ""},
                                                   {"talents.toml", ""},
@@ -284,8 +284,8 @@ TEST_F(Patch, MessageBreaksClientsOnlyIfItRefusesWhatItTook) {
 }
 
 TEST_F(Patch, LostRanksAndGroupsBreakSavesAndNewTimingBreaksClients) {
-  const auto [saves, clients] = between("skills.toml", "[jab]\ngroup = 'fist'\nranks = [{ cast_time = 5 }, {}]\n",
-                                        "[jab]\nranks = [{ cast_time = 6 }]\n");
+  const auto [saves, clients] = between("skills.toml", "[jab]\ngroup = 'fist'\nranks = [{ cast_time = '5ms' }, {}]\n",
+                                        "[jab]\nranks = [{ cast_time = '6ms' }]\n");
 
   EXPECT_THAT(saves, ElementsAre(HasSubstr(R"(group "fist": is gone)"), HasSubstr("jab: had 3 ranks and has 2")));
   EXPECT_THAT(clients, ElementsAre(StartsWith("skills.toml:1: jab: has other timing (`cast_time` at rank 2)")));

@@ -112,7 +112,7 @@ TEST_F(Content, PeriodThatTheTickCannotKeepIsRefused) {
           {row + "frame = 120", "3: a.frame: must be a whole number of ticks, which last 50 ms: the nearest is 100 ms"},
           {row + "frame = 10", "3: a.frame: must be a whole number of ticks", "the nearest is 50 ms"},
           {row + "tik = 30\nframe = 90", "3: a.tik: unknown field"},
-          {row + "tick = 'fast'\ninterest.tiers = [{ every = 30 }]", "3: a.tick: must be milliseconds"},
+          {row + "tick = 'fast'\ninterest.tiers = [{ every = '30ms' }]", "3: a.tick: must be milliseconds"},
           {row + "lag.window = 50", "3: a.lag.window: must be longer than `tick`"},
           {row + "interest.tiers = [{ every = 125 }]", "3: a.interest.tiers[1].every: must be a whole number of ticks"},
           {row + "interest.tiers = [{ every = 50 }]", "3: a.interest.tiers[1].every:", "lower `frame`"},

@@ -363,6 +363,21 @@ TEST_F(Sheets, CellThatShowsNoUsableValueNamesItsSheetAndTheCause) {
   }
 }
 
+TEST_F(Sheets, CellNeedsItsUnitWhereTomlDoesButAFormatMayGiveIt) {
+  const auto save_burn = [&](const std::string& duration, const std::string& share) {
+    save("all.xlsx", {{{"effects", sheet_data({kHeader, {"burn", duration, share, "250"}})}}});
+  };
+
+  save_burn(number_cell("6"), number_cell("0.5"));
+  EXPECT_TRUE(only_problem(R"(all.xlsx:2: sheet "effects", cell B2: )", R"(write "6s", or "6ms")"));
+  save_burn("6s", number_cell("5"));
+  EXPECT_TRUE(only_problem(R"(all.xlsx:2: sheet "effects", cell C2: )", R"(write "5%", or "500%")"));
+
+  save_burn(number_cell("6", seconds), number_cell("5", percent));
+  EXPECT_EQ(effect("burn").duration, 6s);
+  EXPECT_EQ(effect("burn").tick.value().amount.value().percent, 5);
+}
+
 TEST_F(Sheets, OneWorkbookHoldsASheetForEachTable) {
   const auto skills = sheet_data({{"key", "effects"}, {"jab", "burn"}});
   save("balance.xlsx", {{{"Skills ", skills}, {"Workings", skills}, {"#skills", skills}, {"EFFECTS", kEffects}}});

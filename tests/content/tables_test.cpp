@@ -147,7 +147,7 @@ TEST_F(Content, FlatFieldsOfAnEffectMakeItsTickAndShield) {
 TEST_F(Content, FlatFieldsOfASkillMakeItsOneStep) {
   write("attributes.toml", "[spirit]\n");
   write("resources.toml", "[mana]\nmax = 'spirit'\n[rage]\nmax = 'spirit'\n");
-  write("effects.toml", "[burn]\nduration = 1\n[chill]\nduration = 1\n");
+  write("effects.toml", "[burn]\nduration = '1ms'\n[chill]\nduration = '1ms'\n");
   write("scripts/a_helper.lua", "return {}");
   write("scripts/mage/storm.lua", "return { value = function() end }");
   write("skills.toml", R"(
@@ -470,7 +470,7 @@ TEST_F(Content, TimelineEndsAtItsLastStepAndEachStepTravelsItsOwnWay) {
 
 TEST_F(Content, DeedsAreDoneInOneOrderHoweverTheyAreWritten) {
   write("resources.toml", "[mana]\nmax = 'speed'\n");
-  write("effects.toml", "[burn]\nduration = 9\nranks = [{}]\n");
+  write("effects.toml", "[burn]\nduration = '9ms'\nranks = [{}]\n");
   write("archetypes.toml", "[hero]\nplayer = true\n[imp]\nformerly = ['sprite']\n");
   write("skills.toml", R"(
     [all]
@@ -583,14 +583,14 @@ TEST_F(Content, EffectsShorthandsBecomeTagsAndTriggers) {
 }
 
 TEST_F(Content, GroupThatIsCalledStunDoesNotStun) {
-  write("effects.toml", "[guard]\nduration = 9\ngroup = 'stun'\n");
+  write("effects.toml", "[guard]\nduration = '9ms'\ngroup = 'stun'\n");
 
   EXPECT_TRUE(load().rules->effects[EffectId{0}].tags.none());
 }
 
 TEST_F(Content, EachRankIsLaidOverTheOneBefore) {
   write("attributes.toml", "[attack]\n");
-  write("effects.toml", "[burn]\nduration = 9\nranks = [{ duration = false }]\n[chill]\nduration = 9\n");
+  write("effects.toml", "[burn]\nduration = '9ms'\nranks = [{ duration = false }]\n[chill]\nduration = '9ms'\n");
   write("skills.toml", R"(
     [bolt]
     cooldown = "5s"
@@ -620,7 +620,7 @@ TEST_F(Content, EachRankIsLaidOverTheOneBefore) {
 }
 
 TEST_F(Content, TalentChangesASkillByWhatItSays) {
-  write("effects.toml", "[burn]\nduration = 9\n");
+  write("effects.toml", "[burn]\nduration = '9ms'\n");
   write("skills.toml", "[bolt]\ntags = ['hot']\ncast_time = '2s'\ndamage = 100\nranks = [{}]\n");
   write("talents.toml", R"(
     [pyre]
@@ -639,7 +639,7 @@ TEST_F(Content, TalentChangesASkillByWhatItSays) {
 
 TEST_F(Content, MindWithNoTacticsAimsEachSkillSensibly) {
   write("scripts/boss.lua", "return { think = function() end }");
-  write("effects.toml", "[rage]\nduration = 9\n");
+  write("effects.toml", "[rage]\nduration = '9ms'\n");
   write("gear.toml", "[fang]\nskills = ['bite']\n");
   write("skills.toml", R"(
     bite = { aim = "enemy", range = 2, damage = 1 }

@@ -77,10 +77,14 @@ class Field {
   std::optional<std::uint32_t> whole(std::uint32_t min, std::uint32_t max) const;
   /// 0.2 or "20%".
   std::optional<double> fraction(Range range) const;
+  /// The same, for one that may pass 1. From 5 on, a bare number is taken for a percentage without its sign.
+  std::optional<double> factor(Range range) const;
   /// Radians, or "90deg".
   std::optional<double> angle(Range range) const;
-  /// Milliseconds, or "1.5s".
+  /// Milliseconds, or "1.5s". If it may pass a second, a bare 1 to 49 is taken for seconds without their unit.
   std::optional<Millis> time(Millis min = {}, Millis max = kLongest) const;
+  /// The same within an animation, where a few milliseconds are usual.
+  std::optional<Millis> clip_time(Millis min, Millis max) const;
   /// [x, z] or [x, y, z].
   std::optional<Vec3> point(Range range = kCoordinates) const;
 

@@ -15,6 +15,10 @@
 namespace fray::content {
 namespace {
 
+/// Bare numbers short of this many milliseconds, or from this factor on, are far more often slips than meant.
+constexpr Millis kShortestBareTime{50};
+constexpr double kLeastDoubtfulFactor = 5;
+
 /// Moving the point makes "12.3%" the very double that 0.123 is, which dividing would not.
 double hundredth(double number) {
   const std::string digits = fmt::format("{}e-2", number);
@@ -110,6 +114,14 @@ std::optional<double> Field::fraction(Range range) const {
   return within(quantity(kUnits, R"(a number or a percentage such as "20%")"), range);
 }
 
+std::optional<double> Field::factor(Range range) const {
+  const auto read = fraction(range);
+  if (!read || !is(Value::Kind::number) || *read < kLeastDoubtfulFactor) return read;
+
+  error(fmt::format(R"(a bare {0:g} is {1:g}%: write "{0:g}%", or "{1:g}%" if you mean that)", *read, *read * 100));
+  return std::nullopt;
+}
+
 std::optional<double> Field::angle(Range range) const {
   static constexpr std::array<Unit, 3> kUnits{{{"deg", std::numbers::pi, 180}, {"°", std::numbers::pi, 180}, {"rad"}}};
 
@@ -122,6 +134,15 @@ std::optional<double> Field::angle(Range range) const {
 }
 
 std::optional<Millis> Field::time(Millis min, Millis max) const {
+  const auto read = clip_time(min, max);
+  const bool brief = read && *read != Millis{} && std::chrono::abs(*read) < kShortestBareTime;
+  if (!brief || !is(Value::Kind::number) || max <= std::chrono::seconds{1}) return read;
+
+  error(fmt::format(R"(a bare {0} is milliseconds: write "{0}s", or "{0}ms" if you mean that)", read->count()));
+  return std::nullopt;
+}
+
+std::optional<Millis> Field::clip_time(Millis min, Millis max) const {
   static constexpr std::array<Unit, 4> kUnits{{{"ms"}, {"s", 1000}, {"min", 60'000}, {"h", 3'600'000}}};
 
   const auto exact = quantity(kUnits, R"(milliseconds or a time such as "250ms", "1.5s" or "2min")");

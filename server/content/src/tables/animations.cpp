@@ -23,7 +23,7 @@ std::optional<RootKey> read_root_key(const Field& field, Millis duration) {
     return std::nullopt;
   }
 
-  const auto at = parts[0].time({}, duration);
+  const auto at = parts[0].clip_time({}, duration);
   const auto metres = [&](std::size_t axis) { return parts[axis].number(kOffset).value_or(0); };
   const Vec3 offset{metres(1), metres(2), metres(3)};
   const double yaw = parts.size() == 5 ? parts[4].angle(kTurn).value_or(0) : 0;
@@ -56,10 +56,10 @@ std::optional<Clip> read_clip(const Field& field, const Loading& loading) {
 
   Clip clip;
   for (const Field& delay : row["delays"].list(anim::kMaxKeys)) {
-    clip.delays.push_back(delay.time({}, anim::kLongestClip).value_or(anim::kLongestClip));
+    clip.delays.push_back(delay.clip_time({}, anim::kLongestClip).value_or(anim::kLongestClip));
   }
   if (!row["delays"]) row["duration"].require();
-  clip.duration = row["duration"].time(Millis{1}, anim::kLongestClip).value_or(anim::kLongestClip);
+  clip.duration = row["duration"].clip_time(Millis{1}, anim::kLongestClip).value_or(anim::kLongestClip);
   if (row["delays"] && !row["duration"] && loading.problems.count() == problems) {
     clip.duration = std::accumulate(clip.delays.begin(), clip.delays.end(), Millis{});
   }
@@ -67,7 +67,7 @@ std::optional<Clip> read_clip(const Field& field, const Loading& loading) {
   clip.root = read_root(row["root"], clip.duration);
   for (const Field& event : row["events"].sorted_entries()) {
     for (const Field& time : event.is(Value::Kind::list) ? event.list(anim::kMaxKeys) : std::vector{event}) {
-      clip.events.push_back({event.key(), time.time({}, clip.duration).value_or(Millis{})});
+      clip.events.push_back({event.key(), time.clip_time({}, clip.duration).value_or(Millis{})});
     }
   }
   std::ranges::stable_sort(clip.events, {}, &ClipEvent::at);

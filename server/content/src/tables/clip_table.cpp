@@ -73,7 +73,7 @@ class ClipTableReader {
     if (row["delays"]) {
       clip.delays.emplace().place = place(row["delays"], key + ".delays");
       for (const Field& delay : row["delays"].list(anim::kMaxKeys)) {
-        clip.delays->value.push_back(delay.time({}, anim::kLongestClip).value_or(Millis{}));
+        clip.delays->value.push_back(delay.clip_time({}, anim::kLongestClip).value_or(Millis{}));
       }
     }
     for (const std::string_view column : {"events", "frames"}) {
@@ -90,7 +90,7 @@ class ClipTableReader {
 
     for (const Field& moment : field.list(anim::kMaxKeys)) {
       event.moments.push_back(by_frame ? moment.whole(0, anim::kMaxKeys).value_or(0)
-                                       : moment.time({}, anim::kLongestClip).value_or(Millis{}).count());
+                                       : moment.clip_time({}, anim::kLongestClip).value_or(Millis{}).count());
     }
     return event;
   }

@@ -114,7 +114,7 @@ void threat(const Field& field, Loading& /*loading*/, Deeds& deeds) {
   const Record row{field, {"flat", "percent"}};
   if (!row["flat"] && !row["percent"]) row.error("needs `flat` or `percent`");
   deeds.emplace_back(deed::Threaten{row["flat"].number(kSigned).value_or(0),
-                                    row["percent"].fraction({-1, kLargestPercent}).value_or(0)});
+                                    row["percent"].factor({-1, kLargestPercent}).value_or(0)});
 }
 
 void taunt(const Field& field, Loading& /*loading*/, Deeds& deeds) {

@@ -159,7 +159,7 @@ Trigger read_trigger(const Field& field, const Record& effect, const Schooling& 
 
 void read_short_triggers(const Record& row, const Schooling& schooling, Effect& effect) {
   const auto add_share = [&](std::string_view name, On when, Step::On on, Amount::Kind kind) {
-    const double share = row[name].fraction(kFactor).value_or(0);
+    const double share = row[name].factor(kFactor).value_or(0);
     const Amount amount{.kind = kind, .share = share, .school = schooling.school, .pure = true};
     if (share > 0) effect.triggers.push_back({.on = when, .step = {.on = on, .amount = amount}});
   };

@@ -90,7 +90,7 @@ std::vector<Modifier> read_modifiers(const Field& field, const Loading& loading)
     modifiers.push_back({.attribute = row["attribute"].require().reference(loading.attributes).value_or(kMaxHealth),
                          .layer = row["layer"].whole(0, kMaxLayer).value_or(0),
                          .flat = row["flat"].fraction({-kLargest, kLargest}).value_or(0),
-                         .percent = row["percent"].fraction({-1, kLargestPercent}).value_or(0)});
+                         .percent = row["percent"].factor({-1, kLargestPercent}).value_or(0)});
   }
   return modifiers;
 }

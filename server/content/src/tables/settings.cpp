@@ -53,7 +53,7 @@ void read_damage(const Record& row, Loading& loading, DamageRules& rules, School
 
   // The multiplier counts even without `crit`, since a script may declare a blow critical.
   override_attribute(row["crit"], loading, rules.crit);
-  rules.crit_multiplier = row["crit_multiplier"].fraction({1, 1000}).value_or(rules.crit_multiplier);
+  rules.crit_multiplier = row["crit_multiplier"].factor({1, 1000}).value_or(rules.crit_multiplier);
   override_attribute(row["crit_bonus"], loading, rules.crit_bonus);
 
   read_mitigation(row, loading, rules);
@@ -94,10 +94,10 @@ void read_game_damage(const Field& field, Loading& loading) {
 void read_threat(const Field& field, const Loading& loading, ThreatRules& threat) {
   const Record row{field, {"melee", "ranged", "melee_range", "heal", "bonus"}};
 
-  threat.melee = row["melee"].fraction({1, kLargestPercent}).value_or(threat.melee);
-  threat.ranged = row["ranged"].fraction({1, kLargestPercent}).value_or(threat.ranged);
+  threat.melee = row["melee"].factor({1, kLargestPercent}).value_or(threat.melee);
+  threat.ranged = row["ranged"].factor({1, kLargestPercent}).value_or(threat.ranged);
   threat.melee_range = row["melee_range"].number(kDistance).value_or(threat.melee_range);
-  threat.heal = row["heal"].fraction(kFactor).value_or(threat.heal);
+  threat.heal = row["heal"].factor(kFactor).value_or(threat.heal);
   threat.bonus = row["bonus"].reference(loading.attributes);
 }
 

@@ -76,7 +76,7 @@ Chain read_chain(const Field& field) {
   Chain chain;
   chain.jumps = row["jumps"].require().whole(1, kMaxTargets).value_or(chain.jumps);
   chain.range = row["range"].number(kSize).value_or(chain.range);
-  chain.falloff = row["falloff"].fraction({0, 10}).value_or(chain.falloff);
+  chain.falloff = row["falloff"].factor({0, 10}).value_or(chain.falloff);
   return chain;
 }
 
@@ -214,7 +214,7 @@ bool gives_outcome(const Record& row) {
 }
 
 void read_terms(const Record& parts, const Schooling& schooling, const Loading& loading, Amount& amount) {
-  amount.percent = parts["percent"].fraction(kFactor).value_or(0);
+  amount.percent = parts["percent"].factor(kFactor).value_or(0);
   amount.flat = parts["flat"].number({0, kLargest}).value_or(0);
 
   if (!parts["percent"]) {
@@ -259,10 +259,10 @@ std::optional<Amount> read_amount(const Record& row, const StepSetting& setting,
     parts.error("needs `flat` or `percent`");
   if (!setting.after_blow) parts["share"].forbid("outside a trigger that a blow fires");
 
-  amount.share = parts["share"].fraction(kFactor).value_or(0);
+  amount.share = parts["share"].factor(kFactor).value_or(0);
   amount.school = schooling.school;
   amount.pure = parts["pure"].flag().value_or(amount.pure);
-  amount.threat = parts["threat"].fraction(kFactor).value_or(amount.threat);
+  amount.threat = parts["threat"].factor(kFactor).value_or(amount.threat);
   return amount;
 }
 

@@ -79,11 +79,20 @@ void check_slot_names(const Field& gear, const Archetype& vehicle, const Loading
   }
 }
 
+/// A bare number past a whole turn a second is surely degrees.
+std::optional<double> read_turn_rate(const Field& field) {
+  const auto rate = field.angle({kOpening.min, 10 * kOpening.max});
+  if (!rate || !field.is(Value::Kind::number) || *rate <= kOpening.max) return rate;
+
+  field.error(fmt::format(R"(a bare {0:g} is radians: write "{0:g}deg", or "{0:g}rad" if you mean that)", *rate));
+  return std::nullopt;
+}
+
 Handling read_handling(const Field& field) {
   const Record row{field, {"footprint", "acceleration", "turn_rate"}};
   return {.footprint = row["footprint"].number({0, 1000}).value_or(0),
           .acceleration = row["acceleration"].number({0.01, 10'000}),
-          .turn_rate = row["turn_rate"].angle({kOpening.min, 10 * kOpening.max})};
+          .turn_rate = read_turn_rate(row["turn_rate"])};
 }
 
 }  // namespace
