@@ -105,8 +105,9 @@ void note_logic(const auto& record, const Events& events) {
         .data("character", call.character.empty() ? Value{} : call.character)
         .send();
   }
-  for (const auto& [entity, kick] : events.kicks)
+  for (const auto& [entity, kick] : events.kicks) {
     record("kicks").set("entity", entity).key("reason", kick.reason).send();
+  }
   for (const auto& [entity, travel] : events.travels) {
     Record told = record("travels");
     if (!travel.instance.empty()) told.key("instance", travel.instance);
