@@ -9,7 +9,8 @@ stds.fray = {
         "distance", "stacks", "tagged", "side", "stance", "foes", "phase", "recall", "now", "millis", "random",
         "damage", "heal", "revive", "restore", "apply_effect", "remove_effect", "dispel", "interrupt", "recharge",
         "cast", "knockback", "knock_up", "pull", "dash", "rush", "blink", "teleport", "summon", "threaten", "taunt",
-        "set_phase", "remember", "equip", "set_talent", "learn", "join", "duel", "set_war", "set_stance",
+        "set_phase", "remember", "equip", "set_talent", "learn", "set_side", "duel", "set_war", "set_stance",
+        "remaining", "absorb", "cooldown", "victim", "threat", "vehicle",
         "level", "rank", "gear", "property", "character", "player", "players",
         "set_level", "set_property", "send", "broadcast", "call", "grant", "after", "kick",
         "closed", "keeper", "inside", "open", "close", "scene", "instance", "travel", "end_instance",
@@ -36,12 +37,12 @@ stds.fray = {
 -- A game's scenarios also see the words of docs/testing.md.
 stds.scenario = {
   read_globals = {
-    "test", "expect", "spawn", "find", "find_all", "despawn", "place", "set_health", "boost", "cast", "board", "leave",
+    "test", "expect", "spawn", "find", "find_all", "despawn", "place", "set_health", "boost", "cast", "board", "alight",
     "jump", "step_off", "landings", "playing",
     "fit", "aim", "move", "stop", "walk", "wait", "wait_until", "lag", "stall", "hits", "total", "strikes", "casts",
     "refusals", "interruptions", "deaths", "suspicions", "each", "forget", "motion", "action", "distance", "cooldown",
     "remaining", "victim", "threat", "vehicle", "sees", "time_error", "explain", "print", "crossings", "switches",
-    "login", "logout", "relog", "send", "answer", "notify", "grant", "messages", "calls", "kicks",
+    "login", "logout", "relog", "client_send", "answer", "notify", "grant", "messages", "calls", "kicks",
     "stay", "travels", "endings",
   },
 }

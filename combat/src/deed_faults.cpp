@@ -63,7 +63,7 @@ struct Faults {
   Fault operator()(const deed::Recharge& recharge) const {
     return sound(recharge.by.value_or(Millis{0})) ? skill(recharge.skill) : kBadTime;
   }
-  Fault operator()(const deed::Use& use) const { return skill(use.skill); }
+  Fault operator()(const deed::Cast& cast) const { return skill(cast.skill); }
 
   Fault operator()(const deed::Knockback& knock) const { return curve(knock.metres, knock.duration); }
   Fault operator()(const deed::KnockUp& knock) const { return curve(knock.metres, knock.duration); }
@@ -115,7 +115,11 @@ struct Faults {
     return unless(set.level >= 1 && set.level <= kHighestLevel, "a level is from 1 to 1,000,000");
   }
 
-  Fault operator()(const deed::Join& join) const { return faction(join.faction.value_or(0)); }
+  Fault operator()(const deed::SetSide& side) const {
+    const std::uint32_t party = side.party.value_or(0);
+    const bool known = party < kNamedParties || (party > kNamedParties && party - kNamedParties < rules.parties.size());
+    return known ? faction(side.faction.value_or(0)) : "there is no such party";
+  }
   Fault operator()(const deed::Duel& /*duel*/) const { return {}; }
   Fault operator()(const deed::SetWar& war) const {
     return unless(war.guild != 0 && war.other != 0 && war.guild != war.other,

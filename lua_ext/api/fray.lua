@@ -10,12 +10,18 @@
 ---Whole milliseconds, or a text such as "250ms", "1.5s", "2min" or "1h".
 ---@alias fray.Time integer|string
 
+---0.2, or a text such as "20%".
+---@alias fray.Fraction number|string
+
+---Radians, or a text such as "90deg".
+---@alias fray.Angle number|string
+
 ---@alias fray.Stance "friendly"|"neutral"|"hostile"
 
 ---A copy. Each field is nil for none.
 ---@class fray.Side
 ---@field faction? string
----@field party? integer
+---@field party? string|integer The name of one that content names, or else its number.
 ---@field guild? integer
 ---@field duel? integer The two in a duel share a number.
 ---@field master? fray.Entity The entity itself, or the one whose side it takes, as a summon takes its owner's.
@@ -75,7 +81,7 @@
 ---@field body any
 ---@field error? string Why there is no body, such as "timeout".
 
----@alias fray.Named table<string, fun(entity: fray.Entity, body: any): boolean?>
+---@alias fray.Named table<string, fun(entity: fray.Entity, body: any): boolean?, string?>
 ---@alias fray.Gate fun(player: fray.Entity): boolean?
 
 ---What the game's logic script returns. docs/logic.md says when each runs.
@@ -91,7 +97,7 @@
 ---@field suspect? fun(player: fray.Entity, reason: string, score: number) Its client sent what no honest one does.
 ---@field grant? fun(player: fray.Entity, key: string, body: any): boolean? Once for each key. False declines it.
 ---@field timer? fray.Named|fun(entity: fray.Entity?, name: string, body: any) For `fray.after`.
----@field message? fray.Named|fun(player: fray.Entity, name: string, body: table): boolean? False refuses it.
+---@field message? fray.Named|fun(player: fray.Entity, name: string, body: table): boolean?, string? Or false, why.
 ---@field reply? table<string, fun(answer: fray.Answer)>|fun(answer: fray.Answer) For `fray.call`, by service.
 ---@field notice? fray.Named|fun(player: fray.Entity?, name: string, body: any) From one of the host's services.
 ---@field portal? table<string, fray.Gate>|fun(player: fray.Entity, portal: string): boolean? False keeps it here.
@@ -176,6 +182,27 @@ function fray.distance(entity, other) end
 ---@nodiscard
 function fray.stacks(entity, effect) end
 
+---Milliseconds left: 0 if it is not there, and `math.huge` if it has no end.
+---@param entity fray.Entity
+---@param effect fray.Key
+---@return number
+---@nodiscard
+function fray.remaining(entity, effect) end
+
+---What is left of its shields, or of those of one effect.
+---@param entity fray.Entity
+---@param effect? fray.Key
+---@return number
+---@nodiscard
+function fray.absorb(entity, effect) end
+
+---Milliseconds until it is ready, by its own cooldown and its group's.
+---@param entity fray.Entity
+---@param skill fray.Key
+---@return integer
+---@nodiscard
+function fray.cooldown(entity, skill) end
+
 ---Whether an effect that it bears has the tag.
 ---@param entity fray.Entity
 ---@param tag fray.Key
@@ -199,6 +226,25 @@ function fray.stance(entity, other) end
 ---@return fray.Entity[]
 ---@nodiscard
 function fray.foes(entity) end
+
+---Whom an NPC fights.
+---@param entity fray.Entity
+---@return fray.Entity?
+---@nodiscard
+function fray.victim(entity) end
+
+---The source's threat on the target, which is the NPC.
+---@param source fray.Entity
+---@param target fray.Entity
+---@return number
+---@nodiscard
+function fray.threat(source, target) end
+
+---@param entity fray.Entity
+---@return fray.Entity? vehicle Nil for one on foot.
+---@return integer? seat From 1.
+---@nodiscard
+function fray.vehicle(entity) end
 
 ---@param entity fray.Entity
 ---@return integer
@@ -316,7 +362,7 @@ function fray.damage(source, target, amount, options) end
 function fray.heal(source, target, amount, options) end
 
 ---@param entity fray.Entity
----@param health? number The part of its health and resources that it gets back: 1 by default.
+---@param health? fray.Fraction The part of its health and resources that it gets back: 1 by default.
 function fray.revive(entity, health) end
 
 ---@param entity fray.Entity
@@ -404,7 +450,7 @@ function fray.blink(entity, metres, options) end
 ---@param x number
 ---@param y number
 ---@param z number
----@param options? { yaw?: number }
+---@param options? { yaw?: fray.Angle }
 function fray.teleport(entity, x, y, z, options) end
 
 ---@param blocker fray.Key One of this scene's.
@@ -425,7 +471,7 @@ function fray.summon(entity, archetype, options) end
 ---@param source fray.Entity
 ---@param target fray.Entity
 ---@param flat number
----@param options? { percent?: number }
+---@param options? { percent?: fray.Fraction }
 function fray.threaten(source, target, flat, options) end
 
 ---The source gets the highest threat on the target, and is its victim for a time.
@@ -465,10 +511,10 @@ function fray.learn(entity, skill, rank) end
 ---@param level integer
 function fray.set_level(entity, level) end
 
----What is not given stays as it is, and `false` leaves.
+---What is not given stays as it is, and `false` leaves. A party is a name from the tables, or a number of your own.
 ---@param entity fray.Entity
----@param options { faction?: fray.Key|false, party?: integer|false, guild?: integer|false }
-function fray.join(entity, options) end
+---@param options { faction?: fray.Key|false, party?: string|integer|false, guild?: integer|false }
+function fray.set_side(entity, options) end
 
 ---Ends any duel that either is in. It lasts until one dies or leaves.
 ---@param entity fray.Entity
@@ -532,7 +578,7 @@ function fray.kick(player, reason) end
 ---start, and in an instanced scene in its party's instance, or else its own. The logic's `stay` hears of a refusal.
 ---@param entity fray.Entity A character, or a vehicle that carries one.
 ---@param scene fray.Key
----@param options? { instance?: fray.Key, at?: number[], yaw?: number } `at` is `{ x, z }` or `{ x, y, z }`.
+---@param options? { instance?: fray.Key, at?: number[], yaw?: fray.Angle } `at` is `{ x, z }` or `{ x, y, z }`.
 function fray.travel(entity, scene, options) end
 
 ---Sends everyone in this instance to its exit. It does nothing in a plain scene.

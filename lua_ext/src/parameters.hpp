@@ -31,9 +31,24 @@ struct SceneKey {
   std::string key;
 };
 
-/// The number of a party or a guild, or `false` for none.
-struct Band {
+/// A name in Rules::parties, a number of the game's own, or `false` for none.
+struct Party {
   std::uint32_t number = 0;
+};
+
+/// A number, or `false` for none.
+struct Guild {
+  std::uint32_t number = 0;
+};
+
+/// 0.2 or "20%".
+struct Fraction {
+  double value = 0;
+};
+
+/// Radians, or "90deg".
+struct Angle {
+  double radians = 0;
 };
 
 class Parameters {
@@ -113,6 +128,8 @@ class Parameters {
   void read(Slot slot, std::uint32_t& count) const;
   void read(Slot slot, std::string& text) const;
   void read(Slot slot, Millis& time) const;
+  void read(Slot slot, Fraction& fraction) const;
+  void read(Slot slot, Angle& angle) const;
   void read(Slot slot, EntityId& entity) const;
   void read(Slot slot, Value& value) const;
   void read(Slot slot, Vec3& place) const;
@@ -122,7 +139,8 @@ class Parameters {
   void read(Slot slot, TagName& name) const;
   void read(Slot slot, Tags& tags) const;
   void read(Slot slot, Faction& faction) const;
-  void read(Slot slot, Band& band) const;
+  void read(Slot slot, Party& party) const;
+  void read(Slot slot, Guild& guild) const;
   void read(Slot slot, ArchetypeId& id) const;
   void read(Slot slot, AttributeId& id) const;
   void read(Slot slot, BlockerId& id) const;

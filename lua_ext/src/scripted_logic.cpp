@@ -26,7 +26,7 @@ class Invocation {
     return *this;
   }
 
-  Invocation& answer(const Answered* answer) {
+  Invocation& answer(const Answer* answer) {
     if (answer == nullptr) return value({});
 
     Value::Map fields{{"service", answer->service}, {"context", answer->context}, {"body", answer->body}};
@@ -46,6 +46,20 @@ class Invocation {
     call(1);
     if (!lua_isnil(lua_, 1) && !lua_isboolean(lua_, 1)) refuse("true, false or nothing");
     return lua_isnil(lua_, 1) || lua_toboolean(lua_, 1) != 0;
+  }
+
+  /// Likewise, but a text may follow false, or nil as is Lua's custom.
+  bool ask(std::string& explanation) const {
+    call(2);
+    constexpr const char* kForms = "true, nothing, or false and perhaps a text";
+    if (!lua_isnil(lua_, 1) && !lua_isboolean(lua_, 1)) refuse(kForms);
+    if (lua_toboolean(lua_, 1) != 0) return true;
+    if (lua_isnil(lua_, 2)) return lua_isnil(lua_, 1);
+    if (lua_type(lua_, 2) != LUA_TSTRING) refuse(kForms, 2);
+
+    if (text_at(lua_, 2).size() > kLongestExplanation) fail(lua_, "an explanation is at most 256 bytes");
+    explanation = read_value(lua_, call_.sandbox, 2, "explanation").text();
+    return false;
   }
 
   /// A reason alone, or after nil as is Lua's custom, must never pass for a welcome.
@@ -115,7 +129,7 @@ class ScriptedLogic final : public Logic {
  public:
   explicit ScriptedLogic(std::function<Vm&()> vm) : vm_(std::move(vm)) {}
 
-  Admission admit(Turn& turn, const Applicant& applicant, const Answered* answer) override {
+  Admission admit(Turn& turn, const Applicant& applicant, const Answer* answer) override {
     const Value who = Value::Map{
         {"character", applicant.character}, {"archetype", applicant.archetype}, {"credential", applicant.credential}};
 
@@ -182,11 +196,11 @@ class ScriptedLogic final : public Logic {
 
     bool taken = false;
     route(turn, Event::message, player, name,
-          [&](Invocation& lua) { taken = lua.value(body.nothing() ? none : body).ask(); });
+          [&](Invocation& lua) { taken = lua.value(body.nothing() ? none : body).ask(turn.explanation); });
     return taken;
   }
 
-  void reply(Turn& turn, const Answered& answer) override {
+  void reply(Turn& turn, const Answer& answer) override {
     const auto tell = [&](Invocation& lua) { lua.answer(&answer).tell(); };
     if (!play_named(turn, Event::reply, answer.service, tell)) play(turn, Event::reply, tell);
   }

@@ -21,7 +21,7 @@ class Instances : public Operated {
       tick = 10
       lag = { window = '60s' }
       max_players = 1
-      instanced = { exit = 'yard', most = 2 }
+      instanced = { exit = 'yard', max_instances = 2 }
       spawns = [{ archetype = 'wagon', at = [12, 10] }])");
     settings.threads = 2;
     start();
@@ -33,7 +33,7 @@ class Instances : public Operated {
 
   void send_to_crypt(const std::string& character, const std::string& instance) {
     const json::object body{{"character", character}, {"scene", "crypt"}, {"instance", instance}};
-    ASSERT_EQ(post("/admin/send", json::serialize(body)).status, 202);
+    ASSERT_EQ(post("/admin/travel", json::serialize(body)).status, 202);
   }
 
   void await_in(const client::Client& client, const std::string& scene) {
@@ -114,7 +114,7 @@ TEST_F(Instances, ARequestThatWillNotDoNamesItsField) {
     std::string words;
   };
   for (const auto& [route, body, status, words] :
-       std::vector<Case>{{"open", crypt("c"), 409, "instanced.most"},
+       std::vector<Case>{{"open", crypt("c"), 409, "instanced.max_instances"},
                          {"open", crypt(""), 400, "instance: it is missing"},
                          {"open", crypt(std::string(2000, 'x')), 400, "instance"},
                          {"open", R"({"scene": "yard", "instance": "a"})", 400, "is not instanced"},
@@ -122,9 +122,9 @@ TEST_F(Instances, ARequestThatWillNotDoNamesItsField) {
                          {"end", crypt("c"), 404, "instance: "},
                          {"end", crypt(""), 400, "instance: it is missing"},
                          {"end", R"({"scene": "yard"})", 400, "is not instanced"},
-                         {"send", R"({"character": "bob", "scene": "cellar"})", 404, "character: "},
-                         {"send", R"({"character": "ann"})", 400, "scene: it is missing"},
-                         {"send", R"({"character": "ann", "scene": "cellar", "instance": "a"})", 400, "instance: "},
+                         {"travel", R"({"character": "bob", "scene": "cellar"})", 404, "character: "},
+                         {"travel", R"({"character": "ann"})", 400, "scene: it is missing"},
+                         {"travel", R"({"character": "ann", "scene": "cellar", "instance": "a"})", 400, "instance: "},
                          {"save", "{}", 409, "--data"}}) {
     const Response response = post("/admin/" + route, body);
     EXPECT_EQ(response.status, status) << route << ' ' << body;

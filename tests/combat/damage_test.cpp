@@ -395,6 +395,31 @@ TEST_F(Procs, BombGoesOffWhenItRunsOutWithItsGoneSourcesAttackButNotWhenRemoved)
   EXPECT_EQ(log.hits.back().source, hero);
 }
 
+TEST_F(Procs, ShieldAnswersTheBlowThatUsesItUpButNotItsRemovalOrItsTime) {
+  const EffectId ward = add(Effect{.duration = 1s,
+                                   .shield = Effect::Shield{{.flat = 50}},
+                                   .triggers = {{.on = On::deplete, .step = doing(deed::SetPhase{2})}}});
+  const EffectId plain = shield(30, 1);
+  face_off();
+  const EntityId stripped = spawn(red);
+  for (const EntityId bearer : {hero, foe, stripped}) apply(bearer, bearer, ward);
+  apply(foe, foe, plain);
+
+  hurt(hero, foe, 49);
+  EXPECT_EQ(world().phase(foe), 1);
+  EXPECT_EQ(world().facts().absorb(foe, ward), 1);
+  EXPECT_EQ(world().facts().absorb(foe, std::nullopt), 31);
+
+  hurt(hero, foe, 11);
+  EXPECT_EQ(world().phase(foe), 2);
+  EXPECT_EQ(world().facts().absorb(foe, std::nullopt), 20);
+
+  world().perform({{}, stripped, deed::Remove{ward}});
+  run_to(at(1000));
+  EXPECT_EQ(world().phase(stripped), 1);
+  EXPECT_EQ(world().phase(hero), 1);
+}
+
 TEST_F(Procs, StealthHidesFromAimGivesItsBonusToTheOpenerAndBreaks) {
   step_of(strike).amount = Amount{.power = attack, .percent = 1, .flat = 100};
   const EffectId stealth =
@@ -462,7 +487,7 @@ TEST_F(Procs, LastStandKeepsItsBearerOnItsFeetOnceALife) {
 TEST_F(Procs, SkillThatOrdersMoreThan32CastsAtOnceIsCutShortAndReported) {
   const SkillId echo = add(Skill{.steps = {dealing(1)}});
   const SkillId tap = add(Skill{.steps = {dealing(1)}});
-  step_of(echo).deeds.assign(40, deed::Use{tap});
+  step_of(echo).deeds.assign(40, deed::Cast{tap});
   face_off();
   send(hero, Cast{.skill = echo});
 
@@ -474,7 +499,7 @@ TEST_F(Procs, SkillThatOrdersMoreThan32CastsAtOnceIsCutShortAndReported) {
 TEST_F(Procs, SkillThatQueuesItselfBehindACastThatItInterruptsStillLetsTheStepEnd) {
   const SkillId slow = add(Skill{.cast_time = 1s});
   const SkillId loop = add(Skill{.steps = {dealing(1)}});
-  step_of(loop).deeds = {deed::Use{slow}, deed::Use{loop}, deed::Interrupt{}};
+  step_of(loop).deeds = {deed::Cast{slow}, deed::Cast{loop}, deed::Interrupt{}};
   face_off();
   send(hero, Cast{.skill = loop});
 
@@ -591,7 +616,7 @@ struct Web : BlowRules {
       case 1: return deed::Summon{imp, 1, 500ms, 2};
       case 2: return deed::Deal{any<Amount::Kind>(2), 80};
       case 3: return deed::Remove{any<EffectId>(kEffects)};
-      case 4: return deed::Use{strike, crowd.empty() ? EntityId{} : crowd.at(any(crowd.size()))};
+      case 4: return deed::Cast{strike, crowd.empty() ? EntityId{} : crowd.at(any(crowd.size()))};
       default: return deed::Apply{any<EffectId>(kEffects)};
     }
   }

@@ -35,7 +35,7 @@ struct LogicTest : ArenaTest, Logic {
     turn.set_property(entity, "gold", turn.property(entity, "gold").integer() + amount);
   }
 
-  Admission admit(Turn& turn, const Applicant& applicant, const Answered* answer) override {
+  Admission admit(Turn& turn, const Applicant& applicant, const Answer* answer) override {
     note(turn, "admit");
     if (applicant.credential.empty()) return {.refusal = "no token"};
     if (answer == nullptr || answer->body["again"].boolean()) turn.order({}, deed::Call{"login", applicant.credential});
@@ -70,7 +70,7 @@ struct LogicTest : ArenaTest, Logic {
     earn(turn, player, -body["gold"].integer());
     return true;
   }
-  void reply(Turn& turn, const Answered& answer) override {
+  void reply(Turn& turn, const Answer& answer) override {
     note(turn, answer.character + " " + answer.context.text() + " " + answer.body.text() + answer.error);
   }
   void notice(Turn& turn, EntityId player, const std::string& what, const Value& /*body*/) override {
@@ -231,7 +231,7 @@ TEST_F(LogicTest, AHookWithOneBadOrderDoesNothing) {
   const EntityId ann = join("ann");
   also = [&](Turn& turn, const std::string& /*hook*/) { turn.order(ann, deed::SetProperty{mood, 5}); };
 
-  EXPECT_EQ(send(ann, Message{"pay", Value::Map{{"gold", 4}}}), "unable");
+  EXPECT_EQ(send(ann, Message{"pay", Value::Map{{"gold", 4}}}), "declined");
   EXPECT_EQ(gold_of(ann), 10);
   EXPECT_THAT(log.script_failures.at(0).error.message, HasSubstr("property's type"));
 }
@@ -279,9 +279,27 @@ TEST_F(LogicTest, OnlyAMessageThatFitsItsKindReachesTheLogic) {
   EXPECT_THAT(heard, IsEmpty());
 
   EXPECT_EQ(send(ann, Message{"give", Value::Map{{"gold", 6}}}), "accepted");
-  EXPECT_EQ(send(ann, Message{"pay", Value::Map{{"gold", 6}, {"note", "rent"}}}), "unable");
+  EXPECT_EQ(send(ann, Message{"pay", Value::Map{{"gold", 6}, {"note", "rent"}}}), "declined");
   EXPECT_THAT(heard, ElementsAre("pay", "pay"));
   EXPECT_EQ(gold_of(ann), 4);
+}
+
+TEST_F(LogicTest, OnlyADeclinedMessageCarriesItsExplanation) {
+  const EntityId ann = join("ann");
+  std::string words = "too dear";
+  also = [&](Turn& turn, const std::string& /*hook*/) { turn.explanation = words; };
+
+  for (const int price : {1, 99, 1}) world().submit(ann, Message{"pay", Value::Map{{"gold", price}}});
+  run_to(world().now());
+  ASSERT_EQ(log.verdicts.size(), 3U);
+  EXPECT_EQ(log.verdicts[0].explanation + log.verdicts[2].explanation, "");
+  EXPECT_EQ(log.verdicts[1].refusal, Refusal::declined);
+  EXPECT_EQ(log.verdicts[1].explanation, "too dear");
+
+  words.assign(257, 'a');
+  EXPECT_EQ(send(ann, Message{"pay", Value::Map{{"gold", 99}}}), "declined");
+  EXPECT_EQ(log.verdicts.back().explanation, "");
+  EXPECT_THAT(log.script_failures.at(0).error.message, HasSubstr("at most 256 bytes"));
 }
 
 TEST_F(LogicTest, ACallIsAnsweredExactlyOnce) {
@@ -347,29 +365,29 @@ TEST_F(LogicTest, AGrantThatIsDeclinedOrFailsGivesNothingAndCanBeRetried) {
 }
 
 TEST_F(LogicTest, AdmittingWaitsForTheServiceThatItCalls) {
-  post(Applicant{.ticket = 1, .character = "ann"});
+  post(Applicant{.request = 1, .character = "ann"});
   EXPECT_EQ(log.admissions.at(0).refusal, "no token");
 
-  post(Applicant{.ticket = 2, .character = "ann", .credential = "secret"});
+  post(Applicant{.request = 2, .character = "ann", .credential = "secret"});
   ASSERT_EQ(log.admissions.size(), 1);
   post(Reply{log.calls.at(0).id, "account-9"});
-  EXPECT_EQ(log.admissions.at(1).ticket, 2);
+  EXPECT_EQ(log.admissions.at(1).request, 2);
   EXPECT_EQ(log.admissions.at(1).refusal, std::nullopt);
   EXPECT_EQ(log.admissions.at(1).pass, Value{"account-9"});
 
-  post(Applicant{.ticket = 3, .character = "ann", .credential = "secret"});
+  post(Applicant{.request = 3, .character = "ann", .credential = "secret"});
   run_to(at(10'000));
   EXPECT_EQ(log.admissions.at(2).refusal, "timeout");
 }
 
 TEST_F(LogicTest, AnAdmitThatFailsOrNeverDecidesRefuses) {
-  post(Applicant{.ticket = 1, .character = "ann", .credential = "secret"});
+  post(Applicant{.request = 1, .character = "ann", .credential = "secret"});
   for (int round = 0; round < 20; ++round) post(Reply{log.calls.back().id, Value::Map{{"again", true}}});
   EXPECT_EQ(log.calls.size(), 8);
   EXPECT_TRUE(log.admissions.at(0).refusal);
 
   also = [](Turn& /*turn*/, const std::string& /*hook*/) { throw std::runtime_error("a secret"); };
-  post(Applicant{.ticket = 2, .character = "ann", .credential = "secret"});
+  post(Applicant{.request = 2, .character = "ann", .credential = "secret"});
   EXPECT_EQ(log.admissions.at(1).refusal, "the game cannot check logins just now");
 }
 

@@ -147,7 +147,7 @@ TEST_F(Content, FlatFieldsOfAnEffectMakeItsTickAndShield) {
 TEST_F(Content, FlatFieldsOfASkillMakeItsOneStep) {
   write("attributes.toml", "[spirit]\n");
   write("resources.toml", "[mana]\nmax = 'spirit'\n[rage]\nmax = 'spirit'\n");
-  write("effects.toml", "[burn]\nduration = 1\n[chill]\nduration = 1\n");
+  write("effects.toml", "[burn]\nduration = '1ms'\n[chill]\nduration = '1ms'\n");
   write("scripts/a_helper.lua", "return {}");
   write("scripts/mage/storm.lua", "return { value = function() end }");
   write("skills.toml", R"(
@@ -167,7 +167,7 @@ TEST_F(Content, FlatFieldsOfASkillMakeItsOneStep) {
     max_targets = 5
     damage = { power = "spirit", percent = 1.5 }
     effects = ["chill", "burn"]
-    knock_up = { height = 2, time = 600 }
+    knock_up = { height = 2, duration = 600 }
     script = "mage/storm")");
   const Game game = load();
 
@@ -211,7 +211,7 @@ TEST_F(Content, SkillsTakeEachShapeAndAim) {
     [cleave]
     shape = { kind = "sector", radius = 4, angle = "90deg" }
     select = "client"
-    knockback = { distance = 3, time = 300 }
+    knockback = { distance = 3, duration = 300 }
     [lance]
     aim = "enemy"
     range = 9
@@ -246,6 +246,18 @@ TEST_F(Content, SkillsTakeEachShapeAndAim) {
   EXPECT_EQ(mend.steps.at(0).amount.value().flat, 40);
 }
 
+TEST_F(Content, ShieldMayWaitToBeUsedUpAndOneTimedRankIsEnoughToExpire) {
+  write("effects.toml", R"(
+    [ward]
+    duration = false
+    absorb = 100
+    triggers = [{ when = "deplete", phase = 2 }, { when = "expire", heal = 1 }]
+    ranks = [{ duration = "5s" }])");
+  const Game game = load();
+
+  EXPECT_EQ(game.rules->effects[game.effect("ward")].triggers.at(0).on, Trigger::On::deplete);
+}
+
 TEST_F(Content, ArchetypeHasItsBodySidesAndSeats) {
   write("skills.toml", "[jab]\n[kick]\n");
   write("archetypes.toml", R"(
@@ -270,13 +282,13 @@ TEST_F(Content, ArchetypeHasItsBodySidesAndSeats) {
 
   const Archetype& hero = game.rules->archetypes[game.archetype("hero")];
   EXPECT_EQ(hero.faction, 2);
-  EXPECT_EQ(hero.party, 1);
+  EXPECT_EQ(hero.party, kNamedParties + 1);
   EXPECT_EQ(hero.respawn, 30s);
 
   const Archetype& wagon = game.rules->archetypes[game.archetype("cart")];
   EXPECT_TRUE(wagon.boss && !wagon.player);
   EXPECT_EQ(wagon.faction, 1);
-  EXPECT_EQ(wagon.party, 1);
+  EXPECT_EQ(wagon.party, kNamedParties + 1);
   EXPECT_EQ(wagon.radius, 2);
   EXPECT_EQ(wagon.height, 3);
   EXPECT_EQ(wagon.attributes.at(kSpeed), 9);
@@ -412,7 +424,7 @@ TEST_F(Content, TimelineEndsAtItsLastStepAndEachStepTravelsItsOwnWay) {
     aim = "enemy"
     range = 30
     min_range = 5
-    facing = "180deg"
+    arc = "180deg"
     needs_sight = false
     [[volley.steps]]
     every = 400
@@ -438,7 +450,7 @@ TEST_F(Content, TimelineEndsAtItsLastStepAndEachStepTravelsItsOwnWay) {
   EXPECT_EQ(volley.combo.value().from, 100ms);
   EXPECT_EQ(volley.combo.value().until, 2s);
   EXPECT_EQ(volley.min_range, 5);
-  EXPECT_EQ(volley.facing, std::numbers::pi);
+  EXPECT_EQ(volley.arc, std::numbers::pi);
 
   const Projectile arrow = volley.steps.at(0).projectile.value();
   EXPECT_EQ(volley.steps.at(0).every, 400ms);
@@ -458,7 +470,7 @@ TEST_F(Content, TimelineEndsAtItsLastStepAndEachStepTravelsItsOwnWay) {
 
 TEST_F(Content, DeedsAreDoneInOneOrderHoweverTheyAreWritten) {
   write("resources.toml", "[mana]\nmax = 'speed'\n");
-  write("effects.toml", "[burn]\nduration = 9\nranks = [{}]\n");
+  write("effects.toml", "[burn]\nduration = '9ms'\nranks = [{}]\n");
   write("archetypes.toml", "[hero]\nplayer = true\n[imp]\nformerly = ['sprite']\n");
   write("skills.toml", R"(
     [all]
@@ -468,7 +480,7 @@ TEST_F(Content, DeedsAreDoneInOneOrderHoweverTheyAreWritten) {
     phase = 2
     taunt = "3s"
     threat = { percent = "-50%" }
-    pull = { time = 300 }
+    pull = { duration = 300 }
     recharge = { all = "2s", zap = true }
     restore = { mana = -5 }
     effects = [{ effect = "burn", rank = 2 }]
@@ -571,14 +583,14 @@ TEST_F(Content, EffectsShorthandsBecomeTagsAndTriggers) {
 }
 
 TEST_F(Content, GroupThatIsCalledStunDoesNotStun) {
-  write("effects.toml", "[guard]\nduration = 9\ngroup = 'stun'\n");
+  write("effects.toml", "[guard]\nduration = '9ms'\ngroup = 'stun'\n");
 
   EXPECT_TRUE(load().rules->effects[EffectId{0}].tags.none());
 }
 
 TEST_F(Content, EachRankIsLaidOverTheOneBefore) {
   write("attributes.toml", "[attack]\n");
-  write("effects.toml", "[burn]\nduration = 9\nranks = [{ duration = false }]\n[chill]\nduration = 9\n");
+  write("effects.toml", "[burn]\nduration = '9ms'\nranks = [{ duration = false }]\n[chill]\nduration = '9ms'\n");
   write("skills.toml", R"(
     [bolt]
     cooldown = "5s"
@@ -608,7 +620,7 @@ TEST_F(Content, EachRankIsLaidOverTheOneBefore) {
 }
 
 TEST_F(Content, TalentChangesASkillByWhatItSays) {
-  write("effects.toml", "[burn]\nduration = 9\n");
+  write("effects.toml", "[burn]\nduration = '9ms'\n");
   write("skills.toml", "[bolt]\ntags = ['hot']\ncast_time = '2s'\ndamage = 100\nranks = [{}]\n");
   write("talents.toml", R"(
     [pyre]
@@ -627,7 +639,7 @@ TEST_F(Content, TalentChangesASkillByWhatItSays) {
 
 TEST_F(Content, MindWithNoTacticsAimsEachSkillSensibly) {
   write("scripts/boss.lua", "return { think = function() end }");
-  write("effects.toml", "[rage]\nduration = 9\n");
+  write("effects.toml", "[rage]\nduration = '9ms'\n");
   write("gear.toml", "[fang]\nskills = ['bite']\n");
   write("skills.toml", R"(
     bite = { aim = "enemy", range = 2, damage = 1 }

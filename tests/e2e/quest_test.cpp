@@ -46,7 +46,7 @@ class Quest : public ::testing::Test {
       transport_.poll();
       for (Client& client : clients_) {
         const client::Events& events = client.update(client::local_time());
-        for (const auto& answer : events.answers) answers_[{&client, answer.request}] = answer.refusal;
+        for (const auto& answer : events.verdicts) answers_[{&client, answer.request}] = answer.refusal;
         for (const auto& message : events.messages) heard[&client].push_back(message);
         hits.insert(hits.end(), events.hits.begin(), events.hits.end());
       }
@@ -70,7 +70,8 @@ class Quest : public ::testing::Test {
   /// It has then had the reply of the guild service, and the shop's grant has been tried.
   Client& settle_in(const std::string& character) {
     Client& client = log_in(character);
-    for (int round = 0; round < 2; ++round) EXPECT_EQ(ask(client, "use", Value::Map{{"item", "air"}}), Refusal::unable);
+    for (int round = 0; round < 2; ++round)
+      EXPECT_EQ(ask(client, "use", Value::Map{{"item", "air"}}), Refusal::declined);
     return client;
   }
 

@@ -1,5 +1,6 @@
 // Orders, given from a Lua state of the test's own. hooks_test.cpp shows how a hook's orders are held back.
 #include <memory>
+#include <numbers>
 #include <set>
 #include <stdexcept>
 
@@ -72,8 +73,8 @@ class Bound : public Scripted {
     expect<deed::Interrupt>("interrupt(wolf, mage, '4s')", kWolf, kMage, 4000ms);
     expect<deed::Recharge>("recharge(wolf, 'bite')", kWolf, kWolf, SkillId{1}, kNone);
     expect<deed::Recharge>("recharge(wolf, 'bite', 250)", kWolf, kWolf, SkillId{1}, 250ms);
-    expect<deed::Use>("cast(wolf, 'bite')", kWolf, kWolf, SkillId{1}, kNobody);
-    expect<deed::Use>("cast(wolf, 'bite', mage)", kWolf, kWolf, SkillId{1}, kMage);
+    expect<deed::Cast>("cast(wolf, 'bite')", kWolf, kWolf, SkillId{1}, kNobody);
+    expect<deed::Cast>("cast(wolf, 'bite', mage)", kWolf, kWolf, SkillId{1}, kMage);
     expect<deed::Knockback>("knockback(mage, wolf, 8, '0.5s')", kMage, kWolf, 8, 500ms);
     expect<deed::KnockUp>("knock_up(mage, wolf, 2, 700)", kMage, kWolf, 2, 700ms);
     expect<deed::Pull>("pull(mage, wolf, 300)", kMage, kWolf, 1.0, 300ms);
@@ -109,8 +110,8 @@ class Bound : public Scripted {
     expect<deed::SetTalent>("set_talent(mage, 'fury', false)", kMage, kMage, TalentId{1}, false);
     expect<deed::Learn>("learn(mage, 'bite')", kMage, kMage, SkillId{1}, 1U);
     expect<deed::Learn>("learn(mage, 'bite', 0)", kMage, kMage, SkillId{1}, 0U);
-    expect<deed::Join>("join(mage, { faction = 'alliance', party = false })", kMage, kMage, 2U, 0U, kNone);
-    expect<deed::Join>("join(mage, { faction = false, guild = 9 })", kMage, kMage, 0U, kNone, 9U);
+    expect<deed::SetSide>("set_side(mage, { faction = 'alliance', party = false })", kMage, kMage, 2U, 0U, kNone);
+    expect<deed::SetSide>("set_side(mage, { faction = false, guild = 9 })", kMage, kMage, 0U, kNone, 9U);
     expect<deed::Duel>("duel(mage, wolf)", kMage, kMage, kWolf);
     expect<deed::Duel>("duel(mage, nil)", kMage, kMage, kNobody);
     expect<deed::SetWar>("set_war(3, 4)", kNobody, kNobody, 3U, 4U, true);
@@ -166,12 +167,36 @@ TEST_F(Bound, TimesAreWrittenAsInTheTables) {
   }
 }
 
+TEST_F(Bound, FractionsAndAnglesAreWrittenAsInTheTables) {
+  constexpr double kRight = std::numbers::pi / 2;
+  expect<deed::Revive>("revive(mage, '30%')", kMage, kMage, 0.3);
+  expect<deed::Threaten>("threaten(mage, wolf, 0, { percent = '-50%' })", kMage, kWolf, 0, -0.5);
+  expect<deed::Teleport>("teleport(mage, 1, 2, 3, { yaw = '90deg' })", kMage, kMage, Pose{{1, 2, 3}, kRight});
+  expect<deed::Travel>("travel(mage, 'town', { at = { 1, 2 }, yaw = '2rad' })", kMage, kMage, "town", "",
+                       Pose{{1, 0, 2}, 2});
+
+  EXPECT_THAT(execute("fray.revive(mage, '30')"), HasSubstr("`health` must be a number or a percentage"));
+  EXPECT_THAT(execute("fray.teleport(mage, 1, 2, 3, { yaw = '90%' })"), HasSubstr("`yaw` must be radians or an angle"));
+}
+
+TEST_F(Bound, ANamedPartyIsNeverOneOfAScriptsNumbers) {
+  expect<deed::SetSide>("set_side(mage, { party = 1 })", kMage, kMage, kNone, 1U, kNone);
+  expect<deed::SetSide>("set_side(mage, { party = 'alpha' })", kMage, kMage, kNone, 0x8000'0001U, kNone);
+  EXPECT_THAT(execute("fray.set_side(mage, { party = 0x80000001 })"), HasSubstr("from 0 to 2^31 - 1"));
+  EXPECT_THAT(execute("fray.set_side(mage, { party = 'alpah' })"), HasSubstr(R"(there is no party "alpah")"));
+  EXPECT_EQ(fault_of(deed::SetSide{.party = kNamedParties + 2}, rules_), "there is no such party");
+
+  facts_.entities[kMage].side.party = 0x8000'0001U;
+  facts_.entities[kWolf].side.party = 1;
+  EXPECT_EQ(execute("assert(fray.side(mage).party == 'alpha' and fray.side(wolf).party == 1)"), "");
+}
+
 TEST_F(Bound, BadOrderIsAnErrorAtItsLineAndIsNotGiven) {
   const std::map<std::string, std::string> cases{
       {"cast(wolf, 'bit')", R"(there is no skill "bit" (did you mean "bite"?))"},
       {"summon(wolf, 'Wolf')", R"(there is no archetype "Wolf" (did you mean "wolf"?))"},
       {"dispel(mage, wolf, { 'stun', 'posion' })", R"(there is no tag "posion" (did you mean "poison"?))"},
-      {"join(mage, { faction = 'hord' })", R"(there is no faction "hord" (did you mean "horde"?))"},
+      {"set_side(mage, { faction = 'hord' })", R"(there is no faction "hord" (did you mean "horde"?))"},
       {"travel(mage, 'tonw')", R"(there is no scene "tonw" (did you mean "town"?))"},
       {"travel(mage, 'town', { instance = 'a' })", "fray.travel: only an instanced scene has instances"},
       {"travel(mage, 'town', { yaw = 1 })", "fray.travel: `yaw` has no effect without `at`"},

@@ -56,6 +56,14 @@ class FakeFacts : public Facts {
   std::vector<EntityId> foes(EntityId entity) const override {
     return entity == kWolf ? threats : std::vector<EntityId>{};
   }
+  EntityId victim(EntityId entity) const override { return entity == kWolf ? kMage : EntityId{}; }
+  double threat(EntityId source, EntityId target) const override { return source == kMage && target == kWolf ? 40 : 0; }
+  Ride ride(EntityId entity) const override { return entity == kMage ? Ride{kWolf, 1} : Ride{}; }
+  std::optional<Millis> remaining(EntityId /*entity*/, EffectId id) const override {
+    return id == kBurn ? std::optional{Millis{1500}} : std::nullopt;
+  }
+  double absorb(EntityId /*entity*/, std::optional<EffectId> id) const override { return id ? 20 : 50; }
+  Millis cooldown(EntityId entity, SkillId /*skill*/) const override { return Millis{entity == kMage ? 250 : 0}; }
   std::uint32_t phase(EntityId entity) const override { return entities.at(entity).phase; }
   std::optional<double> recall(EntityId entity, std::string_view key) const override {
     const auto& notes = entities.at(entity).notes;
@@ -133,6 +141,7 @@ class Scripted : public ::testing::Test {
     rules_.skills.add({.key = "bite"});
     rules_.tags.emplace_back("poison");
     rules_.factions = {"", "horde", "alliance"};
+    rules_.parties = {"", "alpha"};
     rules_.destinations = {{"crypt", true}, {"town"}};
     for (const char* key : {"rage", "mana"}) rules_.resources.add({.key = key});
     for (const char* key : {"frost", "fire"}) rules_.schools.add({.key = key});

@@ -4,6 +4,7 @@
 
 #include <gmock/gmock.h>
 
+#include <fray/combat/logic.hpp>
 #include <fray/combat/random.hpp>
 #include <fray/sim/invariants.hpp>
 
@@ -12,7 +13,6 @@
 namespace fray::testing {
 namespace {
 
-using client::Answer;
 using client::Status;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
@@ -100,6 +100,35 @@ TEST_F(Resume, CharacterStandsAndIsHitMeanwhileAndItsClientLearnsWhatChanged) {
   EXPECT_THAT(ann.heard.corrections, IsEmpty());
 }
 
+class Miser final : public Logic {
+  bool message(Turn& turn, EntityId /*player*/, const std::string& /*name*/, const Value& /*body*/) override {
+    turn.explanation = "no flares left";
+    return false;
+  }
+};
+
+TEST(DeclinedMessage, ItsExplanationReachesTheClientEvenAcrossADrop) {
+  Game game = small_game("size = [200, 200]", {{"messages.toml", "[flare]"}});
+  game.logic = [](const SceneDefinition& /*scene*/) { return std::make_unique<Miser>(); };
+  Playground ground{game};
+  Player& ann = ground.join(kHere);
+
+  ann.client.send("flare", Value{});
+  ground.run(300ms);
+  ann.down.delay = [] { return 24h; };
+  ann.client.send("flare", Value{});
+  ground.run(300ms);
+  ground.drop(ann);
+  ann.lag(0ms);
+  ground.run(500ms);
+
+  ASSERT_EQ(ann.heard.verdicts.size(), 2U);
+  for (const client::Verdict& verdict : ann.heard.verdicts) {
+    EXPECT_EQ(verdict.refusal, Refusal::declined);
+    EXPECT_EQ(verdict.explanation, "no flares left");
+  }
+}
+
 TEST_F(Resume, CastThatArrivedIsAnsweredAndOneThatDidNotIsRolledBack) {
   const std::int64_t health = ground.world().health(wolf);
   const double mana = ann.client.resource(ResourceId{0});
@@ -111,9 +140,9 @@ TEST_F(Resume, CastThatArrivedIsAnsweredAndOneThatDidNotIsRolledBack) {
   ground.run(300ms);
   mend();
 
-  std::map<std::uint32_t, Answer> answers;
-  for (const Answer& answer : ann.heard.answers) answers[answer.request] = answer;
-  ASSERT_EQ(ann.heard.answers.size(), 2U);
+  std::map<std::uint32_t, client::Verdict> answers;
+  for (const client::Verdict& answer : ann.heard.verdicts) answers[answer.request] = answer;
+  ASSERT_EQ(ann.heard.verdicts.size(), 2U);
   EXPECT_FALSE(answers.at(arrived).refusal);
   EXPECT_EQ(answers.at(lost).refusal, Refusal::stale);
   EXPECT_TRUE(answers.at(lost).unsent);
@@ -143,7 +172,7 @@ TEST_F(Resume, NeitherResumingNorLoggingInAgainResetsTimeErrorOrSuspicion) {
   EXPECT_EQ(again.id(), self);
   EXPECT_EQ(ground.world().conduct(self).cast_error, 200ms);
   EXPECT_GT(ground.world().conduct(self).suspicion, 0.9);
-  EXPECT_EQ(again.client.leave(), 3U) << "no late verdict of the earlier login can be taken for its own";
+  EXPECT_EQ(again.client.alight(), 3U) << "no late verdict of the earlier login can be taken for its own";
 }
 
 TEST_F(Resume, DriverKeepsItsSeatAndDrivesOnFromWhereTheWagonStopped) {
@@ -181,18 +210,18 @@ TEST(Grace, ClientThatComesTooLateIsToldSoAndItsRequestsAreAnswered) {
   Playground ground{small_game(), {.grace = 2s}};
   Player& ann = ground.join(kHere);
   ann.lag(3s);
-  ann.client.leave();
+  ann.client.alight();
   ground.run(10ms);
   ground.host.closed(ann.peer);
   ground.drop(ann);
-  ann.client.leave();
+  ann.client.alight();
   ground.run(7s);
 
   EXPECT_EQ(ground.host.player_count(0), 0U);
   EXPECT_THAT(ann.client.close_reason(), HasSubstr("the session is over"));
-  ASSERT_EQ(ann.heard.answers.size(), 2U);
-  EXPECT_TRUE(ann.heard.answers[0].unsent);
-  EXPECT_TRUE(ann.heard.answers[1].lost);
+  ASSERT_EQ(ann.heard.verdicts.size(), 2U);
+  EXPECT_TRUE(ann.heard.verdicts[0].unsent);
+  EXPECT_TRUE(ann.heard.verdicts[1].lost);
 }
 
 TEST(Grace, ClientThatCannotReachTheShardTriesForTheWholeGraceAndNoLonger) {
@@ -213,7 +242,7 @@ TEST(Grace, ClientThatCannotReachTheShardTriesForTheWholeGraceAndNoLonger) {
 }
 
 TEST(Grace, IdleClientKeepsItsConnectionAliveAndALogoutLeavesAtOnce) {
-  Playground ground{small_game(), {.grace = 1s, .silence = 12s}};
+  Playground ground{small_game(), {.grace = 1s, .idle_time = 12s}};
   Player& ann = ground.join(kHere);
   ground.run(30s);
   EXPECT_EQ(ground.host.player_count(0), 1U);
@@ -244,12 +273,13 @@ TEST_F(Resume, ThroughRandomDropsEveryCastIsAnsweredOnceAndLandsIfAndOnlyIfAccep
   ground.run(8s);
 
   std::map<std::uint32_t, int> answered;
-  for (const Answer& answer : ann.heard.answers) EXPECT_EQ(++answered[answer.request], 1);
-  const auto accepted = std::ranges::count_if(ann.heard.answers, [](const Answer& answer) { return !answer.refusal; });
+  for (const client::Verdict& answer : ann.heard.verdicts) EXPECT_EQ(++answered[answer.request], 1);
+  const auto accepted =
+      std::ranges::count_if(ann.heard.verdicts, [](const client::Verdict& answer) { return !answer.refusal; });
 
   EXPECT_EQ(answered.size(), asked);
   EXPECT_GT(accepted, 20);
-  EXPECT_GT(std::ranges::count(ann.heard.answers, true, &Answer::unsent), 5);
+  EXPECT_GT(std::ranges::count(ann.heard.verdicts, true, &client::Verdict::unsent), 5);
   EXPECT_EQ(ground.world().health(wolf), health - 10 * accepted);
   EXPECT_THAT(ann.heard.corrections, IsEmpty());
   expect_in_step(ann);

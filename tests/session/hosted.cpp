@@ -31,11 +31,11 @@ std::map<std::string, std::string> trial_game() {
         [toss]
         aim = 'enemy'
         range = 10
-        knock_up = { height = 3, time = '1s' }
+        knock_up = { height = 3, duration = '1s' }
         [shove]
         aim = 'enemy'
         range = 10
-        knockback = { distance = 8, time = '1s' }
+        knockback = { distance = 8, duration = '1s' }
         [slay]
         aim = 'enemy'
         range = 10
@@ -195,8 +195,8 @@ bool Hosted::call(const ServiceCall& call) {
   return call.service != "nobody";
 }
 
-void Hosted::receipt(std::uint64_t ticket, const Receipt& receipt) {
-  EXPECT_TRUE(receipts.emplace(ticket, receipt.outcome).second) << "a second receipt";
+void Hosted::receipt(std::uint64_t request, const Receipt& receipt) {
+  EXPECT_TRUE(receipts.emplace(request, receipt.outcome).second) << "a second receipt";
 }
 
 void Hosted::stepped(std::size_t /*scene*/, const Events& events) {

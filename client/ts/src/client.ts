@@ -316,16 +316,16 @@ export class Client {
     return this.status === "playing" ? caster.cast(cast) : { refusal: "unable" };
   }
 
-  /** By default in the first free seat. This and the next three return the request that an answer will name. */
+  /** By default in the first free seat. This and the next three return the request that a verdict will name. */
   board(vehicle: EntityId, seat?: number): number {
     this.stop();
     const place = { vehicle: BigInt(vehicle), ...(seat !== undefined && { seat }) };
     return this.request((request) => ({ case: "board", value: { request, ...place } }));
   }
 
-  leave(): number {
+  alight(): number {
     this.stop();
-    return this.request((request) => ({ case: "leave", value: { request } }));
+    return this.request((request) => ({ case: "alight", value: { request } }));
   }
 
   /** Fills a slot of the vehicle that it rides, or with no gear empties it. */
@@ -354,7 +354,7 @@ export class Client {
     const request = ++outbox.request;
     const command = make(request);
     if (command && this.status === "playing") outbox.add(command, request);
-    else journal.add("answer", { request, refusal: command ? "stale" : "bad_value", unsent: true });
+    else journal.add("verdict", { request, refusal: command ? "stale" : "bad_value", unsent: true });
     return request;
   }
 

@@ -16,22 +16,24 @@ export const REFUSALS = [
   "bad_value", "bad_stamp", "stale", "time_error", "cooldown", "global_cooldown", "busy", "interrupted", "unable",
   "unknown_skill", "cost", "no_target", "out_of_range", "out_of_sight", "no_seat", "too_fast", "wall", "slowed",
   "bad_hit_list", "silenced", "locked_out", "combo", "too_close", "not_facing", "no_slot", "handling", "flying",
-  "diverged", "witnessed", "disabled",
+  "diverged", "witnessed", "disabled", "declined",
 ] as const;
 
 export type Refusal = (typeof REFUSALS)[number];
 
-/** What became of a cast, a boarding, a leaving, a fitting or a message. Every request gets exactly one. */
-export interface Answer {
+/** What became of a cast, a boarding, an alighting, a fitting or a message. Every request gets exactly one. */
+export interface Verdict {
   readonly request: number;
   /** None if it was accepted. */
   readonly refusal: Refusal | undefined;
-  /** For a cast that was sent: how long the shard's answer took. */
+  /** For a cast that was sent: how long the shard's verdict took. */
   readonly delay?: number | undefined;
   /** It never reached the shard. */
   readonly unsent?: true;
   /** The session ended or the character travelled first. It is given as `stale`, but may have been carried out. */
   readonly lost?: true;
+  /** For a message that is `declined`: the game's own words, if it gave any. */
+  readonly explanation?: string;
 }
 
 /** `source` may be out of view, and is 0 if it is hidden. */
@@ -53,7 +55,7 @@ export interface Hit extends Cause {
 /** A step landed, launched a projectile from `from` toward `at`, or jumped along a chain from `from` to `target`. */
 export interface Strike extends Cause {
   readonly time: number;
-  readonly kind: "land" | "launch" | "jump";
+  readonly kind: "land" | "launch" | "chain";
   readonly caster: EntityId;
   readonly target: EntityId;
   /** Its position in the skill, or its trigger's in the effect. */
@@ -89,7 +91,7 @@ export interface Events {
   strike: Strike;
   hit: Hit;
   interruption: Interruption;
-  answer: Answer;
+  verdict: Verdict;
   /** The shard refused a move, and put the client back. */
   correction: Refusal;
   /** A change after the entity has entered. */

@@ -27,7 +27,7 @@ function mash(client: Client, random: () => number): void {
     () => client.walk(client.path(point, 30)),
     () => client.jump(),
     () => client.face(7 * random()),
-    () => (random() < 0.2 ? client.leave() : client.board(other.id)),
+    () => (random() < 0.2 ? client.alight() : client.board(other.id)),
   ])?.();
 }
 
@@ -53,13 +53,13 @@ for (const [game, archetypes] of [
 
     for (const { client, connection, heard } of players) {
       assert.equal(client.closeReason, undefined);
-      const last = client.leave();
+      const last = client.alight();
       connection.close();
       client.update();
-      const answered = heard.answer.map(({ request }) => request).sort((a, b) => a - b);
+      const answered = heard.verdict.map(({ request }) => request).sort((a, b) => a - b);
       assert.deepEqual(answered, Array.from({ length: last }, (_, index) => index + 1));
       t.diagnostic(`${last} requests; corrections: ${heard.correction.join(" ")}`);
     }
-    assert.ok(players.some(({ heard }) => heard.answer.some(({ refusal, delay }) => !refusal && delay)));
+    assert.ok(players.some(({ heard }) => heard.verdict.some(({ refusal, delay }) => !refusal && delay)));
   });
 }

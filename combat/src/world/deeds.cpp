@@ -49,7 +49,7 @@ struct Performer {
     provoke();
   }
   void operator()(const deed::Recharge& recharge) const { s.books.recharge(target, recharge); }
-  void operator()(const deed::Use& use) const {
+  void operator()(const deed::Cast& use) const {
     Cast cast{.skill = use.skill, .target = use.aim, .point = errand.at.position};
     if (s.context.roster.exists(use.aim)) {
       cast.point = s.bodies.footing(use.aim).position;
@@ -121,7 +121,7 @@ struct Performer {
 
   // ---- Sides ----
 
-  void operator()(const deed::Join& join) const { s.sides.join(target, join); }
+  void operator()(const deed::SetSide& side) const { s.sides.set_side(target, side); }
   void operator()(const deed::Duel& duel) const {
     if (!duel.opponent || s.stats.alive(duel.opponent)) s.sides.duel(target, duel.opponent);
   }

@@ -53,7 +53,7 @@ void Strikes::post(const Release& release, const std::vector<Deed>& deeds, Entit
     Errand errand{release.source, target, deed, release.at, release.cause, release.rank, release.silent};
 
     // A table cannot name an entity, so its casts go where its step went.
-    if (auto* use = std::get_if<deed::Use>(&errand.deed); use != nullptr && !use->aim) use->aim = release.target;
+    if (auto* use = std::get_if<deed::Cast>(&errand.deed); use != nullptr && !use->aim) use->aim = release.target;
     if (auto* dash = std::get_if<deed::Dash>(&errand.deed)) dash->pace *= release.pace;
     context_.agenda.post(std::move(errand));
   }
@@ -81,7 +81,7 @@ void Strikes::follow_chain(const Release& release) {
     const auto next = targeting_.search({release.source, step.affects, around, from, 1, reached_, false, false});
     if (next.empty()) return;
 
-    Strike jump = event(release, Strike::Kind::jump);
+    Strike jump = event(release, Strike::Kind::chain);
     jump.witness = jump.target = reached_.emplace_back(next.front());
     jump.from = from.position;
     jump.at = bodies_.footing(jump.target);

@@ -1,5 +1,5 @@
 test("a wagon is driven to the meadow with its riders", { scene = "arena", spawns = false }, function()
-  local wagon = spawn("war_wagon", { at = { 14, 31 }, facing = "-90deg" })
+  local wagon = spawn("war_wagon", { at = { 14, 31 }, yaw = "-90deg" })
   local driver = login("ann", { archetype = "knight", at = { 14, 33 } })
   local gunner = login("bo", { archetype = "mage", at = { 14, 29 } })
   expect(board(driver, wagon, 1)).accepted()
@@ -13,7 +13,7 @@ end)
 test("a party shares a crypt, and a stranger has its own", { scene = "arena", spawns = false }, function()
   for _, name in ipairs({ "ann", "bo", "cy" }) do
     local player = login(name, { archetype = "knight", at = { 10, 65 } })
-    fray.join(player, { party = name ~= "cy" and 7 })
+    fray.set_side(player, { party = name ~= "cy" and 7 })
     walk(player, { 3.5, 65 })
   end
   expect(each(travels({ scene = "crypt" }), "instance")).is({ "party:7", "party:7", "player:cy" })

@@ -45,7 +45,7 @@ Host::Settings host_settings(const Shard::Settings& settings, StoreQueue* store)
           .store = store,
           .save_every = settings.save_every,
           .grace = settings.grace,
-          .silence = settings.silence,
+          .idle_time = settings.idle_time,
           .limits = settings.limits,
           .scenes = settings.scenes,
           .threads = settings.threads,
@@ -254,9 +254,9 @@ class Shard::State final : private net::Handler, private Host::Handler {
     if (!provided) note_failed_call("there is no service " + call.service);
     return provided;
   }
-  void receipt(std::uint64_t ticket, const Receipt& receipt) override {
+  void receipt(std::uint64_t request, const Receipt& receipt) override {
     metrics_.count_receipt(name(receipt.outcome));
-    exchange_.receipt(ticket, receipt);
+    exchange_.receipt(request, receipt);
   }
   void began(Host::Phase phase) override { times_.begin(phase); }
   void stepped(std::size_t scene, const Events& events) override {

@@ -8,8 +8,8 @@
 ---Such as "1.5s", "250ms" or "2min", or a number of milliseconds.
 ---@alias scenario.Time string|number
 
----Radians, an angle such as "90deg", or toward a place.
----@alias scenario.Direction number|string|number[]
+---A place, or an angle with its unit, such as "90deg" or "1.57rad".
+---@alias scenario.Direction scenario.Place|string
 
 ---@class scenario.TestOptions
 ---@field scene? string One of the game's scenes, in place of open ground.
@@ -21,7 +21,8 @@
 
 ---@class scenario.SpawnOptions
 ---@field at? scenario.Place
----@field facing? scenario.Direction
+---@field yaw? fray.Angle
+---@field toward? scenario.Place In place of `yaw`.
 ---@field name? string For the log.
 ---@field patrol? scenario.Place[]
 ---@field pause? scenario.Time At each place of a patrol.
@@ -37,7 +38,7 @@
 ---@class scenario.Verdict
 ---@field pending? true Until the answer comes.
 ---@field accepted? boolean
----@field reason? string Such as "cooldown", "cost" or "out_of_range".
+---@field refusal? string Such as "cooldown", "cost" or "out_of_range".
 ---@field explanation? string
 ---@field wait? integer What was left of a cooldown.
 
@@ -58,11 +59,11 @@
 
 ---@class scenario.Strike
 ---@field time? integer
----@field source? fray.Entity
+---@field caster? fray.Entity
 ---@field target? fray.Entity
 ---@field skill? string
 ---@field effect? string
----@field kind? "land"|"launch"|"jump"
+---@field kind? "land"|"launch"|"chain"
 ---@field x? number
 ---@field z? number
 
@@ -71,7 +72,8 @@
 ---@field time? integer
 ---@field entity? fray.Entity
 ---@field skill? string
----@field reason? string
+---@field refusal? string
+---@field reason? string Of a suspicion.
 ---@field source? fray.Entity Who interrupted.
 ---@field killer? fray.Entity
 ---@field score? number Of suspicion.
@@ -100,7 +102,7 @@
 ---@field at_most fun(limit: number)
 ---@field has fun(fields: table) A record with at least these fields.
 ---@field accepted fun()
----@field refused fun(reason?: string)
+---@field refused fun(refusal?: string)
 
 ---Names a test, which runs in a fresh scene.
 ---@overload fun(name: string, body: fun())
@@ -138,7 +140,7 @@ function despawn(entity) end
 function place(entity, to) end
 
 ---@param entity fray.Entity
----@param health integer|string A number, or a part such as "30%".
+---@param health integer|string Whole points, or a part such as "30%".
 function set_health(entity, health) end
 
 ---Adds to an attribute on layer 0, in place of any earlier boost of it.
@@ -161,7 +163,7 @@ function board(entity, vehicle, seat) end
 
 ---@param entity fray.Entity
 ---@return scenario.Verdict
-function leave(entity) end
+function alight(entity) end
 
 ---Fills a slot of the vehicle that it rides, or with no part empties it.
 ---@param entity fray.Entity
@@ -305,10 +307,10 @@ function remaining(entity, effect) end
 ---@return fray.Entity?
 function victim(npc) end
 
----@param npc fray.Entity
 ---@param foe fray.Entity
+---@param npc fray.Entity
 ---@return number
-function threat(npc, foe) end
+function threat(foe, npc) end
 
 ---@param entity fray.Entity
 ---@return fray.Entity? vehicle
@@ -358,7 +360,7 @@ function explain(entity, attribute) end
 ---@class scenario.Kick
 ---@field time? integer
 ---@field entity? fray.Entity
----@field text? string
+---@field reason? string
 
 ---@class scenario.Travel
 ---@field time? integer
@@ -388,7 +390,7 @@ function relog(player) end
 ---@param name string
 ---@param body? table
 ---@return scenario.Verdict
-function send(player, name, body) end
+function client_send(player, name, body) end
 
 ---@param call scenario.Call One of `calls()`.
 ---@param body fray.Value

@@ -83,7 +83,8 @@ struct Board {
   std::uint32_t request = 0;
 };
 
-struct Leave {
+/// Gets off the vehicle that the entity rides.
+struct Alight {
   std::uint32_t request = 0;
 };
 
@@ -100,7 +101,7 @@ struct Fit {
   std::uint32_t request = 0;
 };
 
-/// One of the game's own. It is refused as `bad_value` unless it fits a MessageKind, and as `unable` by the logic.
+/// One of the game's own. It is refused as `bad_value` unless it fits a MessageKind, and as `declined` by the logic.
 struct Message {
   std::string name;
   Value body;
@@ -127,7 +128,7 @@ struct Testimony {
 /// epoch, as no witness, and excused for casts that the last one left waiting.
 struct Halt {};
 
-using Command = std::variant<Move, Jump, Cast, Board, Leave, Aim, Fit, Message, Target, Volunteer, Testimony, Halt>;
+using Command = std::variant<Move, Jump, Cast, Board, Alight, Aim, Fit, Message, Target, Volunteer, Testimony, Halt>;
 
 /// The numbers are those of the wire protocol.
 enum class Refusal : std::uint8_t {
@@ -161,6 +162,7 @@ enum class Refusal : std::uint8_t {
   diverged,         ///< the server did not make the jump, dash or blink that the client predicted
   witnessed,        ///< only for suspicion: other clients say that an accepted walk went through a wall
   disabled,         ///< an operator has switched the skill off
+  declined,         ///< the game's logic did not take the message
 };
 
 /// The enumerator's name.

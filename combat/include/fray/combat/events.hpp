@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include <fray/combat/commands.hpp>
@@ -12,7 +13,7 @@
 
 namespace fray {
 
-/// The answer to a cast, a boarding, a leaving or a fitting, and to a move with a bad value.
+/// The answer to a cast, a boarding, an alighting, a fitting or a message, and to a move with a bad value.
 struct Verdict {
   EntityId entity;
   std::uint32_t request = 0;
@@ -22,6 +23,8 @@ struct Verdict {
   Millis wait{};
   /// For a cast.
   std::optional<SkillId> skill;
+  /// For `declined`: the game's own words, if it gave any.
+  std::string explanation;
 };
 
 /// A step set out or landed. Ticks, and a trigger's step that goes straight to one target, make none.
@@ -29,7 +32,7 @@ struct Strike {
   enum class Kind : std::uint8_t {
     land,    ///< at `at`, on `target` if it has one
     launch,  ///< a projectile left `from` for `at`, which it reaches after `flight` unless its target moves
-    jump,    ///< a chain went from `from` on to `target`
+    chain,   ///< a chain went from `from` on to `target`
   };
 
   Time time;
@@ -44,7 +47,7 @@ struct Strike {
   std::optional<Shape> shape;
   Vec3 from;
   Millis flight{};
-  /// Those who see this entity see the strike: the caster, or the target that a projectile or a jump has reached.
+  /// Those who see this entity see the strike: the caster, or the target that a projectile or a chain has reached.
   EntityId witness;
 };
 

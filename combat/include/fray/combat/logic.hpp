@@ -5,6 +5,7 @@
 // that keeps its state in properties, and reads no clock or socket, is as deterministic as its scene.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -14,6 +15,9 @@
 #include <fray/combat/events.hpp>
 
 namespace fray {
+
+/// In bytes of UTF-8.
+inline constexpr std::size_t kLongestExplanation = 256;
 
 /// One run of one hook.
 struct Turn {
@@ -29,10 +33,12 @@ struct Turn {
   std::vector<Order> orders;
   /// Setting it fails the hook.
   std::optional<ScriptError> error;
+  /// For a `message` that returns false: why, for its client. One past kLongestExplanation fails the hook.
+  std::string explanation;
 };
 
 /// What came of a deed::Call.
-struct Answered {
+struct Answer {
   /// Whom the call was about. The entity may be nobody, or gone; the character may be back as another.
   EntityId entity;
   std::string character;
@@ -51,7 +57,7 @@ class Logic {
 
   /// Comes before anything is loaded, and before any other session of the character is ended. If it orders a
   /// deed::Call, its result does not count: it runs again with the answer, up to 8 times. `answer` is null at first.
-  virtual Admission admit(Turn& /*turn*/, const Applicant& /*applicant*/, const Answered* /*answer*/) { return {}; }
+  virtual Admission admit(Turn& /*turn*/, const Applicant& /*applicant*/, const Answer* /*answer*/) { return {}; }
   /// For a new character, whose health and resources are filled afterwards.
   virtual void create(Turn& /*turn*/, EntityId /*player*/, const Value& /*pass*/) {}
   /// For a saved one: edits its saved properties, by key, before they are put back. `version` is the
@@ -80,11 +86,11 @@ class Logic {
 
   // ---- From clients and services. ----
 
-  /// The body fits its MessageKind, whose key is `name`. Returning false refuses it.
+  /// The body fits its MessageKind, whose key is `name`. Returning false declines it.
   virtual bool message(Turn& /*turn*/, EntityId /*player*/, const std::string& /*name*/, const Value& /*body*/) {
     return false;
   }
-  virtual void reply(Turn& /*turn*/, const Answered& /*answer*/) {}
+  virtual void reply(Turn& /*turn*/, const Answer& /*answer*/) {}
   /// `player` is nobody unless the notice names a character.
   virtual void notice(Turn& /*turn*/, EntityId /*player*/, const std::string& /*name*/, const Value& /*body*/) {}
   /// Runs only for a key that the character has not had. Returning false declines it, and drops the turn's orders.

@@ -39,7 +39,8 @@ net::HttpResponse open_instance(Host& host, const Request& request) {
     throw Refused(400, std::string{"the instance cannot be opened: "} + error.what());
   }
   if (!scene)
-    throw Refused(409, "scene: this shard has as many of " + in_quotes(key) + " as its `instanced.most` allows");
+    throw Refused(409,
+                  "scene: this shard has as many of " + in_quotes(key) + " as its `instanced.max_instances` allows");
 
   const logging::Fields where = log_fields(host, *scene);
   spdlog::info("admin at {}: opened {}", request.peer(), label_of(host, *scene));
@@ -57,7 +58,7 @@ net::HttpResponse end_instance(Host& host, const Request& request) {
   return reply(ending, 202);
 }
 
-net::HttpResponse send_character(Host& host, const Request& request) {
+net::HttpResponse order_travel(Host& host, const Request& request) {
   const std::string character = request.required("character");
   const deed::Travel travel{.scene = named_scene(host, request).key, .instance = request.text("instance")};
 

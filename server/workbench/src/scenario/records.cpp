@@ -7,7 +7,7 @@
 namespace fray::workbench {
 namespace {
 
-constexpr auto kStrikeKinds = std::to_array<std::string_view>({"land", "launch", "jump"});
+constexpr auto kStrikeKinds = std::to_array<std::string_view>({"land", "launch", "chain"});
 constexpr auto kAmountKinds = std::to_array<std::string_view>({"damage", "heal"});
 constexpr auto kAudienceNames = std::to_array<std::string_view>({"none", "owner", "party", "all"});
 constexpr auto kOutcomeNames = std::to_array<std::string_view>({"given", "repeated", "declined", "absent"});
@@ -54,8 +54,9 @@ void note(Record record, const Verdict& verdict) {
   record.set("entity", verdict.entity).set("request", std::int64_t{verdict.request}).set("accepted", !verdict.refusal);
   if (verdict.skill) record.cause(*verdict.skill);
   if (verdict.refusal) {
-    record.set("reason", name(*verdict.refusal))
-        .set("explanation", describe(*verdict.refusal))
+    const std::string_view own = verdict.explanation;
+    record.set("refusal", name(*verdict.refusal))
+        .set("explanation", own.empty() ? describe(*verdict.refusal) : own)
         .set("wait", verdict.wait);
   }
   record.send();
@@ -77,7 +78,7 @@ void note(Record record, const Hit& hit, const Rules& rules) {
 }
 
 void note(Record record, const Strike& strike) {
-  record.set("source", strike.caster)
+  record.set("caster", strike.caster)
       .set("target", strike.target)
       .cause(strike.cause)
       .set("kind", kStrikeKinds[static_cast<std::size_t>(strike.kind)])
@@ -104,7 +105,9 @@ void note_logic(const auto& record, const Events& events) {
         .data("character", call.character.empty() ? Value{} : call.character)
         .send();
   }
-  for (const auto& [entity, kick] : events.kicks) record("kicks").set("entity", entity).key("text", kick.reason).send();
+  for (const auto& [entity, kick] : events.kicks) {
+    record("kicks").set("entity", entity).key("reason", kick.reason).send();
+  }
   for (const auto& [entity, travel] : events.travels) {
     Record told = record("travels");
     if (!travel.instance.empty()) told.key("instance", travel.instance);
@@ -112,7 +115,7 @@ void note_logic(const auto& record, const Events& events) {
     told.set("entity", entity).key("scene", travel.scene).send();
   }
   if (events.ended) record("endings").send();
-  for (const auto& [refusal, pass, ticket] : events.admissions) {
+  for (const auto& [refusal, pass, request] : events.admissions) {
     record("admissions").data("refusal", refusal ? *refusal : Value{}).data("pass", pass).send();
   }
   for (const Receipt& receipt : events.receipts) {

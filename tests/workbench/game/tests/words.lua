@@ -9,12 +9,12 @@ test("a cast is answered at once, and time passes only in a wait", function()
   expect(cast(hero, "slam", dummy)).accepted()
   expect(fray.now()).is(0)
   expect(hits()[1]).has({ time = 0, source = hero, target = dummy, skill = "slam", kind = "damage", amount = 500 })
-  expect(strikes()[1]).has({ source = hero, skill = "slam", kind = "land", x = 3, z = 0 })
+  expect(strikes()[1]).has({ caster = hero, skill = "slam", kind = "land", x = 3, z = 0 })
 
   wait("1.234s")
-  expect(cast(hero, "slam", dummy)).has({ accepted = false, reason = "cooldown", wait = 3766 })
+  expect(cast(hero, "slam", dummy)).has({ accepted = false, refusal = "cooldown", wait = 3766 })
   expect(cooldown(hero, "slam")).is(3766)
-  expect(refusals()).is({ { time = 1234, entity = hero, skill = "slam", reason = "cooldown" } })
+  expect(refusals()).is({ { time = 1234, entity = hero, skill = "slam", refusal = "cooldown" } })
   expect(casts()).is({ { time = 0, entity = hero, skill = "slam" } })
   forget()
   expect(hits()).is({})
@@ -87,7 +87,7 @@ for _, minds in ipairs({ true, false }) do
     wait("1s")
 
     expect(victim(wolf)).is(minds and hero or nil)
-    expect(threat(wolf, hero)).is(minds and 50 or 0)
+    expect(threat(hero, wolf)).is(minds and 50 or 0)
     expect(total({ target = hero })).is(minds and 500 or 0)
   end)
 end
@@ -103,8 +103,19 @@ test("a patrol reaches each of its places", function()
   expect(victim(wolf)).is(nil)
 end)
 
+test("a spawn's yaw is an angle even if it is an entity's number, and `toward` is a place", function()
+  local hero = spawn("hero")
+  expect(fray.yaw(spawn("dummy", { at = { 5, 0 }, yaw = 2 }))).near(2)
+  expect(fray.yaw(spawn("hero", { yaw = 1 }))).near(1)
+  expect(fray.yaw(spawn("dummy", { at = { 5, 0 }, toward = hero }))).near(-math.pi / 2)
+  expect(fray.yaw(spawn("hero", { toward = { 3, 3 } }))).near(math.pi / 4)
+
+  aim(hero, "2rad")
+  expect(fray.yaw(hero)).near(2)
+end)
+
 test("a walk goes at the entity's speed", function()
-  local hero = spawn("hero", { facing = "180deg" })
+  local hero = spawn("hero", { yaw = "180deg" })
   expect(math.abs(fray.yaw(hero))).near(math.pi)
 
   walk(hero, { 10, 0 })
@@ -172,7 +183,7 @@ for _, delay in ipairs({ 0, 200 }) do
     expect(distance(cart, { 12.5, 0 })).near(0)
     expect(suspicions()).is({})
 
-    expect(leave(gunner)).accepted()
+    expect(alight(gunner)).accepted()
     expect(vehicle(gunner)).is(nil)
   end)
 end

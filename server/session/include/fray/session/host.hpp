@@ -21,8 +21,7 @@
 #include <string_view>
 #include <vector>
 
-#include <fray/replication/assets.hpp>
-#include <fray/replication/replicator.hpp>
+#include <fray/replication/shedding.hpp>
 #include <fray/scene/scene.hpp>
 #include <fray/store/store_queue.hpp>
 
@@ -32,6 +31,8 @@ namespace fray {
 enum class PeerId : std::uint64_t {};
 
 using Date = std::chrono::sys_time<Millis>;
+
+class Assets;
 
 class Host {
  public:
@@ -99,7 +100,7 @@ class Host {
     /// No two of a Host's calls have one id.
     virtual bool call(const ServiceCall& /*call*/) { return false; }
     /// Comes once for each grant(). For `given` and `repeated`, the store has by then written a save with the key.
-    virtual void receipt(std::uint64_t /*ticket*/, const Receipt& /*receipt*/) {}
+    virtual void receipt(std::uint64_t /*request*/, const Receipt& /*receipt*/) {}
   };
 
   /// docs/limits.md explains each.
@@ -110,8 +111,8 @@ class Host {
     double burst = 3000;
     /// Of a hit list, or of a list in a hello.
     std::size_t list = 64;
-    Millis hello{10'000};
-    Millis join{300'000};
+    Millis hello_time{10'000};
+    Millis join_time{300'000};
   };
 
   struct Settings {
@@ -122,7 +123,7 @@ class Host {
     /// How long a character stays in its scene once its connection has ended with no logout.
     Millis grace{60'000};
     /// A player's connection counts as ended once nothing has come on it for this long; none for never.
-    std::optional<Millis> silence;
+    std::optional<Millis> idle_time;
     Limits limits;
 
     /// The keys of those to host, of which one at least is not instanced; none for all.
@@ -139,12 +140,15 @@ class Host {
     /// `running` is the Host's game, or a copy, and `loaded` is from load_game(). Throws ContentError with all that
     /// cannot change without a restart. It prepares for so many `scenes`, and leaves any more to reload().
     Reload(const Game& running, Game loaded, std::size_t scenes = 0);
+    Reload(Reload&& other) noexcept;
+    Reload& operator=(Reload&& other) noexcept;
+    ~Reload();
 
    private:
     friend Host;
 
     Game game_;
-    Assets assets_;
+    std::unique_ptr<Assets> assets_;
     std::shared_ptr<const Game> shared_;
     std::vector<Scene::Reload> scenes_;
   };
@@ -175,8 +179,8 @@ class Host {
   /// For its character's scene, or if it names none for every scene. Returns false if that character is in none.
   /// This and grant() throw std::invalid_argument for a name, key or body with a fault.
   bool notify(const Notice& notice);
-  /// `ticket` comes back with its receipt, in a later step().
-  void grant(std::uint64_t ticket, Grant grant);
+  /// `request` comes back with its receipt, in a later step().
+  void grant(std::uint64_t request, Grant grant);
 
   /// Saves the characters as they are now, all or none: after a trade, call it before the next step. Returns false,
   /// having done nothing, if one is in no scene. `on_saved` runs in a later step(), once they are on disk or another
@@ -224,7 +228,9 @@ class Host {
   std::size_t player_count(std::size_t scene) const;
   /// Empty for an entity that is no player's.
   std::string_view character(std::size_t scene, EntityId entity) const;
-  const Assets& assets() const;
+  /// The bytes of a catalog, a map or the animations' index, for a caller that serves them. Null if none has that hash.
+  const std::string* asset(std::uint64_t hash) const;
+  std::uint64_t catalog_hash() const;
   /// Each step polls it.
   anim::Cache& animations();
   const anim::Cache& animations() const;

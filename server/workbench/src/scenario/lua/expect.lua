@@ -4,7 +4,7 @@ local host, globals = ...
 local MAX_DEPTH = 4
 local MAX_ITEMS = 20
 
-local ENTITY_FIELDS = { source = true, target = true, entity = true, killer = true }
+local ENTITY_FIELDS = { source = true, caster = true, target = true, entity = true, killer = true }
 
 --- An entity is a small number, so only its use can tell it from an amount.
 local function name_of(value)
@@ -81,7 +81,7 @@ local function show_verdict(verdict)
   elseif verdict.pending then
     return "no answer yet: wait for it"
   end
-  return verdict.accepted and "accepted" or string.format("refused (%s): %s", verdict.reason, verdict.explanation)
+  return verdict.accepted and "accepted" or string.format("refused (%s): %s", verdict.refusal, verdict.explanation)
 end
 
 local function number(value)
@@ -138,12 +138,12 @@ function checks.accepted(verdict)
   return type(verdict) == "table" and verdict.accepted == true, "accepted", show_verdict(verdict)
 end
 
-function checks.refused(verdict, reason)
-  if reason ~= nil then
-    host.check_reason(tostring(reason))
+function checks.refused(verdict, refusal)
+  if refusal ~= nil then
+    host.check_reason(tostring(refusal))
   end
-  local refused = type(verdict) == "table" and holds(verdict, { accepted = false, reason = reason })
-  return refused, reason and string.format("refused (%s)", reason) or "refused", show_verdict(verdict)
+  local refused = type(verdict) == "table" and holds(verdict, { accepted = false, refusal = refusal })
+  return refused, refusal and string.format("refused (%s)", refusal) or "refused", show_verdict(verdict)
 end
 
 host.strict(checks, "expectation")

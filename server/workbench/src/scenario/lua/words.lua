@@ -3,7 +3,7 @@ local host, globals = ...
 
 local fail, show = host.fail, host.show
 -- Kept, since a scenario may put its own in their place.
-local exists, millis, position, now = fray.exists, fray.millis, fray.position, fray.now
+local exists, millis, position, now, threat_on = fray.exists, fray.millis, fray.position, fray.now, fray.threat
 
 local MINUTE = 60 * 1000
 
@@ -76,18 +76,35 @@ local function quantity(text, unit)
   return type(text) == "string" and text:sub(-#unit) == unit and tonumber(text:sub(1, -#unit - 1)) or nil
 end
 
---- An angle, or the way from x and z to a place.
-local function direction(value, x, _, z)
-  if type(value) == "table" or (may_be_entity(value) and (exists(value) or host.name_of(value))) then
-    local to = { place(value) }
-    return math.atan(to[1] - x, to[3] - z)
-  elseif may_be_entity(value) or (finite(value) and value % 1 == 0 and math.abs(value) > 2 * math.pi) then
-    fail('an angle or a place is needed here, not %s (did you mean "%sdeg"?)', show(value), show(value))
+local function surely_degrees(value)
+  return finite(value) and value % 1 == 0 and math.abs(value) > 2 * math.pi
+end
+
+local function angle(value)
+  if surely_degrees(value) then
+    fail('an angle is needed here, not %s (did you mean "%sdeg"?)', show(value), show(value))
   end
   local degrees = quantity(value, "deg") or quantity(value, "°")
-  local angle = degrees and math.rad(degrees) or quantity(value, "rad") or value
-  need(finite(angle), 'an angle such as "90deg", or a place', value)
-  return angle
+  local radians = degrees and math.rad(degrees) or quantity(value, "rad") or value
+  need(finite(radians), 'an angle such as "90deg"', value)
+  return radians
+end
+
+--- The yaw from x and z to a place.
+local function bearing(to, x, _, z)
+  local to_x, _, to_z = place(to)
+  return math.atan(to_x - x, to_z - z)
+end
+
+--- A place, or an angle. A number is an entity, so here an angle needs its unit.
+local function direction(value, ...)
+  if type(value) == "string" then
+    return angle(value)
+  elseif finite(value) and not (may_be_entity(value) and (exists(value) or host.name_of(value))) then
+    fail('a place, or an angle with its unit, is needed here, not %s (did you mean "%s%s"?)', show(value), show(value),
+      surely_degrees(value) and "deg" or "rad")
+  end
+  return bearing(value, ...)
 end
 
 local function set_of(names)
@@ -168,9 +185,9 @@ end
 
 local RECORDS = {
   hits = set_of("time source target skill effect kind school amount absorbed crit missed immune killed"),
-  strikes = set_of("time source target skill effect kind x z"),
+  strikes = set_of("time caster target skill effect kind x z"),
   casts = set_of("time entity skill"),
-  refusals = set_of("time entity skill reason"),
+  refusals = set_of("time entity skill refusal"),
   interruptions = set_of("time source entity skill"),
   landings = set_of("time entity x z fallen"),
   deaths = set_of("time entity killer"),
@@ -179,11 +196,11 @@ local RECORDS = {
   suspicions = set_of("time entity reason score"),
   messages = set_of("time entity name body to"),
   calls = set_of("time id service character body"),
-  kicks = set_of("time entity text"),
+  kicks = set_of("time entity reason"),
   travels = set_of("time entity scene instance x z"),
   endings = set_of("time"),
 }
-local KINDS = { hits = set_of("damage heal"), strikes = set_of("land launch jump") }
+local KINDS = { hits = set_of("damage heal"), strikes = set_of("land launch chain") }
 local KEYED = { "skill", "effect", "school", "region", "blocker", "scene" }
 local history, verdicts = {}, {}
 
@@ -201,12 +218,12 @@ function host.note(name, record)
 
   local verdict = verdicts[record.request] or {}
   verdict.pending = nil
-  verdict.accepted, verdict.reason = record.accepted, record.reason
+  verdict.accepted, verdict.refusal = record.accepted, record.refusal
   verdict.explanation, verdict.wait = record.explanation, record.wait
 
-  local told = { time = record.time, entity = record.entity, skill = record.skill, reason = record.reason }
-  if record.reason or record.skill then
-    table.insert(record.reason and history.refusals or history.casts, told)
+  local told = { time = record.time, entity = record.entity, skill = record.skill, refusal = record.refusal }
+  if record.refusal or record.skill then
+    table.insert(record.refusal and history.refusals or history.casts, told)
   end
 end
 
@@ -219,8 +236,9 @@ local function checked(filter, records)
   for _, name in ipairs(KEYED) do
     copy[name] = copy[name] and host.key_of(name, key(copy[name]))
   end
-  if copy.reason then
-    host.check_reason(key(copy.reason))
+  local refusal = copy.refusal or (records == "suspicions" and copy.reason)
+  if refusal then
+    host.check_reason(key(refusal))
   end
   if copy.kind and not KINDS[records][copy.kind] then
     fail("there is no kind %s%s", show(copy.kind), host.nearest(copy.kind, KINDS[records]))
@@ -265,12 +283,18 @@ end
 
 -- ---- Setting up ----
 
-local SPAWN_OPTIONS = set_of("at facing name patrol pause wanders radius respawn")
+local SPAWN_OPTIONS = set_of("at yaw toward name patrol pause wanders radius respawn")
 
 function globals.spawn(archetype, options)
   options = fields(options, SPAWN_OPTIONS, "option")
   local places = options.at and { place(options.at) } or {}
-  local yaw = options.at and direction(options.facing or 0, place(options.at)) or 0
+  if options.yaw and options.toward then
+    fail("give one of `yaw` and `toward`, not both")
+  end
+  local yaw = angle(options.yaw or 0)
+  if options.toward and options.at then
+    yaw = bearing(options.toward, place(options.at))
+  end
   for _, stop in ipairs(list(options.patrol)) do
     table.move({ place(stop) }, 1, 3, #places + 1, places)
   end
@@ -282,8 +306,8 @@ function globals.spawn(archetype, options)
     table.unpack(places))
 
   -- Only now is it known where it stands.
-  if options.facing and not options.at then
-    host.aim(spawned, direction(options.facing, place(spawned)))
+  if (options.yaw or options.toward) and not options.at then
+    host.aim(spawned, options.toward and bearing(options.toward, place(spawned)) or yaw)
   end
   return spawned
 end
@@ -304,8 +328,8 @@ function globals.set_health(who, health)
   local most = host.max_health(entity(who))
   local percent = quantity(health, "%")
   local wanted = percent and most * percent / 100 or health
-  need(finite(wanted) and wanted >= 0 and wanted <= most, string.format('health from 0 to %d, or such as "30%%"', most),
-    health)
+  need(finite(wanted) and wanted >= 0 and wanted <= most and (percent or wanted % 1 == 0),
+    string.format('whole health from 0 to %d, or a part such as "30%%",', most), health)
 
   local change = math.floor(wanted + 0.5) - fray.health(who)
   if change ~= 0 then
@@ -344,8 +368,8 @@ function globals.board(who, vehicle, seat)
   return ask(host.board, who, anyone(vehicle), seat and whole(seat, 1))
 end
 
-function globals.leave(who)
-  return ask(host.leave, who)
+function globals.alight(who)
+  return ask(host.alight, who)
 end
 
 function globals.fit(who, slot, part)
@@ -439,16 +463,39 @@ function globals.playing(who)
   return action and { action = action, at = at, frame = frame, held = held }
 end
 
-for name in pairs(set_of("despawn stop motion action victim vehicle time_error")) do
+for name in pairs(set_of("despawn stop motion action time_error")) do
   globals[name] = function(who)
     return host[name](entity(who))
   end
 end
 
-for name, second in pairs({ cooldown = key, remaining = key, explain = key, threat = anyone, sees = anyone }) do
+for name, second in pairs({ explain = key, sees = anyone }) do
   globals[name] = function(who, other)
     return host[name](entity(who), second(other))
   end
+end
+
+-- ---- Readers of `fray`, with the checks of a scenario's words ----
+
+for name in pairs(set_of("victim vehicle")) do
+  local read = fray[name]
+  globals[name] = function(who)
+    return read(entity(who))
+  end
+end
+
+for name in pairs(set_of("cooldown remaining")) do
+  local read = fray[name]
+  globals[name] = function(who, row)
+    return read(entity(who), key(row))
+  end
+end
+
+function globals.threat(source, target)
+  if not host.has_mind(entity(target)) and exists(anyone(source)) and host.has_mind(source) then
+    fail("%s has no threat list: the NPC comes second, as in fray.threaten", host.name_of(target))
+  end
+  return threat_on(anyone(source), target)
 end
 
 function globals.print(...)
