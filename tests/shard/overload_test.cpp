@@ -34,6 +34,19 @@ TEST_F(Overloaded, TheFarTierGoesFirstAndTheMiddleOnlyIfThatIsNotEnough) {
   EXPECT_EQ(changes, 2U);
 }
 
+TEST_F(Overloaded, TicksAreJudgedBySecondsOfTheShardsTime) {
+  const std::vector<std::size_t> scenes{kSiege};
+  const auto tick_until = [&](int end) {
+    return overload.count_tick(Time{Millis{end}}, Millis{45}, scenes, [](std::size_t /*scene*/) { return 0.7; });
+  };
+  for (int end = 50; end < 2000; end += 50) EXPECT_TRUE(tick_until(end).empty());
+
+  const auto changed = tick_until(2000);
+  ASSERT_EQ(changed.size(), 1U);
+  EXPECT_EQ(changed.front().to, Shedding::far);
+  EXPECT_NEAR(changed.front().busy, 0.9, 1e-9);
+}
+
 TEST_F(Overloaded, LongTicksNowAndThenShedNothing) {
   for (int stall = 0; stall < 20; ++stall) {
     pass(1, 1);

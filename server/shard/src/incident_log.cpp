@@ -61,7 +61,7 @@ void IncidentLog::heap_event(const Host& host, std::size_t number, const lua::He
   }
 }
 
-void IncidentLog::shedding(const Host& host, const Overload::Change& change, double busy) {
+void IncidentLog::shedding(const Host& host, const Overload::Change& change) {
   if (!sheddings_.take(now_)) return;
 
   const logging::Fields where = log_fields(host, change.load.scene);
@@ -73,7 +73,7 @@ void IncidentLog::shedding(const Host& host, const Overload::Change& change, dou
   if (change.to < change.from) return spdlog::info("{}: the load has eased, and it sheds {}", scene, what);
 
   spdlog::warn("{}: overloaded, so it sheds {}: it takes {:.0f}% of its tick, and the shard is {:.0f}% busy", scene,
-               what, change.load.share * 100, busy * 100);
+               what, change.load.share * 100, change.busy * 100);
 }
 
 void IncidentLog::travelled(const Host::Travelled& travelled) {

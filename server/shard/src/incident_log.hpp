@@ -17,7 +17,7 @@ class IncidentLog {
   void tick(Time now) { now_ = now; }
   void stepped(const Host& host, std::size_t scene, const Events& events);
   void heap_event(const Host& host, std::size_t number, const lua::HeapEvent& event);
-  void shedding(const Host& host, const Overload::Change& change, double busy);
+  void shedding(const Host& host, const Overload::Change& change);
   void travelled(const Host::Travelled& travelled);
   void dismissed(std::string_view reason);
   void dropped(std::string_view reason);

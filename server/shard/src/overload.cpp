@@ -1,6 +1,7 @@
 #include "overload.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace fray {
 namespace {
@@ -17,6 +18,18 @@ Shedding shifted(Shedding level, int by) {
 
 }  // namespace
 
+std::vector<Overload::Change> Overload::count_tick(Time now, Seconds took, std::span<const std::size_t> scenes,
+                                                   const std::function<double(std::size_t scene)>& share_of) {
+  ticking_ += took;
+  const Millis passed = now - judged_;
+  if (passed < std::chrono::seconds{1}) return {};
+
+  judged_ = now;
+  loads_.clear();
+  for (const std::size_t scene : scenes) loads_.push_back({scene, share_of(scene)});
+  return judge(std::min(std::exchange(ticking_, {}) / passed, 1.0), loads_);
+}
+
 std::vector<Overload::Change> Overload::judge(double busy, std::span<const Load> loads) {
   double heaviest = 0;
   for (const Load& load : loads) heaviest = std::max(heaviest, load.share);
@@ -30,7 +43,7 @@ std::vector<Overload::Change> Overload::judge(double busy, std::span<const Load>
     if (own.strained < kSecondsToRise && own.calm < kSecondsToFall) continue;
 
     const Shedding next = shifted(own.level, own.strained > 0 ? 1 : -1);
-    if (next != own.level) changes.push_back({load, own.level, next});
+    if (next != own.level) changes.push_back({load, own.level, next, busy});
     own = {.level = next};
   }
   return changes;

@@ -4,17 +4,22 @@
 // which shedding brings does not by itself end it.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
+#include <functional>
 #include <map>
 #include <span>
 #include <vector>
 
+#include <fray/combat/units.hpp>
 #include <fray/replication/shedding.hpp>
 
 namespace fray {
 
 class Overload {
  public:
+  using Seconds = std::chrono::duration<double>;
+
   struct Load {
     std::size_t scene = 0;
     /// What a step costs, as a share of the scene's tick.
@@ -25,8 +30,12 @@ class Overload {
     Load load;
     Shedding from = Shedding::none;
     Shedding to = Shedding::none;
+    double busy = 0;
   };
 
+  /// For the end of each tick. Once a second it asks for each scene's share, and judges.
+  std::vector<Change> count_tick(Time now, Seconds took, std::span<const std::size_t> scenes,
+                                 const std::function<double(std::size_t scene)>& share_of);
   /// For once a second. `busy` is the share of that second which ticks took, and `loads` has every scene.
   std::vector<Change> judge(double busy, std::span<const Load> loads);
   Shedding level(std::size_t scene) const;
@@ -41,6 +50,11 @@ class Overload {
   };
 
   std::map<std::size_t, OfScene> scenes_;
+  /// When it last judged, and how long the ticks since then have taken.
+  Time judged_;
+  Seconds ticking_{};
+  /// Kept, so that a steady tick allocates nothing.
+  std::vector<Load> loads_;
 };
 
 }  // namespace fray

@@ -153,20 +153,12 @@ class Shard::State final : private net::Handler, private Host::Handler {
   }
 
   void shed_load(TickTimes::Seconds took) {
-    ticking_ += took;
-    const Millis passed = now() - judged_;
-    if (passed < std::chrono::seconds{1}) return;
-
-    judged_ += passed;
-    const double busy = std::min(std::exchange(ticking_, {}) / passed, 1.0);
-    loads_.clear();
-    for (const std::size_t scene : scenes()) {
-      loads_.push_back({scene, times_.mean_step(scene) / host_.scene(scene).definition().tick});
-    }
-
-    for (const Overload::Change& change : overload_.judge(busy, loads_)) {
+    const auto share_of = [this](std::size_t scene) {
+      return times_.mean_step(scene) / host_.scene(scene).definition().tick;
+    };
+    for (const Overload::Change& change : overload_.count_tick(now(), took, scenes(), share_of)) {
       host_.set_shedding(change.load.scene, change.to);
-      log_.shedding(host_, change, busy);
+      log_.shedding(host_, change);
     }
   }
 
@@ -291,10 +283,6 @@ class Shard::State final : private net::Handler, private Host::Handler {
   std::unique_ptr<StoreQueue> store_;
   TickTimes times_;
   Overload overload_;
-  /// When it last judged, and how long the ticks since then have taken.
-  Time judged_;
-  TickTimes::Seconds ticking_{};
-  std::vector<Overload::Load> loads_;
   /// The host's, which it would allocate anew each time.
   std::vector<std::size_t> scenes_;
   bool scenes_changed_ = true;
