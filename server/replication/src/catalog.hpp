@@ -23,4 +23,9 @@ std::uint32_t position(Id id) {
   return static_cast<std::uint32_t>(id);
 }
 
+/// And how it gives a time.
+inline std::int64_t millis(Time time) {
+  return time.time_since_epoch().count();
+}
+
 }  // namespace fray
