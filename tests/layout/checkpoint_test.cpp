@@ -13,25 +13,25 @@ namespace fray {
 namespace {
 
 /// Buffers and settings: they hold nothing between two steps that a new World would lack.
-const std::set<std::string> kFleeting{"agenda.hpp roots_",          "agenda.hpp chain_",
-                                      "agenda.hpp in_chain_",       "blockers.hpp own_",
-                                      "blockers.hpp open_",         "borders.hpp regions_",
-                                      "borders.hpp area_",          "borders.hpp corner_",
-                                      "borders.hpp side_",          "borders.hpp squares_",
-                                      "borders.hpp candidates_",    "borders.hpp passages_",
-                                      "dispatch.hpp due_",          "footwork.hpp nearby_",
-                                      "hindsight.hpp target_",      "hindsight.hpp shown_from_",
-                                      "hindsight.hpp oldest_",      "hindsight.hpp newest_",
-                                      "influence.hpp parts_",       "influence.hpp contributions_",
-                                      "journal.hpp published_",     "minds.hpp s_",
-                                      "paths.hpp straight_",        "scripts.hpp source_",
-                                      "scripts.hpp orders_",        "senses.hpp side_",
-                                      "senses.hpp nearby_",         "strikes.hpp reached_",
-                                      "tactics.hpp candidates_",    "tape.hpp out_",
-                                      "targeting.hpp overhang_",    "targeting.hpp nearby_",
-                                      "targeting.hpp touched_",     "targeting.hpp selected_",
-                                      "triggers.hpp serials_",      "borders.hpp entrances_",
-                                      "dispatch.hpp explanations_", "books.hpp pool_"};
+const std::set<std::string> kFleeting{"agenda.hpp roots_",       "agenda.hpp chain_",
+                                      "agenda.hpp in_chain_",    "blockers.hpp own_",
+                                      "blockers.hpp open_",      "borders.hpp regions_",
+                                      "borders.hpp area_",       "borders.hpp corner_",
+                                      "borders.hpp side_",       "borders.hpp squares_",
+                                      "borders.hpp candidates_", "borders.hpp passages_",
+                                      "dispatch.hpp due_",       "footwork.hpp nearby_",
+                                      "hindsight.hpp target_",   "hindsight.hpp shown_from_",
+                                      "hindsight.hpp oldest_",   "hindsight.hpp newest_",
+                                      "influence.hpp parts_",    "influence.hpp contributions_",
+                                      "journal.hpp published_",  "minds.hpp s_",
+                                      "paths.hpp straight_",     "scripts.hpp source_",
+                                      "scripts.hpp orders_",     "senses.hpp side_",
+                                      "senses.hpp nearby_",      "strikes.hpp reached_",
+                                      "tactics.hpp candidates_", "tape.hpp out_",
+                                      "targeting.hpp overhang_", "targeting.hpp nearby_",
+                                      "targeting.hpp touched_",  "targeting.hpp selected_",
+                                      "triggers.hpp serials_",   "borders.hpp entrances_",
+                                      "books.hpp pool_"};
 
 std::set<std::string> matches(const std::string& text, const std::regex& pattern) {
   std::set<std::string> found;

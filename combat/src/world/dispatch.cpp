@@ -113,9 +113,9 @@ void Dispatch::take(const Stay& stay) {
   run([&](Logic& logic, Turn& turn) { logic.stay(turn, stay); });
 }
 
-std::optional<Refusal> Dispatch::take(EntityId player, const Message& message) {
+Verdict Dispatch::take(EntityId player, const Message& message) {
   const auto id = context_.rules->messages.find(message.name);
-  if (!id || !context_.rules->messages[*id].fits(message.body)) return Refusal::bad_value;
+  if (!id || !context_.rules->messages[*id].fits(message.body)) return {player, message.request, Refusal::bad_value};
 
   bool taken = false;
   std::string explanation;
@@ -128,10 +128,11 @@ std::optional<Refusal> Dispatch::take(EntityId player, const Message& message) {
       turn.error = {.message = "an explanation is at most 256 bytes of UTF-8"};
     }
   });
-  if (taken && !error) return std::nullopt;
 
-  if (!error && !explanation.empty()) explanations_[context_.journal.events().verdicts.size()] = std::move(explanation);
-  return Refusal::declined;
+  Verdict verdict{player, message.request};
+  if (error || !taken) verdict.refusal = Refusal::declined;
+  if (!error) verdict.explanation = std::move(explanation);
+  return verdict;
 }
 
 // ---- Deeds ----
@@ -233,10 +234,6 @@ bool Dispatch::run_next() {
 }
 
 void Dispatch::end_step() {
-  for (auto& [position, text] : explanations_)
-    context_.journal.events().verdicts[position].explanation = std::move(text);
-  explanations_.clear();
-
   crossings_ = 0;
   suspicions_ = 0;
 }

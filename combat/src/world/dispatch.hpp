@@ -40,8 +40,7 @@ class Dispatch {
   void take(const Notice& notice);
   void take(const Grant& grant);
   void take(const Stay& stay);
-  /// Its verdict must be the next in the events, where end_step() adds any explanation.
-  std::optional<Refusal> take(EntityId player, const Message& message);
+  Verdict take(EntityId player, const Message& message);
 
   /// The entity may be nobody.
   void call(EntityId entity, const deed::Call& call);
@@ -91,8 +90,6 @@ class Dispatch {
   std::map<std::uint32_t, std::variant<OpenCall, Alarm>> awaited_;
   std::uint32_t last_number_ = 0;
   std::deque<std::variant<Death, Grant>> due_;
-  /// For this step's declined messages, by the positions of their verdicts.
-  std::map<std::size_t, std::string> explanations_;
   /// How many of this step's events the logic has heard of.
   std::size_t crossings_ = 0;
   std::size_t suspicions_ = 0;

@@ -181,7 +181,7 @@ void Systems::carry_out(EntityId entity, Command& command) {
   } else if (const auto* fit = std::get_if<Fit>(&command)) {
     answer(fit->request, vehicles.fit(entity, *fit));
   } else if (const auto* message = std::get_if<Message>(&command)) {
-    answer(message->request, dispatch.take(entity, *message));
+    context.journal.events().verdicts.push_back(dispatch.take(entity, *message));
   } else if (const auto* target = std::get_if<Target>(&command)) {
     context.space.set_target(entity, target->entity);
   } else if (std::holds_alternative<Halt>(command)) {
