@@ -8,9 +8,10 @@
 namespace fray {
 namespace {
 
-template <class... Kinds>
-bool one_of(const Deed& deed) {
-  return (std::holds_alternative<Kinds>(deed) || ...);
+template <class Kind>
+deed::Scope scope_of(const Kind& /*kind*/) {
+  if constexpr (requires { Kind::kScope; }) return Kind::kScope;
+  return deed::Scope::target;
 }
 
 /// The target exists, if the deed needs one.
@@ -167,8 +168,8 @@ struct Performer {
 }  // namespace
 
 void Systems::perform(const Errand& errand) {
-  const bool for_the_scene = one_of<deed::SetBlocker, deed::SetWar, deed::SetStance, deed::EndInstance>(errand.deed) ||
-                             (!errand.target && one_of<deed::Send, deed::Call, deed::After>(errand.deed));
+  const deed::Scope scope = std::visit([](const auto& kind) { return scope_of(kind); }, errand.deed);
+  const bool for_the_scene = scope == deed::Scope::scene || (scope == deed::Scope::either && !errand.target);
   const bool has_target = context.roster.exists(errand.target) && areas.zone(errand.target) == nullptr;
   if (has_target || for_the_scene) std::visit(Performer{*this, errand}, errand.deed);
 }

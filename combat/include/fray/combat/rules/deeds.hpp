@@ -4,6 +4,7 @@
 // One that cannot be done, as to the dead or the immune, does nothing.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <variant>
 
@@ -13,6 +14,13 @@
 
 namespace fray {
 namespace deed {
+
+/// What a deed is done to. One with no `kScope` is done to its target.
+enum class Scope : std::uint8_t {
+  target,  ///< it does nothing unless the target exists
+  scene,   ///< it needs no target
+  either,  ///< the target if it names one, and otherwise the scene
+};
 
 // ---- Health, resources and effects ----
 
@@ -122,8 +130,10 @@ struct Teleport {
 
 // ---- The level ----
 
-/// It needs no target, and does nothing in a scene that has no such blocker.
+/// It does nothing in a scene that has no such blocker.
 struct SetBlocker {
+  static constexpr Scope kScope = Scope::scene;
+
   std::string key;
   bool closed = true;
 };
@@ -201,20 +211,23 @@ struct Duel {
   EntityId opponent;
 };
 
-/// This and SetStance need no target.
 struct SetWar {
+  static constexpr Scope kScope = Scope::scene;
+
   std::uint32_t guild = 0;
   std::uint32_t other = 0;
   bool at_war = true;
 };
 
 struct SetStance {
+  static constexpr Scope kScope = Scope::scene;
+
   std::uint32_t faction = 0;
   std::uint32_t other = 0;
   Stance stance = Stance::hostile;
 };
 
-// ---- The game's own logic. Send, Call and After need no target. ----
+// ---- The game's own logic. ----
 
 struct SetProperty {
   PropertyId property{};
@@ -224,6 +237,8 @@ struct SetProperty {
 
 /// A message for clients: about the target, or with no target for everyone in the scene.
 struct Send {
+  static constexpr Scope kScope = Scope::either;
+
   std::string name;
   Value body;
   Audience to = Audience::owner;
@@ -231,6 +246,8 @@ struct Send {
 
 /// Asks one of the host's services, about the target. The logic's `reply` runs once, with the answer or an error.
 struct Call {
+  static constexpr Scope kScope = Scope::either;
+
   std::string service;
   Value body;
   /// Stays in the scene, and is given back with the answer.
@@ -246,6 +263,8 @@ struct Grant {
 
 /// Runs the logic's `timer`. It is not saved with a character.
 struct After {
+  static constexpr Scope kScope = Scope::either;
+
   Millis delay{};
   std::string name;
   Value body;
@@ -268,8 +287,10 @@ struct Travel {
   std::optional<Pose> at;
 };
 
-/// It needs no target, and does nothing in a scene that is no instance.
-struct EndInstance {};
+/// It does nothing in a scene that is no instance.
+struct EndInstance {
+  static constexpr Scope kScope = Scope::scene;
+};
 
 }  // namespace deed
 
