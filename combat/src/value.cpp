@@ -1,6 +1,6 @@
-#include <array>
 #include <cmath>
 
+#include <fray/combat/names.hpp>
 #include <fray/combat/units.hpp>
 #include <fray/combat/value.hpp>
 
@@ -107,8 +107,7 @@ bool operator==(const Value& a, const Value& b) {
 }
 
 std::string_view name(Value::Type type) {
-  constexpr auto kNames = std::to_array<std::string_view>({"boolean", "integer", "number", "text", "table"});
-  return kNames.at(static_cast<std::size_t>(type));
+  return kValueTypeNames.at(static_cast<std::size_t>(type));
 }
 
 std::string_view fault_of(const Value& value) {

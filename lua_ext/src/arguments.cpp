@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <string>
 
+#include <fray/combat/names.hpp>
+
 #include "sandbox.hpp"
 #include "values.hpp"
 
@@ -51,7 +53,7 @@ int read_blow(lua_State* lua) {
     case Field::landed: lua_pushboolean(lua, blow.landed ? 1 : 0); break;
     case Field::crit: lua_pushboolean(lua, blow.crit ? 1 : 0); break;
     case Field::killed: lua_pushboolean(lua, blow.killed ? 1 : 0); break;
-    case Field::kind: lua_pushstring(lua, blow.kind == Amount::Kind::heal ? "heal" : "damage"); break;
+    case Field::kind: push_text(lua, name(blow.kind)); break;
     case Field::skill: push_key(lua, std::get_if<SkillId>(&blow.cause), call.rules.skills); break;
     case Field::effect: push_key(lua, std::get_if<EffectId>(&blow.cause), call.rules.effects); break;
     case Field::rank: lua_pushinteger(lua, blow.rank); break;

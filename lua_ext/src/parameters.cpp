@@ -9,6 +9,8 @@
 #include <span>
 #include <utility>
 
+#include <fray/combat/names.hpp>
+
 #include "guarded.hpp"
 #include "plain_data.hpp"
 #include "sandbox.hpp"
@@ -252,12 +254,10 @@ void Parameters::read(Slot slot, Stance& stance) const {
 }
 
 void Parameters::read(Slot slot, Audience& audience) const {
-  constexpr auto kNames = std::to_array<std::string_view>({"owner", "party", "all"});
-  constexpr std::array kAudiences{Audience::owner, Audience::party, Audience::all};
-
-  const auto* found = std::ranges::find(kNames, text_at(lua_, slot.index));
-  if (found == kNames.end()) mismatch(slot, R"("owner", "party" or "all")");
-  audience = kAudiences[found - kNames.begin()];
+  // A script may not name `none`, which is the first.
+  const auto* found = std::find(kAudienceNames.begin() + 1, kAudienceNames.end(), text_at(lua_, slot.index));
+  if (found == kAudienceNames.end()) mismatch(slot, R"("owner", "party" or "all")");
+  audience = static_cast<Audience>(found - kAudienceNames.begin());
 }
 
 void Parameters::read(Slot slot, TagName& name) const {

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <limits>
 
+#include <fray/combat/names.hpp>
+
 #include "values.hpp"
 
 namespace fray::lua {
@@ -137,7 +139,7 @@ int side(Parameters& in) {
 
 int stance(Parameters& in) {
   const EntityId entity = in.present();
-  return answer(in, kStanceNames[static_cast<std::size_t>(in.facts().stance(entity, in.present("other")))]);
+  return answer(in, name(in.facts().stance(entity, in.present("other"))));
 }
 
 int answer(Parameters& in, const std::vector<EntityId>& entities) {

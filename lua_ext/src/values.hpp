@@ -1,7 +1,6 @@
 // How the rules' values look in Lua: rows go by key, entities by number, and nobody and none are nil.
 #pragma once
 
-#include <array>
 #include <string_view>
 #include <vector>
 
@@ -10,9 +9,6 @@
 #include "errors.hpp"
 
 namespace fray::lua {
-
-/// By Stance.
-inline constexpr auto kStanceNames = std::to_array<std::string_view>({"friendly", "neutral", "hostile"});
 
 inline void push_text(lua_State* lua, std::string_view text) {
   lua_pushlstring(lua, text.data(), text.size());

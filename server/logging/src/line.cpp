@@ -14,7 +14,6 @@ namespace {
 
 /// Of a message or a field, in bytes as given.
 constexpr std::size_t kLongestText = 4096;
-constexpr std::array<std::string_view, 4> kLevelNames{"debug", "info", "warning", "error"};
 constexpr std::array<std::string_view, 4> kLevelColours{"36", "32", "1;33", "1;31"};
 
 struct Character {

@@ -51,7 +51,10 @@ Metrics::Metrics(const Game& game, const std::vector<std::string>& hosted, const
       refused_reloads_(counter("fray_refused_reloads_total", "Reloads that had errors, and changed nothing")) {
   for (const SceneDefinition& scene : game.scenes) {
     // A counter that appears with its first count hides that count from increase().
-    for (const char* outcome : {"moved", "handed_over", "full", "down", "unfit"}) travels(scene.key, outcome);
+    for (const char* outcome : {"moved", "handed_over"}) travels(scene.key, outcome);
+    for (const auto reason : {Stay::Reason::full, Stay::Reason::down, Stay::Reason::unfit}) {
+      travels(scene.key, name(reason));
+    }
     if (!hosted.empty() && std::ranges::find(hosted, scene.key) == hosted.end()) continue;
     if (scene.instanced) instances_begun(scene.key);
 

@@ -7,6 +7,7 @@
 #include <optional>
 #include <stdexcept>
 
+#include <fray/combat/names.hpp>
 #include <fray/shard/json.hpp>
 
 #include "local_request.hpp"
@@ -93,16 +94,6 @@ net::HttpResponse take_grant(const std::string& json, Exchange& exchange) {
 }
 
 }  // namespace
-
-std::string_view name(Receipt::Outcome outcome) {
-  switch (outcome) {
-    case Receipt::Outcome::given: return "given";
-    case Receipt::Outcome::repeated: return "repeated";
-    case Receipt::Outcome::declined: return "declined";
-    case Receipt::Outcome::absent: break;
-  }
-  return "absent";
-}
 
 net::HttpResponse answer_service(const net::HttpRequest& request, Host& host, Exchange& exchange) {
   const std::string_view route = std::string_view{request.path}.substr(kServiceRoutes.size());

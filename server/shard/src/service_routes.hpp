@@ -10,8 +10,6 @@ namespace fray {
 
 inline constexpr std::string_view kServiceRoutes = "/services/";
 
-std::string_view name(Receipt::Outcome outcome);
-
 /// For a path under kServiceRoutes, on the ticking thread.
 net::HttpResponse answer_service(const net::HttpRequest& request, Host& host, Exchange& exchange);
 

@@ -7,6 +7,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include <fray/combat/names.hpp>
 #include <fray/shard/shard.hpp>
 
 #include "advertising.hpp"

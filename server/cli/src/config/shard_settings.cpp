@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include <fray/logging/output.hpp>
+
 #include "config/values.hpp"
 
 namespace fray::cli {
@@ -17,7 +19,6 @@ constexpr std::uint64_t kMillion = 1'000'000;
 /// In seconds.
 constexpr double kDay = 86'400;
 constexpr std::array<std::string_view, 2> kLogFormats{"text", "json"};
-constexpr std::array<std::string_view, 4> kLogLevels{"debug", "info", "warning", "error"};
 
 std::string as_written(const std::filesystem::path& path) {
   return path.string();
@@ -194,7 +195,7 @@ void add_shard(Table& table, ServeOptions& options) {
 void add_logs(Table& table, ServeOptions& options) {
   table.begin_group("Logs");
   table.choice("log-format", "text|json", options.log_format, kLogFormats, "Of the lines on standard error");
-  table.choice("log-level", "LEVEL", options.log_level, kLogLevels,
+  table.choice("log-level", "LEVEL", options.log_level, logging::kLevelNames,
                "The least that is logged: debug, info, warning or error");
   table.path("combat-log", "FILE", options.combat_log, "Explain every cast and hit in this file; for a test shard");
   table.path("record", "DIR", options.record, "Keep the last minutes, and write them here on SIGUSR1 and at the end");

@@ -93,6 +93,10 @@ class Field {
   std::optional<Enum> word(std::initializer_list<std::string_view> words) const {
     return as<Enum>(position_in(words));
   }
+  template <class Enum>
+  std::optional<Enum> word(std::span<const std::string_view> words) const {
+    return as<Enum>(position_in(words));
+  }
   /// The row that its value names.
   template <class Id>
   std::optional<Id> reference(const Names<Id>& names) const {

@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include <fray/combat/names.hpp>
+
 #include "tables/archetypes.hpp"
 #include "tables/rows.hpp"
 
@@ -13,7 +15,7 @@ namespace {
 using Datum = fray::Value;
 
 std::optional<Datum::Type> read_datum_type(const Field& field) {
-  return field.word<Datum::Type>({"boolean", "integer", "number", "text", "table"});
+  return field.word<Datum::Type>(kValueTypeNames);
 }
 
 std::optional<Datum> read_integer_datum(const Field& field) {
@@ -90,13 +92,13 @@ void read_properties(const Field& file, Loading& loading) {
     const Record row{field, {"formerly", "type", "visible", "saved", "initial"}};
     const auto type = read_datum_type(row["type"].require());
 
-    const PropertyId id = loading.rules.properties.add(
-        {.key = field.key(),
-         .formerly = read_formerly(row["formerly"], field.key(), loading.properties),
-         .type = type.value_or(Datum::Type::text),
-         .visible = row["visible"].word<Audience>({"none", "owner", "party", "all"}).value_or(Audience::none),
-         .saved = row["saved"].flag().value_or(false),
-         .initial = type ? read_initial(row["initial"], *type) : Datum{}});
+    const PropertyId id =
+        loading.rules.properties.add({.key = field.key(),
+                                      .formerly = read_formerly(row["formerly"], field.key(), loading.properties),
+                                      .type = type.value_or(Datum::Type::text),
+                                      .visible = row["visible"].word<Audience>(kAudienceNames).value_or(Audience::none),
+                                      .saved = row["saved"].flag().value_or(false),
+                                      .initial = type ? read_initial(row["initial"], *type) : Datum{}});
     if (!type) loading.untyped_properties.insert(id);
   }
 }

@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include <fray/combat/names.hpp>
+
 #include "tables/archetypes.hpp"
 #include "tables/rows.hpp"
 
@@ -56,7 +58,7 @@ void number_by_name(const Members& members, std::uint32_t Archetype::* number, s
 void read_stances(const Field& field, const Names<std::uint32_t>& factions, Diplomacy& diplomacy) {
   for (const auto& [faction, others] : by_reference(field, factions)) {
     for (const auto& [other, entry] : by_reference(others, factions)) {
-      const auto stance = entry.word<Stance>({"friendly", "neutral", "hostile"});
+      const auto stance = entry.word<Stance>(kStanceNames);
       if (!stance) continue;
 
       const Stance first = diplomacy.factions.emplace(Diplomacy::pair(faction + 1, other + 1), *stance).first->second;

@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include <fray/combat/names.hpp>
+
 #include "tables/rows.hpp"
 
 namespace fray::content {
@@ -18,7 +20,7 @@ Shape read_shape(const Field& field) {
   using Kind = Shape::Kind;
   const Record row{field, {"kind", "radius", "inner_radius", "angle", "length", "width", "height"}};
 
-  const auto kind = row["kind"].require().word<Kind>({"sphere", "rectangle", "sector", "ring"});
+  const auto kind = row["kind"].require().word<Kind>(kShapeNames);
   if (!kind) return {};
 
   const std::string for_kind = "for a " + row["kind"].text().value_or("");

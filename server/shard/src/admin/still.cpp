@@ -1,28 +1,16 @@
 #include "admin/still.hpp"
 
 #include <algorithm>
-#include <array>
 #include <span>
+
+#include <fray/combat/names.hpp>
 
 namespace fray::admin {
 namespace {
 
-constexpr std::array kMotions{"idle", "move", "jump", "fall", "dash", "knockback", "knock_up", "ride", "dead"};
-constexpr std::array kActions{"none", "cast", "channel", "stun", "fear"};
-constexpr std::array kStrikes{"land", "launch", "chain"};
-constexpr std::array kShapes{"sphere", "rectangle", "sector", "ring"};
-
-const char* word(const auto& words, auto enumerator) {
-  return words.at(static_cast<std::size_t>(enumerator));
-}
-
 json::object describe(const Shape& shape) {
-  return {{"kind", word(kShapes, shape.kind)},
-          {"radius", shape.radius},
-          {"inner_radius", shape.inner_radius},
-          {"angle", shape.angle},
-          {"length", shape.length},
-          {"width", shape.width}};
+  return {{"kind", name(shape.kind)}, {"radius", shape.radius}, {"inner_radius", shape.inner_radius},
+          {"angle", shape.angle},     {"length", shape.length}, {"width", shape.width}};
 }
 
 json::object describe(const Still::Patch& area) {
@@ -59,9 +47,9 @@ json::object describe(const Still::Figure& figure, const Still& still) {
           {"yaw", brief(figure.pose.yaw)},
           {"health", figure.health},
           {"max_health", figure.max_health},
-          {"motion", word(kMotions, figure.motion)},
+          {"motion", name(figure.motion)},
           {"vehicle", figure.vehicle.value},
-          {"action", word(kActions, action.state)},
+          {"action", name(action.state)},
           {"skill", action.casting() ? still.rules->skills[action.skill].key : ""},
           {"progress", action.duration > Millis{0} ? brief(std::min(1.0, elapsed / action.duration)) : 0},
           {"effects", std::move(effects)},
@@ -82,7 +70,7 @@ json::object describe(const Hit& hit) {
 
 json::object describe(const Strike& strike) {
   return {{"time", millis(strike.time)},
-          {"kind", word(kStrikes, strike.kind)},
+          {"kind", name(strike.kind)},
           {"caster", strike.caster.value},
           {"target", strike.target.value},
           {"x", brief(strike.at.position.x)},

@@ -3,16 +3,12 @@
 
 #include <fmt/core.h>
 
+#include <fray/combat/names.hpp>
+
 #include "scenario/call.hpp"
 
 namespace fray::workbench {
 namespace {
-
-constexpr auto kMotions =
-    std::to_array<std::string_view>({"idle", "move", "jump", "fall", "dash", "knockback", "knock_up", "ride", "dead"});
-constexpr auto kActions = std::to_array<std::string_view>({"none", "cast", "channel", "stun", "fear"});
-static_assert(kMotions.size() == static_cast<std::size_t>(MotionState::dead) + 1);
-static_assert(kActions.size() == static_cast<std::size_t>(ActionState::fear) + 1);
 
 int tick(Call& in) {
   return in.answer(in.rehearsal().scene().definition().tick);
@@ -31,11 +27,11 @@ int max_health(Call& in) {
 }
 
 int motion(Call& in) {
-  return in.answer(kMotions[static_cast<std::size_t>(in.world().motion(in.entity()).state)]);
+  return in.answer(name(in.world().motion(in.entity()).state));
 }
 
 int action(Call& in) {
-  return in.answer(kActions[static_cast<std::size_t>(in.world().action(in.entity()).state)]);
+  return in.answer(name(in.world().action(in.entity()).state));
 }
 
 int playing(Call& in) {

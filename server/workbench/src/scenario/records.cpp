@@ -1,16 +1,10 @@
 #include "scenario/records.hpp"
 
-#include <array>
-
+#include <fray/combat/names.hpp>
 #include <fray/lua_ext/binding.hpp>
 
 namespace fray::workbench {
 namespace {
-
-constexpr auto kStrikeKinds = std::to_array<std::string_view>({"land", "launch", "chain"});
-constexpr auto kAmountKinds = std::to_array<std::string_view>({"damage", "heal"});
-constexpr auto kAudienceNames = std::to_array<std::string_view>({"none", "owner", "party", "all"});
-constexpr auto kOutcomeNames = std::to_array<std::string_view>({"given", "repeated", "declined", "absent"});
 
 /// A table that is being filled, to be passed to the function that was on top of the stack.
 class Record {
@@ -67,7 +61,7 @@ void note(Record record, const Hit& hit, const Rules& rules) {
   record.set("source", hit.source)
       .set("target", hit.target)
       .cause(hit.cause)
-      .set("kind", kAmountKinds[static_cast<std::size_t>(hit.kind)])
+      .set("kind", name(hit.kind))
       .set("amount", hit.amount)
       .set("absorbed", hit.absorbed)
       .set("crit", hit.crit)
@@ -81,7 +75,7 @@ void note(Record record, const Strike& strike) {
   record.set("caster", strike.caster)
       .set("target", strike.target)
       .cause(strike.cause)
-      .set("kind", kStrikeKinds[static_cast<std::size_t>(strike.kind)])
+      .set("kind", name(strike.kind))
       .set("x", strike.at.position.x)
       .set("z", strike.at.position.z)
       .send();
@@ -94,7 +88,7 @@ void note_logic(const auto& record, const Events& events) {
         .set("entity", entity)
         .key("name", send.name)
         .data("body", send.body)
-        .set("to", kAudienceNames[static_cast<std::size_t>(send.to)])
+        .set("to", name(send.to))
         .send();
   }
   for (const ServiceCall& call : events.calls) {
@@ -122,7 +116,7 @@ void note_logic(const auto& record, const Events& events) {
     record("receipts")
         .key("character", receipt.character)
         .key("key", receipt.key)
-        .set("outcome", kOutcomeNames[static_cast<std::size_t>(receipt.outcome)])
+        .set("outcome", name(receipt.outcome))
         .send();
   }
 }

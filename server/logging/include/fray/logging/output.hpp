@@ -4,9 +4,11 @@
 // are written by another thread, and those that find too much waiting are counted and left out.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <string_view>
 #include <vector>
 
 #include <fray/logging/fields.hpp>
@@ -15,6 +17,9 @@ namespace fray::logging {
 
 enum class Format : std::uint8_t { text, json };
 enum class Level : std::uint8_t { debug, info, warning, error };
+
+/// By Level.
+inline constexpr std::array<std::string_view, 4> kLevelNames{"debug", "info", "warning", "error"};
 
 /// Make and destroy it while no other thread logs.
 class Output {
