@@ -2,14 +2,12 @@
 #include <cmath>
 
 #include <fray/combat/hooks.hpp>
+#include <fray/combat/limits.hpp>
 
 namespace fray {
 namespace {
 
-constexpr double kMostMetres = 6500;
 constexpr std::size_t kLongestName = 128;
-constexpr std::uint32_t kMostSummons = 64;
-constexpr std::uint32_t kHighestLevel = 1'000'000;
 
 bool within(double value, double min, double max) {
   return value >= min && value <= max;
@@ -27,7 +25,7 @@ struct Faults {
   using Fault = std::string_view;
   static Fault unless(bool holds, Fault fault) { return holds ? Fault{} : fault; }
   static Fault curve(double metres, Millis duration) {
-    return unless(within(metres, 0, kMostMetres) && duration > Millis{0} && duration <= std::chrono::seconds{60},
+    return unless(within(metres, 0, kLargestScene) && duration > Millis{0} && duration <= kLongestKnock,
                   "it needs 0 to 6,500 metres, and a time from 1 ms to 60 s");
   }
   static Fault name(const std::string& text) {
@@ -70,15 +68,16 @@ struct Faults {
   Fault operator()(const deed::Pull& pull) const { return curve(pull.gap, pull.duration); }
   Fault operator()(const deed::Dash& dash) const {
     if (!within(dash.pace, 0.01, 100)) return "a dash's pace is from 0.01 to 100";
-    const bool near = within(dash.distance.value_or(0), 0, kMostMetres) && within(dash.gap.value_or(0), 0, kMostMetres);
+    const bool near =
+        within(dash.distance.value_or(0), 0, kLargestScene) && within(dash.gap.value_or(0), 0, kLargestScene);
     return near ? name(dash.action) : "a dash's distance and gap are from 0 to 6,500 metres";
   }
   Fault operator()(const deed::Rush& rush) const {
-    return unless(within(rush.speed, 0.1, 1000) && within(rush.gap, 0, kMostMetres),
+    return unless(within(rush.speed, 0.1, 1000) && within(rush.gap, 0, kLargestScene),
                   "a rush needs a speed from 0.1 to 1,000, and a gap from 0 to 6,500 metres");
   }
   Fault operator()(const deed::Blink& blink) const {
-    return unless(within(blink.metres, -kMostMetres, kMostMetres), "a blink is within 6,500 metres");
+    return unless(within(blink.metres, -kLargestScene, kLargestScene), "a blink is within 6,500 metres");
   }
   Fault operator()(const deed::Teleport& teleport) const {
     const auto [x, y, z] = teleport.to.position;

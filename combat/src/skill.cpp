@@ -2,6 +2,7 @@
 #include <cmath>
 #include <tuple>
 
+#include <fray/combat/limits.hpp>
 #include <fray/combat/rules/skill.hpp>
 
 namespace fray {
@@ -34,7 +35,7 @@ void adjust(Step& step, Adjustments& by) {
   step.max_targets = by[max_targets].count(step.max_targets, 64);
   if (step.chain) step.chain->jumps = by[jumps].count(step.chain->jumps, 64);
   if (step.projectile && !step.projectile->homing)
-    step.projectile->range = by[range](step.projectile->range, 0.1, 6500);
+    step.projectile->range = by[range](step.projectile->range, 0.1, kLargestScene);
 
   if (step.amount) {
     const double factor = std::max(0.0, 1 + by[amount].percent);
@@ -43,7 +44,7 @@ void adjust(Step& step, Adjustments& by) {
   }
   if (step.shape) {
     double& extent = step.shape->kind == Shape::Kind::rectangle ? step.shape->length : step.shape->radius;
-    extent = by[size](extent, step.shape->inner_radius, std::max(step.shape->inner_radius, 6500.0));
+    extent = by[size](extent, step.shape->inner_radius, std::max(step.shape->inner_radius, kLargestScene));
   }
 }
 
@@ -61,7 +62,7 @@ void adjust(Skill& skill, Adjustments& by) {
   if (skill.global_cooldown > Millis{0}) skill.global_cooldown = by[global_cooldown](skill.global_cooldown);
   skill.cast_time = by[cast_time](skill.cast_time);
   skill.charges = by[charges].count(skill.charges, 1000);
-  if (skill.aim != Skill::Aim::self) skill.range = by[range](skill.range, 0, 6500);
+  if (skill.aim != Skill::Aim::self) skill.range = by[range](skill.range, 0, kLargestScene);
   for (Cost& each : skill.costs) each.amount = by[cost](each.amount, 0, static_cast<double>(kMaxAmount));
   for (Step& step : skill.steps) adjust(step, by);
 

@@ -8,7 +8,7 @@
 
 #include <fmt/core.h>
 
-#include <fray/map/limits.hpp>
+#include <fray/combat/limits.hpp>
 #include <fray/map/save.hpp>
 
 #include "map_record.hpp"
@@ -33,9 +33,9 @@ int import_map(const MapImportOptions& options, Format format) {
   map::save(terrain.map(), out);
 
   const Vec3 size = terrain.bounds().max - terrain.bounds().min;
-  if (std::max({size.x, size.y, size.z}) > map::kLargestScene) {
+  if (std::max({size.x, size.y, size.z}) > kLargestScene) {
     imported.warnings.push_back(
-        fmt::format("the map is larger than the {} m that a scene may be: check --unit", map::kLargestScene));
+        fmt::format("the map is larger than the {} m that a scene may be: check --unit", kLargestScene));
   }
 
   std::vector<Record> warnings;

@@ -10,8 +10,8 @@
 #include <string>
 #include <vector>
 
+#include <fray/combat/limits.hpp>
 #include <fray/content/game.hpp>
-#include <fray/map/limits.hpp>
 
 #include "reader/field.hpp"
 #include "reader/problems.hpp"
@@ -20,8 +20,7 @@ namespace fray::content {
 
 /// Any attribute's value, and any amount.
 inline constexpr double kLargest = static_cast<double>(kMaxAmount);
-/// In metres. A scene's 65,535 steps of position are then at most 0.1 m each.
-inline constexpr double kLargestScene = map::kLargestScene;
+/// In metres.
 inline constexpr Range kDistance{0, kLargestScene};
 inline constexpr Range kSize{0.001, kLargestScene};
 inline constexpr Range kYaw{-2 * std::numbers::pi, 2 * std::numbers::pi};

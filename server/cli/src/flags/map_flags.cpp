@@ -1,3 +1,5 @@
+#include <fray/combat/limits.hpp>
+
 #include "flags/shared.hpp"
 
 namespace fray::cli {
@@ -8,9 +10,9 @@ constexpr double kMaxCoordinate = 1e6;
 void add_map_options(CLI::App& command, MapOptions& options) {
   command.add_option("MAP", options.file, "An imported map, or a Tiled or MovingAI file")->required();
   command.add_option("--svg", options.svg, "Draw the map from above, into this file")->type_name("FILE");
-  command.add_option("--cell", options.load.cell, "Metres for one cell")->check(between(0.01, 6500));
+  command.add_option("--cell", options.load.cell, "Metres for one cell")->check(between(0.01, kLargestScene));
   command.add_option("--max-step", options.load.max_step, "The greatest rise that a body walks over")
-      ->check(between(0, 6500));
+      ->check(between(0, kLargestScene));
   command.add_option("--collision-layer", options.load.collision_layer, "The Tiled layer whose tiles are walls");
   command.add_option("--collision-property", options.load.collision_property,
                      "The Tiled tile property that makes a wall");
@@ -42,7 +44,7 @@ void add_import_options(CLI::App& command, MapImportOptions& options) {
   map_import::Settings& settings = options.settings;
   command.add_option("MESH", options.file, "An OBJ, glTF or GLB mesh, or a 16-bit heightmap (.raw, .r16)")->required();
   command.add_option("--out", options.out, "The map to write; by default MESH, ending in .fmap")->type_name("FILE");
-  command.add_option("--cell", settings.cell, "Metres for one cell")->check(between(0.01, 6500));
+  command.add_option("--cell", settings.cell, "Metres for one cell")->check(between(0.01, kLargestScene));
   command.add_option("--height", settings.agent.height, "The agent's height, in metres")->check(between(0.2, 100));
   command.add_option("--radius", settings.agent.radius, "How far it keeps from walls")->check(between(0, 100));
   command.add_option("--step", settings.agent.step, "The highest ledge that it walks up")->check(between(0, 100));

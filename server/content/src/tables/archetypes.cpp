@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include <fray/combat/limits.hpp>
+
 #include "tables/acting.hpp"
 #include "tables/animations.hpp"
 #include "tables/rows.hpp"
@@ -14,7 +16,6 @@ namespace fray::content {
 namespace {
 
 constexpr Millis kRespawn{5000};
-constexpr std::uint32_t kHighestLevel = 1'000'000;
 constexpr Range kBody{0.001, 1000};
 constexpr std::string_view kAreaKey = "(area)";
 

@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include <fray/combat/limits.hpp>
+
 #include "tables/acting.hpp"
 #include "tables/ranks.hpp"
 #include "tables/rows.hpp"
@@ -14,8 +16,6 @@ namespace {
 
 using Deeds = std::vector<Deed>;
 
-constexpr Millis kLongestKnock{60'000};
-constexpr std::uint32_t kMaxSummons = 64;
 constexpr Range kSigned{-kLargest, kLargest};
 
 /// None for `true`, which stands for the field's plainest use.
@@ -167,8 +167,8 @@ void summon(const Field& field, Loading& loading, Deeds& deeds) {
 
   const Record row{field, {"archetype", "count", "duration", "limit"}};
   const auto archetype = read_summoned(row["archetype"].require(), loading);
-  const std::uint32_t count = row["count"].whole(1, kMaxSummons).value_or(1);
-  const std::uint32_t limit = row["limit"].whole(count, kMaxSummons).value_or(count);
+  const std::uint32_t count = row["count"].whole(1, kMostSummons).value_or(1);
+  const std::uint32_t limit = row["limit"].whole(count, kMostSummons).value_or(count);
   const auto duration = row["duration"].time(Millis{1});
   if (archetype) deeds.emplace_back(deed::Summon{*archetype, count, duration, limit});
 }

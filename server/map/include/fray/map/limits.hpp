@@ -21,8 +21,6 @@ inline constexpr int kMaxGroupDepth = 32;
 inline constexpr int kMaxJsonDepth = 128;
 
 // In metres.
-/// A side of a scene, past which positions on the wire are coarser than 0.1 m. A map alone may be larger.
-inline constexpr double kLargestScene = 6500;
 inline constexpr double kMinCell = 0.01;
 inline constexpr double kMaxCell = 1e4;
 inline constexpr double kMaxOrigin = 1e6;
