@@ -7,7 +7,7 @@
 
 #include <fmt/core.h>
 
-#include <fray/proto/encoding.hpp>
+#include <fray/combat/utf8.hpp>
 
 namespace fray::anim {
 namespace {
@@ -93,7 +93,7 @@ void check_version(std::uint32_t version) {
 
 void check_name(std::string_view what, std::string_view name) {
   const bool plain = std::ranges::none_of(name, [](unsigned char each) { return each < ' ' || each == 0x7F; });
-  if (!name.empty() && name.size() <= kLongestName && plain && proto::is_utf8(name)) return;
+  if (!name.empty() && name.size() <= kLongestName && plain && is_utf8(name)) return;
   throw ArchiveError(fmt::format("{} must be 1 to {} bytes of UTF-8, with no control character", what, kLongestName));
 }
 

@@ -2,6 +2,7 @@
 
 #include <fray/combat/names.hpp>
 #include <fray/combat/units.hpp>
+#include <fray/combat/utf8.hpp>
 #include <fray/combat/value.hpp>
 
 namespace fray {
@@ -14,28 +15,6 @@ const Kind& held_or_empty(const Value& value) {
   return held != nullptr ? *held : kEmpty;
 }
 
-/// By the table of well-formed sequences in RFC 3629, section 4.
-bool well_formed_utf8(std::string_view text) {
-  int owed = 0;
-  unsigned low = 0x80;
-  unsigned high = 0xbf;
-
-  for (const unsigned char byte : text) {
-    if (owed > 0) {
-      if (byte < std::exchange(low, 0x80) || byte > std::exchange(high, 0xbf)) return false;
-      --owed;
-    } else if (byte >= 0x80) {
-      if (byte < 0xc2 || byte > 0xf4) return false;
-      owed = 1 + static_cast<int>(byte >= 0xe0) + static_cast<int>(byte >= 0xf0);
-      if (byte == 0xe0) low = 0xa0;
-      if (byte == 0xed) high = 0x9f;
-      if (byte == 0xf0) low = 0x90;
-      if (byte == 0xf4) high = 0x8f;
-    }
-  }
-  return owed == 0;
-}
-
 /// Stops at the first fault, so it costs no more than the limits allow.
 class Inspection {
  public:
@@ -45,7 +24,7 @@ class Inspection {
     if (value.is(Value::Type::table) && depth == Value::kMaxDepth) return "tables nest at most 16 deep";
     if (!std::isfinite(value.number())) return "a number must be finite";
     if (value.integer() < -kMaxAmount || value.integer() > kMaxAmount) return "a whole number must be within 2^53";
-    if (!well_formed_utf8(key) || !well_formed_utf8(value.text())) return "text must be UTF-8";
+    if (!is_utf8(key) || !is_utf8(value.text())) return "text must be UTF-8";
 
     for (const Value& item : value.list()) {
       if (const auto fault = check(item, {}, depth + 1); !fault.empty()) return fault;

@@ -2,7 +2,6 @@
 #include <array>
 
 #include <google/protobuf/io/coded_stream.h>
-#include <google/protobuf/stubs/common.h>
 #include <google/protobuf/stubs/logging.h>
 
 #include <fray/proto/encoding.hpp>
@@ -48,10 +47,6 @@ void append_message(std::string& out, int field, const google::protobuf::Message
 bool parse(std::string_view bytes, google::protobuf::MessageLite& message) {
   const google::protobuf::LogSilencer silencer;
   return message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
-}
-
-bool is_utf8(std::string_view text) {
-  return google::protobuf::internal::IsStructurallyValidUTF8(text.data(), static_cast<int>(text.size()));
 }
 
 std::uint64_t content_hash(std::string_view bytes) {

@@ -5,6 +5,7 @@
 
 #include <gtest/gtest.h>
 
+#include <fray/combat/utf8.hpp>
 #include <fray/proto/encoding.hpp>
 #include <fray/proto/packing.hpp>
 #include <fray/proto/wire.pb.h>
@@ -191,6 +192,18 @@ TEST(Encoding, FieldsAppendedInAnyOrderParseAsOneMessage) {
 
   frame.pop_back();
   EXPECT_EQ(scratch.parse<wire::ServerFrame>(frame), nullptr);
+}
+
+TEST(Encoding, TextIsWhatProtobufTakesForAString) {
+  // Each side of every edge: overlong forms, surrogates, noncharacters, the last code point, and a missing byte.
+  for (const std::string_view text :
+       {"\x7f", "\x80", "\xc1\xbf", "\xc2\x80", "\xe0\x9f\xbf", "\xe0\xa0\x80", "\xed\x9f\xbf", "\xed\xa0\x80",
+        "\xef\xbf\xbf", "\xf0\x8f\xbf\xbf", "\xf0\x90\x80\x80", "\xf4\x8f\xbf\xbf", "\xf4\x90\x80\x80", "\xe2\x82"}) {
+    std::string encoded;
+    append_bytes(encoded, wire::Verdict::kExplanationFieldNumber, text);
+    wire::Verdict verdict;
+    EXPECT_EQ(is_utf8(text), parse(encoded, verdict)) << ::testing::PrintToString(text);
+  }
 }
 
 TEST(Encoding, AnAssetIsNamedByItsFnv1aHash) {

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <numbers>
 
+#include <fray/combat/utf8.hpp>
 #include <fray/proto/encoding.hpp>
 
 #include "bad_frame.hpp"
@@ -39,10 +40,10 @@ std::size_t size_on_tcp(std::size_t size) {
 
 Client::Client(const Login& login, std::shared_ptr<AssetCache> cache)
     : state_(std::make_unique<State>(login, std::move(cache))) {
-  if (!proto::is_utf8(login.character)) close("the login's character is not UTF-8 text");
-  if (!proto::is_utf8(login.archetype)) close("the login's archetype is not UTF-8 text");
-  if (!proto::is_utf8(login.scene)) close("the login's scene is not UTF-8 text");
-  if (!proto::is_utf8(login.credential)) close("the login's credential is not UTF-8 text");
+  if (!is_utf8(login.character)) close("the login's character is not UTF-8 text");
+  if (!is_utf8(login.archetype)) close("the login's archetype is not UTF-8 text");
+  if (!is_utf8(login.scene)) close("the login's scene is not UTF-8 text");
+  if (!is_utf8(login.credential)) close("the login's credential is not UTF-8 text");
 }
 
 Client::~Client() = default;

@@ -1,7 +1,7 @@
 // What only an entity's own client is told.
 #include <optional>
 
-#include <fray/proto/encoding.hpp>
+#include <fray/combat/utf8.hpp>
 
 #include "catalog.hpp"
 #include "describer.hpp"
@@ -88,7 +88,7 @@ void Describer::build(EntityId entity, wire::Build& out) const {
   }
   for (const auto& [slot, gear] : world_.gear(entity)) {
     // A script may give a slot any bytes for a name, and such a string would make the whole frame unreadable.
-    if (!proto::is_utf8(slot)) continue;
+    if (!is_utf8(slot)) continue;
 
     auto& entry = *out.add_gear();
     entry.set_slot(slot);

@@ -22,8 +22,6 @@ void append_message(std::string& out, int field, const google::protobuf::Message
 
 /// Whether the bytes are such a message. Nothing is logged, since they may be anyone's.
 bool parse(std::string_view bytes, google::protobuf::MessageLite& message);
-/// A message with a string that is not can be written, but not parsed.
-bool is_utf8(std::string_view text);
 
 /// Names an asset: 64-bit FNV-1a. It tells versions apart, and is no defence against forgery.
 std::uint64_t content_hash(std::string_view bytes);

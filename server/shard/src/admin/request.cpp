@@ -6,7 +6,7 @@
 
 #include <boost/json/serialize.hpp>
 
-#include <fray/proto/encoding.hpp>
+#include <fray/combat/utf8.hpp>
 #include <fray/shard/json.hpp>
 
 namespace fray::admin {
@@ -124,7 +124,7 @@ json::value finite(double number) {
 
 std::string printable(std::string_view text) {
   std::string copy{text};
-  if (!proto::is_utf8(text)) std::ranges::replace_if(copy, [](unsigned char byte) { return byte > 127; }, '?');
+  if (!is_utf8(text)) std::ranges::replace_if(copy, [](unsigned char byte) { return byte > 127; }, '?');
   return copy;
 }
 
