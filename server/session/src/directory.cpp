@@ -23,10 +23,7 @@ std::string listed_name(const Venue& venue) {
 
 /// For rendezvous hashing. It is FNV-1a and SplitMix64's finaliser, since std::hash may differ between builds.
 std::uint64_t affinity(ShardId shard, const Venue& venue) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const char byte : listed_name(venue)) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
-
-  hash ^= static_cast<std::uint64_t>(shard);
+  std::uint64_t hash = proto::content_hash(listed_name(venue)) ^ static_cast<std::uint64_t>(shard);
   hash = (hash ^ (hash >> 30U)) * 0xbf58476d1ce4e5b9;
   hash = (hash ^ (hash >> 27U)) * 0x94d049bb133111eb;
   return hash ^ (hash >> 31U);
