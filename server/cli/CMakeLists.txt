@@ -16,7 +16,7 @@ fray_flags(fray_parsing)
 
 add_executable(fray ${commands})
 target_link_libraries(fray PRIVATE fray_parsing)
-fray_link(fray PRIVATE fray::agones fray::proto fray::recording fray::transport PNG::PNG spdlog::spdlog)
+fray_link(fray PRIVATE fray::agones fray::proto fray::recording fray::transport OpenSSL::Crypto PNG::PNG spdlog::spdlog)
 fray_flags(fray)
 fray_batch(fray)
 

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include <fmt/core.h>
+#include <openssl/evp.h>
 #include <png.h>
 
 namespace fray::cli {
@@ -147,15 +148,9 @@ std::vector<std::uint8_t> as_png(const Painter& painter) {
 }
 
 std::string as_base64(const std::vector<std::uint8_t>& bytes) {
-  constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  for (std::size_t at = 0; at < bytes.size(); at += 3) {
-    std::uint32_t group = 0;
-    for (std::size_t each = at; each < at + 3; ++each) group = group << 8U | (each < bytes.size() ? bytes[each] : 0U);
-    for (std::size_t digit = 0; digit < 4; ++digit) {
-      text += at + digit <= bytes.size() ? kDigits[group >> (18 - 6 * digit) & 63U] : '=';
-    }
-  }
+  std::string text((bytes.size() / 3 * 4) + 5, '\0');
+  auto* digits = reinterpret_cast<unsigned char*>(text.data());
+  text.resize(EVP_EncodeBlock(digits, bytes.data(), static_cast<int>(bytes.size())));
   return text;
 }
 
