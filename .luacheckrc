@@ -1,21 +1,14 @@
+-- The annotations are Lua that defines the table `fray`, with an empty function for each of the real ones.
+require("lua_ext.api.fray")
+local api = {}
+for name in pairs(fray) do api[#api + 1] = name end
+
 -- A game's scripts see only the names of the sandbox (docs/sandbox.md), so luacheck refuses the rest before the shard does.
 stds.fray = {
   read_globals = {
     "_VERSION", "assert", "error", "ipairs", "next", "pairs", "pcall", "require", "select", "tonumber", "tostring",
     "type", "xpcall",
-    fray = {
-      fields = {
-        "exists", "alive", "attribute", "archetype", "health", "health_fraction", "resource", "position", "yaw",
-        "distance", "stacks", "tagged", "side", "stance", "foes", "phase", "recall", "now", "millis", "random",
-        "damage", "heal", "revive", "restore", "apply_effect", "remove_effect", "dispel", "interrupt", "recharge",
-        "cast", "knockback", "knock_up", "pull", "dash", "rush", "blink", "teleport", "summon", "threaten", "taunt",
-        "set_phase", "remember", "equip", "set_talent", "learn", "set_side", "duel", "set_war", "set_stance",
-        "remaining", "absorb", "cooldown", "victim", "threat", "vehicle",
-        "level", "rank", "gear", "property", "character", "player", "players",
-        "set_level", "set_property", "send", "broadcast", "call", "grant", "after", "kick",
-        "closed", "keeper", "inside", "open", "close", "scene", "instance", "travel", "end_instance",
-      },
-    },
+    fray = { fields = api },
     GameState = { other_fields = true, read_only = false },
     math = {
       fields = {

@@ -258,10 +258,9 @@ TEST_F(Bound, CallbackLastsAsLongAsAFunctionCanReachIt) {
   EXPECT_EQ(given.use_count(), 1);
 }
 
-TEST_F(Bound, EveryFunctionIsInTheAnnotationsTheManualAndLuacheck) {
+TEST_F(Bound, EveryFunctionIsInTheAnnotationsAndTheManual) {
   const std::string annotations = source_file("lua_ext/api/fray.lua");
   const std::string manual = source_file("docs/lua.md");
-  const std::string luacheck = source_file(".luacheckrc");
   std::size_t count = 0;
 
   lua_State* lua = lua_.get();
@@ -270,7 +269,6 @@ TEST_F(Bound, EveryFunctionIsInTheAnnotationsTheManualAndLuacheck) {
     const std::string name = lua_tostring(lua, -2);
     EXPECT_NE(annotations.find("function fray." + name + '('), std::string::npos) << name;
     EXPECT_NE(manual.find('`' + name + '('), std::string::npos) << name;
-    EXPECT_NE(luacheck.find('"' + name + '"'), std::string::npos) << name;
   }
   EXPECT_GT(count, std::variant_size_v<AnyDeed>);
 }
