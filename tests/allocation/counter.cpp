@@ -24,7 +24,7 @@ void* or_throw(void* memory) {
 
 }  // namespace
 
-std::size_t fray::test::allocations_so_far() {
+std::size_t fray::testing::allocations_so_far() {
   return calls_of_new();
 }
 

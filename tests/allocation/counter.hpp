@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-namespace fray::test {
+namespace fray::testing {
 
 std::size_t allocations_so_far();
 
@@ -14,4 +14,4 @@ std::size_t allocations_in(const Work& work) {
   return allocations_so_far() - before;
 }
 
-}  // namespace fray::test
+}  // namespace fray::testing

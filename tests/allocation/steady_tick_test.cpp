@@ -19,7 +19,7 @@
 namespace fray {
 namespace {
 
-using test::allocations_in;
+using testing::allocations_in;
 
 /// The benchmark's game, in a pit so crowded that every view is full and chosen from a shortlist.
 Game crowded_game(const std::filesystem::path& folder) {
@@ -40,7 +40,7 @@ TEST(SteadyTick, TheCounterSeesAnAllocation) {
 
 TEST(SteadyTick, AFightAllocatesNothingFromAClientsBytesToItsObserversFrames) {
   const testing::TempFolder folder;
-  test::Rig rig{crowded_game(folder.path()), {}};
+  testing::Rig rig{crowded_game(folder.path()), {}};
   rig.gather({.count = 30, .play = bots::Play::fight});
 
   std::vector<std::size_t> spells;

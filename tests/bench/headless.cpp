@@ -37,7 +37,7 @@ struct Timings {
   Host::Cost phases;
 };
 
-Timings time_ticks(test::Rig& rig, Millis duration) {
+Timings time_ticks(testing::Rig& rig, Millis duration) {
   Timings timings;
   for (const Millis end = rig.now() + duration; rig.now() < end;) {
     rig.play();
@@ -62,8 +62,8 @@ void run(std::span<const std::string> arguments) {
   const std::vector scenes(arguments.begin() + 5, arguments.end());
 
   const std::size_t heap_before = heap_in_use();
-  test::Rig rig{load_game(arguments[0]),
-                {.scenes = scenes, .threads = std::stoul(arguments[4]), .stopwatch = stopwatch}};
+  testing::Rig rig{load_game(arguments[0]),
+                   {.scenes = scenes, .threads = std::stoul(arguments[4]), .stopwatch = stopwatch}};
   bots::Swarm* last = nullptr;
   for (const std::string& scene : scenes)
     last = &rig.gather({.count = count, .play = play, .scene = scene, .name = scene});

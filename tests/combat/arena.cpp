@@ -3,7 +3,7 @@
 #include <array>
 #include <cmath>
 
-namespace fray::test {
+namespace fray::testing {
 namespace {
 
 GridMap draw_map() {
@@ -25,10 +25,10 @@ void append(std::vector<Event>& to, const std::vector<Event>& from) {
 
 }  // namespace
 
-testing::AssertionResult close_to(Vec3 actual, Vec3 expected, double tolerance) {
+::testing::AssertionResult close_to(Vec3 actual, Vec3 expected, double tolerance) {
   const Vec3 gap = actual - expected;
-  if (std::hypot(gap.x, gap.y, gap.z) <= tolerance) return testing::AssertionSuccess();
-  return testing::AssertionFailure() << "it is at " << actual.x << ", " << actual.y << ", " << actual.z;
+  if (std::hypot(gap.x, gap.y, gap.z) <= tolerance) return ::testing::AssertionSuccess();
+  return ::testing::AssertionFailure() << "it is at " << actual.x << ", " << actual.y << ", " << actual.z;
 }
 
 void BruteSpace::near(Vec3 centre, double radius, std::vector<EntityId>& found) {
@@ -163,4 +163,4 @@ std::vector<std::string_view> Arena::blames() const {
   return reasons;
 }
 
-}  // namespace fray::test
+}  // namespace fray::testing

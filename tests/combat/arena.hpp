@@ -17,7 +17,7 @@
 
 #include "numbers.hpp"
 
-namespace fray::test {
+namespace fray::testing {
 
 using namespace std::chrono_literals;
 
@@ -28,7 +28,7 @@ constexpr Time at(std::int64_t milliseconds) {
   return Time{Millis{milliseconds}};
 }
 
-testing::AssertionResult close_to(Vec3 actual, Vec3 expected, double tolerance = 1e-9);
+::testing::AssertionResult close_to(Vec3 actual, Vec3 expected, double tolerance = 1e-9);
 
 /// Throws when it is told about an entity that it does not hold.
 struct BruteSpace final : Space {
@@ -133,6 +133,6 @@ class Arena {
   std::uint32_t sources_ = 1000;
 };
 
-struct ArenaTest : testing::Test, Arena {};
+struct ArenaTest : ::testing::Test, Arena {};
 
-}  // namespace fray::test
+}  // namespace fray::testing

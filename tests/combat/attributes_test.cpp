@@ -7,7 +7,7 @@
 
 #include "combat/arena.hpp"
 
-namespace fray::test {
+namespace fray::testing {
 namespace {
 
 struct Attributes : ArenaTest {
@@ -277,4 +277,4 @@ TEST_F(Buffs, StealthHidesItsBearerUntilItEnds) {
 }
 
 }  // namespace
-}  // namespace fray::test
+}  // namespace fray::testing

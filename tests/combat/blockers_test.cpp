@@ -2,7 +2,7 @@
 
 #include "combat/castle.hpp"
 
-namespace fray::test {
+namespace fray::testing {
 namespace {
 
 struct Gates : CastleTest {
@@ -165,4 +165,4 @@ TEST_F(Gates, AnNpcAtRestNoticesWhomAnOpeningGateShows) {
 }
 
 }  // namespace
-}  // namespace fray::test
+}  // namespace fray::testing

@@ -4,7 +4,7 @@
 
 #include "combat/skills.hpp"
 
-namespace fray::test {
+namespace fray::testing {
 namespace {
 
 TEST_F(Skills, HighestRankCountsAndIsPassedOnToEffects) {
@@ -143,4 +143,4 @@ TEST_F(Skills, ToggleGoesWithTheGearThatGaveItsSkill) {
 }
 
 }  // namespace
-}  // namespace fray::test
+}  // namespace fray::testing

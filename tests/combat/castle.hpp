@@ -7,7 +7,7 @@
 
 #include "combat/arena.hpp"
 
-namespace fray::test {
+namespace fray::testing {
 
 inline GridMap draw_castle() {
   GridMap map{.width = 40, .height = 40, .origin = {-20, 0, -20}};
@@ -54,4 +54,4 @@ struct CastleTest : ArenaTest {
   }
 };
 
-}  // namespace fray::test
+}  // namespace fray::testing

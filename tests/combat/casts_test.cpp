@@ -5,7 +5,7 @@
 
 #include "combat/arena.hpp"
 
-namespace fray::test {
+namespace fray::testing {
 namespace {
 
 using Reasons = std::vector<std::string_view>;
@@ -366,4 +366,4 @@ TEST_F(Casting, CastWhoseTargetWasDespawnedDoesNotLandOnWhoeverTookItsIndex) {
 }
 
 }  // namespace
-}  // namespace fray::test
+}  // namespace fray::testing

@@ -10,7 +10,7 @@
 
 #include "combat/arena.hpp"
 
-namespace fray::test {
+namespace fray::testing {
 namespace {
 
 using Orders = std::vector<Order>;
@@ -60,7 +60,7 @@ struct BlowRules : Arena {
   EntityId foe;
 };
 
-struct Blows : testing::Test, BlowRules {};
+struct Blows : ::testing::Test, BlowRules {};
 struct Procs : Blows {};
 
 TEST_F(Blows, ArmourOf16635HalvesAHitAndNoArmourRemovesMoreThanThreeQuarters) {
@@ -681,4 +681,4 @@ TEST(RandomProcs, AlwaysFinishTheirStepWithOneDeathALife) {
 }
 
 }  // namespace
-}  // namespace fray::test
+}  // namespace fray::testing

@@ -3,7 +3,7 @@
 
 #include "combat/skills.hpp"
 
-namespace fray::test {
+namespace fray::testing {
 namespace {
 
 // ---- Projectiles, chains and areas ----
@@ -273,4 +273,4 @@ TEST_F(Skills, RevivalRaisesADeadFriendWhereItLiesAndCancelsItsRespawn) {
 }
 
 }  // namespace
-}  // namespace fray::test
+}  // namespace fray::testing

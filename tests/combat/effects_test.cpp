@@ -8,7 +8,7 @@
 
 #include "combat/arena.hpp"
 
-namespace fray::test {
+namespace fray::testing {
 namespace {
 
 using Amounts = std::vector<std::int64_t>;
@@ -72,7 +72,7 @@ struct EffectRules : Arena {
   EntityId other_foe;
 };
 
-struct Effects : testing::Test, EffectRules {};
+struct Effects : ::testing::Test, EffectRules {};
 
 // ---- Stacking ----
 
@@ -616,4 +616,4 @@ TEST(RandomEffects, EndWithEveryAttributeExactlyAtItsBaseAndNoRestraintLeft) {
 }
 
 }  // namespace
-}  // namespace fray::test
+}  // namespace fray::testing

@@ -2,7 +2,7 @@
 
 #include "combat/castle.hpp"
 
-namespace fray::test {
+namespace fray::testing {
 namespace {
 
 constexpr double kEastward = std::numbers::pi / 2;
@@ -143,4 +143,4 @@ TEST_F(Floors, AnAreaOnARampartSpawnsNobodyBelowIt) {
 }
 
 }  // namespace
-}  // namespace fray::test
+}  // namespace fray::testing

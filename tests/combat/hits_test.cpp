@@ -4,7 +4,7 @@
 
 #include "combat/arena.hpp"
 
-namespace fray::test {
+namespace fray::testing {
 namespace {
 
 using Reasons = std::vector<std::string_view>;
@@ -467,4 +467,4 @@ TEST_F(Damage, WithNoRespawnTheDeadStayDead) {
 }
 
 }  // namespace
-}  // namespace fray::test
+}  // namespace fray::testing

@@ -6,7 +6,7 @@
 
 #include "combat/arena.hpp"
 
-namespace fray::test {
+namespace fray::testing {
 namespace {
 
 using Reasons = std::vector<std::string_view>;
@@ -440,4 +440,4 @@ TEST_F(ForgedJumps, NoWayOfStampingJumpsDashesAndMovesLeadsRealTimeByMoreThanThe
 }
 
 }  // namespace
-}  // namespace fray::test
+}  // namespace fray::testing

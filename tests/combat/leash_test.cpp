@@ -5,7 +5,7 @@
 
 #include "combat/wilds.hpp"
 
-namespace fray::test {
+namespace fray::testing {
 namespace {
 
 TEST_F(Npcs, PastItsLeashItWalksBackUntouchableAndIsReset) {
@@ -174,4 +174,4 @@ TEST_F(Npcs, WhateverIsDoneToAPackItEndsWholeAndReadyToFightOnceLeftAlone) {
 }
 
 }  // namespace
-}  // namespace fray::test
+}  // namespace fray::testing

@@ -10,13 +10,13 @@
 
 #include "combat/arena.hpp"
 
-namespace fray::test {
+namespace fray::testing {
 namespace {
 
 using Outcome = Receipt::Outcome;
-using testing::ElementsAre;
-using testing::HasSubstr;
-using testing::IsEmpty;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
 
 /// A game of gold. It notes each hook that runs, and `also` may add to any.
 struct LogicTest : ArenaTest, Logic {
@@ -392,4 +392,4 @@ TEST_F(LogicTest, AnAdmitThatFailsOrNeverDecidesRefuses) {
 }
 
 }  // namespace
-}  // namespace fray::test
+}  // namespace fray::testing

@@ -7,7 +7,7 @@
 
 #include "combat/wilds.hpp"
 
-namespace fray::test {
+namespace fray::testing {
 namespace {
 
 // ---- At rest ----
@@ -367,4 +367,4 @@ TEST_F(Npcs, ABrawlGoesTheSameWayAtAnyTickRate) {
 }
 
 }  // namespace
-}  // namespace fray::test
+}  // namespace fray::testing

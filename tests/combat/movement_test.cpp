@@ -4,7 +4,7 @@
 
 #include "combat/arena.hpp"
 
-namespace fray::test {
+namespace fray::testing {
 namespace {
 
 using Reasons = std::vector<std::string_view>;
@@ -624,4 +624,4 @@ TEST_F(Riding, BoardingEndsStealthAndAHiddenVehicleHidesItsRiders) {
 }
 
 }  // namespace
-}  // namespace fray::test
+}  // namespace fray::testing

@@ -4,11 +4,11 @@
 #include <limits>
 #include <numbers>
 
-namespace fray::test {
+namespace fray::testing {
 
 inline constexpr double kPi = std::numbers::pi;
 /// A yaw, along +x.
 inline constexpr double kEast = kPi / 2;
 inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
-}  // namespace fray::test
+}  // namespace fray::testing

@@ -7,7 +7,7 @@
 
 #include "combat/castle.hpp"
 
-namespace fray::test {
+namespace fray::testing {
 namespace {
 
 struct Regions : CastleTest {
@@ -113,4 +113,4 @@ TEST_F(Regions, OneWithNoSizeIsRefused) {
 }
 
 }  // namespace
-}  // namespace fray::test
+}  // namespace fray::testing

@@ -9,7 +9,7 @@
 
 #include "numbers.hpp"
 
-namespace fray::test {
+namespace fray::testing {
 namespace {
 
 using Kind = Shape::Kind;
@@ -181,4 +181,4 @@ TEST(Shape, TargetAtNoFinitePlaceIsNeverHit) {
 }
 
 }  // namespace
-}  // namespace fray::test
+}  // namespace fray::testing

@@ -5,7 +5,7 @@
 
 #include "combat/skills.hpp"
 
-namespace fray::test {
+namespace fray::testing {
 namespace {
 
 // ---- Blame and cheats ----
@@ -183,4 +183,4 @@ TEST_F(Skills, OneCasterHasOnlySoManyProjectilesAndAreasAndTakesNoneFromOthers) 
 }
 
 }  // namespace
-}  // namespace fray::test
+}  // namespace fray::testing

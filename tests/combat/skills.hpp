@@ -5,7 +5,7 @@
 
 #include "combat/arena.hpp"
 
-namespace fray::test {
+namespace fray::testing {
 
 using enum Skill::Aim;
 using Field = Tweak::Field;
@@ -64,4 +64,4 @@ struct Skills : ArenaTest {
   EntityId foe;
 };
 
-}  // namespace fray::test
+}  // namespace fray::testing

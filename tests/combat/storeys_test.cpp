@@ -18,7 +18,7 @@
 #include <fray/combat/handling.hpp>
 #include <fray/combat/random.hpp>
 
-namespace fray::test {
+namespace fray::testing {
 namespace {
 
 using Stop = Sweep::Stop;
@@ -504,4 +504,4 @@ TEST(RandomStoreys, NoSweepIsBarredWithinTheClearanceAndOneIsJustBeyondIt) {
 }
 
 }  // namespace
-}  // namespace fray::test
+}  // namespace fray::testing

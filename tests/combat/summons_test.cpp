@@ -3,7 +3,7 @@
 
 #include "combat/wilds.hpp"
 
-namespace fray::test {
+namespace fray::testing {
 namespace {
 
 TEST_F(Npcs, SummonsTakeTheirOwnersSideUpToALimitAndForATime) {
@@ -89,4 +89,4 @@ TEST_F(Npcs, ANewSummonJoinsItsOwnersFightAndOneThatStartsAFightDrawsItsOwnerIn)
 }
 
 }  // namespace
-}  // namespace fray::test
+}  // namespace fray::testing

@@ -14,7 +14,7 @@
 
 #include "numbers.hpp"
 
-namespace fray::test {
+namespace fray::testing {
 namespace {
 
 using Stop = Sweep::Stop;
@@ -539,4 +539,4 @@ TEST(Path, OpenGroundIsCrossedInOneLegAndAWallIsNoGoal) {
 }
 
 }  // namespace
-}  // namespace fray::test
+}  // namespace fray::testing

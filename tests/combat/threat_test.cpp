@@ -4,7 +4,7 @@
 
 #include "combat/wilds.hpp"
 
-namespace fray::test {
+namespace fray::testing {
 namespace {
 
 // ---- Sides ----
@@ -181,4 +181,4 @@ TEST_F(Npcs, AVehicleWithAMindCanRetreatWhileItsShelteredRiderIsHunted) {
 }
 
 }  // namespace
-}  // namespace fray::test
+}  // namespace fray::testing

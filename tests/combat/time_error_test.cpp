@@ -8,7 +8,7 @@
 
 #include "combat/arena.hpp"
 
-namespace fray::test {
+namespace fray::testing {
 namespace {
 
 /// One direction of an ordered link, whose delay is now and then as long as `worst`.
@@ -270,4 +270,4 @@ TEST(TimeError, NoWayOfStampingMovesLeadsRealTimeByMoreThanTheWindow) {
 }
 
 }  // namespace
-}  // namespace fray::test
+}  // namespace fray::testing

@@ -3,7 +3,7 @@
 
 #include "combat/skills.hpp"
 
-namespace fray::test {
+namespace fray::testing {
 namespace {
 
 // ---- Timelines ----
@@ -275,4 +275,4 @@ TEST_F(Skills, CastAtAPointIsLostIfItsCasterEndsUpFarAway) {
 }
 
 }  // namespace
-}  // namespace fray::test
+}  // namespace fray::testing

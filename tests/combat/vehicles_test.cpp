@@ -5,7 +5,7 @@
 
 #include "combat/arena.hpp"
 
-namespace fray::test {
+namespace fray::testing {
 namespace {
 
 /// 40 m square, with a wall over z 20 to 21 that has a gate over x 9 to 11 and another over x 30 to 34.
@@ -535,4 +535,4 @@ TEST_F(Armed, WreckTakesNobodyUntilItRespawnsWhole) {
 }
 
 }  // namespace
-}  // namespace fray::test
+}  // namespace fray::testing

@@ -5,7 +5,7 @@
 
 #include "combat/arena.hpp"
 
-namespace fray::test {
+namespace fray::testing {
 
 using Ids = std::vector<EntityId>;
 using Target = Mind::Tactic::Target;
@@ -69,7 +69,7 @@ struct Wilds : Arena {
   EffectId curse = add(Effect{});
 };
 
-struct Npcs : testing::Test, Wilds {};
+struct Npcs : ::testing::Test, Wilds {};
 
 /// A harmless skill that shows in the hits.
 inline Skill bolt(Millis cooldown, Millis cast_time = {}) {
@@ -80,4 +80,4 @@ inline Skill bolt(Millis cooldown, Millis cast_time = {}) {
           .steps = {{.amount = Amount{.flat = 1}}}};
 }
 
-}  // namespace fray::test
+}  // namespace fray::testing

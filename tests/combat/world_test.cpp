@@ -11,7 +11,7 @@
 
 #include "combat/arena.hpp"
 
-namespace fray::test {
+namespace fray::testing {
 namespace {
 
 using Entities = ArenaTest;
@@ -319,4 +319,4 @@ TEST(Brawls, SameOrdersGiveTheSameFightAtAnyTickRate) {
 }
 
 }  // namespace
-}  // namespace fray::test
+}  // namespace fray::testing

@@ -13,7 +13,7 @@
 #include <fray/bots/swarm.hpp>
 #include <fray/session/host.hpp>
 
-namespace fray::test {
+namespace fray::testing {
 
 class Rig final : private Host::Handler {
  public:
@@ -104,4 +104,4 @@ class Rig final : private Host::Handler {
   std::size_t deaths_ = 0;
 };
 
-}  // namespace fray::test
+}  // namespace fray::testing
