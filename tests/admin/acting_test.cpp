@@ -2,6 +2,7 @@
 #include <atomic>
 
 #include "operated.hpp"
+#include "support/read_file.hpp"
 
 namespace fray::testing {
 namespace {
@@ -12,8 +13,7 @@ class Operating : public Operated {
  protected:
   /// Replaces a piece of one of the game's files.
   void edit(const std::string& file, const std::string& old, const std::string& fresh) const {
-    std::ifstream stream{path / file};
-    std::string text{std::istreambuf_iterator<char>{stream}, {}};
+    std::string text = read_file(path / file);
     folder.write("game/" + file, text.replace(text.find(old), old.size(), fresh));
   }
 

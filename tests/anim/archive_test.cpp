@@ -3,13 +3,13 @@
 #include <functional>
 #include <map>
 #include <numbers>
-#include <sstream>
 
 #include <gmock/gmock.h>
 
 #include <fray/anim/codec.hpp>
 #include <fray/anim/folder.hpp>
 
+#include "support/read_file.hpp"
 #include "support/temp_folder.hpp"
 
 namespace fray::anim {
@@ -40,9 +40,7 @@ class StoredArchive : public ::testing::Test {
     std::map<fs::path, std::string> found;
     for (const auto& file : fs::recursive_directory_iterator{folder_}) {
       if (!file.is_regular_file()) continue;
-      std::ostringstream bytes;
-      bytes << std::ifstream{file.path(), std::ios::binary}.rdbuf();
-      found[file.path().lexically_relative(folder_)] = bytes.str();
+      found[file.path().lexically_relative(folder_)] = testing::read_file(file.path());
     }
     return found;
   }

@@ -6,6 +6,7 @@
 #include <fray/anim_import/import.hpp>
 
 #include "sources.hpp"
+#include "support/read_file.hpp"
 
 namespace fray::testing {
 namespace {
@@ -21,9 +22,7 @@ std::map<fs::path, std::string> files_in(const fs::path& folder) {
   std::map<fs::path, std::string> files;
   for (const auto& entry : fs::recursive_directory_iterator{folder}) {
     if (!entry.is_regular_file()) continue;
-    std::ostringstream bytes;
-    bytes << std::ifstream{entry.path(), std::ios::binary}.rdbuf();
-    files[entry.path().lexically_relative(folder)] = bytes.str();
+    files[entry.path().lexically_relative(folder)] = read_file(entry.path());
   }
   return files;
 }

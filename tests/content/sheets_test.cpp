@@ -1,11 +1,10 @@
 // Tables as CSV files and workbooks.
-#include <fstream>
-#include <iterator>
 #include <random>
 
 #include <gmock/gmock.h>
 
 #include "game_folder.hpp"
+#include "support/read_file.hpp"
 #include "xlsx.hpp"
 
 namespace fray::testing {
@@ -445,8 +444,7 @@ TEST_F(Sheets, SmallFileThatStandsForAVastSheetIsRefused) {
 
 TEST_F(Sheets, DamagedWorkbookIsRefusedOrReadRightly) {
   save("effects.xlsx", {{{"effects", kEffects}}});
-  std::ifstream stream(folder.path() / "effects.xlsx", std::ios::binary);
-  const std::string clean{std::istreambuf_iterator<char>{stream}, {}};
+  const std::string clean = read_file(folder.path() / "effects.xlsx");
   std::mt19937 random{7};
 
   int refused = 0;

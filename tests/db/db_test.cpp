@@ -11,6 +11,7 @@
 #include "e2e/outside.hpp"
 #include "store/characters.hpp"
 #include "support/postgres.hpp"
+#include "support/read_file.hpp"
 
 namespace fray::testing {
 namespace {
@@ -118,8 +119,8 @@ TEST_F(Db, RiderIsShownWithItsVehicleAndItsClientFindsItselfAboardAgain) {
 }
 
 TEST_F(Db, ExportGoesOnPastADamagedRecordAndFails) {
-  std::ifstream file{FRAY_SOURCE_DIR "/tests/session/format_1.character", std::ios::binary};
-  save(*open_store(data), Characters{{"ann", "not a record"}, {"b\"ob", {std::istreambuf_iterator<char>{file}, {}}}});
+  const std::string sound = read_file(FRAY_SOURCE_DIR "/tests/session/format_1.character");
+  save(*open_store(data), Characters{{"ann", "not a record"}, {"b\"ob", sound}});
 
   const Process::Outcome outcome = db({"export"}, data);
   EXPECT_EQ(outcome.status, 1);

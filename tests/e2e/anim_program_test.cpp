@@ -1,11 +1,10 @@
 // `fray anim`, with the keys that scripts rely on.
-#include <fstream>
-#include <sstream>
 
 #include <boost/json/parse.hpp>
 #include <gmock/gmock.h>
 
 #include "outside.hpp"
+#include "support/read_file.hpp"
 
 namespace fray::testing {
 namespace {
@@ -41,9 +40,7 @@ TEST(AnimProgram, RootAndUnitCanBeGivenAndThePathDrawn) {
   EXPECT_EQ(clip.at("root"), "Hips");
   EXPECT_EQ(clip.at("displacement_m"), boost::json::parse("[0, 0, 50]"));
 
-  std::ostringstream drawn;
-  drawn << std::ifstream{svg}.rdbuf();
-  EXPECT_THAT(drawn.str(), HasSubstr("ahead 50.00"));
+  EXPECT_THAT(read_file(svg), HasSubstr("ahead 50.00"));
 }
 
 TEST(AnimProgram, GltfIsReadByTheTinygltfThatTheProgramWasBuiltFor) {

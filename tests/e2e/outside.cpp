@@ -15,6 +15,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "support/read_file.hpp"
+
 namespace fray::testing {
 namespace {
 
@@ -147,8 +149,7 @@ bool Process::ended() {
 }
 
 std::string Process::read(const char* name) const {
-  std::ifstream file{output_.path() / name, std::ios::binary};
-  return {std::istreambuf_iterator<char>{file}, {}};
+  return read_file(output_.path() / name);
 }
 
 Process::Outcome run(const Arguments& arguments) {

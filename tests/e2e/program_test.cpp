@@ -1,7 +1,6 @@
 // The `fray` program, run as a user runs it. Every address that it is given is one of the test's own.
 #include <csignal>
 #include <deque>
-#include <fstream>
 #include <numbers>
 #include <set>
 #include <sstream>
@@ -14,6 +13,7 @@
 #include <fray/transport/transport.hpp>
 
 #include "outside.hpp"
+#include "support/read_file.hpp"
 
 namespace fray::testing {
 namespace {
@@ -326,7 +326,7 @@ TEST_F(Program, ImportedBridgeIsDescribedDrawnAndWalkedByFloor) {
   EXPECT_EQ(shown.at("free"), 400);
   EXPECT_EQ(shown.at("floors"), 432);
   EXPECT_EQ(shown.at("stacked"), 32);
-  EXPECT_THAT((std::ostringstream{} << std::ifstream{picture}.rdbuf()).str(), HasSubstr("floor at 3.0 m"));
+  EXPECT_THAT(read_file(picture), HasSubstr("floor at 3.0 m"));
 
   const Arguments path{"map", "path", out, "--from", "-7,3,-2"};
   EXPECT_NEAR(run_json(path + Arguments{"--to", "-1,3,-2"}).at("length_m").to_number<double>(), 6, 1e-6);

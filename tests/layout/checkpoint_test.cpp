@@ -1,13 +1,13 @@
 // A member that a checkpoint leaves out shows only in a replay of a fight that happens to use it. This finds it at
 // once.
 #include <filesystem>
-#include <fstream>
-#include <iterator>
 #include <regex>
 #include <set>
 #include <string>
 
 #include <gmock/gmock.h>
+
+#include "support/read_file.hpp"
 
 namespace fray {
 namespace {
@@ -41,11 +41,6 @@ std::set<std::string> matches(const std::string& text, const std::regex& pattern
   return found;
 }
 
-std::string read(const std::filesystem::path& file) {
-  std::ifstream stream{file};
-  return {std::istreambuf_iterator<char>{stream}, {}};
-}
-
 std::set<std::string> visited(const std::string& header) {
   std::set<std::string> names;
   for (const std::string& list : matches(header, std::regex{R"(\bvisit\(([^;]*)\);)"})) {
@@ -62,7 +57,7 @@ TEST(CheckpointTest, EverySystemsMemberIsInACheckpointOrIsKnownToBeFleeting) {
   for (const auto& entry : std::filesystem::directory_iterator{world}) {
     if (entry.path().extension() != ".hpp") continue;
 
-    const std::string header = read(entry.path());
+    const std::string header = testing::read_file(entry.path());
     for (const std::string& name : matches(header, member)) {
       if (!visited(header).contains(name)) left_out.insert(entry.path().filename().string() + ' ' + name);
     }
@@ -72,11 +67,11 @@ TEST(CheckpointTest, EverySystemsMemberIsInACheckpointOrIsKnownToBeFleeting) {
 
 TEST(CheckpointTest, EverySystemWithStateIsInACheckpoint) {
   const std::filesystem::path world = FRAY_SOURCE_DIR "/combat/src/world";
-  const std::string systems = read(world / "systems.hpp") + read(world / "context.hpp");
+  const std::string systems = testing::read_file(world / "systems.hpp") + testing::read_file(world / "context.hpp");
 
   int with_state = 0;
   for (const std::string& name : matches(systems, std::regex{R"(\n  [A-Z]\w+ (\w+)[{;])"})) {
-    if (visited(read(world / (name + ".hpp"))).empty()) continue;
+    if (visited(testing::read_file(world / (name + ".hpp"))).empty()) continue;
 
     ++with_state;
     EXPECT_THAT(visited(systems), ::testing::Contains(name));

@@ -1,9 +1,7 @@
 // A small game and a scene of two, for running scripts against.
 #pragma once
 
-#include <fstream>
 #include <map>
-#include <sstream>
 #include <string>
 #include <utility>
 #include <vector>
@@ -13,6 +11,8 @@
 
 #include <fray/combat/grid_terrain.hpp>
 #include <fray/lua_ext/scripts.hpp>
+
+#include "support/read_file.hpp"
 
 namespace fray::testing {
 
@@ -117,9 +117,7 @@ inline std::string shown(const ScriptError& error) {
 }
 
 inline std::string source_file(const std::string& path) {
-  std::ostringstream text;
-  text << std::ifstream(FRAY_SOURCE_DIR "/" + path).rdbuf();
-  return text.str();
+  return read_file(FRAY_SOURCE_DIR "/" + path);
 }
 
 /// The example in the manual that begins with the name of this file.

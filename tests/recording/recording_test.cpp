@@ -1,4 +1,3 @@
-#include <fstream>
 #include <iterator>
 #include <memory>
 #include <string>
@@ -11,6 +10,7 @@
 #include <fray/recording/recording.hpp>
 #include <fray/sim/simulate.hpp>
 
+#include "support/read_file.hpp"
 #include "support/small_game.hpp"
 
 namespace fray::recording {
@@ -205,8 +205,7 @@ TEST(RecordingTest, AFileThatIsDamagedAnywhereIsRefusedOrReadsTheSame) {
   const testing::TempFolder folder;
   const auto file = folder.path() / "fight";
   save(yard.recorder.recording(), file);
-  std::ifstream stream{file, std::ios::binary};
-  const std::string whole{std::istreambuf_iterator<char>{stream}, {}};
+  const std::string whole = testing::read_file(file);
 
   const auto outcome = [&](const std::string& bytes) -> std::string {
     folder.write("fight", bytes);

@@ -1,13 +1,13 @@
 // A copy of a game's folder, for a test to edit as a designer would.
 #pragma once
 
-#include <fstream>
 #include <iterator>
 #include <stdexcept>
 #include <string>
 
 #include <fray/content/game.hpp>
 
+#include "support/read_file.hpp"
 #include "support/temp_folder.hpp"
 
 namespace fray::testing {
@@ -21,10 +21,7 @@ class Draft {
 
   Game load() const { return load_game(folder_.path()); }
 
-  std::string read(const std::string& file) const {
-    std::ifstream stream{folder_.path() / file};
-    return {std::istreambuf_iterator<char>{stream}, {}};
-  }
+  std::string read(const std::string& file) const { return read_file(folder_.path() / file); }
   void write(const std::string& file, const std::string& text) const { folder_.write(file, text); }
   void append(const std::string& file, const std::string& text) const { write(file, read(file) + '\n' + text + '\n'); }
   void remove(const std::string& file) const { std::filesystem::remove(folder_.path() / file); }

@@ -2,6 +2,7 @@
 #include <fray/recording/recording.hpp>
 
 #include "reload/live.hpp"
+#include "support/read_file.hpp"
 
 namespace fray::testing {
 namespace {
@@ -13,12 +14,7 @@ class GameStateTest : public Live {
  protected:
   GameStateTest() {
     draft.edit("game.toml", "name", "logic = 'logic'\nname");
-    draft.write("scripts/logic.lua", read_logic());
-  }
-
-  static std::string read_logic() {
-    std::ifstream file{FRAY_SOURCE_DIR "/tests/reload/counter.lua"};
-    return {std::istreambuf_iterator<char>{file}, {}};
+    draft.write("scripts/logic.lua", read_file(FRAY_SOURCE_DIR "/tests/reload/counter.lua"));
   }
 
   std::vector<std::int64_t> counts() const {

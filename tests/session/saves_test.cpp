@@ -1,8 +1,8 @@
-#include <fstream>
 #include <iterator>
 #include <limits>
 
 #include "hosted.hpp"
+#include "support/read_file.hpp"
 
 namespace fray::testing {
 namespace {
@@ -484,8 +484,7 @@ TEST_F(Saves, TwoSkillsMadeOneKeepTheLongerCooldown) {
 
 // The file was encoded by the schema of format 1.
 TEST_F(Saves, RecordOfTheFirstFormatOpensWhole) {
-  std::ifstream file{FRAY_SOURCE_DIR "/tests/session/format_1.character", std::ios::binary};
-  disk.write("ann", {std::istreambuf_iterator<char>{file}, {}});
+  disk.write("ann", read_file(FRAY_SOURCE_DIR "/tests/session/format_1.character"));
 
   const Guest& ann = log_in("ann");
   const World& cellar = host->scene(1).world();

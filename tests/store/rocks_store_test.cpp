@@ -1,6 +1,5 @@
 #include <csignal>
 #include <map>
-#include <sstream>
 
 #include <gmock/gmock.h>
 #include <rocksdb/db.h>
@@ -9,6 +8,7 @@
 #include <fray/store/store.hpp>
 
 #include "characters.hpp"
+#include "support/read_file.hpp"
 #include "support/temp_folder.hpp"
 
 namespace fray::testing {
@@ -18,12 +18,6 @@ namespace fs = std::filesystem;
 using ::testing::AllOf;
 using ::testing::HasSubstr;
 using ::testing::ThrowsMessage;
-
-std::string read_file(const fs::path& file) {
-  std::ostringstream bytes;
-  bytes << std::ifstream(file, std::ios::binary).rdbuf();
-  return bytes.str();
-}
 
 /// While it lives no file of this process can grow past `bytes`, much as on a full disk.
 class FullDisk {

@@ -16,6 +16,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "support/read_file.hpp"
 #include "support/temp_folder.hpp"
 
 namespace fray::testing {
@@ -131,8 +132,7 @@ class Postgres {
   }
 
   [[noreturn]] void fail(const std::string& what) const {
-    std::ifstream log{folder_.path() / "log"};
-    throw std::runtime_error("PostgreSQL: " + what + '\n' + std::string{std::istreambuf_iterator<char>{log}, {}});
+    throw std::runtime_error("PostgreSQL: " + what + '\n' + read_file(folder_.path() / "log"));
   }
 
   std::vector<std::string> settings_;

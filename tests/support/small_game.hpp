@@ -1,13 +1,13 @@
 // A game with one of everything that a client can be shown, for tests that bring only their scene.
 #pragma once
 
-#include <fstream>
 #include <map>
 #include <string>
 #include <string_view>
 
 #include <fray/content/game.hpp>
 
+#include "support/read_file.hpp"
 #include "support/temp_folder.hpp"
 
 namespace fray::testing {
@@ -27,10 +27,7 @@ inline Game rich_game(std::string_view scene = "size = [200, 200]", std::map<std
   const std::filesystem::path support = FRAY_SOURCE_DIR "/tests/support";
   for (const auto& entry : std::filesystem::directory_iterator{support / "rich_game"}) {
     const auto name = entry.path().filename();
-    for (const char* folder : {"small_game", "rich_game"}) {
-      std::ifstream file{support / folder / name};
-      files[name].append(std::istreambuf_iterator<char>{file}, {});
-    }
+    for (const char* folder : {"small_game", "rich_game"}) files[name] += read_file(support / folder / name);
   }
   return small_game(scene, files);
 }

@@ -1,5 +1,4 @@
 // The tickets in signed/ are from Node's crypto module, for "ann", good for a minute from kNow.
-#include <fstream>
 #include <iterator>
 
 #include <gmock/gmock.h>
@@ -7,6 +6,7 @@
 #include <fray/ticket/ticket.hpp>
 
 #include "support/keys.hpp"
+#include "support/read_file.hpp"
 
 namespace fray::testing {
 namespace {
@@ -20,8 +20,7 @@ constexpr ticket::Date kNow{1'700'000'000s};
 constexpr const char* kSecret = "a-secret-that-is-only-for-these-tests";
 
 std::string signed_file(const std::string& name) {
-  std::ifstream file{FRAY_SOURCE_DIR "/tests/ticket/signed/" + name};
-  return {std::istreambuf_iterator<char>{file}, {}};
+  return read_file(FRAY_SOURCE_DIR "/tests/ticket/signed/" + name);
 }
 
 std::string base64url(std::string_view bytes) {

@@ -7,6 +7,7 @@
 #include <gmock/gmock.h>
 #include <sys/wait.h>
 
+#include "support/read_file.hpp"
 #include "support/temp_folder.hpp"
 
 namespace fray::testing {
@@ -16,10 +17,6 @@ using ::testing::AllOf;
 using ::testing::EndsWith;
 using ::testing::HasSubstr;
 using Lines = std::vector<std::string>;
-
-std::string read(const std::filesystem::path& file) {
-  return (std::ostringstream{} << std::ifstream{file}.rdbuf()).str();
-}
 
 Lines lines_of(const std::string& text) {
   std::istringstream stream{text};
@@ -56,7 +53,7 @@ class Newcomer : public ::testing::Test {
     if (kind == "console") return type(block);
 
     const std::string file = "my-game/" + block.at(0).substr(block[0].find(' ') + 1);
-    std::string text = read(folder_.path() / file);
+    std::string text = read_file(folder_.path() / file);
     if (kind == "diff") {
       change(text, block);
     } else {
@@ -104,7 +101,7 @@ class Newcomer : public ::testing::Test {
 };
 
 TEST_F(Newcomer, CanFollowTheTutorialToTheLetter) {
-  const Lines page = lines_of(read(FRAY_SOURCE_DIR "/docs/tutorial.md"));
+  const Lines page = lines_of(read_file(FRAY_SOURCE_DIR "/docs/tutorial.md"));
   for (auto line = page.begin(); line != page.end(); ++line) {
     if (!line->starts_with("```")) continue;
 
@@ -115,15 +112,15 @@ TEST_F(Newcomer, CanFollowTheTutorialToTheLetter) {
   }
 
   EXPECT_THAT(typed_, ::testing::IsSupersetOf({"new", "check", "test", "dps", "demo"}));
-  EXPECT_THAT(read(folder_.path() / "mage.svg"), HasSubstr(">fireball</text>"));
+  EXPECT_THAT(read_file(folder_.path() / "mage.svg"), HasSubstr(">fireball</text>"));
 }
 
 TEST_F(Newcomer, GetsAnnotationsThatOutlastTheProgramsOwnFiles) {
   EXPECT_THAT(fray("new \"Jo's game\""), HasSubstr(R"(fray test 'Jo'\''s game')"));
 
   const auto game = folder_.path() / "Jo's game";
-  EXPECT_THAT(read(game / ".luarc.json"), HasSubstr(".annotations"));
-  EXPECT_THAT(read(game / ".annotations/scenario.lua"), HasSubstr("function spawn("));
+  EXPECT_THAT(read_file(game / ".luarc.json"), HasSubstr(".annotations"));
+  EXPECT_THAT(read_file(game / ".annotations/scenario.lua"), HasSubstr("function spawn("));
   EXPECT_FALSE(std::filesystem::is_symlink(game / ".annotations/fray.lua"));
 }
 
@@ -133,7 +130,7 @@ TEST_F(Newcomer, LosesNothingToAFolderThatIsNotEmpty) {
     EXPECT_THAT(fray("new " + path), HasSubstr("is not an empty folder"));
     EXPECT_EQ(status_, 1);
   }
-  EXPECT_EQ(read(mine), "mine");
+  EXPECT_EQ(read_file(mine), "mine");
 }
 
 TEST_F(Newcomer, IsToldByTheStatusWhetherTestsRanAndPassed) {
