@@ -1,78 +1,22 @@
-// How effects stack, tick, restrain and end; passives, gear and talents; and what a snapshot keeps of them.
-// Cases B1 to B3 are in attributes_test.cpp, and triggers in damage_test.cpp.
-#include <algorithm>
+// How effects stack, tick, restrain and end.
+// Cases B1 to B3 are in attributes_test.cpp, and triggers in triggers_test.cpp.
 #include <array>
+#include <cstdint>
+#include <optional>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include <fray/combat/random.hpp>
 
-#include "combat/arena.hpp"
+#include "combat/effect_rules.hpp"
 
 namespace fray::testing {
 namespace {
 
-using Amounts = std::vector<std::int64_t>;
-using Borne = std::vector<EffectId>;
-using enum Effect::Stacking;
-
 constexpr Tag kMagic = 20;
 constexpr Tag kPoison = 21;
 constexpr Tag kStance = 22;
-
-struct EffectRules : Arena {
-  EffectRules() { rules.attributes[kMaxHealth].base = 1000; }
-
-  /// Ten seconds of more attack.
-  Effect boost(double flat, Effect::Stacking stacking = refresh, std::uint32_t max_stacks = 1) const {
-    return {.duration = 10s, .stacking = stacking, .max_stacks = max_stacks, .modifiers = {{attack, 0, flat}}};
-  }
-  /// Ten seconds of its source's attack, each second.
-  Effect burn(Effect::Stacking stacking = refresh) const {
-    return {.duration = 10s,
-            .stacking = stacking,
-            .period = 1s,
-            .tick = Step{.amount = Amount{.power = attack, .percent = 1}}};
-  }
-
-  void gather() {
-    hero = spawn(blue);
-    ally = spawn(blue, {.x = 1});
-    foe = spawn(red, {.x = 2});
-    other_foe = spawn(red, {.x = 3});
-  }
-  void order(EntityId source, EntityId target, const Deed& deed) { world().perform({source, target, deed}); }
-  void wear(std::optional<GearId> gear, const std::string& slot = "chest") { order({}, hero, deed::Equip{slot, gear}); }
-
-  double attack_at(std::int64_t time) {
-    run_to(at(time));
-    return world().attribute(hero, attack);
-  }
-  Amounts amounts_until(std::int64_t time) {
-    run_to(at(time));
-    Amounts amounts(log.hits.size());
-    std::ranges::transform(log.hits, amounts.begin(), &Hit::amount);
-    return amounts;
-  }
-  Borne borne(EntityId entity) {
-    Borne ids(world().effects(entity).size());
-    std::ranges::transform(world().effects(entity), ids.begin(), &ActiveEffect::effect);
-    return ids;
-  }
-  /// Of a control that is applied to the hero at `time`; 0 if the hero is then free.
-  std::int64_t control_length(EffectId control, std::int64_t time) {
-    run_to(at(time));
-    apply(foe, hero, control);
-    return action(hero) == ActionState::none ? 0 : world().action(hero).duration.count();
-  }
-  std::string bar() { return std::to_string(health(hero)) + "/" + std::to_string(world().max_health(hero)); }
-
-  EntityId hero;
-  EntityId ally;
-  EntityId foe;
-  EntityId other_foe;
-};
-
-struct Effects : ::testing::Test, EffectRules {};
 
 // ---- Stacking ----
 
@@ -344,166 +288,6 @@ TEST_F(Effects, DiminishingStartsAgainOnlyAfterTheLastThatLandedHasEnded) {
   EXPECT_EQ(control_length(fear, 26'000), 2000);
   EXPECT_EQ(control_length(fear, 30'000), 0);
   EXPECT_EQ(control_length(fear, 44'000), 8000);
-}
-
-// ---- Gear, talents and passives ----
-
-TEST_F(Effects, SwappingGearNeitherDipsNorGivesHealthWhereverItsMaximumComesFrom) {
-  const Modifier hardy{kMaxHealth, 0, 500};
-  const GearId plate = rules.gear.add({.key = "plate", .modifiers = {hardy, {max_mana, 0, 50}}});
-  const EffectId vigour = add(Effect{.modifiers = {hardy, {max_mana, 0, 50}}});
-  const GearId robe = rules.gear.add({.key = "robe", .passives = {vigour}});
-  rules.archetypes[blue].gear = {{"chest", plate}};
-  gather();
-
-  for (const GearId gear : {robe, plate, plate}) {
-    wear(gear);
-    EXPECT_EQ(bar(), "1500/1500");
-    EXPECT_EQ(mana_of(hero), 150);
-  }
-  wear(std::nullopt);
-  EXPECT_EQ(bar(), "1000/1000");
-  wear(robe);
-  EXPECT_EQ(bar(), "1000/1500");
-}
-
-TEST_F(Effects, PassiveOfTwoGemsCountsOnceAndComesBackWithEachLife) {
-  const GearId ruby = rules.gear.add({.key = "ruby", .modifiers = {{attack, 0, 1}}, .passives = {add(boost(100))}});
-  gather();
-  wear(ruby, "socket 1");
-  wear(ruby, "socket 2");
-  EXPECT_EQ(attack_at(20'000), 102);
-  wear(std::nullopt, "socket 1");
-  EXPECT_EQ(attack_at(20'000), 101);
-
-  order(foe, hero, deed::Deal{.amount = 1000});
-  EXPECT_EQ(attack_at(24'999), 1);
-  EXPECT_EQ(attack_at(25'000), 101);
-}
-
-TEST_F(Effects, NoSwapRefillsAPassiveShieldButTheNextLifeDoes) {
-  const EffectId ward = add(Effect{.shield = Effect::Shield{{.flat = 50}}});
-  const GearId charm = rules.gear.add({.key = "charm", .passives = {ward}});
-  gather();
-  wear(charm);
-  order(foe, hero, deed::Deal{.amount = 60});
-  wear(std::nullopt);
-  wear(charm);
-  EXPECT_EQ(borne(hero), Borne{});
-
-  order(foe, hero, deed::Deal{.amount = 990});
-  run_to(at(5000));
-  EXPECT_EQ(borne(hero), Borne{ward});
-}
-
-TEST_F(Effects, BoardingEndsEvenAPassiveStealth) {
-  rules.archetypes[blue].passives = {add(Effect{.hidden = true})};
-  gather();
-  EXPECT_TRUE(space.entries.at(hero).hidden);
-
-  EXPECT_EQ(send(hero, Board{.vehicle = spawn(wagon)}), "accepted");
-  EXPECT_FALSE(space.entries.at(hero).hidden);
-}
-
-TEST_F(Effects, TwoTenthsOnOneLayerMake500Into600) {
-  rules.attributes[attack].base = 500;
-  const GearId ring = rules.gear.add({.key = "ring", .modifiers = {{attack, 0, 0, 0.1}}});
-  const EffectId valour = add(Effect{.modifiers = {{attack, 0, 0, 0.1}}});
-  gather();
-  wear(ring);
-  apply(hero, hero, valour);
-
-  EXPECT_DOUBLE_EQ(attack_at(0), 600);
-}
-
-TEST_F(Effects, TripledOnOneLayerAndDoubledOnTheNext1000Is6000AndTheAccountSaysWhy) {
-  const AttributeId strength = rules.attributes.add({.key = "strength", .base = 100});
-  rules.attributes[attack] = {.key = "attack", .base = 800, .from = {{strength, 2}}};
-  const GearId axe = rules.gear.add({.key = "axe", .modifiers = {{attack, 1, 0, 1}}});
-  rules.archetypes[blue].talents = {rules.talents.add({.key = "brawn", .modifiers = {{attack, 1, 0, 1}}})};
-  const EffectId rage = add(Effect{.key = "rage", .max_stacks = 2, .modifiers = {{attack, 2, 0, 0.5}}});
-  gather();
-  wear(axe, "hand");
-  apply(hero, hero, rage);
-  apply(hero, hero, rage);
-
-  const Account account = world().account(hero, attack);
-  std::string told;
-  for (const Account::Layer& layer : account.layers) {
-    for (const Account::Part& part : layer.parts) told += part.source + ", ";
-    told += std::to_string(std::llround(layer.result)) + "; ";
-  }
-  EXPECT_EQ(told, "from strength, 1000; gear axe (hand), talent brawn, 3000; effect rage, 6000; ");
-  EXPECT_EQ(account.base, 800);
-  EXPECT_EQ(account.layers.back().parts.at(0).percent, 1);
-  EXPECT_EQ(account.value, 6000);
-}
-
-// ---- Snapshots ----
-
-TEST_F(Effects, SnapshotCarriesRanksSleepersShieldsChargesProcCooldownsAndTheBuild) {
-  const EffectId might = add(boost(10, strongest));
-  rules.effects[might].higher_ranks.emplace_back(boost(30, strongest)).duration = 3s;
-  const EffectId ward = add(Effect{.shield = Effect::Shield{{.flat = 50}}});
-  const Trigger barb{.on = Trigger::On::take_damage, .cooldown = 4s, .step = {.amount = Amount{.flat = 1}}};
-  const EffectId barbs = add(Effect{.triggers = {barb}, .charges = 2});
-  const GearId plate = rules.gear.add({.key = "plate", .modifiers = {{kMaxHealth, 0, 500}}});
-  gather();
-  wear(plate);
-  order(hero, hero, deed::Deal{Amount::Kind::heal, 200});
-  for (const EffectId effect : {might, ward, barbs}) apply(ally, hero, effect);
-  order(ally, hero, deed::Apply{might, 2});
-  order(foe, hero, deed::Deal{.amount = 20});
-  run_to(at(1000));
-
-  const Snapshot saved = world().snapshot(hero);
-  run_to(at(100'000));
-  hero = spawn(blue);
-  world().restore(hero, saved);
-  EXPECT_EQ(attack_at(101'999), 30);
-  EXPECT_EQ(attack_at(102'000), 10);
-
-  order(foe, hero, deed::Deal{.amount = 40});
-  EXPECT_EQ(bar(), "1190/1500");
-  EXPECT_EQ(health(foe), 999);
-  run_to(at(103'000));
-  order(foe, hero, deed::Deal{.amount = 40});
-  EXPECT_EQ(health(foe), 998);
-  EXPECT_EQ(borne(hero), Borne{might});
-}
-
-TEST_F(Effects, AfterARestoreOwnLiveHealingFollowsItsBearerAndAFriendsKeepsItsStrength) {
-  const EffectId mend = add(burn());
-  rules.effects[mend].tick->amount->kind = Amount::Kind::heal;
-  rules.effects[mend].per = Effect::Per::source;
-  rules.effects[mend].snapshot = false;
-  gather();
-  order({}, hero, deed::Deal{.amount = 500});
-  give(ally, attack, 20);
-  apply(ally, hero, mend);
-  apply(hero, hero, mend);
-
-  const Snapshot saved = world().snapshot(hero);
-  hero = spawn(blue);
-  world().restore(hero, saved);
-  give(hero, attack, 3);
-  run_to(at(1000));
-
-  EXPECT_EQ(health(hero), 523);
-}
-
-TEST_F(Effects, LoggingInAgainAndAgainDoesNotPileUpWhatAPassiveApplies) {
-  const EffectId gift = add(Effect{.per = Effect::Per::source, .modifiers = {{attack, 0, 5}}});
-  rules.archetypes[blue].passives = {
-      add(Effect{.triggers = {{.on = Trigger::On::start, .step = {.deeds = {deed::Apply{gift}}}}}})};
-  gather();
-  for (int login = 0; login < 3; ++login) {
-    const Snapshot saved = world().snapshot(hero);
-    hero = spawn(blue);
-    world().restore(hero, saved);
-  }
-
-  EXPECT_EQ(attack_at(0), 5);
 }
 
 // ---- Random effects ----
