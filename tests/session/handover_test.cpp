@@ -1,4 +1,6 @@
 // What only happens between shards: finding the right one, and all that can fail on the way.
+#include <fray/proto/letter.pb.h>
+
 #include "networked.hpp"
 
 namespace fray::testing {
@@ -106,6 +108,30 @@ TEST_F(Handover, PlayerStaysIfTheOtherShardIsSilentAndALatePromiseIsGivenBack) {
   a.paused = false;
   settle([&] { return listed_players(b) == 0; });
   EXPECT_EQ(where("ann"), "a yard");
+}
+
+TEST_F(Handover, LetterOfAnEarlierVersionIsAnsweredAndOneOfALaterIsDropped) {
+  a.paused = true;
+  for (const std::uint32_t version : {2U, 0U, 1U}) {
+    letter::Letter asking;
+    asking.set_version(version);
+    asking.set_request(version);
+    asking.mutable_ask()->set_scene("field");
+    asking.mutable_ask()->add_characters("guest " + std::to_string(version));
+    a.store.send(b.store.shard(), asking.SerializeAsString());
+  }
+
+  // Letters keep their order, so an answer to the first would come before these.
+  std::vector<std::uint64_t> answered;
+  settle([&] {
+    for (const Letter& taken : a.store.take_letters()) {
+      letter::Letter reply;
+      EXPECT_TRUE(reply.ParseFromString(taken.bytes) && reply.has_answer());
+      answered.push_back(reply.request());
+    }
+    return answered.size() >= 2;
+  });
+  EXPECT_THAT(answered, ::testing::ElementsAre(0U, 1U));
 }
 
 TEST_F(Handover, NextShardOfASceneIsTriedWhenOneRefuses) {
