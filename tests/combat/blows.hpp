@@ -24,26 +24,26 @@ struct BlowRules : Arena {
   BlowRules() { rules.attributes[kMaxHealth].base = 1000; }
 
   AttributeId stat(double base = 0) { return rules.attributes.add({.base = base}); }
-  inline EffectId proc(const Trigger& trigger, std::uint32_t charges = 0) {
+  EffectId proc(const Trigger& trigger, std::uint32_t charges = 0) {
     return add(Effect{.triggers = {trigger}, .charges = charges});
   }
-  inline EffectId shield(double amount, std::int32_t order = 0, Tags tags = {}) {
+  EffectId shield(double amount, std::int32_t order = 0, Tags tags = {}) {
     return add(Effect{.shield = Effect::Shield{{.flat = amount}, order, tags}});
   }
   Step& step_of(SkillId skill) { return rules.skills[skill].steps.at(0); }
 
-  inline void face_off() {
+  void face_off() {
     hero = spawn(blue);
     foe = spawn(red, {.x = 2});
   }
   /// The hero's blow on the foe.
-  inline Hit hit(SkillId skill) {
+  Hit hit(SkillId skill) {
     run_to(world().now());
     const std::size_t first = log.hits.size();
     send(hero, Cast{.skill = skill, .target = foe});
     return first < log.hits.size() ? log.hits[first] : Hit{};
   }
-  inline void hurt(EntityId source, EntityId target, double amount) {
+  void hurt(EntityId source, EntityId target, double amount) {
     world().perform({source, target, deed::Deal{.amount = amount}});
   }
   std::uint32_t stacks(EntityId entity, EffectId effect) { return world().facts().stacks(entity, effect); }

@@ -49,14 +49,14 @@ inline void expect_failure(const Arguments& arguments, int status, const std::st
 
 /// `fray serve` or `fray demo`, once it is ready.
 struct Server {
-  inline explicit Server(const Arguments& arguments) : process(FRAY_PROGRAM, arguments + Arguments{"--json"}) {
+  explicit Server(const Arguments& arguments) : process(FRAY_PROGRAM, arguments + Arguments{"--json"}) {
     const json::value ready = json::parse(process.first_line());
     listen = ready.at("listen").as_string();
     http = ready.at("http").as_string();
   }
 
   Response get(const std::string& target) const { return http_get(net::Address::parse(http).port, target, http); }
-  inline Outcome stop(int signal = SIGTERM) {
+  Outcome stop(int signal = SIGTERM) {
     process.signal(signal);
     return process.wait();
   }

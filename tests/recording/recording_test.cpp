@@ -1,4 +1,3 @@
-#include <iterator>
 #include <memory>
 #include <string>
 #include <vector>

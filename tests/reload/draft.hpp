@@ -1,7 +1,6 @@
 // A copy of a game's folder, for a test to edit as a designer would.
 #pragma once
 
-#include <iterator>
 #include <stdexcept>
 #include <string>
 

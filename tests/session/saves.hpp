@@ -31,18 +31,18 @@ inline stored::Character veteran() {
 class Saves : public Hosted {
  protected:
   /// A wolf 2 m toward -x casts at the guest. It takes one tick.
-  inline void suffer(const Guest& guest, std::string_view skill) {
+  void suffer(const Guest& guest, std::string_view skill) {
     const EntityId wolf = host->scene(0).spawn("wolf", world().pose(guest.entity).position - Vec3{.x = 2});
     world().submit(wolf, Cast{.skill = game.skill(skill), .target = guest.entity});
     tick();
   }
 
-  inline Millis left_of(const Guest& guest, std::string_view skill) {
+  Millis left_of(const Guest& guest, std::string_view skill) {
     const SkillId id = game.skill(skill);
     return world().cooldowns(guest.entity).ready_at(id, game.rules->skills[id]) - now;
   }
 
-  inline void expect_refused_and_untouched(const std::string& bytes, std::string_view part) {
+  void expect_refused_and_untouched(const std::string& bytes, std::string_view part) {
     disk.write("ann", bytes);
     const Guest& ann = greet(hello("ann"));
     say(ann, join());

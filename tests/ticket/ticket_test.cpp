@@ -1,5 +1,4 @@
 // The tickets in signed/ are from Node's crypto module, for "ann", good for a minute from kNow.
-#include <iterator>
 
 #include <gmock/gmock.h>
 
