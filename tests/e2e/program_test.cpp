@@ -128,7 +128,7 @@ TEST_F(Program, SimGivesOneHashForOneSeed) {
   EXPECT_EQ(swapped.at("hash"), result.at("hash"));
 }
 
-TEST_F(Program, ReplayReachesTheSimsHashUnlessTheGameHasChanged) {
+TEST_F(Program, ReplayReachesTheSimsHashUnlessTheSceneHasChanged) {
   const std::string file = folder.path() / "fight.frec";
   const json::object played = run_json({"sim", game, "--bots", "4", "--seconds", "3", "--record", file});
   const json::object again = run_json({"replay", file});
@@ -141,7 +141,9 @@ TEST_F(Program, ReplayReachesTheSimsHashUnlessTheGameHasChanged) {
   EXPECT_EQ(run_json({"replay", file, "--game", moved}).at("hash"), played.at("hash"));
 
   folder.write("moved/gear.toml", "[hat]\n");
-  expect_failure({"replay", file, "--game", moved, "--any-build"}, 1, "the tables changed");
+  EXPECT_EQ(run_json({"replay", file, "--game", moved}).at("hash"), played.at("hash"));
+  folder.write("moved/scenes.toml", "[elsewhere]\nsize = [50, 50]\n");
+  expect_failure({"replay", file, "--game", moved}, 1, "has no scene");
   expect_failure({"replay", map}, 1, "is not a recording");
 }
 

@@ -180,7 +180,7 @@ TEST(RecordingTest, AReplayStopsAtTheFirstStepThatGoesOtherwise) {
   EXPECT_EQ(replay(yard.recorder.recording(), yard.game).diverged, Time{250ms});
 }
 
-TEST(RecordingTest, AnotherBuildOrContentIsNamed) {
+TEST(RecordingTest, OnlyAnotherMapOrOtherSettingsStandInItsWay) {
   Yard yard;
   Recording recording = yard.recorder.recording();
 
@@ -189,13 +189,11 @@ TEST(RecordingTest, AnotherBuildOrContentIsNamed) {
               ::testing::Contains(HasSubstr("the map changed")));
   EXPECT_THAT(mismatches(recording, small_game("size = [200, 200]\nlag.window = \"1s\"")),
               ElementsAre(HasSubstr("settings changed")));
-  EXPECT_THAT(mismatches(recording, small_game("size = [200, 200]", {{"gear.toml", "[hat]"}})),
-              ElementsAre(HasSubstr("tables changed")));
-  EXPECT_THAT(mismatches(recording, small_game("size = [200, 200]", {{"scripts/new.lua", "return {}"}})),
-              ElementsAre(HasSubstr("scripts/new.lua was added")));
+  EXPECT_THAT(mismatches(recording, small_game("size = [200, 200]", {{"gear.toml", "[hat]"}})), IsEmpty());
 
   recording.build = "0.0.1+abc";
-  EXPECT_THAT(mismatches(recording, yard.game), ElementsAre(HasSubstr("made by fray 0.0.1+abc")));
+  EXPECT_THAT(mismatches(recording, yard.game), IsEmpty());
+  EXPECT_THAT(mismatches(recording, small_game("size = [200, 201]")), ElementsAre(HasSubstr("the map changed")));
 }
 
 TEST(RecordingTest, AFileThatIsDamagedAnywhereIsRefusedOrReadsTheSame) {

@@ -182,7 +182,6 @@ struct ReplayOptions {
   std::string file;
   /// Empty for the folder that the recording names.
   std::string game;
-  bool any_build = false;
   bool log = false;
 };
 int replay(const ReplayOptions& options, Format format);

@@ -15,16 +15,8 @@ namespace {
 bool check_origin(const ReplayOptions& options, const recording::Recording& recorded, const Game& game) {
   const auto mismatches = recording::mismatches(recorded, game);
   for (const std::string& mismatch : mismatches) fmt::print(stderr, "fray: {}: {}\n", options.file, mismatch);
-  if (mismatches.empty()) return true;
-
-  // A checkpoint names rows by position, so under other tables it is not even safe to read.
-  const bool forced = options.any_build && recorded.build != recording::this_build();
-  if (!forced) {
-    fmt::print(stderr, "fray: {}\n",
-               recorded.build == recording::this_build() ? "give --game the folder as it was then"
-                                                         : "use that build, or try this one with --any-build");
-  }
-  return forced;
+  if (!mismatches.empty()) fmt::print(stderr, "fray: give --game the folder as it was then\n");
+  return mismatches.empty();
 }
 
 }  // namespace
@@ -57,6 +49,9 @@ int replay(const ReplayOptions& options, Format format) {
   if (result.diverged) {
     fmt::print(stderr, "fray: {}: the step at {} ms did not go as recorded; docs/replay.md lists the causes\n",
                options.file, result.diverged->time_since_epoch().count());
+    if (recorded.build != recording::this_build()) {
+      fmt::print(stderr, "fray: it was made by fray {}, and this is {}\n", recorded.build, recording::this_build());
+    }
   }
   Record record;
   record.add("hash", fmt::format("{:016x}", result.hash)).add("ticks", result.ticks).add("scene", recorded.scene);

@@ -16,32 +16,21 @@ std::uint64_t hash_of(const auto&... parts) {
   return proto::content_hash(bytes);
 }
 
-std::map<std::string, std::uint64_t> scene_parts(SceneDefinition scene) {
+}  // namespace
+
+std::map<std::string, std::uint64_t> stage_of(SceneDefinition scene) {
   const auto terrain = std::exchange(scene.terrain, nullptr);
   // These are for a host, and change nothing in the scene itself.
   scene.max_players.reset();
   scene.instanced.reset();
-  return {{"the scene's settings", hash_of(scene, terrain->blockers())},
-          {"the map", proto::content_hash(mapcodec::encode_map(terrain->map()))}};
-}
-
-}  // namespace
-
-std::map<std::string, std::uint64_t> content_of(const Game& game, const SceneDefinition& scene) {
-  auto content = scene_parts(scene);
-  content["the tables"] = hash_of(*game.rules, game.script_budget);
-  for (const lua::Script& script : game.scripts) content[script.file] = proto::content_hash(script.text);
-  return content;
-}
-
-std::map<std::string, std::uint64_t> stage_of(SceneDefinition scene) {
+  scene.formerly.clear();
+  scene.bots = {};
   // Whatever these spawn is in the checkpoint or among the calls.
   scene.starts.clear();
   scene.spawns.clear();
   scene.keepers.clear();
-  scene.formerly.clear();
-  scene.bots = {};
-  return scene_parts(std::move(scene));
+  return {{kSettingsPart, hash_of(scene, terrain->blockers())},
+          {"the map", proto::content_hash(mapcodec::encode_map(terrain->map()))}};
 }
 
 std::string encode_edition(const Game& game) {

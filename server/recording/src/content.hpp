@@ -1,4 +1,5 @@
-// Names what a scene depends on by what was loaded, so a comment or a table's file format changes nothing.
+// What a recording carries of its game, and how it names the rest: by what was loaded, so that a comment or a file's
+// format changes nothing.
 #pragma once
 
 #include <cstdint>
@@ -9,9 +10,9 @@
 
 namespace fray::recording {
 
-/// As Recording::content.
-std::map<std::string, std::uint64_t> content_of(const Game& game, const SceneDefinition& scene);
-/// The same for a recording with editions: only what no reload can change, and a replay reads.
+inline constexpr const char* kSettingsPart = "the scene's settings";
+
+/// As Recording::content: what no reload can change, and a replay reads.
 std::map<std::string, std::uint64_t> stage_of(SceneDefinition scene);
 
 /// As Recording::Edition::content.

@@ -21,7 +21,7 @@ Recorder::Recorder(const Game& game, Scene& scene, const Settings& settings) : s
     heading_ = {.build = std::string{this_build()},
                 .folder = game.folder,
                 .scene = scene.definition().key,
-                .content = content_of(game, scene.definition())};
+                .content = stage_of(scene.definition())};
     begin_reel();
   }
   scene.record([this](const Events& events) { stepped(events); }, [this] { reloaded(); });
@@ -62,13 +62,11 @@ Recording Recorder::recording() const {
 
   Recording recording = heading_;
   recording.checkpoint = reels_.front().checkpoint;
-  const bool carries = scene_.game()->edition > 0;
-  if (carries) recording.content = stage_of(scene_.definition());
 
   const Game* latest = nullptr;
   for (const Reel& reel : reels_) {
     for (const auto& [from, game] : reel.games) {
-      if (!carries || std::exchange(latest, game.get()) == game.get()) continue;
+      if (std::exchange(latest, game.get()) == game.get()) continue;
       recording.editions.push_back({recording.calls.size() + from, encode_edition(*game)});
     }
     recording.calls += reel.calls;

@@ -8,13 +8,17 @@
 namespace fray::recording {
 namespace {
 
+Game first_game(const Recording& recording, const Game& game) {
+  if (recording.editions.empty()) throw std::invalid_argument("it has no tables");
+  return decode_edition(recording.editions.front().content, game);
+}
+
 /// A scene that makes a recording's calls, and its reloads between them.
 class Rerun {
  public:
   Rerun(const Recording& recording, const Game& game)
       : recording_(recording),
-        scene_(recording.editions.empty() ? game : decode_edition(recording.editions.front().content, game),
-               {.name = recording.scene, .checkpoint = recording.checkpoint}) {}
+        scene_(first_game(recording, game), {.name = recording.scene, .checkpoint = recording.checkpoint}) {}
 
   const Scene& scene() const { return scene_; }
 
@@ -48,21 +52,17 @@ class Rerun {
 }  // namespace
 
 std::vector<std::string> mismatches(const Recording& recording, const Game& game) {
-  // Another build may hash the same content differently.
-  if (recording.build != this_build()) {
-    return {"it was made by fray " + recording.build + ", and this is " + std::string{this_build()}};
-  }
-
   const auto scene = std::ranges::find(game.scenes, recording.scene, &SceneDefinition::key);
   if (scene == game.scenes.end()) return {"the game has no scene \"" + recording.scene + '"'};
 
   std::vector<std::string> found;
-  auto present = recording.editions.empty() ? content_of(game, *scene) : stage_of(*scene);
-  for (const auto& [part, hash] : recording.content) {
-    const auto now = present.extract(part);
-    if (!now || now.mapped() != hash) found.push_back(part + (now ? " changed since it was made" : " is missing"));
+  for (const auto& [part, hash] : stage_of(*scene)) {
+    // Another build may have more settings, and so hash the same ones differently.
+    if (part == kSettingsPart && recording.build != this_build()) continue;
+
+    const auto then = recording.content.find(part);
+    if (then == recording.content.end() || then->second != hash) found.push_back(part + " changed since it was made");
   }
-  for (const auto& [part, hash] : present) found.push_back(part + " was added since it was made");
   return found;
 }
 

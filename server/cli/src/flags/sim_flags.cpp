@@ -62,8 +62,6 @@ void add_replay(Program& program) {
   command.add_option("FILE", options.file, "From `fray sim --record` or `fray serve --record`")->required();
   command.add_option("--game", options.game, "The game's folder, if it is not where it was recorded");
   command.add_flag("--log", options.log, "Explain every cast and hit");
-  command.add_flag("--any-build", options.any_build,
-                   "Try a recording of another build, whose content cannot be checked");
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 // Records a scene, and plays the recording again. docs/replay.md is the guide.
 //
-// A recording is a checkpoint and every call that changed the scene after it. Played under the same content and the
-// same source, it gives the same events, bit for bit.
+// A recording is a checkpoint, every call that changed the scene after it, and the tables and scripts. Played on the
+// same map under the same rules, it gives the same events, bit for bit.
 #pragma once
 
 #include <cstddef>
@@ -30,9 +30,9 @@ struct Recording {
   std::string build;
   std::filesystem::path folder;
   std::string scene;
-  /// A hash of each part of the game that the scene depends on, by the part's name.
+  /// A hash of each part of the game that it needs and does not carry, by the part's name.
   std::map<std::string, std::uint64_t> content;
-  /// Empty unless the scene has had a reload. The first is then from 0, and `content` leaves out all that they hold.
+  /// The first is from 0, and each reload brings another.
   std::vector<Edition> editions;
 
   std::string checkpoint;
@@ -89,7 +89,7 @@ class Recorder {
   std::uint64_t hash_ = 0;
 };
 
-/// Why the recording is not of this build and game, a sentence for each difference; empty if it is.
+/// Why the recording is not of this game, a sentence for each difference; empty if it is.
 std::vector<std::string> mismatches(const Recording& recording, const Game& game);
 
 struct Replay {
