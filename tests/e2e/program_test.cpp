@@ -69,6 +69,16 @@ TEST_F(Program, CheckPassesTheExampleGames) {
   EXPECT_THAT(run({"check", kArena}).out, StartsWith("Arena is sound"));
 }
 
+TEST_F(Program, CheckWarnsOfMessagesThatNoLogicTakes) {
+  EXPECT_EQ(run_json({"check", kArena}).at("warnings"), json::array{});
+
+  folder.write("game/messages.toml", "[flare]\n");
+  const json::array warnings = run_json({"check", game}).at("warnings").as_array();
+  ASSERT_EQ(warnings.size(), 1U);
+  EXPECT_EQ(warnings[0].at("file"), "messages.toml");
+  EXPECT_THAT(run({"check", game}).out, HasSubstr("warning: messages.toml: game.toml names no `logic`"));
+}
+
 TEST_F(Program, CheckListsEveryErrorAtOnce) {
   folder.write("game/effects.toml", "[brand]\nduration = '1h'\nstunn = true\n");
   folder.write("game/scripts/broken.lua", "\n\nreturn }");

@@ -1,4 +1,5 @@
 // `fray check`.
+#include <algorithm>
 #include <optional>
 #include <stdexcept>
 
@@ -18,6 +19,14 @@ std::vector<Record> records(const std::vector<Problem>& problems) {
     result.emplace_back().add("file", file).add("line", line).add("message", message);
   }
   return result;
+}
+
+/// What is no error only because a program that embeds the game may supply what it lacks.
+std::vector<Problem> warnings_of(const Game& game) {
+  if (game.rules->messages.size() == 0 || std::ranges::any_of(game.scripts, &lua::Script::logic)) return {};
+
+  return {Problem{.file = game.origins.at("messages").file,
+                  .message = "game.toml names no `logic`, so every message is declined unless C++ supplies a Logic"}};
 }
 
 void print_summary(const Game& game) {
@@ -63,13 +72,15 @@ int check(const CheckOptions& options, Format format) {
   }
 
   const Breakage broken = options.against ? breakage(load_old(*options.against), *game) : Breakage{};
+  const std::vector<Problem> warnings = warnings_of(*game);
   if (format == Format::json) {
     Record result;
-    result.add("errors", records({}));
+    result.add("errors", records({})).add("warnings", records(warnings));
     if (options.against) result.add("saves", records(broken.saves)).add("clients", records(broken.clients));
     result.print(format);
   } else {
     print_summary(*game);
+    for (const Problem& each : warnings) fmt::print("\nwarning: {}: {}\n", each.file, each.message);
     if (options.against) {
       print_broken("saves", broken.saves);
       print_broken("clients", broken.clients);
