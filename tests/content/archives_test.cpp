@@ -97,6 +97,13 @@ TEST_F(Archives, HandWrittenRowsStandBesideAnArchiveAndMayBeItsVariants) {
   EXPECT_NEAR(root_yaw(turn, 125ms), 1.5708, 1e-4);
 }
 
+TEST_F(Archives, AnAnimationThatIsNotFoundPointsAtTheArchiveThatIsNotListed) {
+  write("game.toml", "name = 'a'\n");
+  write("archetypes.toml", hero);
+  EXPECT_TRUE(only_problem("archetypes.toml:3: hero.animation: there is no animation",
+                           R"(the archive "anim" is not read until game.toml lists it in `animation.archives`)"));
+}
+
 TEST_F(Archives, AMistakeAboutAnArchiveIsOneProblem) {
   anim::write_archive({.descriptors = {{"owl", "owl", 1, "pet"}}}, folder.path() / "pets");
   anim::write_archive({.actions = {wardrobe().actions[0]}}, folder.path() / "rolls");

@@ -164,7 +164,8 @@ std::optional<std::uint32_t> Field::look_up(const std::optional<std::string>& ke
 
   const auto index = keys.find(*key);
   if (!index && keys.complete()) {
-    error(fmt::format("there is no {} \"{}\"{}", keys.noun(), *key, problems_->suggest(*key, keys.current())));
+    error(fmt::format("there is no {} \"{}\"{}{}", keys.noun(), *key, problems_->suggest(*key, keys.current()),
+                      keys.hint()));
   }
   return index;
 }

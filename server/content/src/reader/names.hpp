@@ -23,6 +23,8 @@ class Keys {
 
   /// Some keys are unknown because of a problem already reported, so a reference that finds nothing is not another.
   void mark_incomplete() { complete_ = false; }
+  /// Where keys that are not found may be. It ends the message about each.
+  void set_hint(std::string words) { hint_ = std::move(words); }
 
   std::optional<std::uint32_t> find(std::string_view key) const {
     const auto found = indexes_.find(key);
@@ -32,12 +34,14 @@ class Keys {
   std::optional<std::uint32_t> find_loosely(std::string_view key) const;
 
   const std::string& noun() const { return noun_; }
+  const std::string& hint() const { return hint_; }
   bool complete() const { return complete_; }
   /// By index, without former keys.
   const std::vector<std::string_view>& current() const { return current_; }
 
  private:
   std::string noun_;
+  std::string hint_;
   std::map<std::string, std::uint32_t, std::less<>> indexes_;
   /// None where two rows share a word.
   std::map<std::string, std::optional<std::uint32_t>> by_bare_word_;

@@ -1,6 +1,7 @@
 // game.toml's `animation`: the archives that a game names, its kinds of part, and its cache.
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -81,6 +82,20 @@ bool add_archive(const Field& field, Loading& loading) {
   return true;
 }
 
+/// For a game that lists no archive. Empty unless one lies in its folder.
+std::string unlisted_archive_hint(const std::filesystem::path& game) {
+  std::set<std::string> names;
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry{game, error}, end; !error && entry != end; entry.increment(error)) {
+    std::error_code absent;
+    if (std::filesystem::exists(entry->path() / "index.fray", absent)) names.insert(entry->path().filename().string());
+  }
+  if (names.empty()) return {};
+
+  return fmt::format(R"(; the archive "{}" is not read until game.toml lists it in `animation.archives`)",
+                     *names.begin());
+}
+
 }  // namespace
 
 std::string from_folder(const anim::ArchiveError& error, const Loading& loading) {
@@ -101,6 +116,7 @@ void read_archives(const Field& field, Loading& loading) {
   const std::size_t problems = loading.problems.count();
   bool whole = !row["archives"].spoilt();
   for (const Field& item : row["archives"].list(kMaxArchives)) whole = add_archive(item, loading) && whole;
+  if (!row["archives"]) loading.animations.set_hint(unlisted_archive_hint(loading.folder));
   if (!whole || loading.problems.count() > problems) loading.animations.mark_incomplete();
 }
 
