@@ -392,6 +392,13 @@ TEST_F(Sheets, OneWorkbookHoldsASheetForEachTable) {
                                       StartsWith(R"(balance.xlsx:3: sheet "skills")")));
 }
 
+TEST_F(Sheets, RowThatIsNotFoundPointsAtTheWorkbookThatIsNotRead) {
+  write("skills.toml", "[jab]\neffects = ['burn']\n");
+  save("balance.xlsx", {{{"Sheet", kEffects}}});
+  EXPECT_TRUE(
+      only_problem("skills.toml:2: ", R"(balance.xlsx is not read, as none of its sheets is named for a table)"));
+}
+
 TEST_F(Sheets, TableGivenTwiceIsOneProblem) {
   write("effects.csv", "key,duration\n");
   write("skills.toml", "[jab]\neffects = ['burn']\n");

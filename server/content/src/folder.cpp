@@ -71,6 +71,8 @@ class Search {
 
   /// Whether a workbook that might hold any table could not be opened.
   bool incomplete() const { return incomplete_; }
+  /// The first workbook that is named for no table, and has no sheet that is; empty if there is none.
+  const std::string& unread_workbook() const { return unread_workbook_; }
 
  private:
   /// It may be a designer's own notes, so it is a mistake only if its table is nowhere else.
@@ -165,6 +167,7 @@ class Search {
     const auto own = table_meant(stem);
 
     bool own_found = own.empty() || own == "game";
+    bool any_found = false;
     std::vector<Workbook::Sheet> others;
     for (const auto& sheet : workbook.sheets()) {
       if (sheet.name.starts_with('#')) continue;
@@ -172,6 +175,7 @@ class Search {
       if (const auto table = table_named(sheet.name); !table.empty()) {
         read_sheet(table, {name, sheet.name}, [&] { return workbook.read(sheet); });
         own_found = own_found || table == own;
+        any_found = true;
         continue;
       }
 
@@ -182,6 +186,7 @@ class Search {
       }
     }
 
+    if (own.empty() && !any_found && unread_workbook_.empty()) unread_workbook_ = name;
     if (own_found) return;
     if (table_named(stem).empty()) {
       near_misses_.push_back({own, {name}, misnamed(own, ".xlsx")});
@@ -218,6 +223,7 @@ class Search {
   std::vector<NearMiss> near_misses_;
   Allowance allowance_;
   std::size_t workbooks_ = 0;
+  std::string unread_workbook_;
   bool incomplete_ = false;
 };
 
@@ -234,11 +240,20 @@ Folder::Folder(const fs::path& path, Problems& problems) {
     const bool missing = absent && (name == "game" || !search.incomplete());
     const bool required = std::ranges::find(kRequired, name) != kRequired.end();
     if (missing && required) problems.add(source.file, 0, "is missing, and every game needs it");
+    if (missing && !search.unread_workbook().empty()) {
+      hints_[name] = fmt::format(R"(; {} is not read, as none of its sheets is named for a table, such as "{}")",
+                                 search.unread_workbook(), name);
+    }
 
     const bool readable = root || (missing && !required);
     tops_.emplace(name,
                   readable ? Field{problems, source, root ? &*root : nullptr} : Field::unreadable(problems, source));
   }
+}
+
+std::string Folder::hint(std::string_view table) const {
+  const auto found = hints_.find(table);
+  return found == hints_.end() ? std::string{} : found->second;
 }
 
 std::map<std::string, Game::Origin> Folder::origins() const {

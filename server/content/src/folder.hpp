@@ -28,11 +28,14 @@ class Folder {
 
   /// The top of a table, such as "skills". It lasts as long as the folder.
   const Field& operator[](std::string_view table) const { return tops_.at(table); }
+  /// For Keys::set_hint. Empty unless the table is absent, and a workbook that might hold it is not read.
+  std::string hint(std::string_view table) const;
   std::map<std::string, Game::Origin> origins() const;
 
  private:
   std::map<std::string_view, Table> tables_;
   std::map<std::string_view, Field> tops_;
+  std::map<std::string_view, std::string> hints_;
 };
 
 /// Whether a file is a tool's own, such as an editor's or Excel's lock, or the "._" twin that macOS adds to an archive.

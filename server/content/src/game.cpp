@@ -57,6 +57,8 @@ const SceneDefinition& Game::scene(std::string_view key) const {
 Game load_game(const std::filesystem::path& folder) {
   content::Loading loading{.folder = folder};
   const content::Folder files{folder, loading.problems};
+  loading.effects.set_hint(files.hint("effects"));
+  loading.skills.set_hint(files.hint("skills"));
 
   read_scripts(loading);
   read_attributes(files["attributes"], loading);
