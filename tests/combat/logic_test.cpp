@@ -284,7 +284,21 @@ TEST_F(LogicTest, OnlyAMessageThatFitsItsKindReachesTheLogic) {
   EXPECT_EQ(gold_of(ann), 4);
 }
 
-TEST_F(LogicTest, OnlyADeclinedMessageCarriesItsExplanation) {
+TEST_F(LogicTest, AMessageThatDoesNotFitIsToldWhichField) {
+  const EntityId ann = join("ann");
+  const auto told = [&](const Value& body) {
+    EXPECT_EQ(send(ann, Message{"pay", body}), "bad_value");
+    return log.verdicts.back().explanation;
+  };
+
+  EXPECT_EQ(told(Value{}), "the field \"gold\" is missing");
+  EXPECT_EQ(told(Value::Map{{"gold", 4.5}}), "the field \"gold\" must be of type integer");
+  EXPECT_EQ(told(Value::Map{{"glod", 4}}), "there is no field \"glod\"");
+  EXPECT_EQ(told(Value::Map{{"a\nb", 4}}), "there is no such field");
+  EXPECT_EQ(told(Value{4}), "the body must be a table of named fields");
+}
+
+TEST_F(LogicTest, OnlyADeclinedMessageCarriesTheLogicsExplanation) {
   const EntityId ann = join("ann");
   std::string words = "too dear";
   also = [&](Turn& turn, const std::string& /*hook*/) { turn.explanation = words; };

@@ -13,6 +13,35 @@ bool is_call(const Order& order) {
   return std::holds_alternative<deed::Call>(order.deed);
 }
 
+/// A client's own word reaches logs, so only one that is plainly a name is repeated.
+bool safe_to_repeat(std::string_view word) {
+  constexpr std::string_view kPlain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-";
+  return word.size() <= 64 && word.find_first_not_of(kPlain) == std::string_view::npos;
+}
+
+/// What is wrong with a body that does not fit.
+std::string misfit_of(const MessageKind& kind, const Value& body) {
+  if (!body.nothing() && (!body.is(Value::Type::table) || !body.list().empty())) {
+    return "the body must be a table of named fields";
+  }
+
+  for (const auto& entry : body.map()) {
+    if (kind.fields.contains(entry.first)) continue;
+    return safe_to_repeat(entry.first) ? "there is no field \"" + entry.first + '"' : "there is no such field";
+  }
+
+  for (const auto& [key, field] : kind.fields) {
+    const Value& value = body[key];
+    if (value.nothing() && field.optional) continue;
+
+    const std::string subject = "the field \"" + key + "\" ";
+    if (value.nothing()) return subject + "is missing";
+    if (!value.is(field.type)) return subject + "must be of type " + std::string{name(field.type)};
+    if (const auto fault = fault_of(value); !fault.empty()) return subject + "will not do: " + std::string{fault};
+  }
+  return std::string{fault_of(body)};
+}
+
 }  // namespace
 
 std::optional<ScriptError> Dispatch::conclude(Turn& turn) {
@@ -115,7 +144,12 @@ void Dispatch::take(const Stay& stay) {
 
 Verdict Dispatch::take(EntityId player, const Message& message) {
   const auto id = context_.rules->messages.find(message.name);
-  if (!id || !context_.rules->messages[*id].fits(message.body)) return {player, message.request, Refusal::bad_value};
+  if (!id || !context_.rules->messages[*id].fits(message.body)) {
+    Verdict refused{player, message.request, Refusal::bad_value};
+    std::string why = id ? misfit_of(context_.rules->messages[*id], message.body) : "there is no such message";
+    if (why.size() <= kLongestExplanation) refused.explanation = std::move(why);
+    return refused;
+  }
 
   bool taken = false;
   std::string explanation;
