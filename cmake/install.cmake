@@ -33,6 +33,13 @@ install(FILES deploy/fray.toml deploy/public.conf deploy/prometheus/alerts.yml d
         DESTINATION share/fray/deploy COMPONENT program)
 install(FILES LICENSE DESTINATION share/doc/fray RENAME copyright COMPONENT program)
 
+# The manual keeps the layout of the checkout, so that the links between its pages hold.
+install(DIRECTORY docs DESTINATION share/doc/fray COMPONENT program)
+install(FILES README.md LICENSE DESTINATION share/doc/fray COMPONENT program)
+foreach(part client/ts client/web deploy)
+  install(FILES ${part}/README.md DESTINATION share/doc/fray/${part} COMPONENT program)
+endforeach()
+
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/debian.cmake)
 endif()

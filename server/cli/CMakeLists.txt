@@ -30,3 +30,7 @@ foreach(file lua_ext/api/fray.lua server/workbench/api/scenario.lua)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${file} ${PROJECT_BINARY_DIR}/share/fray/annotations/${name} SYMBOLIC)
 endforeach()
 add_dependencies(fray fray_web)
+
+# `fray new` points at the manual, in ../share/doc/fray.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/doc/fray)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/docs ${PROJECT_BINARY_DIR}/share/doc/fray/docs SYMBOLIC)

@@ -91,7 +91,8 @@ check_program() {
   expect 'dashboard\.js' curl --fail --silent "http://$http/dashboard"
   stop
 
-  quietly "$1" new mygame
+  expect 'share/doc/fray/docs/tutorial\.md' "$1" new mygame
+  quietly test -f "$(sed -n 's/ goes on from here.*//p' log)"
   quietly "$1" test mygame
 }
 

@@ -115,6 +115,10 @@ TEST_F(Newcomer, CanFollowTheTutorialToTheLetter) {
   EXPECT_THAT(read_file(folder_.path() / "mage.svg"), HasSubstr(">fireball</text>"));
 }
 
+TEST_F(Newcomer, IsPointedAtTheTutorialThatComesWithTheProgram) {
+  EXPECT_THAT(fray("new mine"), HasSubstr("/share/doc/fray/docs/tutorial.md"));
+}
+
 TEST_F(Newcomer, GetsAnnotationsThatOutlastTheProgramsOwnFiles) {
   EXPECT_THAT(fray("new \"Jo's game\""), HasSubstr(R"(fray test 'Jo'\''s game')"));
 

@@ -69,8 +69,8 @@ int new_game(const std::string& folder, Format format) {
       "  fray test {0}    runs its scenario\n"
       "  fray dps {0}     measures its mage\n"
       "  fray demo {0}    shows it in a browser\n\n"
-      "docs/tutorial.md goes on from here to a fireball.\n",
-      as_word(folder));
+      "{1} goes on from here to a fireball.\n",
+      as_word(folder), shared_file("../doc/fray/docs/tutorial.md").lexically_normal().string());
   return 0;
 }
 
