@@ -27,6 +27,11 @@ browserTest(
   },
 );
 
+browserTest("the hint names the keys of the skills that there are", async (bench) => {
+  const guard = await join(bench, (await bench.shard(["serve", YARD])).url, "ann", "Guard");
+  await untilText(guard, "#skill-keys", "1–3");
+});
+
 browserTest("a player moves by keys and by a click", async (bench) => {
   const page = await join(bench, (await bench.shard(["serve", YARD])).url, "ann", "Guard");
   assert.deepEqual(await placeOf(page), { x: 200, z: 200 });

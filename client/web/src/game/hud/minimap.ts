@@ -4,6 +4,7 @@ import { fitToPage, penOf } from "../../draw/pen";
 import { blankCanvas, INK, rgb, spot } from "../art/brush";
 import type { Land } from "../art/land";
 import type { Actor } from "../view/actors";
+import { STANCE_COLOURS } from "../view/plates";
 import { portalColour } from "../view/portals";
 import { element, setText } from "./dom";
 
@@ -56,8 +57,8 @@ export class Minimap {
       mark(portal.at, 4.2, portalColour(portal));
       mark(portal.at, 2.2, INK);
     }
-    for (const { entity, position, colour, vehicle } of actors) {
-      if (entity.health > 0) mark(position, entity.archetype.boss || vehicle ? 3.2 : 1.7, colour);
+    for (const { entity, position, stance, vehicle } of actors) {
+      if (entity.health > 0) mark(position, entity.archetype.boss || vehicle ? 3.2 : 1.7, STANCE_COLOURS[stance]);
     }
     mark(self.position, 4, INK);
     mark(self.position, 2.8, "#ffffff");

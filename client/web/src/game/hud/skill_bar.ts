@@ -95,6 +95,8 @@ export class SkillBar {
       this.controls.dropAim();
       this.buttons = skills.map((skill, slot) => new SkillButton(skill, slot, this.controls));
       element("skills").replaceChildren(...this.buttons.map(({ root }) => root));
+      const last = Math.min(skills.length, KEYS.length) - 1;
+      setText(element("skill-keys"), last > 0 ? `1–${KEYS.charAt(last)}` : "1");
     }
     for (const button of this.buttons) button.show(client);
 

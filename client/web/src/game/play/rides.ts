@@ -31,7 +31,8 @@ export function riderOf(client: Client, vehicle: Entity, seat: number): Entity |
 
 export function seatName({ archetype }: Entity, seat: number): string {
   if (archetype.seats[seat]?.driver) return "Driver";
-  return titled(archetype.slots.find((slot) => slot.seat === seat)?.key ?? "passenger");
+  const armed = (archetype.seats[seat]?.skills.length ?? 0) > 0;
+  return titled(archetype.slots.find((slot) => slot.seat === seat)?.key ?? (armed ? "gunner" : "passenger"));
 }
 
 /** A game may mark riders, such as its bots, who get down when they are sent `ask_for_seat`. */

@@ -8,7 +8,7 @@ import { type Actor, healthShare, progressOf } from "./actors";
 import type { Camera } from "./camera";
 import { standing } from "./figures";
 
-const HEALTH = { friendly: "#6fdc8c", neutral: "#e9d27c", hostile: "#ff5a5f" };
+export const STANCE_COLOURS = { friendly: "#6fdc8c", neutral: "#e9d27c", hostile: "#ff5a5f" };
 
 function overhead(camera: Camera, actor: Actor): Pixel {
   const { x, y } = standing(actor);
@@ -32,7 +32,7 @@ function drawBars(pen: Pen, camera: Camera, actor: Actor, targeted: boolean, now
   if (entity.health < entity.maxHealth || targeted) {
     trough(0);
     bar(0, actor.shownHealth, "#fff6d8");
-    bar(0, healthShare(entity), HEALTH[idle ? "neutral" : actor.stance]);
+    bar(0, healthShare(entity), STANCE_COLOURS[idle ? "neutral" : actor.stance]);
   }
   if (!actor.self && (action.state === "cast" || action.state === "channel")) {
     trough(4);
