@@ -171,6 +171,7 @@ TEST(Scenarios, ASlipIsNamedRatherThanPassedOver) {
       {"threat(spawn('wolf'), hero)", "hero has no threat list: the NPC comes second"},
       {"expect(false)", "this expects nothing"},
       {"expect(1):is(1)", "with a dot"},
+      {"lag(spawn('hero'), {slowness = 1})", "(known: ahead, delay, jitter)"},
       {"expect(1).equals(1)", R"(there is no expectation "equals")"},
       {"wait(1.5)", R"(a time such as "1.5s")"},
       {"wait('-1s')", R"(a time such as "1.5s")"},

@@ -2,25 +2,40 @@
 -- long without the budget counting it.
 local host, globals = ...
 
+local MOST_LISTED = 16
+
 function host.fail(message, ...)
   error(string.format(message, ...), 0)
 end
 
---- ` (did you mean "x"?)` for the key of `known` that is nearest to `word`, or nothing.
-function host.nearest(word, known)
+local function sorted_names(known)
   local names = {}
   for name in pairs(known) do
     names[#names + 1] = tostring(name)
   end
   table.sort(names)
-  return host.suggest(tostring(word), table.unpack(names))
+  return names
+end
+
+--- ` (did you mean "x"?)` for the key of `known` that is nearest to `word`, or nothing.
+function host.nearest(word, known)
+  return host.suggest(tostring(word), table.unpack(sorted_names(known)))
+end
+
+--- The same, or else all the keys if they are few enough to read.
+function host.choices(word, known)
+  local nearest, names = host.nearest(word, known), sorted_names(known)
+  if nearest ~= "" or #names == 0 or #names > MOST_LISTED then
+    return nearest
+  end
+  return " (known: " .. table.concat(names, ", ") .. ")"
 end
 
 --- Makes it an error to read what `members` lacks.
 function host.strict(members, noun)
   return setmetatable(members, {
     __index = function(_, name)
-      host.fail('there is no %s "%s"%s', noun, name, host.nearest(name, members))
+      host.fail('there is no %s "%s"%s', noun, name, host.choices(name, members))
     end,
   })
 end

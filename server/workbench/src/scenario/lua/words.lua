@@ -122,7 +122,7 @@ local function fields(value, known, noun)
     if type(name) ~= "string" then
       fail("each %s needs its name, as in { at = { 10, 0 } }", noun)
     elseif not known[name] then
-      fail('there is no %s "%s"%s', noun, name, host.nearest(name, known))
+      fail('there is no %s "%s"%s', noun, name, host.choices(name, known))
     end
   end
   return value or {}
