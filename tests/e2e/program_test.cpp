@@ -47,6 +47,7 @@ TEST_F(Program, WrongUsageIsTwoAndSaysWhatIsWrong) {
       {{"map"}, "show"},
       {{"check"}, "GAME is required"},
       {{"check", game, "--jsno"}, "--jsno"},
+      {{"check", game, "--port", "7777"}, "not expected: --port 7777"},
       {Arguments{"serve", game} + own("127.0.0.1:65536"), "--listen"},
       {serve() + Arguments{"--save-every", "0"}, "--save-every"},
       {bots + Arguments{"--count", "0"}, "--count"},

@@ -62,6 +62,11 @@ int Program::run(int argc, char** argv) {
 
   try {
     app_.parse(argc, argv);
+  } catch (const CLI::ExtrasError&) {
+    // CLI11's own message has them backward.
+    std::string words;
+    for (const std::string& word : app_.remaining(true)) words += ' ' + word;
+    throw UsageError("these arguments were not expected:" + words);
   } catch (const CLI::ParseError& error) {
     return app_.exit(error) == 0 ? 0 : kWrongUsage;
   }
