@@ -43,6 +43,12 @@ TEST(AnimProgram, RootAndUnitCanBeGivenAndThePathDrawn) {
   EXPECT_THAT(read_file(svg), HasSubstr("ahead 50.00"));
 }
 
+TEST(AnimProgram, TableHeadsItsNotesAndQuotesTheRootNode) {
+  const Process::Outcome outcome = Process{FRAY_PROGRAM, {"anim", "show", kRollSource, "--root", "Hips"}}.wait();
+  EXPECT_THAT(outcome.out, HasSubstr("keys  notes\n"));
+  EXPECT_THAT(outcome.out, HasSubstr("root node \"Hips\""));
+}
+
 TEST(AnimProgram, GltfIsReadByTheTinygltfThatTheProgramWasBuiltFor) {
   // Its buffer has the times 0 and 1, and then the places 0, 0, 0 and 2, 0, 0.
   const TempFolder folder;

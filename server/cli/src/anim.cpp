@@ -103,7 +103,7 @@ std::vector<Record> descriptor_records(const anim::Archive& archive) {
 
 std::string clip_notes(const anim_import::SourceClip& source) {
   std::vector<std::string> notes;
-  if (!source.root.empty()) notes.push_back("root " + source.root);
+  if (!source.root.empty()) notes.push_back("root node \"" + source.root + '"');
   if (!source.clip.delays.empty()) notes.push_back(fmt::format("{} frames", source.clip.delays.size()));
   if (source.ping_pong) notes.emplace_back("pingpong");
   if (source.loops > 1) notes.push_back(fmt::format("{} loops", source.loops));
@@ -116,7 +116,7 @@ void print_clips(const std::vector<Shown>& clips, const anim::Archive& archive) 
   std::size_t width = 4;
   for (const Shown& each : clips) width = std::max(width, each.title.size());
 
-  fmt::print("{:{}}  seconds   left m     up m  ahead m   yaw°  keys\n", "clip", width);
+  fmt::print("{:{}}  seconds   left m     up m  ahead m   yaw°  keys  notes\n", "clip", width);
   for (const Shown& each : clips) {
     const Clip& clip = each.source.clip;
     const Vec3 moved = root_offset(clip, clip.duration);
