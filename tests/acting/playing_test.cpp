@@ -320,6 +320,7 @@ TEST(ActingMistakes, AreNamed) {
            {skill("action = { loop = 'chant' }\nevent = 'pulse'"), "odd.channel_time: is required"},
            {skill("action = 'thrust'\nsteps = [{ event = 'hit', at = '5ms' }]"), "beside `event`"},
            {skill("dash = { action = 'wave', distance = 2 }"), "ends where it starts"},
+           {skill("dash = 'wave'"), R"("wave" of "fencer" plays in place, so the dash of "odd" goes nowhere)"},
            {skill("dash = { action = 'roll', gap = 2 }"), "give the skill an `aim`"},
            {effect("replace = { swing = 'wave' }"), R"("wave" of "fencer" has no event "hit" for the skill "swing")"},
            {effect("replace = { run = 'lump' }"), R"(no animation has an action "lump")"},

@@ -129,7 +129,7 @@ TEST_F(Content, MistakeInASkillIsNamed) {
 
 TEST_F(Content, MistakeInAnArchetypeIsNamed) {
   write("skills.toml", "[tumble]\ndash = 'roll'\n[jab]\n");
-  write("animations.toml", "[knight.actions.rolls]\nduration = 1\n");
+  write("animations.toml", "[knight.actions.rolls]\nduration = 1\nroot = [[1, 0, 0, 1]]\n");
   const std::string row = "[a]\nplayer = true\n";
   expect_each_alone(
       "archetypes.toml",
@@ -489,8 +489,9 @@ TEST_F(Content, MistakeInAnAnimationIsNotBlamedOnThoseWhoUseIt) {
                         {roll + "events = { hit = 600 }", "3: a.actions.roll.events.hit: must be from 0 to 500 ms"},
                         {"[a]\nraw = 'humam'\n[human]", "2: a.raw: there is no animation", R"(mean "human")"},
                         {"[a]\nraw = 'b'\n[b]\nraw = 'c'\n[c]", R"(2: a.raw: "b" has no actions of its own)"},
-                        {"[a]\nraw = 'b'\nactions = {}\n[b.actions.roll]\nduration = 5", "3: a.actions: has no effect"},
-                        {roll + "[b]\nformerly = ['c']", "4: b.formerly: unknown field"},
+                        {"[a]\nraw = 'b'\nactions = {}\n[b.actions.roll]\nduration = 5\nroot = [[5, 0, 0, 1]]",
+                         "3: a.actions: has no effect"},
+                        {roll + "root = [[500, 0, 0, 1]]\n[b]\nformerly = ['c']", "5: b.formerly: unknown field"},
                     });
 }
 

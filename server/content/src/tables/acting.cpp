@@ -1,6 +1,7 @@
 #include "tables/acting.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/core.h>
 
@@ -29,6 +30,13 @@ void check_somebody_has(const Field& place, const std::string& name, bool may_be
     known.insert(known.end(), actions.names.current().begin(), actions.names.current().end());
   }
   place.error(fmt::format(R"(no animation has an action "{}"{})", name, loading.problems.suggest(name, known)));
+}
+
+/// A hop, a turn, and a way there and back all count.
+bool moves_its_root(const Clip& clip) {
+  return std::ranges::any_of(clip.root, [](const RootKey& key) {
+    return std::hypot(key.offset.x, key.offset.y, key.offset.z) >= 0.01 || std::abs(key.yaw) >= 0.01;
+  });
 }
 
 /// Checks the clips of one archetype.
@@ -88,7 +96,15 @@ struct ClipCheck {
   }
 
   void dash(const deed::Dash& deed, const Skill& skill) const {
-    if (!deed.distance && !deed.gap) return;
+    if (!deed.distance && !deed.gap) {
+      // What an effect puts in its place may well stay on the spot.
+      const auto own = archetype.clips.find(deed.action);
+      if (own == archetype.clips.end() || moves_its_root(held(own->second).clip)) return;
+
+      field.error(fmt::format(R"(the action "{}" of "{}" plays in place, so the dash of "{}" goes nowhere)",
+                              held(own->second).name, held(own->second).raw_id, skill.key));
+      return;
+    }
 
     for (const ClipId id : candidates(deed.action)) {
       if (scalable(held(id).clip)) continue;
