@@ -32,6 +32,23 @@ TEST(AnimProgram, ArchiveShowsTheRollThatItsSourceDoes) {
   }
 }
 
+TEST(AnimProgram, ImportTakesOnlyTheClipsThatAreNamed) {
+  const TempFolder folder;
+  const std::string archive = folder.path() / "animations";
+  const std::string hop = folder.write("hop.bvh", read_file(kRollSource));
+  const std::string dive = folder.write("dive.bvh", read_file(kRollSource));
+
+  const Process::Outcome slip = run({"anim", "import", hop, "--clip", "hpo", "--out", archive});
+  EXPECT_EQ(slip.status, 1);
+  EXPECT_THAT(slip.err, HasSubstr("no clip \"hpo\""));
+
+  const Process::Outcome outcome =
+      run({"anim", "import", "--clip", "hop", "--clip", "dive", kRollSource, hop, dive, "--out", archive, "--json"});
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_EQ(boost::json::parse(outcome.out).at("added"), 2);
+  EXPECT_THAT(outcome.out, ::testing::Not(HasSubstr("\"roll\"")));
+}
+
 TEST(AnimProgram, RootAndUnitCanBeGivenAndThePathDrawn) {
   const TempFolder folder;
   const std::string svg = folder.path() / "roll.svg";

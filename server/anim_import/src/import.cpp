@@ -7,6 +7,7 @@
 
 #include <fray/anim/folder.hpp>
 #include <fray/anim_import/import.hpp>
+#include <fray/anim_import/import_clips.hpp>
 #include <fray/content/clip_table.hpp>
 #include <fray/lua_ext/nearest.hpp>
 
@@ -25,11 +26,14 @@ using Actions = std::map<ActionName, anim::Directions>;
 /// Works out which action each of the sources' clips becomes.
 class Plan {
  public:
-  Plan(const Import& import, const ClipTable& table, std::vector<Problem>& problems) : problems_(problems) {
+  Plan(const Import& import, const std::vector<std::string>& clips, const ClipTable& table,
+       std::vector<Problem>& problems)
+      : problems_(problems) {
     read_files(import);
+    if (!clips.empty()) choose(clips);
     for (const ClipTable::ClipRow& row : table.clips) follow(row);
     for (const Found& found : found_) {
-      if (!found.has_row) place({found.id, found.source.name}, 0, {found.source.clip, &found});
+      if (found.wanted && !found.has_row) place({found.id, found.source.name}, 0, {found.source.clip, &found});
     }
   }
 
@@ -54,6 +58,7 @@ class Plan {
     fs::path file;
     std::string id;
     bool has_row = false;
+    bool wanted = true;
   };
 
   struct Slot {
@@ -78,6 +83,15 @@ class Plan {
     }
   }
 
+  void choose(const std::vector<std::string>& clips) {
+    for (Found& found : found_) found.wanted = false;
+    for (const std::string& key : clips) {
+      const auto [first, last] = by_key_.equal_range(key);
+      if (first == last) throw Error("the files given have no clip " + quote(key) + suggest(key));
+      for (auto each = first; each != last; ++each) found_[each->second].wanted = true;
+    }
+  }
+
   void follow(const ClipTable::ClipRow& row) {
     const std::string& key = row.clip.value;
     const auto [first, last] = by_key_.equal_range(key);
@@ -93,7 +107,7 @@ class Plan {
           problem_at(row.clip.place, "several files have this clip: say which, as in " + quote(example)));
     }
     found.has_row = true;
-    if (row.skip) return;
+    if (row.skip || !found.wanted) return;
     place({row.id.value_or(found.id), row.action.value_or(found.source.name)}, row.direction,
           {edited(found.source, row, problems_), &found, &row});
   }
@@ -190,9 +204,13 @@ void refuse_hidden_actions(const anim::Archive& archive, const std::vector<Chang
 }  // namespace
 
 std::vector<Change> import_into(const fs::path& folder, const Import& import) {
+  return import_clips(folder, import, {});
+}
+
+std::vector<Change> import_clips(const fs::path& folder, const Import& import, const std::vector<std::string>& clips) {
   const ClipTable table = import.table.empty() ? ClipTable{} : read_clip_table(import.table);
   std::vector<Problem> problems;
-  Actions fresh = Plan{import, table, problems}.take_actions();
+  Actions fresh = Plan{import, clips, table, problems}.take_actions();
   if (!problems.empty()) throw ContentError(std::move(problems));
 
   anim::Archive archive = anim::is_archive(folder) ? anim::read_archive(folder) : anim::Archive{};
