@@ -47,6 +47,7 @@ TEST_F(Program, WrongUsageIsTwoAndSaysWhatIsWrong) {
       {{"map"}, "show"},
       {{"check"}, "GAME is required"},
       {{"check", game, "--jsno"}, "--jsno"},
+      {{"check", game, "--port", "7777"}, "not expected: --port 7777"},
       {Arguments{"serve", game} + own("127.0.0.1:65536"), "--listen"},
       {serve() + Arguments{"--save-every", "0"}, "--save-every"},
       {bots + Arguments{"--count", "0"}, "--count"},
@@ -67,6 +68,16 @@ TEST_F(Program, CheckPassesTheExampleGames) {
   EXPECT_EQ(run_json({"check", kArena}).at("errors"), json::array{});
   EXPECT_EQ(run_json({"check", FRAY_SOURCE_DIR "/examples/bench"}).at("errors"), json::array{});
   EXPECT_THAT(run({"check", kArena}).out, StartsWith("Arena is sound"));
+}
+
+TEST_F(Program, CheckWarnsOfMessagesThatNoLogicTakes) {
+  EXPECT_EQ(run_json({"check", kArena}).at("warnings"), json::array{});
+
+  folder.write("game/messages.toml", "[flare]\n");
+  const json::array warnings = run_json({"check", game}).at("warnings").as_array();
+  ASSERT_EQ(warnings.size(), 1U);
+  EXPECT_EQ(warnings[0].at("file"), "messages.toml");
+  EXPECT_THAT(run({"check", game}).out, HasSubstr("warning: messages.toml: game.toml names no `logic`"));
 }
 
 TEST_F(Program, CheckListsEveryErrorAtOnce) {

@@ -9,6 +9,7 @@
 
 #include <fray/anim/folder.hpp>
 #include <fray/anim_import/drawing.hpp>
+#include <fray/anim_import/import_clips.hpp>
 #include <fray/lua_ext/nearest.hpp>
 
 #include "output.hpp"
@@ -103,7 +104,7 @@ std::vector<Record> descriptor_records(const anim::Archive& archive) {
 
 std::string clip_notes(const anim_import::SourceClip& source) {
   std::vector<std::string> notes;
-  if (!source.root.empty()) notes.push_back("root " + source.root);
+  if (!source.root.empty()) notes.push_back("root node \"" + source.root + '"');
   if (!source.clip.delays.empty()) notes.push_back(fmt::format("{} frames", source.clip.delays.size()));
   if (source.ping_pong) notes.emplace_back("pingpong");
   if (source.loops > 1) notes.push_back(fmt::format("{} loops", source.loops));
@@ -116,7 +117,7 @@ void print_clips(const std::vector<Shown>& clips, const anim::Archive& archive) 
   std::size_t width = 4;
   for (const Shown& each : clips) width = std::max(width, each.title.size());
 
-  fmt::print("{:{}}  seconds   left m     up m  ahead m   yaw°  keys\n", "clip", width);
+  fmt::print("{:{}}  seconds   left m     up m  ahead m   yaw°  keys  notes\n", "clip", width);
   for (const Shown& each : clips) {
     const Clip& clip = each.source.clip;
     const Vec3 moved = root_offset(clip, clip.duration);
@@ -171,7 +172,7 @@ int import_animations(const AnimOptions& options, Format format) {
 
   std::array<std::size_t, kWords.size()> counts{};
   std::vector<Record> actions;
-  for (const anim_import::Change& change : anim_import::import_into(options.out, options.import)) {
+  for (const anim_import::Change& change : anim_import::import_clips(options.out, options.import, options.clips)) {
     const auto kind = static_cast<std::size_t>(change.kind);
     ++counts.at(kind);
     actions.emplace_back().add("raw_id", change.raw_id).add("name", change.action).add("change", kWords.at(kind));
