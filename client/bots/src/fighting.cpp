@@ -134,7 +134,7 @@ std::optional<Refusal> use(client::Client& client, SkillId id, const Mark& foe) 
   const auto cast = aim(client, id, foe);
   if (!cast) return Refusal::no_target;
 
-  if (client.skill(id)->facing && cast->yaw && client.check(*cast) == Refusal::not_facing) client.face(*cast->yaw);
+  if (client.skill(id)->arc && cast->yaw && client.check(*cast) == Refusal::not_facing) client.face(*cast->yaw);
   const auto refusal = client.check(*cast);
   return refusal ? refusal : client.cast(*cast).refusal;
 }

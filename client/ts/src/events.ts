@@ -32,7 +32,7 @@ export interface Verdict {
   readonly unsent?: true;
   /** The session ended or the character travelled first. It is given as `stale`, but may have been carried out. */
   readonly lost?: true;
-  /** For a message that is `declined`: the game's own words, if it gave any. */
+  /** For a message: the game's own words if it was declined, or which field of it is wrong. */
   readonly explanation?: string;
 }
 

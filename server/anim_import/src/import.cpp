@@ -7,7 +7,6 @@
 
 #include <fray/anim/folder.hpp>
 #include <fray/anim_import/import.hpp>
-#include <fray/anim_import/import_clips.hpp>
 #include <fray/content/clip_table.hpp>
 #include <fray/lua_ext/nearest.hpp>
 
@@ -26,11 +25,9 @@ using Actions = std::map<ActionName, anim::Directions>;
 /// Works out which action each of the sources' clips becomes.
 class Plan {
  public:
-  Plan(const Import& import, const std::vector<std::string>& clips, const ClipTable& table,
-       std::vector<Problem>& problems)
-      : problems_(problems) {
+  Plan(const Import& import, const ClipTable& table, std::vector<Problem>& problems) : problems_(problems) {
     read_files(import);
-    if (!clips.empty()) choose(clips);
+    if (!import.clips.empty()) choose(import.clips);
     for (const ClipTable::ClipRow& row : table.clips) follow(row);
     for (const Found& found : found_) {
       if (found.wanted && !found.has_row) place({found.id, found.source.name}, 0, {found.source.clip, &found});
@@ -204,13 +201,9 @@ void refuse_hidden_actions(const anim::Archive& archive, const std::vector<Chang
 }  // namespace
 
 std::vector<Change> import_into(const fs::path& folder, const Import& import) {
-  return import_clips(folder, import, {});
-}
-
-std::vector<Change> import_clips(const fs::path& folder, const Import& import, const std::vector<std::string>& clips) {
   const ClipTable table = import.table.empty() ? ClipTable{} : read_clip_table(import.table);
   std::vector<Problem> problems;
-  Actions fresh = Plan{import, clips, table, problems}.take_actions();
+  Actions fresh = Plan{import, table, problems}.take_actions();
   if (!problems.empty()) throw ContentError(std::move(problems));
 
   anim::Archive archive = anim::is_archive(folder) ? anim::read_archive(folder) : anim::Archive{};

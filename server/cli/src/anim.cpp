@@ -9,7 +9,6 @@
 
 #include <fray/anim/folder.hpp>
 #include <fray/anim_import/drawing.hpp>
-#include <fray/anim_import/import_clips.hpp>
 #include <fray/lua_ext/nearest.hpp>
 
 #include "output.hpp"
@@ -172,7 +171,7 @@ int import_animations(const AnimOptions& options, Format format) {
 
   std::array<std::size_t, kWords.size()> counts{};
   std::vector<Record> actions;
-  for (const anim_import::Change& change : anim_import::import_clips(options.out, options.import, options.clips)) {
+  for (const anim_import::Change& change : anim_import::import_into(options.out, options.import)) {
     const auto kind = static_cast<std::size_t>(change.kind);
     ++counts.at(kind);
     actions.emplace_back().add("raw_id", change.raw_id).add("name", change.action).add("change", kWords.at(kind));

@@ -214,8 +214,6 @@ struct AnimOptions {
   std::string clip;
   std::string svg;
   anim_import::Import import;
-  /// To import. Empty for all.
-  std::vector<std::string> clips;
   std::string out;
 };
 int show_animations(const AnimOptions& options, Format format);

@@ -6,21 +6,21 @@
 namespace fray {
 namespace {
 
-using Audience = Routes::Audience;
+using Callers = Routes::Callers;
 
-Audience audience_of(std::string_view path) {
-  if (path == "/healthz" || path == "/readyz" || path == "/icon.svg") return Audience::both;
+Callers callers_of(std::string_view path) {
+  if (path == "/healthz" || path == "/readyz" || path == "/icon.svg") return Callers::both;
 
   const bool operators = path == "/metrics" || path.starts_with(admin::kRoutes) || path.starts_with(kDashboard);
-  return operators ? Audience::operators : Audience::players;
+  return operators ? Callers::operators : Callers::players;
 }
 
 }  // namespace
 
-net::HttpResponse Routes::answer(const net::HttpRequest& request, Audience audience) const {
+net::HttpResponse Routes::answer(const net::HttpRequest& request, Callers callers) const {
   const std::string_view path = request.path;
-  const Audience meant = audience_of(path);
-  if (audience != Audience::both && meant != Audience::both && meant != audience) {
+  const Callers meant = callers_of(path);
+  if (callers != Callers::both && meant != Callers::both && meant != callers) {
     return {.status = 404, .body = "no such page at this address\n"};
   }
 

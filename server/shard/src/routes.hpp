@@ -12,9 +12,9 @@ namespace fray {
 
 struct Routes {
   /// Whom an address is for.
-  enum class Audience : std::uint8_t { players, operators, both };
+  enum class Callers : std::uint8_t { players, operators, both };
 
-  net::HttpResponse answer(const net::HttpRequest& request, Audience audience) const;
+  net::HttpResponse answer(const net::HttpRequest& request, Callers callers) const;
 
   Host& host;
   Exchange& exchange;

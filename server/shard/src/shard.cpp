@@ -188,9 +188,9 @@ class Shard::State final : private net::Handler, private Host::Handler {
   }
 
   void listen(const Settings& settings) {
-    using enum Routes::Audience;
-    const auto routes_for = [this](Routes::Audience audience) {
-      return [this, audience](const net::HttpRequest& request) { return routes_.answer(request, audience); };
+    using enum Routes::Callers;
+    const auto routes_for = [this](Routes::Callers callers) {
+      return [this, callers](const net::HttpRequest& request) { return routes_.answer(request, callers); };
     };
     listen_address_ = network_.listen_tcp(settings.listen, *this, gate_.tls());
     http_address_ =

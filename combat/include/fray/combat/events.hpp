@@ -23,7 +23,7 @@ struct Verdict {
   Millis wait{};
   /// For a cast.
   std::optional<SkillId> skill;
-  /// For `declined`: the game's own words, if it gave any.
+  /// For a message: the game's own words if it was declined, or which field of it is wrong.
   std::string explanation;
 };
 

@@ -43,7 +43,7 @@ void add_anim_commands(Program& program) {
       ->type_name("FILE")
       ->default_str("");
   write.add_flag("--prune", options.import.prune, "Remove the actions of these ids that the files no longer have");
-  write.add_option("--clip", options.clips, "Only the clip of this name; may be given again")
+  write.add_option("--clip", options.import.clips, "Only the clip of this name; may be given again")
       ->type_name("NAME")
       ->default_str("")
       ->allow_extra_args(false)

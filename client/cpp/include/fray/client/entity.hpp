@@ -62,7 +62,7 @@ struct Verdict {
   bool unsent = false;
   /// The session ended or the character travelled first. It is given as `stale`, but may have been carried out.
   bool lost = false;
-  /// For a message that is `declined`: the game's own words, if it gave any.
+  /// For a message: the game's own words if it was declined, or which field of it is wrong.
   std::string explanation;
 };
 

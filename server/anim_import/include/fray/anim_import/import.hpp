@@ -20,6 +20,8 @@ struct Import {
   /// The animation id of clips that the table gives none. Empty for the name of each one's file.
   std::string id;
   ReadOptions read;
+  /// The names that the wanted clips have in their files. Empty for all. The table's rows for others are passed over.
+  std::vector<std::string> clips;
   /// Whether the ids that get actions lose those that the files no longer have.
   bool prune = false;
 };
