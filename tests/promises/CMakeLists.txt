@@ -28,3 +28,10 @@ fray_flags(manual_snippets)
 # A fragment names things that the rest of a program would use.
 target_compile_options(manual_snippets PRIVATE -O0 -Wno-unused -Wno-unused-parameter)
 set_target_properties(manual_snippets PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+
+# Programs that were written against a release must still compile.
+file(GLOB programs CONFIGURE_DEPENDS */programs/*.cpp)
+add_library(released_programs OBJECT ${programs})
+target_link_libraries(released_programs PRIVATE fray::shard)
+target_compile_options(released_programs PRIVATE -O0)
+set_target_properties(released_programs PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
