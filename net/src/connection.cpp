@@ -149,7 +149,7 @@ void Connection::note_if_busy() {
 
 void Connection::prefetch() const {
   fray::prefetch(*this);
-  if (protocol_) fray::prefetch(*protocol_);
+  __builtin_prefetch(protocol_.get());
 }
 
 void Connection::serve(std::uint32_t epoll_events) {
