@@ -8,7 +8,7 @@ if(NOT exports)
 endif()
 
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/fray)
-write_basic_package_version_file(fray-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(fray-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(EXPORT fray NAMESPACE fray:: FILE fray-targets.cmake DESTINATION ${package} COMPONENT libraries)
 install(FILES cmake/fray-config.cmake cmake/dependencies.cmake ${PROJECT_BINARY_DIR}/fray-config-version.cmake
         DESTINATION ${package} COMPONENT libraries)

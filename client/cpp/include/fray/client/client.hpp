@@ -29,7 +29,7 @@ struct Login {
   std::string scene;
   /// For the game's own logic to judge, such as a ticket from the studio's account service. UTF-8, at most 8 KiB.
   std::string credential;
-  /// The anim::hash_of() of the animation index that the game ships, if it ships one.
+  /// The hash at the head of the `index.fray` that the game ships, if it ships one.
   std::optional<std::uint64_t> animations;
 };
 
