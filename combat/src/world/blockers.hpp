@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <stdexcept>
 #include <string_view>
 #include <vector>
 
@@ -39,9 +40,14 @@ class Blockers {
   void forget(EntityId entity) { surprised_.erase(entity); }
 
   void visit_state(auto& visit) {
-    std::vector<bool> closed(keepers_.size());
+    const std::size_t count = keepers_.size();
+    std::vector<bool> closed(count);
     for (std::uint32_t id = 0; id < closed.size(); ++id) closed[id] = own_->closed(BlockerId{id});
     visit(closed, keepers_, kept_, surprised_);
+    if (closed.size() != count || keepers_.size() != count) {
+      throw std::invalid_argument("a checkpoint has other blockers than the scene");
+    }
+
     for (std::uint32_t id = 0; id < closed.size(); ++id) {
       if (closed[id] != own_->closed(BlockerId{id})) set_closed(BlockerId{id}, closed[id]);
     }
