@@ -159,7 +159,12 @@ TEST_F(Db, CharactersMoveToPostgresWhereTwoShardsPlayEachInOnePlace) {
   Served west{kMarket, server.url()};
   log_in(east, "bob");
   pay(log_in(east, "ann"), "bob", 12);
-  EXPECT_THAT(log_in(west, "ann").close_reason(), HasSubstr("another shard has it"));
+  // It is sent on to the east once the west has read that shard's listing, and until then refused.
+  Client& again = log_in(west, "ann");
+  if (again.destination().address != east.address.text()) {
+    EXPECT_THAT(again.close_reason(), HasSubstr("another shard has it"));
+  }
+  transport.disconnect(again);
 
   ASSERT_EQ(east.stop(), 0);
   log_in(west, "bob");
