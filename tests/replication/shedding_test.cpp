@@ -81,7 +81,8 @@ struct Brawl {
 
   void act(Player& player, EntityId wolf) {
     if (!player.client.walking()) player.client.walk({{random.between(5, 150), 0, random.between(5, 80)}});
-    if (random.chance(0.01)) player.client.cast({.skill = ground.game.skill("cleave")});
+    // Not a skill whose hits the client selects, since those go by what it has been shown.
+    if (random.chance(0.01)) player.client.cast({.skill = ground.game.skill("shout")});
     if (!random.chance(0.01)) return;
 
     ground.world().teleport(wolf, {ground.world().pose(player.id()).position});
@@ -95,7 +96,9 @@ struct Brawl {
       const std::string time = std::to_string(frame.time());
       frame.clear_moves();
       frame.clear_time();
-      if (frame.ByteSizeLong() > 0) told.push_back(time + ": " + frame.DebugString());
+      // These go by the client's stamps, and so by when it last heard the time.
+      if (frame.has_own()) frame.mutable_own()->clear_cooldowns();
+      if (frame.ByteSizeLong() > 0) told.push_back(time + ": " + frame.SerializeAsString());
     }
     return told;
   }
