@@ -335,6 +335,8 @@ TEST(Tcp, APeerThatIgnoresACloseIsDroppedWhileASilentOneStays) {
 
 TEST(Tcp, WhenDescriptorsRunOutANewcomerWaitsAndThePollReturns) {
   Server server;
+  // UBSan needs descriptors of its own the first time that it meets a type.
+  server.settle();
   const Peer newcomer(server, server.tcp);
 
   const auto usual = net::raise_descriptor_limit();
