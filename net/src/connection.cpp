@@ -152,17 +152,27 @@ void Connection::prefetch() const {
   __builtin_prefetch(protocol_.get());
 }
 
-void Connection::serve(std::uint32_t epoll_events) {
+bool Connection::serve(std::uint32_t epoll_events) {
+  if (std::exchange(last_served_, hub_.polls) == hub_.polls) {
+    ask_for_turn();
+    return false;
+  }
+
   // An error or a hang-up is for whichever of the two finds it.
   if (phase_ != Phase::ended && (epoll_events & ~EPOLLIN) != 0 && !drained()) write_queue();
-  if (phase_ == Phase::ended || input_over_ || epoll_events == EPOLLOUT) return;
+  if (phase_ == Phase::ended || input_over_ || epoll_events == EPOLLOUT) return true;
 
   const bool emptied = last_turn_ != hub_.polls && !busy() && read();
   note_if_busy();
 
-  // It is not reported again for what it has already, which may be a hang-up behind the bytes just read.
+  // A hang-up may wait behind the bytes just read.
   const bool hung_up = (epoll_events & ~(EPOLLIN | EPOLLOUT)) != 0;
-  if ((!emptied || hung_up) && phase_ != Phase::ended && !input_over_) channel_.watch(!drained());
+  if ((!emptied || hung_up) && !input_over_) ask_for_turn();
+  return true;
+}
+
+void Connection::ask_for_turn() {
+  if (phase_ != Phase::ended) channel_.watch(!drained());
 }
 
 bool Connection::read() {

@@ -79,7 +79,10 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
   /// A poll gives it one turn: to go on with what it has, if it was among the hub's busy, or else to read.
   void catch_up();
   void prefetch() const;
-  void serve(std::uint32_t epoll_events);
+  /// Returns false, and waits for the next poll, if it has been served in this one.
+  bool serve(std::uint32_t epoll_events);
+  /// A socket is not reported twice for the same bytes, unless this is called.
+  void ask_for_turn();
   void check_deadline(Clock::time_point now);
   void report_closed();
 
@@ -151,8 +154,9 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
   bool close_once_open_ = false;
   bool input_over_ = false;
   bool listed_busy_ = false;
-  /// The poll in which it last caught up.
+  /// The polls in which it last caught up, and was last served.
   std::uint64_t last_turn_ = 0;
+  std::uint64_t last_served_ = 0;
   std::optional<Clock::time_point> deadline_;
   std::string reason_;
   /// Names the address, for whatever stops connect() from opening.

@@ -104,10 +104,25 @@ struct Network::State {
       hub.busy.pop_front();
       connection->catch_up();
     }
+    while (serve(hub.poller.ready())) {
+    }
+  }
+
+  /// Returns whether any may be waiting behind these.
+  static bool serve(std::span<const epoll_event> ready) {
     // None is destroyed before report_closed().
-    for_each_prefetched(
-        hub.poller.ready(), [](const epoll_event& event) { static_cast<Connection*>(event.data.ptr)->prefetch(); },
-        [](const epoll_event& event) { static_cast<Connection*>(event.data.ptr)->serve(event.events); });
+    const auto owner = [](const epoll_event& event) { return static_cast<Connection*>(event.data.ptr); };
+    for (const epoll_event& event : ready) owner(event)->prefetch();
+
+    // One that comes round again is behind all that were ready when the poll began.
+    bool all_new = true;
+    try {
+      for (const epoll_event& event : ready) all_new &= owner(event)->serve(event.events);
+    } catch (...) {
+      for (const epoll_event& event : ready) owner(event)->ask_for_turn();
+      throw;
+    }
+    return all_new && ready.size() == Poller::kBatch;
   }
 
   void check_deadlines(Clock::time_point now) {
@@ -168,6 +183,17 @@ void Network::send(ConnectionId connection, std::string_view frame) {
 
   found->prefetch();
   found->send(frame);
+}
+
+void Network::send(std::span<const Outgoing> frames) {
+  for_each_prefetched(
+      frames,
+      [&](const Outgoing& each) {
+        if (const Connection* found = state_->find(each.connection)) found->prefetch();
+      },
+      [&](const Outgoing& each) {
+        if (Connection* found = state_->find(each.connection)) found->send(each.frame);
+      });
 }
 
 void Network::close(ConnectionId connection) {

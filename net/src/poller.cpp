@@ -35,7 +35,6 @@ Poller::~Poller() {
 
 std::span<const epoll_event> Poller::ready() {
   if (watched_ == 0) return {};
-  if (events_.size() < watched_) events_.resize(2 * watched_);
 
   const int count = epoll_wait(epoll_, events_.data(), static_cast<int>(events_.size()), 0);
   return std::span{events_}.first(std::max(count, 0));

@@ -5,11 +5,11 @@
 // ready, the kernel would look at each socket again in the poll after the one that emptied it.)
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <span>
 #include <string_view>
 #include <system_error>
-#include <vector>
 
 #include <sys/epoll.h>
 
@@ -23,7 +23,11 @@ class Poller {
   Poller& operator=(const Poller&) = delete;
   ~Poller();
 
-  /// Each ready socket once, with its owner in `data.ptr`. It does not wait, and the span lasts until the next call.
+  /// So few that what the kernel has touched to report a socket is still in the cache when that is read.
+  static constexpr std::size_t kBatch = 32;
+
+  /// The next batch of ready sockets, longest waiting first, each with its owner in `data.ptr`. It does not wait, and
+  /// the span lasts until the next call.
   std::span<const epoll_event> ready();
 
  private:
@@ -31,7 +35,7 @@ class Poller {
 
   int epoll_;
   std::size_t watched_ = 0;
-  std::vector<epoll_event> events_;
+  std::array<epoll_event, kBatch> events_{};
 };
 
 /// A socket that never blocks. One that is not open fails every call.

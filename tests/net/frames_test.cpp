@@ -283,6 +283,32 @@ TEST_P(EitherTransport, AHandlersExceptionEndsOnlyThatConnection) {
   expect_still_served(bystander);
 }
 
+TEST_P(EitherTransport, AFrameThatCameBehindAHandlersExceptionIsStillDelivered) {
+  server.heard.on_frame = [](ConnectionId, std::string_view frame) {
+    if (frame == "poison") throw std::domain_error("a bug");
+  };
+  Player unlucky(server, GetParam());
+  Player bystander(server, GetParam());
+  unlucky.write(unlucky.outgoing("poison"));
+  bystander.write(bystander.outgoing("its last word"));
+
+  EXPECT_THROW(await_closed(unlucky.id), std::domain_error);
+  await_frames(bystander, 1);
+  EXPECT_THAT(server.heard[bystander.id].frames, ElementsAre("its last word"));
+}
+
+TEST_P(EitherTransport, FramesSentTogetherReachEachPeerInOrderPastOneThatHasGone) {
+  Player first(server, GetParam());
+  Player second(server, GetParam());
+  const std::vector<net::Outgoing> frames{
+      {first.id, "one"}, {ConnectionId{999}, "lost"}, {second.id, "two"}, {first.id, "three"}};
+  server.network.send(frames);
+
+  const std::string both = first.incoming("one") + first.incoming("three");
+  EXPECT_EQ(first.read(both.size()), both);
+  EXPECT_EQ(second.read(second.incoming("two").size()), second.incoming("two"));
+}
+
 TEST_P(EitherTransport, ANetworkThatIsDestroyedDropsItsPeersWithoutCallingHandlers) {
   Recorder leaver;
   ConnectionId id{};

@@ -14,6 +14,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -108,6 +109,11 @@ struct HttpResponse {
 /// Answers GET, HEAD and POST. An exception from it becomes a 500 that does not give its message.
 using HttpRoutes = std::function<HttpResponse(const HttpRequest&)>;
 
+struct Outgoing {
+  ConnectionId connection{};
+  std::string_view frame;
+};
+
 /// Handlers must outlive the Network, and may call anything on it but poll().
 class Network {
  public:
@@ -130,6 +136,8 @@ class Network {
 
   /// This is one system call, and copies into a queue only what the socket would not take.
   void send(ConnectionId connection, std::string_view frame);
+  /// The same for each in turn, at less cost.
+  void send(std::span<const Outgoing> frames);
   /// Delivers no more of its frames, sends what is queued, then closes. closed() comes once the peer has closed too,
   /// or after `handshake_time`.
   void close(ConnectionId connection);
