@@ -1,7 +1,5 @@
 #include <algorithm>
-#include <array>
 
-#include <google/protobuf/io/coded_stream.h>
 #include <google/protobuf/stubs/logging.h>
 
 #include <fray/proto/encoding.hpp>
@@ -19,9 +17,9 @@ void append_tag(std::string& out, int field, unsigned type) {
 }  // namespace
 
 void append_varint(std::string& out, std::uint64_t value) {
-  std::array<std::uint8_t, 10> bytes{};
-  const auto* end = google::protobuf::io::CodedOutputStream::WriteVarint64ToArray(value, bytes.data());
-  out.append(reinterpret_cast<const char*>(bytes.data()), end - bytes.data());
+  // Most are a byte or two, for which a call to append() costs more than all the rest.
+  for (; value >= 0x80; value >>= 7U) out.push_back(static_cast<char>(value | 0x80U));
+  out.push_back(static_cast<char>(value));
 }
 
 void append_number(std::string& out, int field, std::uint64_t value) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include <fray/prefetch/prefetch.hpp>
+
 namespace fray {
 namespace {
 
@@ -156,6 +158,14 @@ std::string_view Bulletin::news_after(std::uint32_t index, Tick tick) const {
   return std::string_view{page.news}.substr(page.news.size() - size);
 }
 
+void Bulletin::prefetch_page(std::uint32_t index) const {
+  if (index < pages_.size()) prefetch(pages_[index]);
+}
+
+void Bulletin::prefetch_introduction(std::uint32_t index) const {
+  if (index < pages_.size()) prefetch_all<char>(pages_[index].introduction);
+}
+
 Bulletin::Page& Bulletin::page(EntityId entity) {
   if (entity.index() >= pages_.size()) {
     pages_.resize(entity.index() + 1);
@@ -201,7 +211,7 @@ void Bulletin::file(std::uint32_t index) {
 
   const std::size_t before = page.news.size();
   proto::append_message(page.news, wire::ServerFrame::kUpdatesFieldNumber, *page.draft);
-  page.items.push_back({tick(), page.news.size() - before});
+  page.items.push_back({tick(), static_cast<std::uint32_t>(page.news.size() - before)});
   page.draft = nullptr;
   headlines_[index].had_news = tick();
 }

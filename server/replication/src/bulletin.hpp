@@ -10,6 +10,8 @@
 #include <tuple>
 #include <vector>
 
+#include <boost/container/small_vector.hpp>
+
 #include <fray/proto/encoding.hpp>
 
 #include "describer.hpp"
@@ -51,18 +53,22 @@ class Bulletin {
   /// Its Updates of the ticks after `tick`, as fields of a ServerFrame.
   std::string_view news_after(std::uint32_t index, Tick tick) const;
 
+  /// The second is for a little after the first.
+  void prefetch_page(std::uint32_t index) const;
+  void prefetch_introduction(std::uint32_t index) const;
+
  private:
   struct Page {
     struct Item {
       Tick tick = 0;
-      std::size_t size = 0;
+      std::uint32_t size = 0;
     };
 
     EntityId player;
     /// The Update being put together in this tick.
     wire::Update* draft = nullptr;
     std::string news;
-    std::vector<Item> items;
+    boost::container::small_vector<Item, 2> items;
     /// Its Enter's archetype and state, and then its pose as of the tick `introduced`.
     std::string introduction;
     Tick introduced = 0;

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include <fray/prefetch/prefetch.hpp>
+#include <fray/replication/player_table.hpp>
 #include <fray/replication/replicator.hpp>
 
 #include "blocker_news.hpp"
@@ -70,6 +71,7 @@ struct Replicator::State {
 
   void note_diplomacy();
   wire::Own* own(EntityId entity);
+  wire::Own* own_if_introduced(EntityId entity);
   void collect_own(const Events& events);
   void collect_messages(const Events& events);
   void collect_stay(const Stay& stay);
@@ -92,9 +94,7 @@ struct Replicator::State {
   Confidences confidences{scene, describer};
   Mail mail{scene};
   BlockerNews blockers{scene.world()};
-  /// By index, and the indexes that are in use, in order. The rest may be any number of NPCs'.
-  std::vector<Observer> observers;
-  std::vector<std::uint32_t> indexes;
+  PlayerTable<Observer> observers;
   std::vector<Observer*> due;
   proto::Scratch scratch;
   std::string frame;
@@ -113,11 +113,17 @@ void Replicator::State::note_diplomacy() {
 
 /// Null for an entity that is no player.
 wire::Own* Replicator::State::own(EntityId entity) {
-  if (entity.index() >= observers.size() || observers[entity.index()].entity != entity) return nullptr;
+  Observer* observer = observers.find(entity);
+  if (observer == nullptr) return nullptr;
 
-  Observer& observer = observers[entity.index()];
-  if (observer.own == nullptr) observer.own = &scratch.make<wire::Own>();
-  return observer.own;
+  if (observer->own == nullptr) observer->own = &scratch.make<wire::Own>();
+  return observer->own;
+}
+
+/// Null also for a player that has had no frame yet, since its first tells it everything.
+wire::Own* Replicator::State::own_if_introduced(EntityId entity) {
+  const Observer* observer = observers.find(entity);
+  return observer != nullptr && observer->introduced ? own(entity) : nullptr;
 }
 
 void Replicator::State::collect_own(const Events& events) {
@@ -129,17 +135,14 @@ void Replicator::State::collect_own(const Events& events) {
   for (const Change& change : events.changes) {
     if (!scene.world().exists(change.entity) || !(change.has(kUrgentParts) || describer.driven(change))) continue;
 
-    auto* out = own(change.entity);
-    if (out != nullptr && observers[change.entity.index()].introduced) describer.own_state(change, *out);
+    if (auto* out = own_if_introduced(change.entity)) describer.own_state(change, *out);
   }
   for (const Hit& hit : events.hits) own(hit.target);
   for (const Question& question : events.questions) {
-    auto* out = own(question.witness);
-    if (out != nullptr && observers[question.witness.index()].introduced) add_question(question, *out);
+    if (auto* out = own_if_introduced(question.witness)) add_question(question, *out);
   }
   for (const auto& [entity, region, entered] : events.crossings) {
-    auto* out = own(entity);
-    if (out != nullptr && observers[entity.index()].introduced) add_crossing(region, entered, *out);
+    if (auto* out = own_if_introduced(entity)) add_crossing(region, entered, *out);
   }
   for (const auto& [entity, property] : events.properties) {
     if (scene.rules().properties[property].visible != Audience::none) own(entity);
@@ -148,8 +151,7 @@ void Replicator::State::collect_own(const Events& events) {
 
 void Replicator::State::collect_messages(const Events& events) {
   mail.sort(events.messages);
-  for (const std::uint32_t index : indexes) {
-    Observer& observer = observers[index];
+  for (Observer& observer : observers.all()) {
     if (scene.world().exists(observer.entity) && mail.deliver(observer.entity, observer.messages)) own(observer.entity);
   }
 }
@@ -160,7 +162,7 @@ void Replicator::State::collect_stay(const Stay& stay) {
   auto& message = scratch.make<wire::Stay>();
   message.set_scene(stay.scene);
   message.set_reason(static_cast<wire::Stay::Reason>(stay.reason));
-  proto::append_message(observers[stay.entity.index()].messages, wire::ServerFrame::kStaysFieldNumber, message);
+  proto::append_message(observers.find(stay.entity)->messages, wire::ServerFrame::kStaysFieldNumber, message);
 }
 
 bool Replicator::State::sheds(std::size_t tier) const {
@@ -232,13 +234,7 @@ Replicator::Replicator(const Scene& scene) : state_(std::make_unique<State>(scen
 Replicator::~Replicator() = default;
 
 void Replicator::add(EntityId player) {
-  auto& observers = state_->observers;
-  if (player.index() >= observers.size()) observers.resize(player.index() + 1);
-
-  auto& indexes = state_->indexes;
-  if (!observers[player.index()].entity)
-    indexes.insert(std::ranges::lower_bound(indexes, player.index()), player.index());
-  observers[player.index()] = {.entity = player};
+  state_->observers.place_of(player) = {.entity = player};
   state_->bulletin.follow(player);
 }
 
@@ -257,15 +253,14 @@ void Replicator::publish(const Events& events, const Send& send) {
   if (events.diplomacy_changed) s.note_diplomacy();
 
   s.due.clear();
-  for (const std::uint32_t index : s.indexes) {
-    Observer& observer = s.observers[index];
+  for (Observer& observer : s.observers.all()) {
     if (!s.scene.world().exists(observer.entity)) {
       observer = {};
     } else if (s.is_due(observer)) {
       s.due.push_back(&observer);
     }
   }
-  std::erase_if(s.indexes, [&](std::uint32_t index) { return !s.observers[index].entity; });
+  s.observers.sweep();
 
   for_each_prefetched(
       std::span{s.due}, [&](const Observer* observer) { s.views.prefetch(observer->entity, observer->known); },

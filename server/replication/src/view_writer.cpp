@@ -21,7 +21,8 @@ void ViewWriter::write(EntityId observer, KnownView& known, const DueTiers& due_
   const auto slots = scene_.interest().view(observer.index());
   compare(slots, known, due_tiers);
 
-  for (const std::uint32_t alias : with_news_) frame += bulletin_.news_after(slots[alias].subject, known.tick);
+  for (const std::uint32_t alias : with_news_) bulletin_.prefetch_page(slots[alias].subject);
+  for (const std::uint32_t alias : entering_) bulletin_.prefetch_page(slots[alias].subject);
 
   moves_.clear();
   for (const std::uint32_t alias : due_) {
@@ -33,10 +34,12 @@ void ViewWriter::write(EntityId observer, KnownView& known, const DueTiers& due_
     told = headline.pose;
   }
 
+  for (const std::uint32_t alias : entering_) bulletin_.prefetch_introduction(slots[alias].subject);
+  write_news(slots, known.tick, frame);
+
   if (!leaves_.empty()) proto::append_bytes(frame, wire::ServerFrame::kLeavesFieldNumber, leaves_);
   if (!moves_.bytes().empty()) proto::append_bytes(frame, wire::ServerFrame::kMovesFieldNumber, moves_.bytes());
-  write_enters(slots, known, false, frame);
-  write_enters(slots, known, true, frame);
+  write_enters(slots, known, frame);
   if (bulletin_.veils_any() && scene_.world().hidden(observer)) write_followers(observer, known.tick, frame);
   known.tick = scene_.interest().updates();
 }
@@ -95,18 +98,27 @@ void ViewWriter::write_followers(EntityId observer, Tick told, std::string& fram
   }
 }
 
-void ViewWriter::write_enters(std::span<const aoi::Slot> slots, KnownView& known, bool riders, std::string& frame) {
-  for (const std::uint32_t alias : entering_) {
-    const EntityId entity = scene_.world().at_index(slots[alias].subject);
-    const std::string_view introduction = bulletin_.introduction(entity);
-    const Bulletin::Headline& headline = bulletin_.headline(entity.index());
-    if (headline.riding != riders) continue;
+void ViewWriter::write_news(std::span<const aoi::Slot> slots, Tick told, std::string& frame) {
+  news_.clear();
+  for (const std::uint32_t alias : with_news_) {
+    prefetch_all<char>(news_.emplace_back(bulletin_.news_after(slots[alias].subject, told)));
+  }
+  for (const std::string_view news : news_) frame += news;
+}
 
-    enter_ = introduction;
+/// Riders go last, so that a client has each one's vehicle first.
+void ViewWriter::write_enters(std::span<const aoi::Slot> slots, KnownView& known, std::string& frame) {
+  riders_.clear();
+  for (const std::uint32_t alias : entering_) {
+    const std::uint32_t subject = slots[alias].subject;
+    enter_ = bulletin_.introduction(scene_.world().at_index(subject));
     proto::append_number(enter_, wire::Enter::kAliasFieldNumber, alias);
-    proto::append_bytes(frame, wire::ServerFrame::kEntersFieldNumber, enter_);
+
+    const Bulletin::Headline& headline = bulletin_.headline(subject);
+    proto::append_bytes(headline.riding ? riders_ : frame, wire::ServerFrame::kEntersFieldNumber, enter_);
     known.entries[alias].pose = headline.pose;
   }
+  frame += riders_;
 }
 
 }  // namespace fray

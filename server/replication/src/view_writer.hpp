@@ -45,7 +45,8 @@ class ViewWriter {
   bool strayed(const proto::PackedPose& known, const proto::PackedPose& pose) const;
   /// Puts a hidden observer back into the Sides that it has been sent since the tick `told`.
   void write_followers(EntityId observer, Tick told, std::string& frame);
-  void write_enters(std::span<const aoi::Slot> slots, KnownView& known, bool riders, std::string& frame);
+  void write_news(std::span<const aoi::Slot> slots, Tick told, std::string& frame);
+  void write_enters(std::span<const aoi::Slot> slots, KnownView& known, std::string& frame);
 
   const Scene& scene_;
   Bulletin& bulletin_;
@@ -54,8 +55,10 @@ class ViewWriter {
   std::vector<std::uint32_t> entering_;
   std::vector<std::uint32_t> with_news_;
   std::vector<std::uint32_t> due_;
+  std::vector<std::string_view> news_;
   std::string leaves_;
   std::string enter_;
+  std::string riders_;
   proto::MoveWriter moves_;
 };
 

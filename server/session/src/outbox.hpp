@@ -2,36 +2,42 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
-#include <fray/combat/world.hpp>
+#include <fray/session/host.hpp>
 
 namespace fray {
 
 class Outbox {
  public:
-  void put(EntityId player, std::string_view frame) {
-    sizes_.emplace_back(player, frame.size());
+  void put(PeerId peer, std::string_view frame) {
+    frames_.push_back({.peer = peer});
+    sizes_.push_back(frame.size());
     bytes_ += frame;
   }
 
-  /// Calls `send(player, frame)` for each, in order.
-  template <class Send>
-  void drain(Send send) {
+  /// In order. They last until the next put() or clear().
+  std::span<const Host::Outgoing> frames() {
     std::string_view rest = bytes_;
-    for (const auto& [player, size] : sizes_) {
-      send(player, rest.substr(0, size));
-      rest.remove_prefix(size);
+    for (std::size_t index = 0; index < frames_.size(); ++index) {
+      frames_[index].frame = rest.substr(0, sizes_[index]);
+      rest.remove_prefix(sizes_[index]);
     }
+    return frames_;
+  }
+
+  void clear() {
+    frames_.clear();
     sizes_.clear();
     bytes_.clear();
   }
 
  private:
-  std::vector<std::pair<EntityId, std::size_t>> sizes_;
+  std::vector<Host::Outgoing> frames_;
+  std::vector<std::size_t> sizes_;
   std::string bytes_;
 };
 

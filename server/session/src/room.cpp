@@ -26,13 +26,10 @@ Scene::Joined Room::admit(Character character, ArchetypeId archetype, Value pass
   if (!joined.player) return joined;
   character.remount(scene_, joined.player);
 
-  if (joined.player.index() >= players_.size()) players_.resize(joined.player.index() + 1);
-  Player& player = players_[joined.player.index()];
+  Player& player = players_.place_of(joined.player);
   // The game's own code may have despawned the player who had this index.
   if (player.entity) remove(player);
 
-  const auto place = std::ranges::lower_bound(indexes_, joined.player.index());
-  if (place == indexes_.end() || *place != joined.player.index()) indexes_.insert(place, joined.player.index());
   named_[character.id()] = joined.player;
   player = {.entity = joined.player,
             .next_save = scene_.world().now() + settings_.save_every,
@@ -106,7 +103,7 @@ void Room::release(EntityId player) {
 }
 
 void Room::announce_catalog() {
-  for (const std::uint32_t index : indexes_) players_[index].outdated = players_[index].ever_outdated = true;
+  for (Player& player : players_.all()) player.outdated = player.ever_outdated = true;
 }
 
 // ---- Steps ----
@@ -118,19 +115,22 @@ void Room::advance(Time now, Date date) {
   date_ = date;
 
   lap();
-  for (const std::uint32_t index : indexes_) prepare(players_[index]);
+  for (Player& player : players_.all()) prepare(player);
   events_ = &scene_.step(Time{now - origin_}, [this] { cost_.rules = lap(); });
   cost_.views = lap();
-  replicator_.publish(*events_, [this](EntityId player, std::string_view frame) { outbox_.put(player, frame); });
+  replicator_.publish(*events_, [this](EntityId entity, std::string_view frame) {
+    if (Player* player = find(entity)) post(*player, frame);
+  });
+  for (const Verdict& verdict : events_->verdicts) {
+    if (Player* player = find(verdict.entity)) player->tether.note(verdict);
+  }
   cost_.frames = lap();
 }
 
 void Room::deliver() {
   lap();
-  outbox_.drain([this](EntityId player, std::string_view frame) { send(players_[player.index()], frame); });
-  for (const Verdict& verdict : events_->verdicts) {
-    if (Player* player = find(verdict.entity)) player->tether.note(verdict);
-  }
+  handler_.send_all(outbox_.frames());
+  outbox_.clear();
   cost_.sending = lap();
   handler_.stepped(number_, *events_);
 }
@@ -153,23 +153,22 @@ void Room::prepare(Player& player) {
   if (player.unwelcomed && player.peer) replicator_.add(player.entity);
 }
 
-void Room::send(Player& player, std::string_view frame) {
+void Room::post(Player& player, std::string_view frame) {
   if (!player.peer || (player.unwelcomed && player.halting)) return;
-  if (!player.unwelcomed && !player.outdated) return handler_.send(*player.peer, frame);
+  if (!player.unwelcomed && !player.outdated) return outbox_.put(*player.peer, frame);
 
   std::string whole{frame};
   if (std::exchange(player.outdated, false)) whole += assets_.catalog_field();
   if (std::exchange(player.unwelcomed, false)) {
     proto::append_message(whole, wire::ServerFrame::kSessionFieldNumber, player.tether.describe(settings_.grace));
   }
-  handler_.send(*player.peer, whole);
+  outbox_.put(*player.peer, whole);
 }
 
 void Room::finish_step() {
   const Time now = scene_.world().now();
-  std::erase_if(indexes_, [&](std::uint32_t index) { return !players_[index].entity; });
-  for (const std::uint32_t index : indexes_) {
-    Player& player = players_[index];
+  players_.sweep();
+  for (Player& player : players_.all()) {
     if (player.released || (!player.peer && !player.held && now >= player.leaves)) {
       remove(player);
     } else if (now >= player.next_save && settings_.store != nullptr && scene_.world().exists(player.entity)) {
@@ -216,7 +215,8 @@ void Room::save(Player& player, const Scene::Likeness& likeness) {
 // ---- Who is here ----
 
 std::string_view Room::character(EntityId entity) const {
-  return holds(entity) ? players_[entity.index()].character->id() : std::string_view{};
+  const Player* player = players_.find(entity);
+  return player != nullptr ? player->character->id() : std::string_view{};
 }
 
 EntityId Room::named(std::string_view character) const {
@@ -227,14 +227,6 @@ EntityId Room::named(std::string_view character) const {
 bool Room::staying(EntityId player) {
   const Player* found = find(player);
   return found != nullptr && !found->released && scene_.world().exists(player);
-}
-
-bool Room::holds(EntityId entity) const {
-  return entity && entity.index() < players_.size() && players_[entity.index()].entity == entity;
-}
-
-Room::Player* Room::find(EntityId entity) {
-  return holds(entity) ? &players_[entity.index()] : nullptr;
 }
 
 }  // namespace fray

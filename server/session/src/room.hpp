@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <fray/replication/assets.hpp>
+#include <fray/replication/player_table.hpp>
 #include <fray/replication/replicator.hpp>
 
 #include "character.hpp"
@@ -124,11 +125,9 @@ class Room {
     Tether tether;
   };
 
-  bool holds(EntityId entity) const;
-  /// Null for an entity that is no player.
-  Player* find(EntityId entity);
+  Player* find(EntityId entity) { return players_.find(entity); }
   void prepare(Player& player);
-  void send(Player& player, std::string_view frame);
+  void post(Player& player, std::string_view frame);
   void remove(Player& player);
   void forget(Player& player);
   Save record(Player& player, const Scene::Likeness& likeness);
@@ -155,10 +154,7 @@ class Room {
   Host::Cost cost_;
   std::chrono::nanoseconds lap_began_{};
 
-  /// By index.
-  std::vector<Player> players_;
-  /// In order: those that are in use, or lately were. The rest may be any number of NPCs'.
-  std::vector<std::uint32_t> indexes_;
+  PlayerTable<Player> players_;
   std::map<std::string, EntityId, std::less<>> named_;
   Places places_;
 };

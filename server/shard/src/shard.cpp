@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <deque>
 #include <mutex>
 #include <stdexcept>
@@ -229,10 +230,15 @@ class Shard::State final : private net::Handler, private Host::Handler {
     host_.closed(peer(connection));
   }
 
-  void send(PeerId peer, std::string_view frame) override {
-    metrics_.count_frame(frame.size());
-    if (admin_) admin_->sent(frame);
-    network_.send(connection(peer), frame);
+  void send(PeerId peer, std::string_view frame) override { send_all(std::array{Host::Outgoing{peer, frame}}); }
+  void send_all(std::span<const Host::Outgoing> frames) override {
+    outgoing_.clear();
+    for (const auto& [peer, frame] : frames) {
+      metrics_.count_frame(frame.size());
+      if (admin_) admin_->sent(frame);
+      outgoing_.push_back({connection(peer), frame});
+    }
+    network_.send(outgoing_);
   }
   void dismiss(PeerId peer, std::string_view reason) override {
     metrics_.count_dismissal();
@@ -299,6 +305,7 @@ class Shard::State final : private net::Handler, private Host::Handler {
   std::unique_ptr<admin::Admin> admin_;
   Routes routes_;
   net::Network network_;
+  std::vector<net::Outgoing> outgoing_;
   net::Address listen_address_;
   net::Address http_address_;
   net::Address admin_address_;

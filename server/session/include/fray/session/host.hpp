@@ -17,6 +17,7 @@
 #include <limits>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -73,12 +74,21 @@ class Host {
     std::optional<Ticket> ticket;
   };
 
+  struct Outgoing {
+    PeerId peer{};
+    std::string_view frame;
+  };
+
   /// Its calls come on the thread that called the Host. They may read the Host, but not change it.
   class Handler {
    public:
     virtual ~Handler() = default;
 
     virtual void send(PeerId peer, std::string_view frame) = 0;
+    /// The frames of a scene's step, for a caller that can send them together at less cost.
+    virtual void send_all(std::span<const Outgoing> frames) {
+      for (const Outgoing& each : frames) send(each.peer, each.frame);
+    }
     /// The Host has ended the session, and has told the peer why in a last frame. `reason` is for the operator: it
     /// may quote the peer, and may say more than the peer was told.
     virtual void dismiss(PeerId peer, std::string_view reason) = 0;
