@@ -2,9 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iterator>
 #include <numeric>
-#include <ranges>
 #include <tuple>
 
 namespace fray::aoi {

@@ -11,6 +11,8 @@ namespace {
 constexpr double kFloatError = 0.05;
 /// Enough for the oldest hit list that is judged, from a client whose last frame was a heartbeat.
 constexpr Millis kViewMemory{4000};
+/// Forgetting moves all that is left, which in a crowd is hundreds.
+constexpr Millis kForgetEvery{1000};
 
 aoi::Point flat(Vec3 point) {
   return {static_cast<float>(point.x), static_cast<float>(point.z)};
@@ -44,7 +46,9 @@ void InterestSpace::update(Time now) {
 
     if (change.observer >= departures_.size()) departures_.resize(change.observer + 1);
     auto& left = departures_[change.observer];
-    left.erase(left.begin(), std::ranges::lower_bound(left, now - kViewMemory, {}, &Departure::time));
+    if (!left.empty() && left.front().time < now - kViewMemory - kForgetEvery) {
+      left.erase(left.begin(), std::ranges::lower_bound(left, now - kViewMemory, {}, &Departure::time));
+    }
     left.push_back({change.subject, now});
   }
 }
