@@ -13,6 +13,8 @@ template <class Data>
 class PerEntity {
  public:
   Data& add(EntityId entity, Data data = {}) {
+    // All the systems' data comes to 3 kB an entity, so a vector's own doubling would leave too much unused.
+    if (entity.index() >= items_.capacity()) items_.reserve(entity.index() + (entity.index() / 4) + 16);
     if (entity.index() >= items_.size()) items_.resize(entity.index() + 1);
     return (*this)[entity] = std::move(data);
   }
