@@ -1,1 +1,1 @@
-fray_module(transport PUBLIC fray::client fray::link fray::net)
+fray_module(transport PUBLIC fray::client fray::link fray::net PRIVATE Boost::headers)

@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include <fray/combat/utf8.hpp>
+#include <fray/prefetch/prefetch.hpp>
 #include <fray/proto/encoding.hpp>
 
 #include "bad_frame.hpp"
@@ -49,7 +50,9 @@ Client::Client(const Login& login, std::shared_ptr<AssetCache> cache)
 Client::~Client() = default;
 
 void Client::receive(std::string_view frame, Millis local) {
+  prefetch(*state_);
   if (status() == Status::closed || state_->journey.between()) return;
+  if (state_->playing) state_->playing->mirror.prefetch();
 
   // One for the thread, so that thousands of bots parse into the same warm memory.
   thread_local proto::Scratch scratch;
@@ -182,6 +185,7 @@ std::string_view Client::take_frame() {
 
 const Events& Client::update(Millis local) {
   State& s = *state_;
+  prefetch(s);
   s.local = std::max(s.local, local);
   s.clock.advance(s.local);
   if (status() == Status::playing) {

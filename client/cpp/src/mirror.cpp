@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <fray/prefetch/prefetch.hpp>
 #include <fray/proto/values.hpp>
 
 #include "bad_frame.hpp"
@@ -79,6 +80,12 @@ Diplomacy diplomacy_of(const wire::Diplomacy& in) {
 Mirror::Mirror(const SceneInfo& scene, Vec3 origin, const wire::Enter& self)
     : scene_(scene), origin_(origin), by_alias_(scene.cap) {
   enter(self);
+}
+
+void Mirror::prefetch() const {
+  fray::prefetch(self());
+  prefetch_all<std::uint32_t>(by_alias_);
+  for (const Entity& entity : visible()) fray::prefetch(entity.packed_pose);
 }
 
 void Mirror::apply(const wire::ServerFrame& frame, Events& events, Traffic& traffic) {

@@ -2,8 +2,9 @@
 #pragma once
 
 #include <span>
-#include <unordered_map>
 #include <vector>
+
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include <fray/client/assets.hpp>
 #include <fray/client/entity.hpp>
@@ -16,6 +17,7 @@ class Mirror {
   /// Throws BadFrame, as apply() does.
   Mirror(const SceneInfo& scene, Vec3 origin, const wire::Enter& self);
 
+  void prefetch() const;
   void apply(const wire::ServerFrame& frame, Events& events, Traffic& traffic);
   /// Everyone else leaves.
   void clear(Events& events);
@@ -54,7 +56,7 @@ class Mirror {
   std::vector<Entity> entities_;
   std::vector<std::uint32_t> aliases_;
   std::vector<std::uint32_t> by_alias_;
-  std::unordered_map<std::uint64_t, std::uint32_t> by_id_;
+  boost::unordered_flat_map<std::uint64_t, std::uint32_t> by_id_;
 };
 
 }  // namespace fray::client
