@@ -98,7 +98,9 @@ struct Faults {
                   "threat must be within 2^53, and its percentage from -1 to 1,000");
   }
   Fault operator()(const deed::Taunt& taunt) const { return unless(sound(taunt.duration), kBadTime); }
-  Fault operator()(const deed::SetPhase& set) const { return unless(set.phase >= 1, "phases count from 1"); }
+  Fault operator()(const deed::SetPhase& set) const {
+    return unless(set.phase >= 1 && set.phase <= kHighestPhase, "a phase is from 1 to 1,000");
+  }
   Fault operator()(const deed::Remember& remember) const {
     return std::isfinite(remember.value.value_or(0)) ? name(remember.key) : "the number must be finite";
   }

@@ -482,7 +482,7 @@ function fray.taunt(source, target, duration) end
 
 ---A phase is 1 at first, and again after a respawn or an NPC's reset.
 ---@param entity fray.Entity
----@param phase integer
+---@param phase integer From 1 to 1,000.
 function fray.set_phase(entity, phase) end
 
 ---Keeps a number for `recall`, until the entity respawns or is reset.

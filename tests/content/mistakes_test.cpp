@@ -183,6 +183,7 @@ TEST_F(Content, MistakeInAStepIsNamed) {
       "skills.toml",
       {
           {"[a]\nsteps = []", "2: a.steps: must not be empty"},
+          {"[a]\nphase = 1001", "2: a.phase: ", "from 1 to 1000"},
           {"[a]\ndamage = 1\nsteps = [{ damage = 1 }]", "2: a.damage: has no effect beside `steps`"},
           {"[a]\nstpes = [{ at = 5 }]\nmoving_ends = false", "2: a.stpes: unknown field"},
           {"[a]\nchannel_time = '4ms'\nsteps = [{ at = '5ms' }]", "3: a.steps[1].at: is after `channel_time`"},

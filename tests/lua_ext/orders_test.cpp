@@ -99,6 +99,7 @@ class Bound : public Scripted {
     expect<deed::Threaten>("threaten(mage, wolf, 40, { percent = -0.5 })", kMage, kWolf, 40, -0.5);
     expect<deed::Taunt>("taunt(mage, wolf, '3s')", kMage, kWolf, 3000ms);
     expect<deed::SetPhase>("set_phase(wolf, 4 / 2)", kWolf, kWolf, 2U);
+    expect<deed::SetPhase>("set_phase(wolf, 1000)", kWolf, kWolf, 1000U);
     expect<deed::Remember>("remember(wolf, 'wave', 1.5)", kWolf, kWolf, "wave", 1.5);
     expect<deed::Remember>("remember(wolf, 'wave', nil)", kWolf, kWolf, "wave", kNone);
   }
@@ -223,6 +224,7 @@ TEST_F(Bound, BadOrderIsAnErrorAtItsLineAndIsNotGiven) {
       {"knockback(mage, wolf, 8, 0.5)",
        R"(fray.knockback: `duration` must be whole milliseconds or a time such as "1.5s", not 0.5)"},
       {"set_phase(wolf, 0)", "fray.set_phase: " + std::string(fault_of(deed::SetPhase{0}, rules_))},
+      {"set_phase(wolf, 1001)", "fray.set_phase: a phase is from 1 to 1,000"},
       {"dispel(mage, wolf, {})", "fray.dispel: " + std::string(fault_of(deed::Dispel{}, rules_))},
       {"taunt(mage, wolf, '-1s')", "fray.taunt: " + std::string(fault_of(deed::Taunt{-1s}, rules_))},
   };

@@ -32,7 +32,6 @@ inline constexpr Range kPart{0, 1};
 inline constexpr Range kSomePart{0.0001, 1};
 /// The most items in a list that has no limit of its own.
 inline constexpr std::size_t kMaxItems = 1024;
-inline constexpr std::uint32_t kMaxPhase = 1000;
 /// Blows any closer would flood a tick.
 inline constexpr Millis kShortestPeriod{10};
 

@@ -14,5 +14,6 @@ inline constexpr Millis kLongestKnock{60'000};
 /// Of one archetype, for one owner.
 inline constexpr std::uint32_t kMostSummons = 64;
 inline constexpr std::uint32_t kHighestLevel = 1'000'000;
+inline constexpr std::uint32_t kHighestPhase = 1000;
 
 }  // namespace fray

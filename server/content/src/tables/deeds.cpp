@@ -122,7 +122,7 @@ void taunt(const Field& field, Loading& /*loading*/, Deeds& deeds) {
 }
 
 void phase(const Field& field, Loading& /*loading*/, Deeds& deeds) {
-  deeds.emplace_back(deed::SetPhase{field.whole(1, kMaxPhase).value_or(1)});
+  deeds.emplace_back(deed::SetPhase{field.whole(1, kHighestPhase).value_or(1)});
 }
 
 void dash(const Field& field, Loading& /*loading*/, Deeds& deeds) {

@@ -61,7 +61,7 @@ std::optional<Mind::Tactic> read_tactic(const Field& item, const Repertoire& rep
   const auto target = row["target"].word<Target>({"victim", "random", "self", "weakest_ally"});
   const auto below = row["below"].fraction(kSomePart);
   std::vector<std::uint32_t> phases;
-  for (const Field& phase : row["phases"].list(kMaxItems)) phases.push_back(phase.whole(1, kMaxPhase).value_or(1));
+  for (const Field& phase : row["phases"].list(kMaxItems)) phases.push_back(phase.whole(1, kHighestPhase).value_or(1));
   if (!id) return std::nullopt;
 
   const Skill& skill = loading.rules.skills[*id];
