@@ -1,17 +1,10 @@
+// Ground, sweeps and sight on a grid of one floor.
 #include <algorithm>
 #include <cmath>
-#include <numbers>
-#include <queue>
 #include <stdexcept>
-#include <string_view>
-#include <utility>
 #include <vector>
 
-#include <gtest/gtest.h>
-
-#include <fray/combat/grid_terrain.hpp>
-#include <fray/combat/random.hpp>
-
+#include "grids.hpp"
 #include "numbers.hpp"
 
 namespace fray::testing {
@@ -19,176 +12,11 @@ namespace {
 
 using Stop = Sweep::Stop;
 
-/// `#` is a wall, and a digit is a floor of that many quarter metres.
-GridMap drawn(const std::vector<std::string_view>& rows) {
-  GridMap map{.width = static_cast<int>(rows.front().size()), .height = static_cast<int>(rows.size())};
-  for (const std::string_view row : rows) {
-    for (const char cell : row) {
-      map.blocked.push_back(cell == '#' ? 1 : 0);
-      map.heights.push_back(cell >= '0' && cell <= '9' ? static_cast<float>(cell - '0') / 4 : 0);
-    }
-  }
-  return map;
-}
-
-int below(Random& random, int count) {
-  return static_cast<int>(random.below(count));
-}
-
-GridMap random_map(Random& random) {
-  GridMap map{.width = 2 + below(random, 14), .height = 2 + below(random, 14)};
-  if (random.chance(0.6)) {
-    map.cell = random.between(0.1, 4);
-    map.origin = {random.between(-4000, 4000), random.between(-50, 50), random.between(-4000, 4000)};
-  }
-
-  const double walls = random.between(0, 0.35);
-  const bool hilly = random.chance(0.5);
-  for (int cell = 0; cell < map.width * map.height; ++cell) {
-    map.blocked.push_back(cell > 0 && random.chance(walls) ? 1 : 0);
-    if (hilly) map.heights.push_back(static_cast<float>(below(random, 5)) / 4);
-  }
-  return map;
-}
-
-/// Calls `check(terrain, random)` many times on each of many maps, until it fails.
-template <typename Check>
-void on_random_maps(int maps, int trials, Check check) {
-  for (int seed = 0; seed < maps && !::testing::Test::HasFailure(); ++seed) {
-    SCOPED_TRACE(seed);
-    Random random(seed);
-    const GridTerrain terrain(random_map(random));
-    for (int trial = 0; trial < trials && !::testing::Test::HasFailure(); ++trial) check(terrain, random);
-  }
-}
-
-// The rules of a grid, written again without the terrain's own code.
-
-int number_of(const GridMap& map, Cell cell) {
-  return cell.row * map.width + cell.column;
-}
-
-bool is_open(const GridMap& map, Cell cell) {
-  if (cell.column < 0 || cell.row < 0 || cell.column >= map.width || cell.row >= map.height) return false;
-  return map.blocked[number_of(map, cell)] == 0;
-}
-
-double level(const GridMap& map, Cell cell) {
-  return map.origin.y + (map.heights.empty() ? 0 : map.heights[number_of(map, cell)]);
-}
-
-bool may_move(const GridMap& map, Cell a, Cell b) {
-  const auto side = [&](Cell from, Cell to) {
-    return is_open(map, from) && is_open(map, to) && std::abs(level(map, from) - level(map, to)) < map.max_step + 1e-6;
-  };
-  const auto by = [&](Cell between) { return side(a, between) && side(between, b); };
-  return std::abs(a.column - b.column) <= 1 && std::abs(a.row - b.row) <= 1 && by({a.column, b.row}) &&
-         by({b.column, a.row});
-}
-
-Cell cell_of(const GridMap& map, Vec3 point) {
-  return {static_cast<int>(std::floor((point.x - map.origin.x) / map.cell)),
-          static_cast<int>(std::floor((point.z - map.origin.z) / map.cell))};
-}
-
-Vec3 point_at(const GridMap& map, double column, double row) {
-  return map.origin + Vec3{.x = column * map.cell, .z = row * map.cell};
-}
-
-Vec3 as_floats(Vec3 point) {
-  // g++ 12 can drop a pair of roundings when it vectorises them.
-  const volatile auto x = static_cast<float>(point.x);
-  const volatile auto z = static_cast<float>(point.z);
-  return {x, point.y, z};
-}
-
-/// The shares of a line between which it is inside a cell.
-struct Visit {
-  Cell cell;
-  double enters = 0;
-  double leaves = 1;
-
-  void clip(double from, double to, double low, double high) {
-    if (from == to) {
-      if (from < low || from >= high) leaves = -1;
-      return;
-    }
-    const double at_low = (low - from) / (to - from);
-    const double at_high = (high - from) / (to - from);
-    enters = std::max(enters, std::min(at_low, at_high));
-    leaves = std::min(leaves, std::max(at_low, at_high));
-  }
-};
-
-/// Clips the line against every cell of the map and of the ring around it.
-std::vector<Visit> visits(const GridMap& map, Vec3 from, Vec3 to) {
-  std::vector<Visit> found;
-  for (int row = -1; row <= map.height; ++row) {
-    for (int column = -1; column <= map.width; ++column) {
-      const Vec3 low = point_at(map, column, row);
-      const Vec3 high = point_at(map, column + 1, row + 1);
-      Visit visit{.cell = {column, row}};
-      visit.clip(from.x, to.x, low.x, high.x);
-      visit.clip(from.z, to.z, low.z, high.z);
-      if (visit.leaves > visit.enters + 1e-9) found.push_back(visit);
-    }
-  }
-  std::ranges::sort(found, {}, &Visit::enters);
-  return found;
-}
-
-/// Ends on the very border that bars the way.
-Sweep brute_force_sweep(const GridMap& map, Vec3 from, Vec3 to) {
-  Cell cell = cell_of(map, from);
-  for (const Visit& visit : visits(map, from, to)) {
-    if (!may_move(map, cell, visit.cell)) {
-      const Vec3 contact = from + (to - from) * visit.enters;
-      return {{contact.x, level(map, cell), contact.z}, cell.row == visit.cell.row ? Stop::x : Stop::z};
-    }
-    cell = visit.cell;
-  }
-  return {.end = {to.x, level(map, cell), to.z}};
-}
-
 bool brute_force_sight(const GridMap& map, Vec3 from, Vec3 to) {
   return std::ranges::all_of(visits(map, from, to), [&](const Visit& visit) {
     const double lowest = std::min(std::lerp(from.y, to.y, visit.enters), std::lerp(from.y, to.y, visit.leaves));
     return is_open(map, visit.cell) && lowest >= level(map, visit.cell);
   });
-}
-
-/// The length of the shortest walk to every cell.
-std::vector<double> dijkstra(const GridMap& map, Cell start) {
-  std::vector<double> lengths(map.blocked.size(), kInfinity);
-  std::priority_queue<std::pair<double, int>> nearest;
-  nearest.emplace(0, number_of(map, start));
-  while (!nearest.empty()) {
-    const auto [negated, number] = nearest.top();
-    nearest.pop();
-    if (lengths[number] != kInfinity) continue;
-    lengths[number] = -negated;
-
-    const Cell cell{number % map.width, number / map.width};
-    for (int way = 0; way < 9; ++way) {
-      const Cell next{cell.column + way % 3 - 1, cell.row + way / 3 - 1};
-      const double step = std::hypot(next.column - cell.column, next.row - cell.row);
-      if (may_move(map, cell, next)) nearest.emplace(negated - step, number_of(map, next));
-    }
-  }
-  return lengths;
-}
-
-Cell random_floor(const GridMap& map, Random& random) {
-  for (;;) {
-    const Cell cell{below(random, map.width), below(random, map.height)};
-    if (is_open(map, cell)) return cell;
-  }
-}
-
-Vec3 standing(const GridMap& map, Random& random) {
-  const Cell cell = random_floor(map, random);
-  const Vec3 point = point_at(map, cell.column + random.between(0.01, 0.99), cell.row + random.between(0.01, 0.99));
-  return {point.x, level(map, cell), point.z};
 }
 
 Vec3 near(const GridMap& map, Vec3 point, Random& random) {
@@ -204,12 +32,6 @@ Vec3 awkward(const GridMap& map, Vec3 around, Random& random) {
   const Cell cell = cell_of(map, around);
   const double column = cell.column + offset();
   return point_at(map, column, cell.row + offset());
-}
-
-double length_of(Vec3 from, const std::vector<Vec3>& corners) {
-  double length = 0;
-  for (const Vec3 corner : corners) length += flat_distance(std::exchange(from, corner), corner);
-  return length;
 }
 
 TEST(Ground, IsTheFloorOfTheCellAndNothingInAWallOrOffTheMap) {
@@ -432,110 +254,6 @@ TEST(Sight, PassesOverALowRidgeButNeverOverAWall) {
   EXPECT_TRUE(terrain.sight({0.5, 1.2, 0.5}, {2.5, 1.2, 0.5}));
   EXPECT_FALSE(terrain.sight({0.5, 0.8, 0.5}, {2.5, 0.8, 0.5}));
   EXPECT_FALSE(terrain.sight({0.5, 100, 1.5}, {2.5, 100, 1.5}));
-}
-
-TEST(Path, ChainOfCellsIsAsShortAsDijkstras) {
-  int found = 0;
-  int cut_off = 0;
-  on_random_maps(200, 10, [&](const GridTerrain& terrain, Random& random) {
-    const GridMap& map = terrain.map();
-    const Cell from = random_floor(map, random);
-    const Cell to = random_floor(map, random);
-    const double shortest = dijkstra(map, from)[number_of(map, to)];
-
-    const auto path = terrain.cell_path(from, to);
-    ASSERT_EQ(path.has_value(), shortest < kInfinity);
-    ++(path ? found : cut_off);
-    if (!path) return;
-
-    double walked = 0;
-    for (Cell last = from; const Cell cell : path->cells) {
-      EXPECT_TRUE(may_move(map, last, cell));
-      walked += std::hypot(cell.column - last.column, cell.row - last.row);
-      last = cell;
-    }
-    EXPECT_EQ(path->cells.front(), from);
-    EXPECT_EQ(path->cells.back(), to);
-    EXPECT_NEAR(walked, shortest, 1e-9);
-    EXPECT_NEAR(path->length, shortest, 1e-9);
-  });
-  EXPECT_GT(found, 1000);
-  EXPECT_GT(cut_off, 100);
-}
-
-TEST(Path, EveryCornerCanBeSweptToAndTheWalkIsNoLongerThanTheChain) {
-  on_random_maps(200, 20, [](const GridTerrain& terrain, Random& random) {
-    const GridMap& map = terrain.map();
-    const Vec3 from = standing(map, random);
-    const Vec3 to = standing(map, random);
-    const double shortest = dijkstra(map, cell_of(map, from))[number_of(map, cell_of(map, to))];
-
-    const std::vector<Vec3> corners = terrain.path(from, to, kInfinity);
-    ASSERT_EQ(corners.empty(), shortest == kInfinity);
-    if (corners.empty()) return;
-
-    for (Vec3 last = from; const Vec3 corner : corners) {
-      EXPECT_EQ(terrain.sweep(last, corner).end, corner);
-      EXPECT_EQ(brute_force_sweep(map, last, corner).stop, Stop::none);
-      last = corner;
-    }
-    EXPECT_EQ(corners.back(), to);
-    // Each end is up to half a diagonal from its cell's centre.
-    EXPECT_LE(length_of(from, corners), (shortest + std::numbers::sqrt2) * map.cell);
-  });
-}
-
-TEST(Path, WalkerWhoseStepsAreRoundedNeverCatchesOnACorner) {
-  on_random_maps(200, 20, [](const GridTerrain& terrain, Random& random) {
-    Vec3 body = as_floats(standing(terrain.map(), random));
-    const double stride = random.between(0.1, 0.5);
-    for (const Vec3 corner : terrain.path(body, standing(terrain.map(), random), kInfinity)) {
-      for (double left = kInfinity; left > stride;) {
-        left = flat_distance(body, corner);
-        const Sweep step = terrain.sweep(body, as_floats(body + (corner - body) * std::min(stride / left, 1.0)));
-        ASSERT_EQ(step.stop, Stop::none);
-        body = step.end;
-      }
-    }
-  });
-}
-
-TEST(Path, LimitOnLengthIsKeptAndLosesNoWalkThatFitsIt) {
-  on_random_maps(300, 100, [](const GridTerrain& terrain, Random& random) {
-    const Vec3 from = standing(terrain.map(), random);
-    const Vec3 to = standing(terrain.map(), random);
-    const std::vector<Vec3> unlimited = terrain.path(from, to, kInfinity);
-    const double length = length_of(from, unlimited);
-
-    EXPECT_EQ(terrain.path(from, to, length), unlimited);
-    EXPECT_LE(length_of(from, terrain.path(from, to, length * 0.95)), length * 0.95);
-  });
-}
-
-TEST(Path, LimitOnLengthLosesNoWalkAlongAJaggedCorridor) {
-  // The corridor allows no diagonal move, so its chain of cells is far longer than the straight line along it.
-  constexpr int kSide = 60;
-  GridMap map{.width = kSide, .height = kSide, .blocked = std::vector<std::uint8_t>(std::size_t{kSide} * kSide, 1)};
-  for (int row = 0; row + 1 < kSide; ++row) {
-    map.blocked[number_of(map, {row, row})] = 0;
-    map.blocked[number_of(map, {row + 1, row})] = 0;
-  }
-  const GridTerrain terrain(map);
-  const Vec3 from{0.6, 0, 0.5};
-  const Vec3 to{kSide - 1.4, 0, kSide - 1.5};
-
-  EXPECT_EQ(terrain.path(from, to, flat_distance(from, to) + 0.1), std::vector{to});
-}
-
-TEST(Path, OpenGroundIsCrossedInOneLegAndAWallIsNoGoal) {
-  const GridTerrain terrain(drawn({"......", "......", ".....#"}));
-  const Vec3 from{0.2, 0, 2.7};
-
-  EXPECT_EQ(terrain.path(from, {5.1, 9, 0.3}, 100), (std::vector<Vec3>{{5.1, 0, 0.3}}));
-  EXPECT_EQ(terrain.path(from, from, 0), std::vector{from});
-  EXPECT_TRUE(terrain.path(from, {5.5, 0, 2.5}, 100).empty());
-  EXPECT_FALSE(terrain.cell_path({0, 0}, {5, 2}));
-  EXPECT_FALSE(terrain.cell_path({-1, 0}, {0, 0}));
 }
 
 }  // namespace
