@@ -1,8 +1,10 @@
 # Its blocks of C++ quote fray's own source, so a test looks for them there. Those of every other page are compiled.
 set(quoting_page docs/adding-a-mechanic.md)
 
+fray_find(Boost::json REQUIRED)
 fray_find(protobuf::protoc REQUIRED)
-fray_test(promises fray::client fray::map fray::proto fray::recording fray::session)
+fray_test(promises fray::client fray::map fray::proto fray::recording fray::session fray_test_postgres
+          Boost::json)
 target_sources(promises_test PRIVATE ../e2e/outside.cpp)
 add_dependencies(promises_test fray)
 target_compile_definitions(promises_test PRIVATE FRAY_PROGRAM="$<TARGET_FILE:fray>"

@@ -3,10 +3,7 @@
 
 #include <gmock/gmock.h>
 
-#include <fray/client/client.hpp>
-
 #include "doorman.hpp"
-#include "store/characters.hpp"
 #include "support/memory_store.hpp"
 
 namespace fray::testing {
@@ -14,10 +11,6 @@ namespace {
 
 using ::testing::ElementsAre;
 using ::testing::Pair;
-
-Characters frozen_characters() {
-  return {{"ann", read_file(kRelease / "ann.character")}, {"bob", read_file(kRelease / "bob.character")}};
-}
 
 /// A time as it was saved, or less by the tick that the character has had since.
 auto left(int saved) {
@@ -31,18 +24,7 @@ class FrozenCharacter : public ::testing::Test {
     for (const auto& [id, bytes] : frozen_characters()) disk.write(id, bytes);
   }
 
-  /// Stops at the step that lets it in. Nobody, if it is refused.
-  EntityId log_in(const std::string& character, std::size_t scene) {
-    client::Client client{{.character = character}};
-    const auto settled = [&] { return door.dismissed || door.find(scene, character); };
-
-    wait_until(settled, [&] {
-      nap();
-      if (const std::string_view frame = client.take_frame(); !frame.empty()) door.hear(frame);
-      for (const std::string& frame : tick()) client.receive(frame, now);
-    });
-    return door.find(scene, character);
-  }
+  EntityId log_in(const std::string& character, std::size_t scene) { return door.log_in(character, scene, now); }
   std::vector<std::string> tick() { return door.step(now += Doorman::kTick); }
 
   World& world() { return door.host.scene(vault).world(); }
@@ -144,26 +126,6 @@ TEST_F(FrozenCharacter, OneOnItsWayArrivesAtAStartAndHasItsDataBroughtUpToDate) 
 
   EXPECT_EQ(door.host.scene(yard).world().pose(bob).position, (Vec3{14, 0, 48}));
   EXPECT_EQ(door.property(yard, bob, "bag"), Value(Value::Map{{"potion", 4}}));
-}
-
-TEST(FrozenBackup, OpensAsAStoreAndRestoresIntoAnother) {
-  const TempFolder folder;
-  const std::string backup = folder.path() / "backup";
-  const std::string restored = folder.path() / "restored";
-  std::filesystem::copy(kRelease / "backup", backup);
-
-  const Process::Outcome outcome = run({"db", "restore", backup, "--data", restored});
-  ASSERT_EQ(outcome.status, 0) << outcome.err;
-
-  for (const std::string& location : {backup, restored}) {
-    const auto store = open_store(location);
-    for (const auto& [id, bytes] : frozen_characters()) EXPECT_EQ(store->read(id), bytes) << id << " in " << location;
-  }
-}
-
-// For a new release: writes the store that its backup is taken from, in the working folder.
-TEST(Freeze, DISABLED_Store) {
-  save(*open_store("store"), frozen_characters());
 }
 
 }  // namespace

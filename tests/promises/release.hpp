@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <sstream>
 #include <string>
 #include <vector>
@@ -14,6 +15,11 @@ namespace fray::testing {
 inline const std::filesystem::path kSource = FRAY_SOURCE_DIR;
 inline const std::filesystem::path kRelease = kSource / "tests/promises/0.1";
 inline const std::filesystem::path kFrozenGame = kRelease / "game";
+
+/// Their bytes, by id.
+inline std::map<std::string, std::string> frozen_characters() {
+  return {{"ann", read_file(kRelease / "ann.character")}, {"bob", read_file(kRelease / "bob.character")}};
+}
 
 inline std::vector<std::string> lines_of(const std::string& text) {
   std::vector<std::string> lines;
