@@ -1,5 +1,4 @@
 // `fray check`.
-#include <algorithm>
 #include <optional>
 #include <stdexcept>
 
@@ -7,6 +6,7 @@
 
 #include <fray/content/actions.hpp>
 #include <fray/content/patch.hpp>
+#include <fray/content/warnings.hpp>
 
 #include "output.hpp"
 
@@ -19,14 +19,6 @@ std::vector<Record> records(const std::vector<Problem>& problems) {
     result.emplace_back().add("file", file).add("line", line).add("message", message);
   }
   return result;
-}
-
-/// What is no error only because a program that embeds the game may supply what it lacks.
-std::vector<Problem> warnings_of(const Game& game) {
-  if (game.rules->messages.size() == 0 || std::ranges::any_of(game.scripts, &lua::Script::logic)) return {};
-
-  return {Problem{.file = game.origins.at("messages").file,
-                  .message = "game.toml names no `logic`, so every message is declined unless C++ supplies a Logic"}};
 }
 
 void print_summary(const Game& game) {
@@ -80,7 +72,7 @@ int check(const CheckOptions& options, Format format) {
     result.print(format);
   } else {
     print_summary(*game);
-    for (const Problem& each : warnings) fmt::print("\nwarning: {}: {}\n", each.file, each.message);
+    for (const Problem& each : warnings) fmt::print("\nwarning: {}\n", ContentError{std::vector{each}}.what());
     if (options.against) {
       print_broken("saves", broken.saves);
       print_broken("clients", broken.clients);
