@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <numeric>
 #include <optional>
+#include <utility>
 
 #include <fray/lua_ext/nearest.hpp>
 
@@ -10,6 +11,10 @@ namespace fray {
 namespace {
 
 constexpr std::size_t kMaxWord = 128;
+
+/// A word that people try, and fray's own, which is too many slips away.
+constexpr auto kOtherWords = std::to_array<std::pair<std::string_view, std::string_view>>(
+    {{"health", "max_health"}, {"knockback", "knock"}, {"knock_up", "knock"}, {"knock", "knockback"}});
 
 bool same(char a, char b) {
   const auto lower = [](char letter) { return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter; };
@@ -51,6 +56,9 @@ std::string suggestion(std::string_view word, std::span<const std::string_view> 
       best = name;
       limit = *count;
     }
+  }
+  for (const auto& [tried, own] : kOtherWords) {
+    if (limit > 0 && std::ranges::equal(word, tried, same) && std::ranges::count(known, own) > 0) best = own;
   }
   return best.empty() ? std::string{} : " (did you mean \"" + std::string(best) + "\"?)";
 }

@@ -1,6 +1,7 @@
 #include "reader/field.hpp"
 
 #include <algorithm>
+#include <array>
 #include <stdexcept>
 
 #include <fmt/core.h>
@@ -48,6 +49,16 @@ std::optional<std::uint32_t> position(std::string_view word, std::span<const std
   auto found = std::ranges::find(words, word);
   if (found == words.end() && in_sheet) found = std::ranges::find(words, bare_word(word), bare_word);
   return found == words.end() ? std::nullopt : std::optional{static_cast<std::uint32_t>(found - words.begin())};
+}
+
+/// What to say of a field whose name is near none of the `known`. `column` is whether it has one of a sheet to itself.
+std::string far_from_all(std::string_view key, std::span<const std::string_view> known, bool column) {
+  static constexpr auto kHealth = std::to_array<std::string_view>({"max_health"});
+  if (std::ranges::count(known, std::string_view{"attributes"}) > 0 && !meant(key, kHealth).empty()) {
+    return R"(unknown field (did you mean "attributes.max_health"?))";
+  }
+  return fmt::format("unknown field (the fields are {}){}", joined(known),
+                     column ? ": if the column is for comments, start its header with #" : "");
 }
 
 }  // namespace
@@ -263,7 +274,8 @@ void Record::refuse_unknown(const Field& field, std::span<const std::string_view
   const auto slot = std::ranges::find(fields_, meant(field.key(), known), &Field::key);
   if (slot != fields_.end()) slot->spoilt_ = slot->value_ == nullptr;
 
-  const std::string message = slot == fields_.end() ? fmt::format("unknown field (the fields are {})", joined(known))
+  const bool own_column = field.column_ > 0 && table_.column_ == 0;
+  const std::string message = slot == fields_.end() ? far_from_all(field.key(), known, own_column)
                                                     : fmt::format("unknown field (did you mean \"{}\"?)", slot->key());
   // A misspelt header is one mistake, however many rows are under it.
   const auto column = [&] {

@@ -102,6 +102,14 @@ std::optional<std::string> missing_quotes(std::string_view text, std::size_t at)
   return fmt::format(R"({0}: {1} must be in quotes: write "{1}")", shortened(field), shortened(word));
 }
 
+/// The parser's own words, unless they are about a line that ends within braces, which looks right to most people.
+std::string reworded_fault(std::string_view fault) {
+  const bool line_ended =
+      fault.ends_with(R"(saw '\n')") || fault.ends_with(R"(saw '\r')") || fault.ends_with("saw '#'");
+  if (!line_ended || fault.find("inline table") == std::string_view::npos) return std::string{fault};
+  return "a table in { } must end on the line where it starts: close it there, or write each part as field.part = 1";
+}
+
 }  // namespace
 
 Value parse_toml(std::string_view text) {
@@ -111,7 +119,7 @@ Value parse_toml(std::string_view text) {
   } catch (const toml::parse_error& error) {
     const toml::source_position position = error.source().begin;
     throw TomlFault(static_cast<int>(position.line),
-                    missing_quotes(text, offset_of(text, position)).value_or(std::string{error.description()}));
+                    missing_quotes(text, offset_of(text, position)).value_or(reworded_fault(error.description())));
   }
 }
 

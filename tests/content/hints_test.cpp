@@ -1,0 +1,45 @@
+// Mistakes that are no slips of the pen, and what each is told.
+#include "game_folder.hpp"
+
+namespace fray::testing {
+namespace {
+
+TEST_F(Content, HealthIsPointedToMaxHealth) {
+  const std::string hero = "[hero]\nplayer = true\n";
+  expect_each_alone(
+      "archetypes.toml",
+      {
+          {hero + "health = 5", "3: hero.health: ", R"(did you mean "attributes.max_health"?)"},
+          {hero + "max_health = 5", "3: hero.max_health: ", R"(did you mean "attributes.max_health"?)"},
+          {hero + "attributes.health = 5", "3: hero.attributes.health: ", R"(did you mean "max_health"?)"},
+      });
+}
+
+TEST_F(Content, TheDeedKnockbackAndTheTagKnockArePointedToEachOther) {
+  write("skills.toml", "[a]\nknock = { distance = 1, duration = '1s' }");
+  EXPECT_TRUE(only_problem("skills.toml:2: a.knock: ", R"(did you mean "knockback"?)"));
+
+  write("skills.toml", "");
+  write("archetypes.toml", "[hero]\nplayer = true\nimmune = ['knockback']");
+  EXPECT_TRUE(only_problem("archetypes.toml:3: hero.immune[1]: ", R"(did you mean "knock"?)"));
+}
+
+TEST_F(Content, ATableInBracesIsToldToKeepToOneLine) {
+  constexpr std::string_view kTold = "2: a table in { } must end on the line where it starts";
+  expect_each_alone("skills.toml", {
+                                       {"[a]\ndamage = {\n  base = 1 }", kTold},
+                                       {"[a]\ndamage = { base = 1,\r\n  percent = 2 }", kTold},
+                                       {"[a]\ndamage = { base = 1 # flat\n}", kTold},
+                                   });
+}
+
+TEST_F(Content, AColumnOfDescriptionsIsToldHowToBeAComment) {
+  write("skills.csv", "key,Description,cooldown\na,Burns,1s\nb,Chills,1s\n");
+  EXPECT_TRUE(only_problem("skills.csv:2: cell B2: a.Description: unknown field", "start its header with #"));
+
+  write("skills.csv", "key,# Description,cooldown\na,Burns,1s\nb,Chills,1s\n");
+  EXPECT_TRUE(problems().empty());
+}
+
+}  // namespace
+}  // namespace fray::testing
