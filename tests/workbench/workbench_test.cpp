@@ -263,6 +263,43 @@ TEST(Scenarios, TheLogExplainsHitsRefusalsAndAttributesAsPlainText) {
   }
 }
 
+TEST(Scenarios, TheLogSaysThatTheTestSetTheHealth) {
+  const TestResult result = run_body("set_health(hero, '30%')");
+
+  EXPECT_THAT(result.log, Contains(HasSubstr("set_health takes hero to 300")));
+  EXPECT_THAT(result.log, Contains(HasSubstr("the scene hits hero for 700")));
+}
+
+// A body's radius is half a metre by default.
+TEST(Scenarios, WhatIsOutOfRangeSaysHowFarItIs) {
+  constexpr const char* kTooFar = "(out_of_range): the edge of Far is 39.50 m away, and the range is 30 m";
+  const TestResult result =
+      run_body("expect(cast(hero, 'jab', spawn('dummy', {at = {40, 0}, name = 'Far'}))).accepted()");
+
+  EXPECT_THAT(outcome(result), HasSubstr(kTooFar));
+  EXPECT_THAT(result.log, Contains(HasSubstr(kTooFar)));
+  expect_failures(
+      {{"expect(board(hero, spawn('cart', {at = {10, 0}}))).accepted()", "the edge of cart is 9.50 m away"}});
+}
+
+TEST(Scenarios, ATimeWithItsUnitIsExpectedAsMilliseconds) {
+  const TestResult result = run_body(R"(
+    cast(hero, "slam", dummy)
+    expect(cooldown(hero, "slam")).is("5s")
+    wait("1.5s")
+    expect(cooldown(hero, "slam")).above("3s")
+    expect(cooldown(hero, "slam")).near("3.4s", "100ms")
+    expect(cast(hero, "slam", dummy)).has({ wait = "3.5s" })
+    expect(#refusals({ time = "1.5s" })).is(1))");
+
+  EXPECT_EQ(outcome(result), "passed");
+  expect_failures({
+      {"expect(5000).is('6s')", R"(expected "6s", but got 5000)"},
+      {"expect(6).is('6')", R"(expected "6", but got 6)"},
+      {"expect(6).above('soon')", R"(needs a number to compare with, not "soon")"},
+  });
+}
+
 // ---- Rotations. The hero has 100 attack, a global cooldown of 1 s, and 100 mana that refills at 10 a second. ----
 
 DpsReport measure(Trial trial) {

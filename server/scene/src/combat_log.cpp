@@ -133,7 +133,9 @@ std::string CombatLog::line(const Verdict& verdict) const {
 }
 
 std::string CombatLog::line(const Hit& hit) const {
-  const std::string subject = fmt::format("{}'s {}", who(hit.source), what(hit.cause));
+  // As for a fall, or a script's order that names no source.
+  const bool impersonal = !hit.source && std::holds_alternative<std::monostate>(hit.cause);
+  const std::string subject = impersonal ? "the scene" : fmt::format("{}'s {}", who(hit.source), what(hit.cause));
   if (hit.immune) return fmt::format("{} does nothing to {}, who is immune", subject, who(hit.target));
   if (hit.missed) return fmt::format("{} misses {}: {}", subject, who(hit.target), explain_stages(hit));
 

@@ -95,11 +95,11 @@
 ---@class scenario.Expectation
 ---@field is fun(expected: any) Tables are compared by content, and numbers to nine digits.
 ---@field is_not fun(other: any)
----@field near fun(expected: number, margin?: number) The margin is 0.01 by default.
----@field above fun(limit: number)
----@field below fun(limit: number)
----@field at_least fun(limit: number)
----@field at_most fun(limit: number)
+---@field near fun(expected: number|string, margin?: number|string) The margin is 0.01 by default.
+---@field above fun(limit: number|string)
+---@field below fun(limit: number|string)
+---@field at_least fun(limit: number|string)
+---@field at_most fun(limit: number|string)
 ---@field has fun(fields: table) A record with at least these fields.
 ---@field accepted fun()
 ---@field refused fun(refusal?: string)

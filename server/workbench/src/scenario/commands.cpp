@@ -30,6 +30,7 @@ int cast(Call& in) {
     cast.yaw = yaw_toward(from, *aim);
   }
 
+  in.rehearsal().note_goal(cast.request, {cast.target, cast.point});
   in.rehearsal().puppet(caster).send(std::move(cast));
   return in.settle();
 }
@@ -40,6 +41,7 @@ int board(Call& in) {
   board.vehicle = in.entity();
   if (in.given()) board.seat = static_cast<std::uint32_t>(in.whole() - 1);
 
+  in.rehearsal().note_goal(board.request, {.entity = board.vehicle});
   puppet.send(board);
   return in.settle();
 }

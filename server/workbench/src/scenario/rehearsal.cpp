@@ -1,6 +1,7 @@
 #include "scenario/rehearsal.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include <fmt/core.h>
@@ -39,6 +40,10 @@ Game arrange(const Game& game, const Setting& setting) {
 
 std::string instance_for(const Game& game, const Setting& setting) {
   return game.scene(setting.scene).instanced ? "test" : "";
+}
+
+bool is_out_of_range(const Verdict& verdict) {
+  return verdict.refusal == Refusal::out_of_range;
 }
 
 }  // namespace
@@ -89,7 +94,15 @@ void Rehearsal::advance(Millis time) {
 
 void Rehearsal::step(Time time) {
   for (auto& [entity, puppet] : puppets_) puppet.advance(time);
-  const Events& events = scene_.step(time);
+  const Events& stepped = scene_.step(time);
+
+  std::optional<Events> measured;
+  if (std::ranges::any_of(stepped.verdicts, is_out_of_range)) {
+    for (Verdict& verdict : measured.emplace(stepped).verdicts) {
+      if (is_out_of_range(verdict)) verdict.explanation = how_far(verdict);
+    }
+  }
+  const Events& events = measured ? *measured : stepped;
 
   // While they exist, so that a summon still has a name for the blow that lands after it has gone.
   for (const Change& change : events.changes) {
@@ -97,6 +110,28 @@ void Rehearsal::step(Time time) {
   }
   for (std::string& line : combat_log_.lines(time, events)) write(std::move(line));
   if (listener_) listener_(events);
+}
+
+std::string Rehearsal::how_far(const Verdict& verdict) {
+  const auto found = goals_.find(verdict.request);
+  if (found == goals_.end() || !world().exists(verdict.entity)) return {};
+
+  const auto& [target, point] = found->second;
+  if (target && !world().exists(target)) return {};
+
+  const Vec3 from = world().pose(verdict.entity).position;
+  const Vec3 to = target ? world().pose(target).position : point;
+  const double radius = target ? rules().archetypes[world().archetype(target)].radius : 0;
+  std::string text = fmt::format("{} is {:.2f} m away", target ? "the edge of " + christen(target) : "the place",
+                                 std::max(0.0, flat_distance(from, to) - radius));
+
+  if (const double rise = to.y - from.y; std::abs(rise) >= 0.01) {
+    text += fmt::format(" and {:.2f} m {}", std::abs(rise), rise > 0 ? "up" : "down");
+  }
+  for (const KnownSkill& known : world().skills(verdict.entity)) {
+    if (known.id == verdict.skill) text += fmt::format(", and the range is {:g} m", known.skill->range);
+  }
+  return text;
 }
 
 Vec3 Rehearsal::grounded(Vec3 place) const {

@@ -26,6 +26,12 @@ struct Setting {
 
 class Rehearsal {
  public:
+  /// What a command is aimed at: an entity, or else a point.
+  struct Goal {
+    EntityId entity;
+    Vec3 point;
+  };
+
   /// Throws std::invalid_argument for a scene or a wall that cannot be.
   Rehearsal(const Game& game, const Setting& setting);
 
@@ -35,6 +41,8 @@ class Rehearsal {
   /// With no `at`, it begins where players do. With no name, it is named after its archetype.
   EntityId spawn(World::Spawn spawn, std::optional<Vec3> at, const std::string& name);
   Puppet& puppet(EntityId entity);
+  /// So that the verdict can give the distance, if it is out of range.
+  void note_goal(std::uint32_t request, const Goal& goal) { goals_[request] = goal; }
   /// Carries out what is due, and lets `time` pass, a tick or less at once.
   void advance(Millis time = {});
   /// The same place, on the ground. Throws std::invalid_argument if there is none.
@@ -57,6 +65,8 @@ class Rehearsal {
 
  private:
   void step(Time time);
+  /// For a verdict of `out_of_range`. Empty if it is no longer known.
+  std::string how_far(const Verdict& verdict);
   const std::string& christen(EntityId entity);
   void write(std::string line);
 
@@ -64,6 +74,8 @@ class Rehearsal {
   std::shared_ptr<const anim::Library> animations_;
   std::uint64_t seed_;
   std::map<EntityId, Puppet> puppets_;
+  /// By request.
+  std::map<std::uint32_t, Goal> goals_;
   std::function<void(const Events&)> listener_;
 
   std::map<EntityId, std::string> names_;

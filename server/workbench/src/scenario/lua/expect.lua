@@ -4,6 +4,9 @@ local host, globals = ...
 local MAX_DEPTH = 4
 local MAX_ITEMS = 20
 
+-- Kept, since a scenario may put its own in its place.
+local millis = fray.millis
+
 local ENTITY_FIELDS = { source = true, caster = true, target = true, entity = true, killer = true }
 
 --- An entity is a small number, so only its use can tell it from an amount.
@@ -46,6 +49,15 @@ function show(value, depth)
 end
 host.show = show
 
+--- The milliseconds of a time that is written with its unit, such as "6s". Anything else stays as it is.
+local function in_millis(value)
+  if type(value) ~= "string" or tonumber(value) then
+    return value
+  end
+  local read, result = pcall(millis, value)
+  return read and result or value
+end
+
 local equal
 
 --- Whether `record` has every field of `fields`.
@@ -59,8 +71,9 @@ local function holds(record, fields)
 end
 host.holds = holds
 
+--- `a` is what was found, and `b` what the scenario wrote.
 function equal(a, b)
-  if a == b then
+  if a == b or (type(a) == "number" and a == in_millis(b)) then
     return true
   elseif type(a) == "table" and type(b) == "table" then
     for key in pairs(a) do
@@ -85,15 +98,16 @@ local function show_verdict(verdict)
 end
 
 local function number(value)
-  if type(value) ~= "number" then
+  local amount = in_millis(value)
+  if type(amount) ~= "number" then
     host.fail("expect needs a number to compare with, not %s", show(value))
   end
-  return value
+  return amount
 end
 
 local function bound(words, within)
   return function(actual, limit)
-    number(limit)
+    limit = number(limit)
     return type(actual) == "number" and within(actual, limit), words .. " " .. show(limit)
   end
 end
@@ -121,7 +135,7 @@ function checks.is_not(actual, other)
 end
 
 function checks.near(actual, expected, margin)
-  number(expected)
+  expected = number(expected)
   margin = number(margin or 0.01)
   local close = type(actual) == "number" and math.abs(actual - expected) <= margin
   return close, show(expected) .. " give or take " .. show(margin)

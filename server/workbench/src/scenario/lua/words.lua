@@ -333,6 +333,7 @@ function globals.set_health(who, health)
 
   local change = math.floor(wanted + 0.5) - fray.health(who)
   if change ~= 0 then
+    host.print(string.format("set_health takes %s to %d", host.name_of(who) or "it", math.floor(wanted + 0.5)))
     fray[change > 0 and "heal" or "damage"](nil, who, math.abs(change), { pure = true })
   end
   if fray.exists(who) and fray.health(who) ~= math.floor(wanted + 0.5) then
