@@ -52,6 +52,8 @@ TEST_F(Program, WrongUsageIsTwoAndSaysWhatIsWrong) {
       {serve() + Arguments{"--save-every", "0"}, "--save-every"},
       {bots + Arguments{"--count", "0"}, "--count"},
       {bots + Arguments{"--play", "dance"}, "--play"},
+      {bots + Arguments{"--send", "flare={red}"}, "the body of flare will not do: it is not JSON"},
+      {bots + Arguments{"--send", "={}"}, "needs the name of a message"},
       {{"sim", game, "--seconds", "nan"}, "--seconds"},
       {{"sim", game, "--seed", "-1"}, "--seed"},
       {{"sim", game, "--bots", "1.5"}, "whole number"},

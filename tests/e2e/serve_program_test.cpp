@@ -89,6 +89,29 @@ TEST_F(Program, BotsNameAnAddressWhereNobodyListens) {
   EXPECT_THAT(outcome.err, HasSubstr("cannot connect to " + dead.address() + ": Connection refused"));
 }
 
+TEST_F(Program, BotsAimedAtTheHttpPortAreToldOfWebSocket) {
+  const Server server{serve()};
+
+  expect_failure({"bots", "--connect", server.http, "--count", "1"}, 1, "--http address, add --websocket");
+}
+
+TEST_F(Program, BotsSendAGameMessageOnceASecondAndCountItsVerdicts) {
+  folder.write("game/game.toml", "name = 'Quick'\nglobal_cooldown = 50\nlogic = 'logic'\n");
+  folder.write("game/messages.toml", "[flare]\nfields = { colour = 'text' }\n");
+  folder.write("game/scripts/logic.lua", "return { message = function() end }");
+  Server server{serve() + Arguments{"--log-level", "debug"}};
+
+  const Outcome outcome = run({"bots", "--connect", server.listen, "--count", "2", "--seconds", "2", "--json", "--send",
+                               R"(flare={"colour":"red","size":1})", "--send", R"(flare={"colour":"red"})"});
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  // Two bots send each twice, give or take one at either end.
+  for (const char* key : {"messages_accepted", "messages_refused"}) {
+    EXPECT_THAT(result_of(outcome).at(key).as_int64(), ::testing::AllOf(::testing::Ge(2), ::testing::Le(8))) << key;
+  }
+  EXPECT_THAT(outcome.err, ContainsRegex("bad_value: there is no field ..size"));
+  EXPECT_THAT(server.stop().err, ContainsRegex("has a message refused as bad_value: .there is no field ..size"));
+}
+
 TEST_F(Program, BusyPortIsNamed) {
   dead.occupy();
   const std::string message = "cannot listen on " + dead.address() + ": Address already in use";

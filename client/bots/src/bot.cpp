@@ -11,6 +11,7 @@ Bot::Bot(const client::Login& login, std::shared_ptr<client::AssetCache> cache, 
          std::uint64_t seed)
     : client_(login, cache), play_(settings.play), random_(seed), fighter_(Millis{random_.below(1000)}) {
   if (settings.fetch_actions) fetcher_.emplace(std::move(cache), ~seed);
+  if (!settings.messages.empty()) sender_.emplace(settings.messages, seed);
   client_.set_witness([this](Vec3 from, Vec3 to) {
     ++testimonies_;
     return client_.scene().terrain->sweep(from, to).barred();
@@ -24,6 +25,7 @@ void Bot::take_turn(Millis local, Tally& tally) {
     start_afresh();
   }
   tally.counts.stays += events.stays.size();
+  if (sender_) sender_->act(client_, events, local, tally.counts);
   if (client_.status() != client::Status::playing) return;
 
   count(events, tally);

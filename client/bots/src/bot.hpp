@@ -9,6 +9,7 @@
 #include "fetching.hpp"
 #include "fighting.hpp"
 #include "riding.hpp"
+#include "sending.hpp"
 
 namespace fray::bots {
 
@@ -47,6 +48,7 @@ class Bot {
   Fighter fighter_;
   Rider rider_;
   std::optional<ActionFetcher> fetcher_;
+  std::optional<Sender> sender_;
   Time next_jump_;
   bool arrived_before_ = false;
   /// In this turn.

@@ -2,7 +2,7 @@
 #include <random>
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "crowd.hpp"
 #include "output.hpp"
@@ -49,6 +49,18 @@ void play(Crowd& crowd, Millis duration, Format format) {
   }
 }
 
+void print_troubles(const bots::Report& report, const BotsOptions& options) {
+  for (const auto& [reason, count] : report.close_reasons) {
+    fmt::print(stderr, "fray: {} {} closed: {}\n", count, count == 1 ? "bot was" : "bots were", reason);
+    if (report.connected == 0 && !options.websocket && reason.ends_with("not a ServerFrame")) {
+      fmt::print(stderr, "fray: if {} is the shard's --http address, add --websocket\n", options.connect);
+    }
+  }
+  if (report.messages_refused > 0) {
+    fmt::print(stderr, "fray: the first message to be refused got {:?}\n", report.first_message_refusal);
+  }
+}
+
 }  // namespace
 
 int run_bots(BotsOptions options, Format format) {
@@ -80,13 +92,14 @@ int run_bots(BotsOptions options, Format format) {
   }
 
   const bots::Report report = crowd.swarm().report(client::local_time());
-  for (const auto& [reason, count] : report.close_reasons) {
-    fmt::print(stderr, "fray: {} {} closed: {}\n", count, count == 1 ? "bot was" : "bots were", reason);
-  }
+  print_troubles(report, options);
 
   Record result;
   result.add("connected", report.connected).add("dropped", report.dropped);
   add_play(result, report);
+  if (!options.swarm.messages.empty()) {
+    result.add("messages_accepted", report.messages_accepted).add("messages_refused", report.messages_refused);
+  }
   result.add("confirm_ms_p99", report.confirm_p99.count()).print(format);
   return report.connected == options.swarm.count && report.dropped == 0 ? 0 : 1;
 }

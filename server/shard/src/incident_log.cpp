@@ -41,6 +41,20 @@ void IncidentLog::stepped(const Host& host, std::size_t scene, const Events& eve
     spdlog::error("{}: {}:{}: {:?}, in {}", label_of(host, scene), error.file, error.line, error.message,
                   name_of(host.scene(scene).rules(), cause));
   }
+  if (!spdlog::should_log(spdlog::level::debug)) return;
+
+  for (const Verdict& verdict : events.verdicts) {
+    // Only a message's verdict has an explanation, or is declined.
+    const bool explained = !verdict.explanation.empty();
+    if (!verdict.refusal || (!explained && verdict.refusal != Refusal::declined) || !messages_.take(now_)) continue;
+
+    const logging::Fields where = log_fields(host, scene);
+    const logging::Fields what{{"character", host.character(scene, verdict.entity)},
+                               {"reason", name(*verdict.refusal)}};
+    spdlog::debug("{}: character {:?} has a message refused as {}: {:?}", label_of(host, scene),
+                  host.character(scene, verdict.entity), name(*verdict.refusal),
+                  explained ? std::string_view{verdict.explanation} : describe(*verdict.refusal));
+  }
 }
 
 void IncidentLog::heap_event(const Host& host, std::size_t number, const lua::HeapEvent& event) {

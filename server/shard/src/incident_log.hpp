@@ -42,6 +42,7 @@ class IncidentLog {
   Time now_;
   Allowance suspicions_;
   Allowance script_failures_;
+  Allowance messages_;
   Allowance heaps_;
   Allowance sheddings_;
   Allowance travels_;

@@ -1,4 +1,7 @@
 #include <cstdlib>
+#include <stdexcept>
+
+#include <fray/shard/json.hpp>
 
 #include "config/config.hpp"
 #include "config/shard_settings.hpp"
@@ -91,6 +94,20 @@ void add_demo(Program& program) {
   add_settings(command, config, flags);
 }
 
+/// NAME=JSON, or NAME alone for one with no body.
+Message message_to_send(const std::string& text) {
+  const std::size_t equals = text.find('=');
+  Message message{.name = text.substr(0, equals)};
+  if (message.name.empty()) throw CLI::ValidationError("--send", "needs the name of a message, as NAME=JSON");
+
+  try {
+    if (equals != std::string::npos) message.body = from_json(text.substr(equals + 1));
+  } catch (const std::invalid_argument& error) {
+    throw CLI::ValidationError("--send", "the body of " + message.name + " will not do: " + error.what());
+  }
+  return message;
+}
+
 void add_bots(Program& program) {
   auto& options = program.keep<BotsOptions>();
   CLI::App& command = program.add("bots", "Load a shard with honest clients, and report what they saw",
@@ -105,6 +122,14 @@ void add_bots(Program& program) {
       ->type_name("FILE");
   command.add_option("--audience", options.audience, "The shard's --audience");
   add_swarm_options(command, "--count", options.swarm);
+  const auto add_messages = [&options](const std::vector<std::string>& texts) {
+    for (const std::string& text : texts) options.swarm.messages.push_back(message_to_send(text));
+  };
+  command
+      .add_option_function<std::vector<std::string>>("--send", add_messages,
+                                                     "A game message that each sends once a second")
+      ->allow_extra_args(false)
+      ->type_name("NAME=JSON");
   add_link_options(command, options.link);
   command.add_option("--seconds", options.seconds, "How long they play once all are in")
       ->check(between(0, kMaxSeconds));

@@ -11,6 +11,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include <fray/client/client.hpp>
 
@@ -54,6 +55,10 @@ struct Report {
   std::uint64_t actions_failed = 0;
   /// From a cast to its answer.
   Millis confirm_p99{};
+  /// Of Settings::messages, and why the first that was refused was.
+  std::uint64_t messages_accepted = 0;
+  std::uint64_t messages_refused = 0;
+  std::string first_message_refusal;
 };
 
 class Swarm {
@@ -70,6 +75,8 @@ class Swarm {
     bool fetch_actions = false;
     /// Gives the credential for each login, just before it is made.
     std::function<std::string(const client::Login&)> credential;
+    /// Each bot sends each of these once a second. Their `request` is not used.
+    std::vector<Message> messages;
   };
 
   /// Is given each new client, which lasts as long as the swarm or until restart().
