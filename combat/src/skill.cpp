@@ -38,8 +38,9 @@ void adjust(Step& step, Adjustments& by) {
     step.projectile->range = by[range](step.projectile->range, 0.1, kLargestScene);
 
   if (step.amount) {
-    const double factor = std::max(0.0, 1 + by[amount].percent);
-    step.amount->flat = (step.amount->flat + by[amount].flat) * factor;
+    const Adjustment& change = by[step.amount->kind == Amount::Kind::heal ? heal : damage];
+    const double factor = std::max(0.0, 1 + change.percent);
+    step.amount->flat = (step.amount->flat + change.flat) * factor;
     step.amount->percent *= factor;
   }
   if (step.shape) {

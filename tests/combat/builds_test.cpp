@@ -73,8 +73,8 @@ TEST(Tweaks, EachFieldAddsItsFlatAndThenMultiplies) {
 
 TEST(Tweaks, AnyOrderGivesExactlyTheSameSkill) {
   const Skill plain{.tags = tags_of({kFire}), .steps = {{.amount = Amount{.flat = 1}}}};
-  std::vector tweaks{fire_tweak(Field::amount, 0.1, 0.1), fire_tweak(Field::amount, 0.2, 0.3),
-                     fire_tweak(Field::amount, 0.3, 0.7), fire_tweak(Field::effect, 0, 0, EffectId{1}),
+  std::vector tweaks{fire_tweak(Field::damage, 0.1, 0.1), fire_tweak(Field::damage, 0.2, 0.3),
+                     fire_tweak(Field::damage, 0.3, 0.7), fire_tweak(Field::effect, 0, 0, EffectId{1}),
                      fire_tweak(Field::effect, 0, 0, EffectId{2})};
   const Step first = tweaked({}, plain, tweaks).value().steps[0];
   EXPECT_NEAR(first.amount->flat, 1.6 * 2.1, 1e-12);

@@ -41,5 +41,15 @@ TEST_F(Content, AColumnOfDescriptionsIsToldHowToBeAComment) {
   EXPECT_TRUE(problems().empty());
 }
 
+TEST_F(Content, ATalentCannotChangeTheHealOfASkillThatOnlyHarms) {
+  write("skills.toml", "jab = { aim = 'enemy', range = 2, damage = 5 }\nmend = { heal = 5 }");
+  expect_each_alone(
+      "talents.toml",
+      {
+          {"[a]\nchanges = [{ skill = 'jab', heal = 1 }]", "2: a.changes[1].heal: has no effect", R"("jab")"},
+          {"[a]\nchanges = [{ skill = 'mend', damage = 1 }]", "2: a.changes[1].damage: has no effect", R"("mend")"},
+      });
+}
+
 }  // namespace
 }  // namespace fray::testing

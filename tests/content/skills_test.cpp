@@ -270,5 +270,29 @@ TEST_F(Content, TalentChangesASkillByWhatItSays) {
   EXPECT_EQ(std::get<deed::Apply>(bolt.steps.at(0).deeds.at(0)).effect, game.effect("burn"));
 }
 
+TEST_F(Content, ATalentForHealingLeavesDamageAloneAndTheReverse) {
+  write("skills.toml", R"(
+    [drain]
+    tags = ["dark"]
+    aim = "enemy"
+    range = 5
+    steps = [{ damage = 50 }, { on = "self", heal = 20 }])");
+  write("talents.toml", R"(
+    both.changes = [{ skill = "drain", damage = 10, heal = "+50%" }]
+    cruel.changes = [{ tags = ["dark"], damage = "+100%" }]
+    kind.changes = [{ tags = ["dark"], heal = "+100%" }])");
+  const Game game = load();
+
+  const auto amounts_with = [&](std::string_view talent) {
+    const Rules& rules = *game.rules;
+    const Kit& kit = rules.talents[rules.talents.find(talent).value()];
+    const Skill drain = tweaked(SkillId{0}, rules.skills[SkillId{0}], kit.tweaks).value();
+    return std::vector{drain.steps.at(0).amount.value().flat, drain.steps.at(1).amount.value().flat};
+  };
+  EXPECT_EQ(amounts_with("both"), (std::vector<double>{60, 30}));
+  EXPECT_EQ(amounts_with("cruel"), (std::vector<double>{100, 20}));
+  EXPECT_EQ(amounts_with("kind"), (std::vector<double>{50, 40}));
+}
+
 }  // namespace
 }  // namespace fray::testing

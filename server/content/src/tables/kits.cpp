@@ -24,6 +24,11 @@ bool some_step_has(const Skill& skill) {
   return std::ranges::any_of(skill.steps, [](const Step& step) { return (step.*Part).has_value(); });
 }
 
+template <Amount::Kind kind>
+bool has_amount(const Skill& skill) {
+  return std::ranges::any_of(skill.steps, [](const Step& step) { return step.amount && step.amount->kind == kind; });
+}
+
 bool has_range(const Skill& skill) {
   return skill.aim != Skill::Aim::self || some_step_has<&Step::projectile>(skill);
 }
@@ -36,8 +41,8 @@ constexpr auto kChangeables = std::to_array<Changeable>({
     {"charges", Tweak::Field::charges},
     {"cost", Tweak::Field::cost, [](const Skill& skill) { return !skill.costs.empty(); }, "a cost"},
     {"range", Tweak::Field::range, has_range, "a range"},
-    {"damage", Tweak::Field::amount, some_step_has<&Step::amount>, "an amount"},
-    {"heal", Tweak::Field::amount, some_step_has<&Step::amount>, "an amount"},
+    {"damage", Tweak::Field::damage, has_amount<Amount::Kind::damage>, "`damage`"},
+    {"heal", Tweak::Field::heal, has_amount<Amount::Kind::heal>, "a `heal`"},
     {"size", Tweak::Field::size, some_step_has<&Step::shape>, "a shape"},
     {"max_targets", Tweak::Field::max_targets, some_step_has<&Step::shape>, "a shape"},
     {"jumps", Tweak::Field::jumps, some_step_has<&Step::chain>, "a chain"},
@@ -91,11 +96,8 @@ Tweak read_picking(const Record& row, Loading& loading) {
 }
 
 void read_change(const Field& item, Loading& loading, std::vector<Tweak>& tweaks) {
-  static constexpr auto kAmounts = std::to_array<std::string_view>({"damage", "heal"});
-
   const Record row{item, {"skill", "tags"}, kChangeableNames};
   const Tweak picking = read_picking(row, loading);
-  at_most_one(row, kAmounts);
   if (std::ranges::none_of(kChangeableNames, [&](std::string_view name) { return static_cast<bool>(row[name]); })) {
     row.error(R"(changes nothing: give it a field such as `cooldown = "-10%"`)");
   }

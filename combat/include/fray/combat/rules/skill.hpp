@@ -95,17 +95,18 @@ struct Tweak {
     charges,
     cost,  ///< each of them
     range,
-    amount,  ///< the damage or healing of each step
+    damage,  ///< of each step that deals any
     size,    ///< each shape's radius, or a rectangle's length
     max_targets,
     jumps,
     effect,  ///< the first step also applies `effect`
+    heal,    ///< of each step that heals
   };
 
   /// It changes these skills, and those with any of these tags.
   std::vector<SkillId> skills;
   Tags tags;
-  Field field = Field::amount;
+  Field field = Field::damage;
   double flat = 0;
   double percent = 0;
   EffectId effect{};
