@@ -51,5 +51,28 @@ TEST_F(Content, ATalentCannotChangeTheHealOfASkillThatOnlyHarms) {
       });
 }
 
+TEST_F(Content, ASkillDoesNotHurtItsCasterForWantOfAnAim) {
+  write("effects.toml", "[burn]\nduration = '2s'\nperiod = '1s'\ndamage = 1\n");
+  constexpr std::string_view kTold = "1: a.aim: is required, or the skill would damage its own caster";
+  expect_each_alone("skills.toml", {
+                                       {"[a]\ndamage = 10", kTold},
+                                       {"[a]\ndamage = 10\nchain = { jumps = 2 }", kTold},
+                                       {"[a]\nsteps = [{ heal = 1 }, { damage = 10 }]", kTold},
+                                       {"[a]\nranks = [{ damage = 10 }, { damage = 20 }]", kTold},
+                                       {"[a]\neffects = ['burn']", kTold},
+                                   });
+}
+
+TEST_F(Content, ASkillMayHurtItsCasterOnPurposeAndOthersWithNoAim) {
+  write("effects.toml", "[burn]\nduration = '2s'\nperiod = '1s'\ndamage = 1\n");
+  write("skills.toml", R"(
+    bleed = { aim = "self", damage = 10 }
+    pay = { on = "self", damage = 10 }
+    smoulder = { own_effects = ["burn"] }
+    nova = { shape = { kind = "sphere", radius = 3 }, damage = 10, effects = ["burn"] }
+    dart = { projectile = { homing = false, range = 9 }, damage = 10 })");
+  EXPECT_TRUE(problems().empty());
+}
+
 }  // namespace
 }  // namespace fray::testing

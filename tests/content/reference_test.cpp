@@ -205,7 +205,7 @@ class Patch : public Content {
 
 TEST_F(Patch, AddingAndSortingRowsBreaksNothing) {
   const auto [saves, clients] =
-      between("skills.toml", "[jab]\ndamage = 1\n[kick]\n", "[kick]\n[bite]\n[jab]\ndamage = 2\n");
+      between("skills.toml", "[jab]\nheal = 1\n[kick]\n", "[kick]\n[bite]\n[jab]\nheal = 2\n");
 
   EXPECT_THAT(saves, IsEmpty());
   EXPECT_THAT(clients, IsEmpty());

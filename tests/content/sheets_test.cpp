@@ -178,12 +178,13 @@ TEST_F(Sheets, CellIsReadAsTheKindThatItsFieldWants) {
 
 TEST_F(Sheets, RankChangesAStepHoweverItsColumnsAreHeaded) {
   for (const std::string text : {
-           "key,steps.1.damage,steps.2.at,steps.2.damage,ranks.1.steps.2.damage\njab,5,1s,6,9",
-           "key,Steps.1.Damage,Steps.2.At,Steps.2.Damage,Ranks.steps.2.damage\njab,5,1s,6,9",
-           "key;steps;ranks\njab;{ damage = 5 }, { at = '1s', damage = 6 };{ steps = [{}, { damage = 9 }] }",
-           "key;steps;ranks.1.steps.2.damage\njab;{ damage = 5 }, { at = '1s', damage = 6 };9",
-           "key,steps.damage,ranks.1.steps.2.damage,ranks.1.steps.2.at\njab,5,9,1s",
-           "key,steps.1.damage,steps.2.at,steps.2.damage,ranks.1.steps.damage,ranks.1.Cast Time\njab,4,1s,9,5,1s",
+           "key,aim,steps.1.damage,steps.2.at,steps.2.damage,ranks.1.steps.2.damage\njab,self,5,1s,6,9",
+           "key,aim,Steps.1.Damage,Steps.2.At,Steps.2.Damage,Ranks.steps.2.damage\njab,self,5,1s,6,9",
+           "key;aim;steps;ranks\njab;self;{ damage = 5 }, { at = '1s', damage = 6 };{ steps = [{}, { damage = 9 }] }",
+           "key;aim;steps;ranks.1.steps.2.damage\njab;self;{ damage = 5 }, { at = '1s', damage = 6 };9",
+           "key,aim,steps.damage,ranks.1.steps.2.damage,ranks.1.steps.2.at\njab,self,5,9,1s",
+           "key,aim,steps.1.damage,steps.2.at,steps.2.damage,ranks.1.steps.damage,ranks.1.Cast "
+           "Time\njab,self,4,1s,9,5,1s",
        }) {
     write("skills.csv", text);
     ASSERT_THAT(problems(), ElementsAre()) << text;
@@ -203,7 +204,8 @@ TEST_F(Sheets, SchoolsTriggersTalentsAndMindsAreColumnsToo) {
   write("schools.csv", "key,spell,Crit Multiplier\nfire,yes,150%\n");
   write("diminishing.csv", "key,shares\nstuns,100% | 40%\n");
   write("effects.csv", "key,triggers.when,triggers.damage.share,breaks on\nthorns,Take Damage,30%,cast\n");
-  write("skills.csv", "key,school,cast time,moving ends,ranks.moving_ends,damage,rush\nbolt,fire,2s,1,no,5,0\n");
+  write("skills.csv",
+        "key,school,cast time,moving ends,ranks.moving_ends,damage,rush,aim\nbolt,fire,2s,1,no,5,0,self\n");
   write("talents.csv", "key;changes.skill;changes.cast time;changes.damage\nswift;bolt;-0,5 s;+10%\n");
   write("gear.csv", "key,passives\nmail,thorns\n");
   remove("archetypes.toml");

@@ -226,6 +226,8 @@ TEST_F(Content, EachRankIsLaidOverTheOneBefore) {
   write("effects.toml", "[burn]\nduration = '9ms'\nranks = [{ duration = false }]\n[chill]\nduration = '9ms'\n");
   write("skills.toml", R"(
     [bolt]
+    aim = "enemy"
+    range = 5
     cooldown = "5s"
     steps = [{ damage = { percent = 1, flat = 10 }, effects = ["burn", "chill"] }, { at = 200, damage = 5 }]
     ranks = [
@@ -254,7 +256,8 @@ TEST_F(Content, EachRankIsLaidOverTheOneBefore) {
 
 TEST_F(Content, TalentChangesASkillByWhatItSays) {
   write("effects.toml", "[burn]\nduration = '9ms'\n");
-  write("skills.toml", "[bolt]\ntags = ['hot']\ncast_time = '2s'\ndamage = 100\nranks = [{}]\n");
+  write("skills.toml",
+        "[bolt]\naim = 'enemy'\nrange = 5\ntags = ['hot']\ncast_time = '2s'\ndamage = 100\nranks = [{}]\n");
   write("talents.toml", R"(
     [pyre]
     skills = ["bolt"]

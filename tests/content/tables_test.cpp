@@ -32,7 +32,7 @@ TEST_F(Content, ThreeShortFilesMakeAGame) {
 
 TEST_F(Content, GameSettingsReachTheRulesAndAreDefaultsForSkills) {
   write("attributes.toml", "[might]\n[evasion]\n[luck]\n[plate]\n");
-  write("skills.toml", "[jab]\ndamage = { percent = 1 }\n");
+  write("skills.toml", "[jab]\naim = 'enemy'\nrange = 5\ndamage = { percent = 1 }\n");
   write("game.toml", R"(
     name = "Trial"
     global_cooldown = "1.5s"
@@ -127,7 +127,8 @@ TEST_F(Content, SchoolInheritsTheGamesDamageRulesAndColoursItsSkills) {
         "[fire]\nspell = true\npower = 'wit'\narmour = false\nresistance = 'ward'\nresistance_cap = "
         "0.6\n[steel]\nscript = false");
   write("skills.toml",
-        "[bolt]\nschool = 'fire'\nsteps = [{ damage.percent = 1 }, { damage = { percent = 1, school = 'steel', pure = "
+        "[bolt]\naim = 'enemy'\nrange = 5\n"
+        "school = 'fire'\nsteps = [{ damage.percent = 1 }, { damage = { percent = 1, school = 'steel', pure = "
         "true, threat = 3 } }]");
   const Game game = load();
 

@@ -1,5 +1,6 @@
 // skills.toml
 #include <algorithm>
+#include <map>
 
 #include "tables/acting.hpp"
 #include "tables/ranks.hpp"
@@ -205,21 +206,60 @@ Skill read_skill(const Field& field, Loading& loading) {
   return skill;
 }
 
+/// As against those in a shape, or in the way of a straight projectile.
+bool lands_on_its_target(const Step& step) {
+  return !step.shape && (!step.projectile || step.projectile->homing);
+}
+
+bool hurts_its_target(const Step& step) {
+  return step.amount && step.amount->kind == Amount::Kind::damage && lands_on_its_target(step);
+}
+
+/// Whether a step would hurt whoever the skill is aimed at, at once or by the ticks of an effect.
+bool hurts_its_aim(const Skill& skill, const Rules& rules) {
+  const auto applies_harm = [&](const Deed& deed) {
+    const auto* apply = std::get_if<deed::Apply>(&deed);
+    if (apply == nullptr || !rules.effects.contains(apply->effect)) return false;
+
+    const std::optional<Step>& tick = rules.effects[apply->effect].tick;
+    return tick && hurts_its_target(*tick);
+  };
+  return std::ranges::any_of(skill.steps, [&](const Step& step) {
+    if (step.on == Step::On::self || !lands_on_its_target(step)) return false;
+    return hurts_its_target(step) || std::ranges::any_of(step.deeds, applies_harm);
+  });
+}
+
+/// Any other problem may have hidden an `aim`, an `on` or a `shape`, so these wait until there is none.
+void refuse_unaimed(const std::map<std::string, Field>& aims, const Loading& loading) {
+  if (loading.problems.count() > 0) return;
+
+  for (const auto& [key, aim] : aims) {
+    aim.error(R"(is required, or the skill would damage its own caster: write aim = "enemy" and a `range`, )"
+              R"(or aim = "self" if you mean that)");
+  }
+}
+
 }  // namespace
 
 void read_skills(const std::vector<Declared>& rows, Loading& loading) {
+  std::map<std::string, Field> missing_aims;
   for (const Declared& declared : rows) {
     const std::size_t problems = loading.problems.count();
     Needs needs;
     const SkillId id = loading.rules.skills.add(read_ranked<Skill>(declared, loading, [&](const Field& field) {
       Skill skill = read_skill(field, loading);
       needs.add(skill, field.key());
+      if (const Field aim = field.peek("aim"); !aim && hurts_its_aim(skill, loading.rules)) {
+        missing_aims.emplace(field.key(), aim);
+      }
       return skill;
     }));
 
     loading.skill_needs[id] = std::move(needs);
     if (loading.problems.count() > problems) loading.flawed_skills.insert(id);
   }
+  loading.last_checks.emplace_back([aims = std::move(missing_aims), &loading] { refuse_unaimed(aims, loading); });
 }
 
 }  // namespace fray::content
