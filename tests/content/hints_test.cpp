@@ -74,5 +74,27 @@ TEST_F(Content, ASkillMayHurtItsCasterOnPurposeAndOthersWithNoAim) {
   EXPECT_TRUE(problems().empty());
 }
 
+TEST_F(Content, HealthAndSpeedAreNeverPercentages) {
+  constexpr std::string_view kTold = "not a percentage";
+  expect_each_alone("attributes.toml", {
+                                           {"[max_health]\nbase = '50%'", "2: max_health.base: ", kTold},
+                                           {"[speed]\nmin = '50%'", "2: speed.min: ", kTold},
+                                           {"[speed]\nmax = '200%'", "2: speed.max: ", kTold},
+                                       });
+
+  write("attributes.toml", "[crit]\nbase = '5%'");
+  const std::string hero = "[a]\nplayer = true\n";
+  expect_each_alone(
+      "archetypes.toml",
+      {
+          {hero + "attributes.max_health = '50%'", "3: a.attributes.max_health: ", kTold},
+          {hero + "modifiers = [{ attribute = 'speed', flat = '20%' }]", "3: a.modifiers[1].flat: ", kTold},
+          {hero + "modifiers = [{ attribute = 'crti', flat = '20%' }]", "3: a.modifiers[1].attribute: "},
+      });
+
+  write("archetypes.toml", hero + "modifiers = [{ attribute = 'crit', flat = '20%' }]");
+  EXPECT_EQ(load().rules->archetypes[ArchetypeId{0}].modifiers.at(0).flat, 0.2);
+}
+
 }  // namespace
 }  // namespace fray::testing

@@ -95,7 +95,7 @@ void read_archetype(const Declared& declared, Loading& loading) {
   archetype.respawn = read_respawn(row["respawn"]);
 
   for (const auto& [attribute, base] : by_reference(row["attributes"], loading.attributes)) {
-    archetype.attributes[attribute] = base.fraction(attribute_range(attribute)).value_or(0);
+    archetype.attributes[attribute] = read_attribute_value(base, attribute, attribute_range(attribute)).value_or(0);
   }
   archetype.modifiers = read_modifiers(row["modifiers"], loading);
   archetype.level = row["level"].whole(1, kHighestLevel).value_or(archetype.level);

@@ -8,12 +8,12 @@ namespace {
 
 void read_limits(const Record& row, AttributeId id, Attribute& attribute) {
   Range range = attribute_range(id);
-  attribute.base = row["base"].fraction(range).value_or(attribute.base);
+  attribute.base = read_attribute_value(row["base"], id, range).value_or(attribute.base);
 
   // A base of no health is of use with `from`, but the result is never less than 1.
   range.min = std::max(range.min, attribute.min);
-  attribute.min = row["min"].fraction(range).value_or(range.min);
-  attribute.max = row["max"].fraction(range).value_or(range.max);
+  attribute.min = read_attribute_value(row["min"], id, range).value_or(range.min);
+  attribute.max = read_attribute_value(row["max"], id, range).value_or(range.max);
   if (attribute.min > attribute.max) row["max"].error(fmt::format("is less than `min`, which is {}", attribute.min));
 }
 

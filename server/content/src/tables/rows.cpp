@@ -81,15 +81,24 @@ Range attribute_range(AttributeId attribute) {
   return {-kLargest, kLargest};
 }
 
+std::optional<double> read_attribute_value(const Field& field, std::optional<AttributeId> attribute, Range range) {
+  if (!field.is_percentage() || (attribute != kMaxHealth && attribute != kSpeed)) return field.fraction(range);
+
+  field.error(fmt::format("must be {}, not a percentage: for a part of it, give a modifier a `percent`",
+                          attribute == kSpeed ? "metres a second" : "points of health"));
+  return std::nullopt;
+}
+
 std::vector<Modifier> read_modifiers(const Field& field, const Loading& loading) {
   std::vector<Modifier> modifiers;
   for (const Field& item : field.list(kMaxItems)) {
     const Record row{item, {"attribute", "layer", "flat", "percent"}};
     if (!row["flat"] && !row["percent"]) row.error("needs `flat` or `percent`");
 
-    modifiers.push_back({.attribute = row["attribute"].require().reference(loading.attributes).value_or(kMaxHealth),
+    const auto attribute = row["attribute"].require().reference(loading.attributes);
+    modifiers.push_back({.attribute = attribute.value_or(kMaxHealth),
                          .layer = row["layer"].whole(0, kMaxLayer).value_or(0),
-                         .flat = row["flat"].fraction({-kLargest, kLargest}).value_or(0),
+                         .flat = read_attribute_value(row["flat"], attribute, {-kLargest, kLargest}).value_or(0),
                          .percent = row["percent"].factor({-1, kLargestPercent}).value_or(0)});
   }
   return modifiers;

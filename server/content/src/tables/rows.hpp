@@ -33,6 +33,8 @@ std::map<Id, Field> by_reference(const Field& table, const Names<Id>& names) {
 
 /// What an attribute's value can be, whatever its row says.
 Range attribute_range(AttributeId attribute);
+/// A value of the attribute, or a difference to it. It may be a percentage unless the attribute is a built-in one.
+std::optional<double> read_attribute_value(const Field& field, std::optional<AttributeId> attribute, Range range);
 
 std::vector<Modifier> read_modifiers(const Field& field, const Loading& loading);
 
