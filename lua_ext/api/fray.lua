@@ -491,6 +491,7 @@ function fray.set_phase(entity, phase) end
 ---@param value number? Nil to forget it.
 function fray.remember(entity, key, value) end
 
+---A slot has any name, but a vehicle with `slots` has only those and the ones of its `gear`.
 ---@param entity fray.Entity
 ---@param slot fray.Key
 ---@param gear fray.Key? Nil to empty the slot.

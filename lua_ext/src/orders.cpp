@@ -1,8 +1,13 @@
 // Arguments are read in the order written, which braces guarantee and the parentheses of a call do not.
 #include "orders.hpp"
 
+#include <algorithm>
 #include <array>
 #include <utility>
+
+#include <fray/combat/limits.hpp>
+
+#include "errors.hpp"
 
 namespace fray::lua {
 namespace {
@@ -95,6 +100,19 @@ Order pull(Parameters& in) {
   return parties(deed::Pull{in.option<double>("gap").value_or(deed::Pull{}.gap), duration});
 }
 
+/// An entity that lacks an action does nothing, but a name that nobody could have is a slip.
+void check_action(const Parameters& in, const std::string& action) {
+  const Rules& rules = in.rules();
+  const auto holds = [&](const Archetype& archetype) { return archetype.clips.contains(action); };
+  if (std::ranges::any_of(rules.archetypes, holds) || std::ranges::count(rules.actions, action) > 0) return;
+
+  std::vector<std::string_view> known{rules.actions.begin(), rules.actions.end()};
+  for (const Archetype& archetype : rules.archetypes) {
+    for (const auto& [name, clip] : archetype.clips) known.emplace_back(name);
+  }
+  fail(in.lua(), no_such("action", action, known));
+}
+
 Order dash(Parameters& in) {
   Parties parties = entity(in);
   deed::Dash deed{in.next<std::string>("action"), in.option<double>("distance"), in.option<double>("gap")};
@@ -104,6 +122,7 @@ Order dash(Parameters& in) {
   parties.source = toward.value_or(parties.target);
   if (deed.gap && !toward) in.refuse("`gap` has no effect without `toward`");
   deed.gap = toward ? std::optional{deed.gap.value_or(deed::Rush{}.gap)} : std::nullopt;
+  check_action(in, deed.action);
   return parties(std::move(deed));
 }
 
@@ -166,8 +185,25 @@ Order remember(Parameters& in) {
 
 // ---- A character's build ----
 
+/// A vehicle with `slots` has those, the ones that its archetype's `gear` fills, and any that it has filled now.
+void check_slot(const Parameters& in, EntityId wearer, const std::string& slot) {
+  if (!in.facts().exists(wearer)) return;
+
+  const Archetype& archetype = in.rules().archetypes[in.facts().archetype(wearer)];
+  if (archetype.slots.empty() || in.facts().gear(wearer, slot)) return;
+
+  std::vector<std::string_view> known;
+  known.reserve(archetype.slots.size() + archetype.gear.size());
+  for (const Archetype::Slot& each : archetype.slots) known.emplace_back(each.key);
+  for (const auto& [name, gear] : archetype.gear) known.emplace_back(name);
+  if (std::ranges::count(known, slot) == 0) fail(in.lua(), no_such("slot", slot, known));
+}
+
 Order equip(Parameters& in) {
-  return entity(in)(deed::Equip{in.next<std::string>("slot"), in.maybe<GearId>("gear")});
+  const Parties parties = entity(in);
+  deed::Equip deed{in.next<std::string>("slot"), in.maybe<GearId>("gear")};
+  check_slot(in, parties.target, deed.slot);
+  return parties(std::move(deed));
 }
 
 Order set_talent(Parameters& in) {

@@ -297,5 +297,12 @@ TEST_F(Content, ATalentForHealingLeavesDamageAloneAndTheReverse) {
   EXPECT_EQ(amounts_with("kind"), (std::vector<double>{50, 40}));
 }
 
+TEST_F(Content, TheRulesKnowEveryActionsNameOnce) {
+  write("animations.toml", R"(
+    man.actions = { roll.duration = 100, bow.duration = 100 }
+    wolf.actions = { roll.duration = 200 })");
+  EXPECT_EQ(load().rules->actions, (Strings{"bow", "roll"}));
+}
+
 }  // namespace
 }  // namespace fray::testing

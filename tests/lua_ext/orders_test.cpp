@@ -233,6 +233,30 @@ TEST_F(Bound, BadOrderIsAnErrorAtItsLineAndIsNotGiven) {
   EXPECT_TRUE(orders_.empty());
 }
 
+TEST_F(Bound, ADashByAnActionThatNobodyHasIsPointedToTheNearest) {
+  rules_.archetypes[ArchetypeId{0}].clips.emplace("dodge", ClipId{0});
+  EXPECT_EQ(execute("fray.dash(wolf, 'laep')"), R"(t.lua:1: there is no action "laep" (did you mean "leap"?))");
+  EXPECT_EQ(execute("fray.dash(wolf, 'dodg')"), R"(t.lua:1: there is no action "dodg" (did you mean "dodge"?))");
+  EXPECT_TRUE(orders_.empty());
+
+  EXPECT_EQ(execute("fray.dash(wolf, 'dodge')"), "");
+}
+
+TEST_F(Bound, AVehicleWithSlotsTakesGearOnlyWhereItHasAPlaceForIt) {
+  Archetype& vehicle = rules_.archetypes[ArchetypeId{0}];
+  vehicle.slots = {{.key = "main_gun"}};
+  vehicle.gear.emplace("plating", GearId{0});
+
+  EXPECT_EQ(execute("fray.equip(mage, 'main_gn', 'sword')"),
+            R"(t.lua:1: there is no slot "main_gn" (did you mean "main_gun"?))");
+  EXPECT_TRUE(orders_.empty());
+
+  // The mage has something in `weapon`, the wolf is no vehicle, and 8 is gone.
+  for (const std::string where : {"mage, 'main_gun'", "mage, 'plating'", "mage, 'weapon'", "wolf, 'hat'", "8, 'hat'"}) {
+    EXPECT_EQ(execute("fray.equip(" + where + ", 'sword')"), "") << where;
+  }
+}
+
 TEST_F(Bound, OrdersAreCarriedOutAtOnceAndWithoutLimit) {
   lua::bind(lua_.get(), rules_, facts_, [&](const Order& order) { --facts_.entities.at(order.target).health; });
 

@@ -140,6 +140,7 @@ class Scripted : public ::testing::Test {
     rules_.tags.emplace_back("poison");
     rules_.factions = {"", "horde", "alliance"};
     rules_.parties = {"", "alpha"};
+    rules_.actions = {"leap"};
     rules_.destinations = {{"crypt", true}, {"town"}};
     for (const char* key : {"rage", "mana"}) rules_.resources.add({.key = key});
     for (const char* key : {"frost", "fire"}) rules_.schools.add({.key = key});

@@ -76,6 +76,8 @@ struct Rules {
   std::optional<ArchetypeId> area;
   /// Saved with each character, for the logic's `load`. The game raises it when its saved properties change shape.
   std::uint32_t data_version = 1;
+  /// The name of every action of the game's animations, held or not, so that a script's slip can be told from one.
+  std::vector<std::string> actions;
 };
 
 /// What a property holds until it is set.

@@ -164,6 +164,13 @@ void finish_animations(const Field& file, Loading& loading) {
     file.error(fmt::format("cannot make an index of all the game's animations: {}", error.what()));
     loading.problems.raise();
   }
+
+  std::set<std::string_view> names;
+  for (const auto& [raw_id, actions] : loading.actions) {
+    names.insert(actions.names.current().begin(), actions.names.current().end());
+  }
+  loading.rules.actions = {names.begin(), names.end()};
+
   loading.library.repertoire.parts.resize(loading.rules.archetypes.size());
   loading.game.animations = std::make_shared<const anim::Library>(std::move(loading.library));
 }
