@@ -62,7 +62,10 @@ Order restore(Parameters& in) {
 }
 
 Order apply_effect(Parameters& in) {
-  return source_and_target(in)(deed::Apply{in.next<EffectId>("effect"), in.option<std::uint32_t>("rank")});
+  const Parties parties = source_and_target(in);
+  deed::Apply deed{in.next<EffectId>("effect")};
+  if (const auto rank = in.option<Positive<>>("rank")) deed.rank = rank->value;
+  return parties(deed);
 }
 
 Order remove_effect(Parameters& in) {
@@ -158,11 +161,13 @@ Order set_blocker(Parameters& in) {
 // ---- NPCs ----
 
 Order summon(Parameters& in) {
+  using Count = Positive<kMostSummons>;
+
   Parties parties = entity(in);
   deed::Summon summon{.archetype = in.next<ArchetypeId>("archetype"),
-                      .count = in.option<std::uint32_t>("count").value_or(1),
+                      .count = in.option<Count>("count").value_or(Count{}).value,
                       .duration = in.option<Millis>("duration")};
-  summon.limit = in.option<std::uint32_t>("limit").value_or(summon.count);
+  summon.limit = in.option<Count>("limit").value_or(Count{summon.count}).value;
   parties.source = in.option<EntityId>("around").value_or(parties.target);
   return parties(summon);
 }
@@ -176,7 +181,7 @@ Order taunt(Parameters& in) {
 }
 
 Order set_phase(Parameters& in) {
-  return entity(in)(deed::SetPhase{in.next<std::uint32_t>("phase")});
+  return entity(in)(deed::SetPhase{in.next<Positive<>>("phase").value});
 }
 
 Order remember(Parameters& in) {
@@ -215,7 +220,7 @@ Order learn(Parameters& in) {
 }
 
 Order set_level(Parameters& in) {
-  return entity(in)(deed::SetLevel{in.next<std::uint32_t>("level")});
+  return entity(in)(deed::SetLevel{in.next<Positive<kHighestLevel>>("level").value});
 }
 
 // ---- Sides ----
@@ -230,7 +235,7 @@ Order duel(Parameters& in) {
 }
 
 Order set_war(Parameters& in) {
-  return {.deed = deed::SetWar{in.next<std::uint32_t>("guild"), in.next<std::uint32_t>("other"),
+  return {.deed = deed::SetWar{in.next<Positive<>>("guild").value, in.next<Positive<>>("other").value,
                                in.maybe<bool>("at_war").value_or(true)}};
 }
 

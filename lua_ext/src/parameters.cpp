@@ -179,6 +179,14 @@ lua_Integer Parameters::whole(Slot slot, lua_Integer min, lua_Integer max, const
   return number;
 }
 
+std::uint32_t Parameters::positive(Slot slot, std::uint32_t most) const {
+  const lua_Integer number = lua_type(lua_, slot.index) == LUA_TNUMBER ? lua_tointeger(lua_, slot.index) : 0;
+  if (number >= 1 && number <= lua_Integer{most}) return static_cast<std::uint32_t>(number);
+
+  const std::string last = most == std::numeric_limits<std::uint32_t>::max() ? "2^32 - 1" : std::to_string(most);
+  mismatch(slot, ("a whole number from 1 to " + last).c_str());
+}
+
 void Parameters::read(Slot slot, std::uint32_t& count) const {
   constexpr lua_Integer kMost = std::numeric_limits<std::uint32_t>::max();
   count = static_cast<std::uint32_t>(whole(slot, 0, kMost, "a whole number from 0 to 2^32 - 1"));

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -39,6 +40,12 @@ struct Party {
 /// A number, or `false` for none.
 struct Guild {
   std::uint32_t number = 0;
+};
+
+/// A whole number from 1 to `Most`.
+template <std::uint32_t Most = std::numeric_limits<std::uint32_t>::max()>
+struct Positive {
+  std::uint32_t value = 1;
 };
 
 /// 0.2 or "20%".
@@ -153,8 +160,14 @@ class Parameters {
   void read(Slot slot, SkillId& id) const;
   void read(Slot slot, TalentId& id) const;
 
+  template <std::uint32_t Most>
+  void read(Slot slot, Positive<Most>& number) const {
+    number.value = positive(slot, Most);
+  }
+
   std::string_view key(Slot slot) const;
   lua_Integer whole(Slot slot, lua_Integer min, lua_Integer max, const char* wanted) const;
+  std::uint32_t positive(Slot slot, std::uint32_t most) const;
   bool is_false(Slot slot) const;
   [[noreturn]] void mismatch(Slot slot, const char* wanted) const;
 
