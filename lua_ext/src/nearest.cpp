@@ -13,8 +13,12 @@ namespace {
 constexpr std::size_t kMaxWord = 128;
 
 /// A word that people try, and fray's own, which is too many slips away.
-constexpr auto kOtherWords = std::to_array<std::pair<std::string_view, std::string_view>>(
-    {{"health", "max_health"}, {"knockback", "knock"}, {"knock_up", "knock"}, {"knock", "knockback"}});
+constexpr auto kOtherWords = std::to_array<std::pair<std::string_view, std::string_view>>({{"health", "max_health"},
+                                                                                           {"knockback", "knock"},
+                                                                                           {"knock_up", "knock"},
+                                                                                           {"knock", "knockback"},
+                                                                                           {"die", "death"},
+                                                                                           {"death", "die"}});
 
 bool same(char a, char b) {
   const auto lower = [](char letter) { return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter; };

@@ -96,5 +96,10 @@ TEST_F(Content, HealthAndSpeedAreNeverPercentages) {
   EXPECT_EQ(load().rules->archetypes[ArchetypeId{0}].modifiers.at(0).flat, 0.2);
 }
 
+TEST_F(Content, ATriggerOnDyingIsPointedToDeath) {
+  write("effects.toml", "[a]\nduration = '1s'\ntriggers = [{ when = 'die', heal = 1 }]");
+  EXPECT_TRUE(only_problem("effects.toml:3: a.triggers[1].when: ", R"(did you mean "death"?)"));
+}
+
 }  // namespace
 }  // namespace fray::testing

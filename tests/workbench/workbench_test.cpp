@@ -165,8 +165,8 @@ TEST(Scenarios, ASlipIsNamedRatherThanPassedOver) {
       {"spawn('hero', {yaw = {1, 1}})", "an angle such as"},
       {"aim(hero, 2.0)", R"((did you mean "2rad"?))"},
       {"aim(hero, -45)", R"((did you mean "-45deg"?))"},
-      {"expect(cast(hero, 'jab', dummy)).refused('comb')", R"(there is no reason "comb" (did you mean "combo"?))"},
-      {"refusals({refusal = 'handlin'})", R"(there is no reason "handlin" (did you mean "handling"?))"},
+      {"expect(cast(hero, 'jab', dummy)).refused('comb')", R"(there is no refusal "comb" (did you mean "combo"?))"},
+      {"refusals({refusal = 'handlin'})", R"(there is no refusal "handlin" (did you mean "handling"?))"},
       {"hits({kind = 'heel'})", R"(there is no kind "heel" (did you mean "heal"?))"},
       {"threat(spawn('wolf'), hero)", "hero has no threat list: the NPC comes second"},
       {"expect(false)", "this expects nothing"},
@@ -187,6 +187,28 @@ TEST(Scenarios, ASlipIsNamedRatherThanPassedOver) {
       {"local x = nil + 1", "attempt to perform arithmetic"},
       {"error({})", "not text"},
   });
+}
+
+TEST(Scenarios, ACheckThatIsWrittenWronglyNeverPasses) {
+  expect_failures({
+      {"expect(1).is(1, 2)", "too many arguments: `is` takes 1, not 2"},
+      {"expect(nil).is()", "`is` needs something to compare with"},
+      {"expect(1).is_not()", "`is_not` needs something to compare with"},
+      {"expect(1).near(1, 1, 1)", "`near` takes 2, not 3"},
+      {"expect(cast(hero, 'jab', dummy)).accepted(false)", "`accepted` takes 0, not 1"},
+      {"expect({}).has({amount = nil})", "`has` needs a table of fields, not {}"},
+      {"messages({to = 'everyone'})", R"(there is no `to` "everyone" (known: all, owner, party))"},
+      {"hits({source = 'hero'})", R"(an entity is needed here, not "hero")"},
+      {"hits({crit = 1})", "true or false is needed here, not 1"},
+      {"suspicions({refusal = 'wal'})", R"(there is no refusal "wal" (did you mean "wall"?))"},
+      {"cast(hero, 'jab', dummy) print(hits()[1].amont)", R"(there is no field "amont" (did you mean "amount"?))"},
+      {"print(cast(hero, 'jab', dummy).refusl)", R"(there is no field "refusl" (did you mean "refusal"?))"},
+  });
+}
+
+TEST(Scenarios, AFieldThatARecordMayLackIsNil) {
+  EXPECT_EQ(outcome(run_body("expect(cast(hero, 'jab', dummy).refusal).is(nil) expect(hits()[1].effect).is(nil)")),
+            "passed");
 }
 
 TEST(Scenarios, ABoostIsExplainedAsABoost) {

@@ -27,7 +27,7 @@ test("a shield bash interrupts, locks a school, and stops at a wall", { walls = 
   cast(witch, "geyser", knight)
   wait("300ms")
   cast(knight, "shield_bash", witch)
-  expect(interruptions()[1]).has({ entity = witch, skill = "geyser" })
+  expect(interruptions()[1]).has({ caster = witch, skill = "geyser" })
   expect(action(witch)).is("stun")
 
   wait("2s")

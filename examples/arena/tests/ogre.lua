@@ -13,8 +13,8 @@ test("in its first phase the ogre only smashes, and cannot be stunned", function
   cast(knight, "shield_bash", ogre)
   expect(hits({ effect = "daze" })[1]).has({ immune = true })
   wait("20s")
-  expect(#casts({ entity = ogre })).at_least(9)
-  expect(#casts({ entity = ogre, skill = "smash" })).is(#casts({ entity = ogre }))
+  expect(#casts({ caster = ogre })).at_least(9)
+  expect(#casts({ caster = ogre, skill = "smash" })).is(#casts({ caster = ogre }))
 end)
 
 test("at half health it throws the knight off, calls two wolves, and uses all it has", function()

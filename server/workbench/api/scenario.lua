@@ -70,10 +70,10 @@
 ---A cast, a refusal, an interruption, a landing, a death or a suspicion.
 ---@class scenario.Event
 ---@field time? integer
----@field entity? fray.Entity
+---@field caster? fray.Entity Of a cast or an interruption.
+---@field entity? fray.Entity Of the others.
 ---@field skill? string
----@field refusal? string
----@field reason? string Of a suspicion.
+---@field refusal? string Of a refusal or a suspicion.
 ---@field source? fray.Entity Who interrupted.
 ---@field killer? fray.Entity
 ---@field score? number Of suspicion.

@@ -50,7 +50,7 @@ int key_of(Call& in) {
 }
 
 /// Fails unless it is given the name of a refusal.
-int check_reason(Call& in) {
+int check_refusal(Call& in) {
   // Every number past the last refusal has the name of 0.
   std::vector<std::string_view> known;
   for (int number = 1; name(static_cast<Refusal>(number)) != name(Refusal{}); ++number) {
@@ -59,7 +59,7 @@ int check_reason(Call& in) {
 
   const std::string word = in.text();
   if (std::ranges::find(known, word) != known.end()) return 0;
-  throw std::invalid_argument(fmt::format(R"(there is no reason "{}"{})", word, suggestion(word, known)));
+  throw std::invalid_argument(fmt::format(R"(there is no refusal "{}"{})", word, suggestion(word, known)));
 }
 
 int line(Call& in) {
@@ -87,7 +87,7 @@ const luaL_Reg* prelude_functions() {
       {"print", enter<print>},
       {"explain", enter<explain>},
       {"key_of", enter<key_of>},
-      {"check_reason", enter<check_reason>},
+      {"check_refusal", enter<check_refusal>},
       {"line", enter<line>},
       {"suggest", enter<suggest>},
       {"charge", enter<charge>},

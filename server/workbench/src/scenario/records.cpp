@@ -167,7 +167,7 @@ void note_events(lua_State* lua, const Scene& scene, const Events& events) {
   for (const Strike& strike : events.strikes) note(record("strikes", strike.time), strike);
   for (const Hit& hit : events.hits) note(record("hits", hit.time), hit, rules);
   for (const auto& [time, source, caster, skill] : events.interruptions) {
-    record("interruptions", time).set("source", source).set("entity", caster).cause(skill).send();
+    record("interruptions", time).set("source", source).set("caster", caster).cause(skill).send();
   }
   for (const auto& [time, entity, at, fallen] : events.landings) {
     record("landings", time).set("entity", entity).set("x", at.x).set("z", at.z).set("fallen", fallen).send();
@@ -184,7 +184,7 @@ void note_events(lua_State* lua, const Scene& scene, const Events& events) {
     record("switches", now).key("blocker", key).set("closed", closed).send();
   }
   for (const auto& [entity, reason, score] : events.suspicions) {
-    record("suspicions", now).set("entity", entity).set("reason", name(reason)).set("score", score).send();
+    record("suspicions", now).set("entity", entity).set("refusal", name(reason)).set("score", score).send();
   }
 }
 

@@ -8,6 +8,7 @@ local MAX_ITEMS = 20
 local millis = fray.millis
 
 local ENTITY_FIELDS = { source = true, caster = true, target = true, entity = true, killer = true }
+host.ENTITY_FIELDS = ENTITY_FIELDS
 
 --- An entity is a small number, so only its use can tell it from an amount.
 local function name_of(value)
@@ -89,7 +90,7 @@ function equal(a, b)
 end
 
 local function show_verdict(verdict)
-  if type(verdict) ~= "table" or (not verdict.pending and verdict.accepted == nil) then
+  if type(verdict) ~= "table" or (not rawget(verdict, "pending") and rawget(verdict, "accepted") == nil) then
     return show(verdict) .. ", which is not a verdict"
   elseif verdict.pending then
     return "no answer yet: wait for it"
@@ -142,25 +143,37 @@ function checks.near(actual, expected, margin)
 end
 
 function checks.has(actual, fields)
-  if type(fields) ~= "table" then
+  if type(fields) ~= "table" or next(fields) == nil then
     host.fail("`has` needs a table of fields, not %s", show(fields))
   end
   return type(actual) == "table" and holds(actual, fields), "at least " .. show(fields)
 end
 
 function checks.accepted(verdict)
-  return type(verdict) == "table" and verdict.accepted == true, "accepted", show_verdict(verdict)
+  return type(verdict) == "table" and rawget(verdict, "accepted") == true, "accepted", show_verdict(verdict)
 end
 
 function checks.refused(verdict, refusal)
   if refusal ~= nil then
-    host.check_reason(tostring(refusal))
+    host.check_refusal(tostring(refusal))
   end
   local refused = type(verdict) == "table" and holds(verdict, { accepted = false, refusal = refusal })
   return refused, refusal and string.format("refused (%s)", refusal) or "refused", show_verdict(verdict)
 end
 
 host.strict(checks, "expectation")
+
+-- The least and the most arguments of each check that does not take exactly one.
+local ARGUMENTS = { near = { 1, 2 }, accepted = { 0, 0 }, refused = { 0, 1 } }
+
+local function check_count(name, count)
+  local least, most = table.unpack(ARGUMENTS[name] or { 1, 1 })
+  if count < least then
+    host.fail("`%s` needs something to compare with", name)
+  elseif count > most then
+    host.fail("too many arguments: `%s` takes %d, not %d", name, most, count)
+  end
+end
 
 -- The line of each expectation that has been given no check yet, which would otherwise pass in silence.
 local unfinished = {}
@@ -172,13 +185,14 @@ function globals.expect(actual, what)
   return setmetatable(expectation, {
     __index = function(_, name)
       local check = checks[name]
-      return function(first, ...)
-        if first == expectation then
+      return function(...)
+        if (...) == expectation then
           host.fail("write expect(...).%s(...), with a dot", name)
         end
         unfinished[expectation] = nil
+        check_count(name, select("#", ...))
 
-        local passed, expected, found = check(actual, first, ...)
+        local passed, expected, found = check(actual, ...)
         if not passed then
           host.fail("%sexpected %s, but got %s", what and tostring(what) .. ": " or "", expected, found or show(actual))
         end

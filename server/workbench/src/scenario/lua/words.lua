@@ -186,23 +186,46 @@ end
 local RECORDS = {
   hits = set_of("time source target skill effect kind school amount absorbed crit missed immune killed"),
   strikes = set_of("time caster target skill effect kind x z"),
-  casts = set_of("time entity skill"),
+  casts = set_of("time caster skill"),
   refusals = set_of("time entity skill refusal"),
-  interruptions = set_of("time source entity skill"),
+  interruptions = set_of("time source caster skill"),
   landings = set_of("time entity x z fallen"),
   deaths = set_of("time entity killer"),
   crossings = set_of("time entity region entered"),
   switches = set_of("time blocker closed"),
-  suspicions = set_of("time entity reason score"),
+  suspicions = set_of("time entity refusal score"),
   messages = set_of("time entity name body to"),
   calls = set_of("time id service character body"),
   kicks = set_of("time entity reason"),
   travels = set_of("time entity scene instance x z"),
   endings = set_of("time"),
 }
-local KINDS = { hits = set_of("damage heal"), strikes = set_of("land launch chain") }
+local WORDS = {
+  hits = { kind = set_of("damage heal") },
+  strikes = { kind = set_of("land launch chain") },
+  messages = { to = set_of("owner party all") },
+}
+local FLAGS = set_of("crit missed immune killed entered closed")
 local KEYED = { "skill", "effect", "school", "region", "blocker", "scene" }
 local history, verdicts = {}, {}
+
+--- A metatable under which a misspelt field is an error, and not a nil that could pass for "none".
+local function shape(known)
+  return {
+    __index = function(_, name)
+      if type(name) == "string" and not known[name] then
+        fail('there is no field "%s"%s', name, host.choices(name, known))
+      end
+    end,
+  }
+end
+
+local VERDICT = shape(set_of("pending accepted refusal explanation wait"))
+local PLAYING = shape(set_of("action at frame held"))
+local SHAPES = {}
+for name, known in pairs(RECORDS) do
+  SHAPES[name] = shape(known)
+end
 
 function globals.forget()
   for name in pairs(RECORDS) do
@@ -211,9 +234,13 @@ function globals.forget()
 end
 globals.forget()
 
+local function keep(name, record)
+  table.insert(history[name], setmetatable(record, SHAPES[name]))
+end
+
 function host.note(name, record)
   if name ~= "verdicts" then
-    return table.insert(history[name], record)
+    return keep(name, record)
   end
 
   local verdict = verdicts[record.request] or {}
@@ -221,9 +248,10 @@ function host.note(name, record)
   verdict.accepted, verdict.refusal = record.accepted, record.refusal
   verdict.explanation, verdict.wait = record.explanation, record.wait
 
-  local told = { time = record.time, entity = record.entity, skill = record.skill, refusal = record.refusal }
-  if record.refusal or record.skill then
-    table.insert(record.refusal and history.refusals or history.casts, told)
+  if record.refusal then
+    keep("refusals", { time = record.time, entity = record.entity, skill = record.skill, refusal = record.refusal })
+  elseif record.skill then
+    keep("casts", { time = record.time, caster = record.entity, skill = record.skill })
   end
 end
 
@@ -231,17 +259,23 @@ end
 local function checked(filter, records)
   local copy = {}
   for name, value in pairs(fields(filter, RECORDS[records], "field")) do
+    if host.ENTITY_FIELDS[name] then
+      need(may_be_entity(value), "an entity", value)
+    elseif FLAGS[name] then
+      flag(value)
+    end
     copy[name] = value
   end
   for _, name in ipairs(KEYED) do
     copy[name] = copy[name] and host.key_of(name, key(copy[name]))
   end
-  local refusal = copy.refusal or (records == "suspicions" and copy.reason)
-  if refusal then
-    host.check_reason(key(refusal))
+  if copy.refusal ~= nil then
+    host.check_refusal(key(copy.refusal))
   end
-  if copy.kind and not KINDS[records][copy.kind] then
-    fail("there is no kind %s%s", show(copy.kind), host.nearest(copy.kind, KINDS[records]))
+  for name, known in pairs(WORDS[records] or {}) do
+    if copy[name] ~= nil and not known[copy[name]] then
+      fail("there is no %s %s%s", name == "to" and "`to`" or name, show(copy[name]), host.choices(copy[name], known))
+    end
   end
   return copy
 end
@@ -273,7 +307,7 @@ end
 function globals.each(records, field)
   local values = {}
   for at, record in ipairs(list(records)) do
-    values[at] = need(type(record) == "table", "a record", record)[field]
+    values[at] = rawget(need(type(record) == "table", "a record", record), field)
     if values[at] == nil then
       fail("record %d has no field %s%s", at, show(field), host.nearest(field, record))
     end
@@ -348,7 +382,7 @@ end
 -- ---- Acting ----
 
 local function ask(command, who, ...)
-  local verdict = { pending = true }
+  local verdict = setmetatable({ pending = true }, VERDICT)
   verdicts[#verdicts + 1] = verdict
   command(entity(who), #verdicts, ...)
   return verdict
@@ -461,7 +495,7 @@ end
 
 function globals.playing(who)
   local action, at, frame, held = host.playing(entity(who))
-  return action and { action = action, at = at, frame = frame, held = held }
+  return action and setmetatable({ action = action, at = at, frame = frame, held = held }, PLAYING)
 end
 
 for name in pairs(set_of("despawn stop motion action time_error")) do
