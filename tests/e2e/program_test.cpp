@@ -51,6 +51,7 @@ TEST_F(Program, WrongUsageIsTwoAndSaysWhatIsWrong) {
       {Arguments{"serve", game} + own("127.0.0.1:65536"), "--listen"},
       {serve() + Arguments{"--save-every", "0"}, "--save-every"},
       {bots + Arguments{"--count", "0"}, "--count"},
+      {bots + Arguments{"--bots", "0"}, "is not a whole number from 1"},
       {bots + Arguments{"--play", "dance"}, "--play"},
       {bots + Arguments{"--send", "flare={red}"}, "the body of flare will not do: it is not JSON"},
       {bots + Arguments{"--send", "={}"}, "needs the name of a message"},

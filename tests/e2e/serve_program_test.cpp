@@ -184,6 +184,13 @@ TEST_F(Program, DemoFillsTheExampleGameWithBots) {
   EXPECT_EQ(demo.stop().status, 0);
 }
 
+TEST_F(Program, DemoCanBeHadToOneself) {
+  Server demo{Arguments{"demo", "--bots", "0"} + own()};
+  wait_until(
+      [&] { return demo.get("/metrics").body.find("\nfray_players{scene=\"arena\"} 0\n") != std::string::npos; });
+  EXPECT_EQ(demo.stop().status, 0);
+}
+
 TEST_F(Program, ServePrintsThePageToOpenAndCanStopByItself) {
   const Outcome outcome = run(serve() + Arguments{"--seconds", "0.1"});
 

@@ -89,7 +89,7 @@ void add_demo(Program& program) {
 
   CLI::App& command = program.add("demo", "Run the example game with bots, to play in a browser",
                                   "demo --bots 100 --http 127.0.0.1:9090", action);
-  add_swarm_options(command, "--bots", swarm);
+  add_swarm_options(command, "--bots", swarm, 0);
   add_link_options(command, link);
   add_settings(command, config, flags);
 }
@@ -121,7 +121,7 @@ void add_bots(Program& program) {
   command.add_option("--ticket-key", options.ticket_key, "Sign each a ticket with this key, if not FRAY_TICKET_KEY")
       ->type_name("FILE");
   command.add_option("--audience", options.audience, "The shard's --audience");
-  add_swarm_options(command, "--count", options.swarm);
+  add_swarm_options(command, "--count,--bots", options.swarm);
   const auto add_messages = [&options](const std::vector<std::string>& texts) {
     for (const std::string& text : texts) options.swarm.messages.push_back(message_to_send(text));
   };

@@ -52,8 +52,9 @@ CLI::Option* add_millis(CLI::App& command, const std::string& flag, Millis& time
       ->default_str(time > Millis{0} ? std::to_string(time.count()) : "");
 }
 
-void add_swarm_options(CLI::App& command, const std::string& count_flag, bots::Swarm::Settings& swarm) {
-  command.add_option(count_flag, swarm.count, "How many bots")->transform(whole_between(1, kMaxBots));
+void add_swarm_options(CLI::App& command, const std::string& count_flag, bots::Swarm::Settings& swarm,
+                       std::uint64_t fewest) {
+  command.add_option(count_flag, swarm.count, "How many bots")->transform(whole_between(fewest, kMaxBots));
   command.add_option("--scene", swarm.scene, "Their scene, if not the game's default");
 
   const auto set_play = [&swarm](const std::string& play) {

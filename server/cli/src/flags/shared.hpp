@@ -16,7 +16,8 @@ CLI::Validator percentage_between(double low, double high);
 void add_address(CLI::App& command, const std::string& flag, std::string& address, const std::string& help);
 CLI::Option* add_millis(CLI::App& command, const std::string& flag, Millis& time, std::uint64_t least,
                         std::uint64_t most, const std::string& help);
-void add_swarm_options(CLI::App& command, const std::string& count_flag, bots::Swarm::Settings& swarm);
+void add_swarm_options(CLI::App& command, const std::string& count_flag, bots::Swarm::Settings& swarm,
+                       std::uint64_t fewest = 1);
 void add_link_options(CLI::App& command, LinkOptions& options);
 
 }  // namespace fray::cli
