@@ -20,7 +20,9 @@ constexpr auto kWords = std::to_array<Words>({
     {"global_cooldown", "the global cooldown is running"},
     {"busy", "another cast is still running"},
     {"interrupted", "the caster moved before its turn came"},
-    {"unable", "its state forbids that, as when it is dead, stunned, afraid, rooted, or in or out of a seat"},
+    {"unable",
+     "its state forbids that, as when it is dead, stunned, afraid, rooted, dashing, knocked about, or in or out of a "
+     "seat"},
     {"unknown_skill", "the caster does not have that skill"},
     {"cost", "the caster cannot pay"},
     {"no_target", "the target is gone, dead, unseen or on the wrong side"},

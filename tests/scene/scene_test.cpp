@@ -186,6 +186,7 @@ class Explained : public ::testing::Test {
     folder.write("gear.toml", "sword.modifiers = [{ attribute = 'attack', flat = 10 }]");
     folder.write("skills.toml",
                  "jab = { aim = 'enemy', range = 5, cooldown = '3s', damage.percent = 1, script = 'jab' }");
+    folder.write("messages.toml", "flare = {}");
     folder.write("scripts/jab.lua", "return { value = function(blow) return blow.amount + 10 end }");
     folder.write("archetypes.toml", "hero = { player = true, skills = ['jab'], gear.hand = 'sword' }\nwolf = {}");
     folder.write("scenes.toml", "yard.size = [20, 20]");
@@ -213,6 +214,17 @@ TEST_F(Explained, HitShowsEachStageAndARefusalItsReason) {
                           "   0.050  hero#1's jab is refused (cooldown): it is on cooldown, for 3000 ms more",
                           "   0.050  hero#1's jab hits wolf#2 for 25: value 60 by script > hit (100% to hit) > "
                           "crit (100%) 120 > mitigate 30 > absorb 5 > apply 25"));
+}
+
+TEST_F(Explained, ARefusedMessageIsNamed) {
+  scene.submit(hero, Message{.name = "flare", .body = Value{Value::Map{{"size", Value{1}}}}});
+
+  EXPECT_THAT(log.lines(Time{50ms}, scene.step()),
+              ElementsAre(::testing::HasSubstr("hero#1's message flare is refused (bad_value)")));
+}
+
+TEST_F(Explained, ADashIsAmongTheCausesOfBeingUnable) {
+  EXPECT_THAT(std::string{describe(Refusal::unable)}, ::testing::HasSubstr("dashing"));
 }
 
 TEST_F(Explained, AttributeShowsEachLayerAndSource) {

@@ -445,6 +445,7 @@ TEST(Dps, AMistakeIsNamed) {
            {{.rotation = {"sting:rat"}}, R"(there is no effect "rat")"},
            {{.ranks = {{"jab", 3}}}, "its last is 2"},
            {{.archetype = "dummy"}, "no skill that deals damage"},
+           {{.archetype = "cart"}, "give a seat's skill a rank"},
            {{.rotation = {"fumble"}}, "scripts/fumble.lua:3"},
            {{.targets = 0}, "from 1 to 64 targets"},
        }) {

@@ -146,6 +146,7 @@ Verdict Dispatch::take(EntityId player, const Message& message) {
   const auto id = context_.rules->messages.find(message.name);
   if (!id || !context_.rules->messages[*id].fits(message.body)) {
     Verdict refused{player, message.request, Refusal::bad_value};
+    if (id) refused.message = context_.rules->messages[*id].key;
     std::string why = id ? misfit_of(context_.rules->messages[*id], message.body) : "there is no such message";
     if (why.size() <= kLongestExplanation) refused.explanation = std::move(why);
     return refused;
@@ -163,7 +164,7 @@ Verdict Dispatch::take(EntityId player, const Message& message) {
     }
   });
 
-  Verdict verdict{player, message.request};
+  Verdict verdict{.entity = player, .request = message.request, .message = context_.rules->messages[*id].key};
   if (error || !taken) verdict.refusal = Refusal::declined;
   if (!error) verdict.explanation = std::move(explanation);
   return verdict;

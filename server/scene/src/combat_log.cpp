@@ -122,7 +122,8 @@ std::string CombatLog::what(const Cause& cause) const {
 }
 
 std::string CombatLog::line(const Verdict& verdict) const {
-  const std::string asked = verdict.skill ? what(*verdict.skill) : "command";
+  std::string asked = verdict.message.empty() ? "command" : "message " + verdict.message;
+  if (verdict.skill) asked = what(*verdict.skill);
   if (!verdict.refusal) return fmt::format("{} casts {}", who(verdict.entity), asked);
 
   const std::string wait = verdict.wait > Millis{0} ? fmt::format(", for {} ms more", verdict.wait.count()) : "";

@@ -25,6 +25,8 @@ struct Verdict {
   std::optional<SkillId> skill;
   /// For a message: the game's own words if it was declined, or which field of it is wrong.
   std::string explanation;
+  /// For a message that the game has a row for: its key.
+  std::string message;
 };
 
 /// A step set out or landed. Ticks, and a trigger's step that goes straight to one target, make none.

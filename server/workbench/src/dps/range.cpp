@@ -143,7 +143,9 @@ Range::Range(const Game& original, Trial wanted) : trial(std::move(wanted)), gam
     for (const SkillId skill : default_rotation(rules, {known.begin(), known.end()})) {
       trial.rotation.push_back(rules.skills[skill].key);
     }
-    require(!trial.rotation.empty(), fmt::format(R"("{}" has no skill that deals damage)", trial.archetype));
+    const std::string_view hint =
+        rules.archetypes[caster].seats.empty() ? "" : ": give a seat's skill a rank, as in --rank SKILL=1";
+    require(!trial.rotation.empty(), fmt::format(R"("{}" has no skill that deals damage{})", trial.archetype, hint));
   }
 
   for (const std::string& text : trial.rotation) {
