@@ -316,7 +316,10 @@ export class Client {
     return this.status === "playing" ? caster.cast(cast) : { refusal: "unable" };
   }
 
-  /** By default in the first free seat. This and the next three return the request that a verdict will name. */
+  /**
+   * By default in the first free seat. Seats count from 0, where content and Lua count from 1. This and the next three
+   * return the request that a verdict will name.
+   */
   board(vehicle: EntityId, seat?: number): number {
     this.stop();
     const place = { vehicle: BigInt(vehicle), ...(seat !== undefined && { seat }) };
@@ -328,7 +331,7 @@ export class Client {
     return this.request((request) => ({ case: "alight", value: { request } }));
   }
 
-  /** Fills a slot of the vehicle that it rides, or with no gear empties it. */
+  /** Fills a slot of the vehicle that it rides, or with no gear empties it. `slot` is its position, from 0. */
   fit(slot: number, gear?: string): number {
     const part = gear !== undefined && { part: positionOf(this.catalog.gear, gear, "gear") };
     return this.request((request) => ({ case: "fit", value: { request, slot, ...part } }));

@@ -58,7 +58,7 @@ export interface Strike extends Cause {
   readonly kind: "land" | "launch" | "chain";
   readonly caster: EntityId;
   readonly target: EntityId;
-  /** Its position in the skill, or its trigger's in the effect. */
+  /** Its position in the skill, or its trigger's in the effect: from 0, where content counts from 1. */
   readonly step: number;
   readonly shape: Shape | undefined;
   /** A landing has `at` only if it has a shape. Neither gives the place of one who is hidden. */

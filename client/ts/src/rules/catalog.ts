@@ -160,7 +160,7 @@ export interface Archetype {
   readonly height: number;
   readonly skills: readonly string[];
   readonly seats: readonly Seat[];
-  /** `parts` is the gear that a slot takes. */
+  /** `parts` is the gear that a slot takes. `seat` counts from 0, where content and Lua count from 1. */
   readonly slots: readonly { readonly key: string; readonly seat: number; readonly parts: readonly string[] }[];
   readonly handling: Handling;
   readonly needsDriver: boolean;

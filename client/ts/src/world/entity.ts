@@ -30,7 +30,7 @@ export interface Entity {
   readonly effects: readonly ActiveEffect[];
   /** If it is a ground area. */
   readonly zone: Zone | undefined;
-  /** The gear in each of a vehicle's slots. */
+  /** The gear in each of a vehicle's slots, in the order of its archetype's `slots`. */
   readonly parts: readonly (string | undefined)[];
 }
 
@@ -53,6 +53,7 @@ export interface Cause {
 }
 
 export interface Zone extends Cause {
+  /** As in a strike, from 0. */
   readonly step: number;
   /** Placed at the entity's pose. */
   readonly shape: Shape;
@@ -77,6 +78,7 @@ export interface Side {
 export type Motion =
   | { readonly state: "idle" }
   | { readonly state: "move"; readonly speed: number }
+  // `seat` counts from 0, where content and Lua count from 1.
   | { readonly state: "ride"; readonly vehicle: EntityId; readonly seat: number; readonly aim: number }
   | { readonly state: "dead"; readonly start: number }
   | Curve;

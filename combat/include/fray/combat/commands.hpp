@@ -78,7 +78,7 @@ struct Cast {
 
 struct Board {
   EntityId vehicle;
-  /// None for the first that is free.
+  /// From 0, where content and Lua count from 1. None for the first that is free.
   std::optional<std::uint32_t> seat;
   std::uint32_t request = 0;
 };
@@ -95,7 +95,7 @@ struct Aim {
 
 /// Fills a slot of the vehicle that the entity rides, or empties it.
 struct Fit {
-  /// By its position among the vehicle's slots.
+  /// By its position among the vehicle's slots, from 0. Content's are in the order of their keys.
   std::uint32_t slot = 0;
   std::optional<GearId> part;
   std::uint32_t request = 0;

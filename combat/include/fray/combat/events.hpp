@@ -44,7 +44,7 @@ struct Strike {
   EntityId target;
   Pose at;
   Kind kind = Kind::land;
-  /// Its position in the skill, or its trigger's in the effect.
+  /// Its position in the skill, or its trigger's in the effect: from 0, where content counts from 1.
   std::uint32_t step = 0;
   std::optional<Shape> shape;
   Vec3 from;

@@ -71,6 +71,7 @@ class Facts {
   struct Ride {
     /// Nobody, for one on foot.
     EntityId vehicle;
+    /// From 0, where content and Lua count from 1.
     std::uint32_t seat = 0;
   };
 

@@ -59,6 +59,7 @@ struct Motion {
 
   /// Ride.
   EntityId vehicle;
+  /// From 0, where content and Lua count from 1.
   std::uint32_t seat = 0;
   /// Which way the rider faces, from the way that its vehicle does.
   double aim = 0;

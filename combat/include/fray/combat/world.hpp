@@ -105,6 +105,7 @@ struct Build {
 /// What an entity that is a ground area shows.
 struct Zone {
   Cause cause;
+  /// As in a Strike, from 0.
   std::uint32_t step = 0;
   Shape shape;
   Time ends;
@@ -286,7 +287,7 @@ class World {
   /// Throws std::invalid_argument for one that has no seats, or is a character.
   void send_off(EntityId vehicle);
   /// Puts a rider in a seat at once, wherever it is and whatever its side. Returns false, and does nothing, if either
-  /// is dead, the seat is not free, or the rider cannot ride or does so already.
+  /// is dead, the seat is not free, or the rider cannot ride or does so already. Seats count from 0.
   bool seat(EntityId rider, EntityId vehicle, std::uint32_t seat);
 
   /// All of its state, for a new World of the same Definition to resume from. The Space keeps its own. It is not a

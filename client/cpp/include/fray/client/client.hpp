@@ -210,10 +210,12 @@ class Client {
   /// Whether the cast time or channel of its latest cast is still running, as far as the client knows.
   bool casting() const;
 
-  /// These three return the request that their Verdict will name.
+  /// These three return the request that their Verdict will name. Seats count from 0, where content and Lua count
+  /// from 1.
   std::uint32_t board(EntityId vehicle, std::optional<std::uint32_t> seat = {});
   std::uint32_t alight();
-  /// Fills one of the slots of the vehicle that it rides, or empties it.
+  /// Fills one of the slots of the vehicle that it rides, or empties it. `slot` is its position in the archetype's
+  /// `slots`, from 0.
   std::uint32_t fit(std::uint32_t slot, std::optional<GearId> part);
   /// Sends one of the game's own messages, and returns the request that its Verdict will name. One with a fault, or of
   /// over 12 KiB, is answered as `bad_value` without being sent.

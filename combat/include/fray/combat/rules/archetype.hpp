@@ -65,6 +65,7 @@ struct Archetype {
   /// Holds a part that the rider of one seat chooses, and whose skills that rider gets. It is a slot of `gear`.
   struct Slot {
     std::string key;
+    /// From 0, where content and Lua count from 1.
     std::uint32_t seat = 0;
     std::vector<GearId> parts;
   };

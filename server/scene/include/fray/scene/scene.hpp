@@ -50,6 +50,7 @@ class Scene {
 
   struct Ride {
     ArchetypeId vehicle{};
+    /// From 0, where content and Lua count from 1.
     std::uint32_t seat = 0;
   };
 
@@ -65,7 +66,7 @@ class Scene {
   struct Company {
     struct Member {
       EntityId player;
-      /// None for one on foot, or that is the vehicle.
+      /// From 0. None for one on foot, or that is the vehicle.
       std::optional<std::uint32_t> seat;
     };
 
@@ -117,7 +118,7 @@ class Scene {
   /// Spawns a vehicle from another scene, at a start unless `at` has ground. It never respawns, and goes once it has
   /// been empty for a minute. Throws std::invalid_argument, with nothing changed, unless it fits().
   EntityId bring(const Likeness& vehicle, std::optional<Pose> at = {});
-  /// As World::seat().
+  /// As World::seat(). Seats count from 0.
   bool seat(EntityId player, EntityId vehicle, std::uint32_t seat);
 
   /// Carried out in the next step, in the order submitted.
