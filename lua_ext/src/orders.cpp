@@ -181,7 +181,7 @@ Order taunt(Parameters& in) {
 }
 
 Order set_phase(Parameters& in) {
-  return entity(in)(deed::SetPhase{in.next<Positive<>>("phase").value});
+  return entity(in)(deed::SetPhase{in.next<Positive<kHighestPhase>>("phase").value});
 }
 
 Order remember(Parameters& in) {
