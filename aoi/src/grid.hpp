@@ -51,6 +51,13 @@ struct Block {
   bool contains(Cell cell) const {
     return cell.row >= first.row && cell.row <= last.row && cell.column >= first.column && cell.column <= last.column;
   }
+
+  template <typename Visit>
+  void for_each(const Visit& visit) const {
+    for (int row = first.row; row <= last.row; ++row) {
+      for (int column = first.column; column <= last.column; ++column) visit(Cell{row, column});
+    }
+  }
 };
 
 class Grid {
@@ -84,9 +91,7 @@ class Grid {
   /// Calls `visit` with each cell's groups, as a span.
   template <typename Visit>
   void for_each_cell(Block block, const Visit& visit) const {
-    for (int row = block.first.row; row <= block.last.row; ++row) {
-      for (int column = block.first.column; column <= block.last.column; ++column) visit(groups({row, column}));
-    }
+    block.for_each([&](Cell cell) { visit(groups(cell)); });
   }
 
   void visit_state(auto& visit) { visit(cells_, places_); }

@@ -35,21 +35,18 @@ void Shortlist::find_crowds(Block cells) {
   positions_.resize(grid.size());
   around_.clear();
 
-  for (int row = cells.first.row; row <= cells.last.row; ++row) {
-    for (int column = cells.first.column; column <= cells.last.column; ++column) {
-      const Cell cell{row, column};
-      if (grid.groups(cell).empty()) continue;
+  cells.for_each([&](Cell cell) {
+    if (grid.groups(cell).empty()) return;
 
-      std::uint32_t& position = positions_[grid.offset(cell)];
-      if (position >= arranged_ || crowds_[position].cell != cell) {
-        if (arranged_ == crowds_.size()) crowds_.emplace_back();
-        position = static_cast<std::uint32_t>(arranged_++);
-        crowds_[position].cell = cell;
-        crowds_[position].crowd.assign(grid.groups(cell));
-      }
-      around_.push_back(position);
+    std::uint32_t& position = positions_[grid.offset(cell)];
+    if (position >= arranged_ || crowds_[position].cell != cell) {
+      if (arranged_ == crowds_.size()) crowds_.emplace_back();
+      position = static_cast<std::uint32_t>(arranged_++);
+      crowds_[position].cell = cell;
+      crowds_[position].crowd.assign(grid.groups(cell));
     }
-  }
+    around_.push_back(position);
+  });
 }
 
 float Shortlist::list_nearest(const Sight& sight, bool players, float& circle) {
@@ -68,7 +65,7 @@ float Shortlist::list_nearest(const Sight& sight, bool players, float& circle) {
     const std::size_t inside = list_within(sight.from, players, circle, distance);
     if (inside >= enough) {
       circle *= std::sqrt(kSpare * static_cast<float>(enough) / static_cast<float>(inside));
-      return distance * distance;
+      return distance;
     }
     size_ = before;
   }
@@ -77,7 +74,7 @@ float Shortlist::list_nearest(const Sight& sight, bool players, float& circle) {
   circle = std::min(circle, widest) / kWidening;
   const float distance = sight.staying_radius * kSlack;
   list_within(sight.from, players, 0, distance);
-  return distance * distance;
+  return distance;
 }
 
 std::size_t Shortlist::list_within(Point from, bool players, float circle, float distance) {
@@ -104,7 +101,7 @@ void Shortlist::list_favoured(const View& view, const Sight& sight, Circles list
   const std::uint32_t party = (*population_)[view.observer].party;
   const auto list_if_missing = [&](const Group& group) {
     const float bound = group.heads.players > 0 ? listed.players : listed.npcs;
-    if (squared_distance(group.at, sight.from) > bound) list_[size_++] = group;
+    if (squared_distance(group.at, sight.from) > bound * bound) list_[size_++] = group;
   };
   const auto list_tie = [&](Handle subject) {
     if (!population_->contains(subject) || !sight.cells.contains(population_->cell_of(subject.id))) return;

@@ -36,7 +36,7 @@ class Shortlist {
   };
 
   void find_crowds(Block cells);
-  /// Lists the lone ones of a kind up to some distance, and returns its square.
+  /// Lists the lone ones of a kind up to some distance, and returns that.
   float list_nearest(const Sight& sight, bool players, float& circle);
   /// Returns how many of those that it lists are also within `circle`.
   std::size_t list_within(Point from, bool players, float circle, float distance);

@@ -13,7 +13,7 @@
 
 namespace fray::aoi {
 
-/// A number for the lone players of a crowd, and one for its lone NPCs.
+/// A radius for the lone players of a crowd, and one for its lone NPCs.
 struct Circles {
   float players = 0;
   float npcs = 0;
