@@ -108,6 +108,8 @@ browserTest("a player boards a wagon, drives it and gets down", async (bench) =>
   await untilText(passenger, "#seats .taken", /^Driver\s+ann$/);
   const seat = passenger.getByRole("button", { name: "Passenger" });
   await untilText(driver, "#seats .taken", /^Passenger\s+bo$/, () => seat.click(BRIEFLY));
+  await untilText(driver, ".keys", /^WASD.* target\s*$/);
+  await untilText(passenger, ".keys", /^hold.* target\s*$/);
 
   await holdUntil(driver, "KeyW", ({ z }) => z < 185);
   await untilPlace(passenger, ({ z }) => z < 188);

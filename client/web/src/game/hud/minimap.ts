@@ -3,6 +3,7 @@ import type { Portal, Vec3 } from "@fray/client";
 import { fitToPage, penOf } from "../../draw/pen";
 import { blankCanvas, INK, rgb, spot } from "../art/brush";
 import type { Land } from "../art/land";
+import { unclaimed } from "../play/rides";
 import type { Actor } from "../view/actors";
 import { STANCE_COLOURS } from "../view/plates";
 import { portalColour } from "../view/portals";
@@ -58,7 +59,8 @@ export class Minimap {
       mark(portal.at, 2.2, INK);
     }
     for (const { entity, position, stance, vehicle } of actors) {
-      if (entity.health > 0) mark(position, entity.archetype.boss || vehicle ? 3.2 : 1.7, STANCE_COLOURS[stance]);
+      const colour = STANCE_COLOURS[unclaimed(entity) ? "neutral" : stance];
+      if (entity.health > 0) mark(position, entity.archetype.boss || vehicle ? 3.2 : 2.1, colour);
     }
     mark(self.position, 4, INK);
     mark(self.position, 2.8, "#ffffff");

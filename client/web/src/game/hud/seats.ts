@@ -44,7 +44,16 @@ function riderChoices(client: Client, vehicle: Entity): Choice[] {
   return [...parts, { text: "Get down", note: "E", state: "free", take: () => void client.alight() }];
 }
 
+function hintKeys(client: Client): void {
+  const { motion } = client.self;
+  const seat = motion.state === "ride" ? riddenVehicle(client)?.archetype.seats[motion.seat] : undefined;
+  setShown(element("move-keys"), seat?.driver ?? true);
+  setShown(element("foot-keys"), seat === undefined);
+}
+
 export function showSeats(client: Client, player: Player): void {
+  hintKeys(client);
+
   const root = element("seats");
   const vehicle = vehicleAtHand(client);
   setShown(root, vehicle !== undefined);

@@ -11,6 +11,11 @@ export function riddenVehicle(client: Client): Entity | undefined {
   return motion.state === "ride" ? client.find(motion.vehicle) : undefined;
 }
 
+/** An empty vehicle of no faction. The rules make it everyone's enemy, but anyone may board it. */
+export function unclaimed({ archetype, side }: Entity): boolean {
+  return archetype.seats.length > 0 && side.faction === 0 && !side.crewed;
+}
+
 /** The one that the player is on, or else the nearest that is no enemy's. */
 export function vehicleAtHand(client: Client): Entity | undefined {
   if (client.self.health === 0) return undefined;
@@ -18,7 +23,7 @@ export function vehicleAtHand(client: Client): Entity | undefined {
   const open = (entity: Entity): boolean =>
     entity.archetype.seats.length > 0 &&
     entity.health > 0 &&
-    (client.stance(entity) !== "hostile" || (entity.side.faction === 0 && !entity.side.crewed)) &&
+    (client.stance(entity) !== "hostile" || unclaimed(entity)) &&
     gapTo(client, entity) < entity.archetype.radius + OFFERED_WITHIN;
   return riddenVehicle(client) ?? nearestFirst(client, open)[0];
 }
