@@ -12,7 +12,7 @@ endfunction()
 add_executable(socket_floor socket_floor.cpp)
 target_compile_features(socket_floor PRIVATE cxx_std_20)
 
-fray_bench(headless fray::bots fray::session fmt::fmt)
+fray_bench(headless fray::bots fray::session Boost::headers fmt::fmt)
 fray_bench(chase fray::scene fmt::fmt)
 add_custom_target(benchmarks DEPENDS fray socket_floor headless chase)
 

@@ -1,8 +1,8 @@
 # The results of tests/bench/run, by name, as an SVG bar chart of CPU for each player.
 
-def cpu: .cpu_us_per_player_s // .cpu_us_per_client_s;
+def cpu: .cpu_us_per_player_s;
 def group($title; $run; $peer):
-  [{name: "bare sockets", colour: "#9aa3ad", value: (.["floor_" + $run] // empty | cpu)},
+  [{name: "bare sockets", colour: "#9aa3ad", value: (.[$run].floor // empty)},
    {name: "fray", colour: "#d9622b", value: (.[$run] // empty | cpu)},
    {name: "Colyseus", colour: "#4a76b8", value: (.[$peer] // empty | cpu), note: " with 400, and no combat"}]
   | select(length > 0) | {title: $title}, .[];

@@ -1,15 +1,18 @@
-// Usage: headless GAME walk|fight BOTS SECONDS THREADS SCENE...
+// Usage: headless GAME ROUNDS SCENE[+SCENE...]:BOTS:THREADS SCENE[+SCENE...]:BOTS:THREADS
 //
-// Times a Host with no sockets and no store, with so many bots in each scene, and prints one line of JSON. The bots
-// play between its ticks, and neither their time nor their memory is counted.
+// Compares two Hosts with no sockets and no store, each with so many bots fighting in each of its scenes, and prints
+// one line of JSON. The bots play between ticks, and neither their time nor their memory is counted. A machine's speed
+// drifts, so the two take turns of a second, and `time_ratio` is the median of the second's over the first's.
 #include <algorithm>
 #include <chrono>
 #include <exception>
-#include <numeric>
-#include <span>
+#include <optional>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
+#include <boost/algorithm/string/classification.hpp>
+#include <boost/algorithm/string/split.hpp>
 #include <fmt/core.h>
 #include <malloc.h>
 
@@ -21,6 +24,9 @@ namespace {
 using Fractional = std::chrono::duration<double, std::milli>;
 
 constexpr Millis kWarmUp{3000};
+/// Before each turn, since the other's has emptied the caches.
+constexpr Millis kRunUp{200};
+constexpr Millis kTurn{1000};
 
 std::chrono::nanoseconds stopwatch() {
   return std::chrono::steady_clock::now().time_since_epoch();
@@ -31,71 +37,105 @@ std::size_t heap_in_use() {
   return heap.uordblks + heap.hblkhd;
 }
 
-struct Timings {
-  std::vector<Fractional> ticks;
-  /// Summed over ticks and scenes.
-  Host::Cost phases;
-};
-
-Timings time_ticks(testing::Rig& rig, Millis duration) {
-  Timings timings;
-  for (const Millis end = rig.now() + duration; rig.now() < end;) {
-    rig.play();
-    const auto began = stopwatch();
-    rig.serve();
-    timings.ticks.emplace_back(stopwatch() - began);
-
-    for (const std::size_t scene : rig.host().scenes()) {
-      const Host::Cost& cost = rig.host().cost(scene);
-      timings.phases.rules += cost.rules;
-      timings.phases.views += cost.views;
-      timings.phases.frames += cost.frames;
-    }
-  }
-  return timings;
+std::vector<std::string> split(const std::string& text, const char* separator) {
+  std::vector<std::string> parts;
+  return boost::split(parts, text, boost::is_any_of(separator));
 }
 
-void run(std::span<const std::string> arguments) {
-  const bots::Play play = arguments[1] == "walk" ? bots::Play::walk : bots::Play::fight;
-  const std::size_t count = std::stoul(arguments[2]);
-  const std::chrono::seconds duration{std::stoul(arguments[3])};
-  const std::vector scenes(arguments.begin() + 5, arguments.end());
+class Contestant {
+ public:
+  Contestant(const char* folder, const std::string& description) {
+    const auto parts = split(description, ":");
+    if (parts.size() != 3) throw std::invalid_argument(description + " is not SCENE:BOTS:THREADS");
 
-  const std::size_t heap_before = heap_in_use();
-  testing::Rig rig{load_game(arguments[0]),
-                   {.scenes = scenes, .threads = std::stoul(arguments[4]), .stopwatch = stopwatch}};
-  bots::Swarm* last = nullptr;
-  for (const std::string& scene : scenes)
-    last = &rig.gather({.count = count, .play = play, .scene = scene, .name = scene});
-  time_ticks(rig, kWarmUp);
+    const auto scenes = split(parts[0], "+");
+    rig_.emplace(load_game(folder),
+                 Host::Settings{.scenes = scenes, .threads = std::stoul(parts[2]), .stopwatch = stopwatch});
+    for (const std::string& scene : scenes) {
+      swarm_ = &rig_->gather({.count = std::stoul(parts[1]), .play = bots::Play::fight, .scene = scene, .name = scene});
+    }
+    play(kWarmUp);
+    swarm_->start_measuring(rig_->now());
+  }
 
-  last->start_measuring(rig.now());
-  auto [ticks, phases] = time_ticks(rig, duration);
-  const bots::Report report = last->report(rig.now());
-  rig.drop_bots();
+  /// Returns the time that its Host took.
+  Fractional take_turn() {
+    play(kRunUp);
 
-  std::ranges::sort(ticks);
-  const auto mean = [&, size = static_cast<double>(ticks.size())](Fractional total) { return total.count() / size; };
-  fmt::print(R"({{"tick_ms_mean":{:.3f},"tick_ms_median":{:.3f},"tick_ms_max":{:.3f},)",
-             mean(std::reduce(ticks.begin(), ticks.end())), ticks[ticks.size() / 2].count(), ticks.back().count());
-  fmt::print(R"("rules_ms":{:.3f},"views_ms":{:.3f},"frames_ms":{:.3f},)", mean(phases.rules), mean(phases.views),
-             mean(phases.frames));
-  fmt::print(R"("heap_bytes":{},)", heap_in_use() - heap_before);
-  fmt::print(R"("bytes_per_bot_s":{:.0f},"moves_per_bot_s":{:.1f},"bytes_per_move":{:.2f},"visible_mean":{:.1f}}})"
+    const Fractional before = total_;
+    for (const Millis end = rig_->now() + kTurn; rig_->now() < end;) time_tick();
+    return total_ - before;
+  }
+
+  /// Ends it, since its memory is what that frees.
+  std::string report() {
+    const bots::Report heard = swarm_->report(rig_->now());
+    rig_->drop_bots();
+    const std::size_t heap = heap_in_use();
+    rig_.reset();
+
+    const auto mean = [this](Fractional sum) { return sum.count() / static_cast<double>(ticks_); };
+    return fmt::format(R"({{"tick_ms_mean":{:.3f},"rules_ms":{:.3f},"views_ms":{:.3f},"frames_ms":{:.3f},)"
+                       R"("heap_bytes":{},"bytes_per_bot_s":{:.0f},"visible_mean":{:.1f}}})",
+                       mean(total_), mean(phases_.rules), mean(phases_.views), mean(phases_.frames),
+                       heap - heap_in_use(), heard.bytes_per_bot_s, heard.visible_mean);
+  }
+
+ private:
+  void play(Millis duration) {
+    for (const Millis end = rig_->now() + duration; rig_->now() < end;) rig_->tick();
+  }
+
+  void time_tick() {
+    rig_->play();
+    const auto began = stopwatch();
+    rig_->serve();
+    total_ += stopwatch() - began;
+    ++ticks_;
+
+    for (const std::size_t scene : rig_->host().scenes()) {
+      const Host::Cost& cost = rig_->host().cost(scene);
+      phases_.rules += cost.rules;
+      phases_.views += cost.views;
+      phases_.frames += cost.frames;
+    }
+  }
+
+  std::optional<testing::Rig> rig_;
+  /// That of its last scene.
+  bots::Swarm* swarm_ = nullptr;
+  std::size_t ticks_ = 0;
+  Fractional total_{};
+  /// Summed over ticks and scenes.
+  Host::Cost phases_;
+};
+
+void compare(Contestant& first, Contestant& second, std::size_t rounds) {
+  std::vector<double> ratios;
+  while (ratios.size() < rounds) {
+    const Fractional base = first.take_turn();
+    ratios.push_back(second.take_turn() / base);
+  }
+  std::ranges::sort(ratios);
+
+  const std::string of_first = first.report();
+  const std::string of_second = second.report();
+  fmt::print(R"({{"time_ratio":{:.3f},"least":{:.3f},"most":{:.3f},"first":{},"second":{}}})"
              "\n",
-             report.bytes_per_bot_s, report.moves_per_bot_s, report.bytes_per_move, report.visible_mean);
+             ratios[rounds / 2], ratios.front(), ratios.back(), of_first, of_second);
 }
 
 }  // namespace
 }  // namespace fray
 
 int main(int argc, char** argv) try {
-  const std::vector<std::string> arguments(argv + 1, argv + argc);
-  if (arguments.size() < 6 || (arguments[1] != "walk" && arguments[1] != "fight") || std::stoul(arguments[3]) == 0) {
-    fmt::print(stderr, "usage: headless GAME walk|fight BOTS SECONDS THREADS SCENE...\n");
+  if (argc != 5 || std::stoi(argv[2]) < 1) {
+    fmt::print(stderr, "usage: headless GAME ROUNDS SCENE[+SCENE...]:BOTS:THREADS SCENE[+SCENE...]:BOTS:THREADS\n");
     return 2;
   }
-  fray::run(arguments);
+  fray::Contestant first{argv[1], argv[3]};
+  fray::Contestant second{argv[1], argv[4]};
+  fray::compare(first, second, std::stoul(argv[2]));
 } catch (const std::exception& error) {
   fmt::print(stderr, "headless: {}\n", error.what());
   return 1;

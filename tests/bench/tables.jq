@@ -7,20 +7,23 @@ def row: "| " + join(" | ") + " |";
 def table($head; rows): [rows] | select(length > 0) | ($head, ($head | map("---")), .[] | row), "";
 def run($name): .[$name] // empty;
 
-def cpu: .cpu_us_per_player_s // .cpu_us_per_client_s;
+def cpu: .cpu_us_per_player_s;
 def over($other; figure): figure / ($other | figure);
-def at_most($limit; $name; shown): [$name, shown, "at most \($limit | shown)", if . <= $limit then "met" else "**missed**" end];
-def at_least($limit; $name; shown): [$name, shown, "at least \($limit | shown)", if . >= $limit then "met" else "**missed**" end];
+def verdict($met): if $met then "met" else "**missed**" end;
+
+# Each takes a figure, or the `middle` one of several with the `least` and the `most`.
+def figure: if type == "object" then .middle else . end;
+def told(shown): if type == "object" then "\(.middle | shown) (\(.least | shown) to \(.most | shown))" else shown end;
+def at_most($limit; $name; shown): [$name, told(shown), "at most \($limit | shown)", verdict(figure <= $limit)];
+def at_least($limit; $name; shown): [$name, told(shown), "at least \($limit | shown)", verdict(figure >= $limit)];
+def ratios($name): run($name) | {middle: (.over_floor // .time_ratio), least, most};
 
 def targets:
   (run("colyseus_field") as $peer | run("field_walk") | over($peer; cpu)
     | at_most(0.2; "`field`, 2,000 walking: CPU over Colyseus's"; places(2))),
-  (run("floor_field_walk") as $floor | run("field_walk") | over($floor; cpu)
-    | at_most(1.4; "`field`, 2,000 walking: CPU over the floor's"; places(2))),
-  (run("floor_field_fight") as $floor | run("field_fight") | over($floor; cpu)
-    | at_most(1.75; "`field`, 2,000 fighting: CPU over the floor's"; places(2))),
-  (run("floor_siege_fight") as $floor | run("siege_fight") | over($floor; cpu)
-    | at_most(3; "`siege`, 1,000 fighting: CPU over the floor's"; places(2))),
+  (ratios("field_walk") | at_most(1.4; "`field`, 2,000 walking: CPU over the floor's"; places(2))),
+  (ratios("field_fight") | at_most(1.75; "`field`, 2,000 fighting: CPU over the floor's"; places(2))),
+  (ratios("siege_fight") | at_most(3; "`siege`, 1,000 fighting: CPU over the floor's"; places(2))),
   (run("siege_fight") | .tick_ms_p99_within // infinite
     | at_most(50; "`siege`, 1,000 fighting: 99% of ticks within"; "\(.) ms")),
   (run("most_floor") as $floor | run("most_fray") | over($floor; .players)
@@ -30,22 +33,18 @@ def targets:
   (run("colyseus_siege") as $peer | run("siege_walk").bytes_per_bot_s / $peer.bytes_per_player_s
     | at_most(0.5; "`siege`, walking: bytes over Colyseus's"; places(2))),
   (run("siege_fight").bytes_per_bot_s | at_most(12000; "`siege`, fighting: bytes a player-second"; whole)),
-  (run("headless_field") as $small | run("headless_steppe")
-    | (over($small; .tick_ms_mean) | at_most(13; "headless, 20,000 in `steppe` over 2,000 in `field`: time"; places(1))),
-      (over($small; .heap_bytes) | at_most(11; "the same: memory"; places(1)))),
-  (run("headless_siege_300") as $small | run("headless_siege_3000") | over($small; .tick_ms_mean)
-    | at_most(15; "headless `siege`, 3,000 over 300: time"; places(1))),
+  (ratios("headless_steppe") | at_most(13; "headless, 20,000 in `steppe` over 2,000 in `field`: time"; places(1))),
+  (run("headless_steppe") | .second.heap_bytes / .first.heap_bytes | at_most(11; "the same: memory"; places(1))),
+  (ratios("headless_siege") | at_most(15; "headless `siege`, 3,000 over 300: time"; places(1))),
   ([run("field_fight", "siege_fight").memory_per_player] | max // empty
     | at_most(40000; "memory for a player, in the worst scene"; "\(. / 1000 | whole) kB")),
-  (run("unguarded") as $without | run("guarded") | over($without; .tick_ms_mean)
-    | at_most(1.05; "a tick with 50,000 idle NPCs, over one without"; places(2))),
+  (ratios("guards") | at_most(1.05; "a tick with 50,000 idle NPCs, over one without"; places(2))),
   (run("chase").tick_ms_max | at_most(50; "500 NPCs begin a chase on brc202d: slowest tick"; "\(whole) ms")),
-  (run("threads_2") as $two | run("threads_1") | over($two; .tick_ms_mean)
-    | at_least(1.7; "headless, two scenes: speed of two threads over one"; places(2)));
+  (ratios("threads") | at_least(1.7; "headless, two scenes: speed of two threads over one"; places(2)));
 
 def shard($name; $title):
-  (.["floor_" + $name] | if . then cpu | whole else "" end) as $floor
-  | run($name)
+  run($name)
+  | (.floor | if . then whole else "" end) as $floor
   | [$title, (.connected | whole), (cpu | whole), $floor, "\(.kernel_share * 100 | whole)%", (.bytes_per_bot_s | whole),
      (.frames_per_bot_s | places(1)), "\(.tick_ms_mean | places(1)) ms", "\(.load_cpu_s_per_s * 100 | whole)%"];
 
