@@ -1,1 +1,1 @@
-fray_module(client PUBLIC fray::anim fray::combat fray::proto PRIVATE fray::mapcodec fray::prefetch Boost::headers)
+fray_module(client PUBLIC fray::anim fray::combat fray::proto PRIVATE fray::mapcodec fray::prefetch)

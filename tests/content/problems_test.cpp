@@ -103,7 +103,8 @@ TEST_F(Content, BareNumberInTheWrongUnitIsRefusedWithBothSpellings) {
                         {"[a]\ndamage = { percent = 10 }", "2: a.damage.percent: ", R"(write "10%", or "1000%")"},
                     });
 
-  write("skills.toml", "[a]\ncooldown = 50\ncast_time = '6ms'\nglobal_cooldown = 0\ndamage = { percent = 4.9 }");
+  write("skills.toml",
+        "[a]\ncooldown = 50\ncast_time = '6ms'\nglobal_cooldown = 0\naim = 'self'\ndamage = { percent = 4.9 }");
   const std::string row = "[a]\nduration = '1s'\n";
   expect_each_alone("effects.toml",
                     {

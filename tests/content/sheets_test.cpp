@@ -380,7 +380,7 @@ TEST_F(Sheets, CellNeedsItsUnitWhereTomlDoesButAFormatMayGiveIt) {
 }
 
 TEST_F(Sheets, OneWorkbookHoldsASheetForEachTable) {
-  const auto skills = sheet_data({{"key", "effects"}, {"jab", "burn"}});
+  const auto skills = sheet_data({{"key", "aim", "effects"}, {"jab", "self", "burn"}});
   save("balance.xlsx", {{{"Skills ", skills}, {"Workings", skills}, {"#skills", skills}, {"EFFECTS", kEffects}}});
   expect_burn_and_daze();
   EXPECT_EQ(load().rules->skills.size(), 1);

@@ -42,7 +42,7 @@ constexpr auto kModules = std::to_array<Module>({
     {"server/content", "content", "checkpoint aoi combat lua_ext anim map toml++ fmt posix pugixml libzip"},
     {"server/scene", "scene", "checkpoint aoi combat lua_ext content fmt"},
     {"server/recording", "recording", "checkpoint combat lua_ext content scene proto mapcodec disk zstd"},
-    {"server/replication", "replication", "aoi combat anim content scene proto mapcodec prefetch"},
+    {"server/replication", "replication", "aoi combat anim content scene proto mapcodec prefetch boost-container"},
     {"server/store", "store", "rocksdb libpq posix"},
     {"server/ticket", "ticket", "boost-json openssl"},
     {"server/session", "session", "aoi combat anim content scene proto replication store boost-unordered posix"},
@@ -52,9 +52,9 @@ constexpr auto kModules = std::to_array<Module>({
      "spdlog "
      "prometheus curl"},
     {"server/workbench", "workbench", "aoi combat lua_ext content scene fmt lua"},
-    {"client/cpp", "client", "anim proto combat mapcodec"},
+    {"client/cpp", "client", "anim proto combat mapcodec prefetch"},
     {"client/link", "link", "combat"},
-    {"client/transport", "transport", "client link net"},
+    {"client/transport", "transport", "client link net boost-unordered"},
     {"client/bots", "bots", "anim client combat"},
     {"server/sim", "sim", kAnything},
     {"server/cli", "cli", kAnything},
@@ -69,6 +69,7 @@ struct Library {
 /// The first match counts.
 constexpr auto kLibraries = std::to_array<Library>({
     {"assimp/", "assimp"},
+    {"boost/container", "boost-container"},
     {"boost/json", "boost-json"},
     {"boost/pfr", "boost-pfr"},
     {"boost/unordered", "boost-unordered"},

@@ -2,9 +2,8 @@
 #pragma once
 
 #include <span>
+#include <unordered_map>
 #include <vector>
-
-#include <boost/unordered/unordered_flat_map.hpp>
 
 #include <fray/client/assets.hpp>
 #include <fray/client/entity.hpp>
@@ -56,7 +55,7 @@ class Mirror {
   std::vector<Entity> entities_;
   std::vector<std::uint32_t> aliases_;
   std::vector<std::uint32_t> by_alias_;
-  boost::unordered_flat_map<std::uint64_t, std::uint32_t> by_id_;
+  std::unordered_map<std::uint64_t, std::uint32_t> by_id_;
 };
 
 }  // namespace fray::client
