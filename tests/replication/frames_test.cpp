@@ -80,6 +80,26 @@ TEST(Frames, NewsOfThePlayerItselfGoesInTheNextTickAndTheRestShareAFrame) {
   for (const auto& frame : witness.frames) EXPECT_EQ((frame.time() - witness.frames[0].time()) % 500, 0);
 }
 
+TEST(Frames, AHitByItsOwnTargetNamesNoSourceAndIsToldFromNobodys) {
+  Playground ground{small_game("size = [200, 200]")};
+  const EntityId wolf = ground.scene().spawn("wolf", {.x = 12, .z = 10});
+  Player& witness = ground.join({.x = 10, .z = 10});
+
+  ground.world().perform({.source = wolf, .target = wolf, .deed = deed::Deal{.amount = 1}});
+  ground.world().perform({.target = wolf, .deed = deed::Deal{.amount = 2}});
+  ground.run(200ms);
+
+  std::vector<bool> named;
+  for (const auto& frame : witness.frames) {
+    for (const auto& update : frame.updates()) {
+      for (const auto& hit : update.hits()) named.push_back(hit.has_source());
+    }
+  }
+  EXPECT_THAT(named, ElementsAre(false, true));
+  EXPECT_THAT(witness.heard.hits,
+              ElementsAre(::testing::Field(&Hit::source, wolf), ::testing::Field(&Hit::source, EntityId{})));
+}
+
 TEST(Frames, HoweverMuchHappensAPlayerGetsOneFrameATick) {
   Playground ground{small_game("size = [200, 200]\nspawns = [{ archetype = 'wolf', at = [12, 10], count = 9 }]")};
   const std::vector<EntityId> wolves = ground.world().entities();

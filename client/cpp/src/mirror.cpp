@@ -272,7 +272,7 @@ Strike Mirror::read(const wire::Strike& in, EntityId witness, Time time) const {
 
 Hit Mirror::read(const wire::Hit& in, EntityId target, Time time) const {
   return {.time = time,
-          .source = {in.source()},
+          .source = in.has_source() ? EntityId{in.source()} : target,
           .target = target,
           .cause = cause_of(in, rules()),
           .kind = in.heal() ? Amount::Kind::heal : Amount::Kind::damage,

@@ -75,6 +75,12 @@ test("a refused blink gives back its cost and its cooldown, and the shard puts t
   assert.deepEqual(script.heard.verdict, [{ request, refusal: "silenced", delay: 120 }]);
 });
 
+test("a hit with no source is its target's own, and one with a source of 0 is nobody's", () => {
+  const script = new Script();
+  script.tell({ updates: [{ entity: BigInt(OTHER), hits: [{ amount: 1n }, { amount: 2n, source: 0n }] }] });
+  assert.deepEqual(script.heard.hit.map(({ source }) => source), [OTHER, 0]);
+});
+
 test("a declined message brings the game's own words", () => {
   const script = new Script();
   const request = script.client.send("flare");

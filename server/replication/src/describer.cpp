@@ -230,7 +230,7 @@ bool Describer::plain(const Strike& strike) const {
 }
 
 void Describer::hit(const Hit& hit, wire::Hit& out) const {
-  out.set_source(mention(hit.source));
+  if (const auto source = mention(hit.source); source != hit.target.value) out.set_source(source);
   write_cause(hit.cause, out);
   if (hit.school) out.set_school(position(*hit.school));
 

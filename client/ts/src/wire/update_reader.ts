@@ -92,7 +92,7 @@ export class UpdateReader {
     return {
       ...this.cause(hit.cause),
       time, target, heal, missed, immune, crit, killed,
-      source: Number(hit.source),
+      source: Number(hit.source ?? target),
       amount: Number(hit.amount),
       absorbed: Number(hit.absorbed),
       school: optionalRowOf(this.catalog.schools, hit.school),
