@@ -55,6 +55,18 @@ struct Interest::State {
     });
   }
 
+  void prefetch_for(const View& view) const {
+    prefetch_all<Slot>(view.slots);
+    prefetch_all(view.ties.attackers());
+
+    // A cell with more is a crowd's, which others have just read.
+    constexpr std::size_t kFewGroups = 16;
+    const Grid& grid = population.grid();
+    grid.for_each_cell(grid.around(population.cell_of(view.observer)), [](std::span<const Group> groups) {
+      if (groups.size() <= kFewGroups) prefetch_all(groups);
+    });
+  }
+
   void refresh(View& view, std::chrono::milliseconds now) {
     const auto first_leave = std::ssize(changes);
     view.ties.forget_attacks_until(now - settings.attacker_memory);
@@ -207,12 +219,7 @@ std::span<const Change> Interest::update(std::chrono::milliseconds now) {
 
   state.selector.begin_update();
   for_each_prefetched(
-      std::span{state.due},
-      [&](const View* view) {
-        prefetch(state.population[view->observer]);
-        prefetch_all<Slot>(view->slots);
-        prefetch_all(view->ties.attackers());
-      },
+      std::span{state.due}, [&](const View* view) { state.prefetch_for(*view); },
       [&](View* view) { state.refresh(*view, now); });
   return state.changes;
 }

@@ -1,1 +1,1 @@
-fray_module(session PUBLIC fray::replication fray::scene fray::store PRIVATE fray::proto Boost::headers)
+fray_module(session PUBLIC fray::replication fray::scene fray::store PRIVATE fray::prefetch fray::proto Boost::headers)

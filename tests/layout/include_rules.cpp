@@ -45,7 +45,8 @@ constexpr auto kModules = std::to_array<Module>({
     {"server/replication", "replication", "aoi combat anim content scene proto mapcodec prefetch boost-container"},
     {"server/store", "store", "rocksdb libpq posix"},
     {"server/ticket", "ticket", "boost-json openssl"},
-    {"server/session", "session", "aoi combat anim content scene proto replication store boost-unordered posix"},
+    {"server/session", "session",
+     "aoi combat anim content scene proto prefetch replication store boost-unordered posix"},
     {"server/shard", "shard",
      "logging recording ticket fmt aoi combat lua_ext anim proto protobuf net content scene replication store session "
      "boost-json "

@@ -21,25 +21,17 @@ void ViewWriter::write(EntityId observer, KnownView& known, const DueTiers& due_
   const auto slots = scene_.interest().view(observer.index());
   compare(slots, known, due_tiers);
 
+  // Each piece of memory is asked for a stage before it is read.
   for (const std::uint32_t alias : with_news_) bulletin_.prefetch_page(slots[alias].subject);
   for (const std::uint32_t alias : entering_) bulletin_.prefetch_page(slots[alias].subject);
-
-  moves_.clear();
-  for (const std::uint32_t alias : due_) {
-    const Bulletin::Headline& headline = bulletin_.headline(slots[alias].subject);
-    proto::PackedPose& told = known.entries[alias].pose;
-    if (headline.riding || headline.pose == told) continue;
-
-    moves_.add(alias, told, headline.pose);
-    told = headline.pose;
-  }
-
+  find_moves(slots, known);
   for (const std::uint32_t alias : entering_) bulletin_.prefetch_introduction(slots[alias].subject);
-  write_news(slots, known.tick, frame);
+  find_news(slots, known.tick);
 
   if (!leaves_.empty()) proto::append_bytes(frame, wire::ServerFrame::kLeavesFieldNumber, leaves_);
   if (!moves_.bytes().empty()) proto::append_bytes(frame, wire::ServerFrame::kMovesFieldNumber, moves_.bytes());
   write_enters(slots, known, frame);
+  for (const std::string_view news : news_) frame += news;
   if (bulletin_.veils_any() && scene_.world().hidden(observer)) write_followers(observer, known.tick, frame);
   known.tick = scene_.interest().updates();
 }
@@ -98,12 +90,23 @@ void ViewWriter::write_followers(EntityId observer, Tick told, std::string& fram
   }
 }
 
-void ViewWriter::write_news(std::span<const aoi::Slot> slots, Tick told, std::string& frame) {
+void ViewWriter::find_moves(std::span<const aoi::Slot> slots, KnownView& known) {
+  moves_.clear();
+  for (const std::uint32_t alias : due_) {
+    const Bulletin::Headline& headline = bulletin_.headline(slots[alias].subject);
+    proto::PackedPose& told = known.entries[alias].pose;
+    if (headline.riding || headline.pose == told) continue;
+
+    moves_.add(alias, told, headline.pose);
+    told = headline.pose;
+  }
+}
+
+void ViewWriter::find_news(std::span<const aoi::Slot> slots, Tick told) {
   news_.clear();
   for (const std::uint32_t alias : with_news_) {
     prefetch_all<char>(news_.emplace_back(bulletin_.news_after(slots[alias].subject, told)));
   }
-  for (const std::string_view news : news_) frame += news;
 }
 
 /// Riders go last, so that a client has each one's vehicle first.

@@ -45,7 +45,8 @@ class ViewWriter {
   bool strayed(const proto::PackedPose& known, const proto::PackedPose& pose) const;
   /// Puts a hidden observer back into the Sides that it has been sent since the tick `told`.
   void write_followers(EntityId observer, Tick told, std::string& frame);
-  void write_news(std::span<const aoi::Slot> slots, Tick told, std::string& frame);
+  void find_moves(std::span<const aoi::Slot> slots, KnownView& known);
+  void find_news(std::span<const aoi::Slot> slots, Tick told);
   void write_enters(std::span<const aoi::Slot> slots, KnownView& known, std::string& frame);
 
   const Scene& scene_;

@@ -4,12 +4,22 @@
 #include <utility>
 #include <vector>
 
+#include <fray/prefetch/prefetch.hpp>
+
 namespace fray {
 
 void Clients::add(PeerId peer, const Room& room, EntityId entity) {
   const std::string character{room.character(entity)};
   players_[peer] = {room.number(), entity, character};
   peers_[character] = peer;
+}
+
+void Clients::prefetch(PeerId peer) {
+  const auto found = players_.find(peer);
+  if (found == players_.end()) return;
+
+  fray::prefetch(found->second);
+  if (const Room* room = rooms_.find(found->second.room)) room->prefetch(found->second.entity);
 }
 
 bool Clients::receive(PeerId peer, const wire::ClientFrame& frame, std::size_t bytes) {

@@ -23,6 +23,7 @@ class Clients {
 
   /// The character must have no other connection.
   void add(PeerId peer, const Room& room, EntityId entity);
+  void prefetch(PeerId peer);
   /// These two return whether there was such a player.
   bool receive(PeerId peer, const wire::ClientFrame& frame, std::size_t bytes);
   bool end(PeerId peer, Ending ending);

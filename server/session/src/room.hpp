@@ -52,6 +52,7 @@ class Room {
   void attach(EntityId player, PeerId peer);
   /// Whether the request is good for the player's session, which has then been moved to the peer.
   bool resume(EntityId player, PeerId peer, const wire::Resume& resume);
+  void prefetch(EntityId player) const { players_.prefetch(player); }
   void receive(EntityId player, const wire::ClientFrame& frame);
   /// It comes to a stand, and its grace period begins.
   void detach(EntityId player, PeerId peer);

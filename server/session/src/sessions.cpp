@@ -3,6 +3,7 @@
 namespace fray {
 
 void Sessions::receive(PeerId peer, std::string_view bytes) {
+  clients_.prefetch(peer);
   const auto* frame = scratch_.parse<wire::ClientFrame>(bytes);
   if (frame == nullptr) return dismiss(peer, {wire::Goodbye::REASON_BAD_FRAME, "a frame that is not a ClientFrame"});
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <fray/combat/units.hpp>
+#include <fray/prefetch/prefetch.hpp>
 
 namespace fray {
 
@@ -27,6 +28,9 @@ class PlayerTable {
   /// Null for an entity that is no player.
   Record* find(EntityId entity) { return holds(entity) ? &records_[entity.index()] : nullptr; }
   const Record* find(EntityId entity) const { return holds(entity) ? &records_[entity.index()] : nullptr; }
+  void prefetch(EntityId entity) const {
+    if (entity.index() < records_.size()) fray::prefetch(records_[entity.index()]);
+  }
 
   /// Those that have been in use since the last sweep().
   auto all() {
