@@ -15,7 +15,7 @@
 namespace fray::workbench {
 
 /// The files of lua/, in the order that they run.
-std::array<std::string_view, 4> prelude();
+std::array<std::string_view, 5> prelude();
 
 struct Failure {
   /// In the scenario; 0 if unknown.
