@@ -154,7 +154,7 @@ void Connection::prefetch() const {
 
 bool Connection::serve(std::uint32_t epoll_events) {
   if (std::exchange(last_served_, hub_.polls) == hub_.polls) {
-    ask_for_turn();
+    hub_.unfinished.push_back(this);
     return false;
   }
 
@@ -167,11 +167,11 @@ bool Connection::serve(std::uint32_t epoll_events) {
 
   // A hang-up may wait behind the bytes just read.
   const bool hung_up = (epoll_events & ~(EPOLLIN | EPOLLOUT)) != 0;
-  if ((!emptied || hung_up) && !input_over_) ask_for_turn();
+  if ((!emptied || hung_up) && !input_over_) hub_.unfinished.push_back(this);
   return true;
 }
 
-void Connection::ask_for_turn() {
+void Connection::rewatch() {
   if (phase_ != Phase::ended) channel_.watch(!drained());
 }
 

@@ -58,6 +58,9 @@ struct Hub {
 
   /// Connections whose protocols may have work left over from their last turn.
   std::deque<std::shared_ptr<Connection>> busy;
+  /// Those whose sockets may still hold input. They are watched again only once all have had their turn, which keeps
+  /// their order.
+  std::vector<Connection*> unfinished;
   /// In order, since all are `handshake_time` after they were set. One may have been lifted or put off since.
   std::deque<std::pair<Clock::time_point, ConnectionId>> deadlines;
   std::deque<ConnectionId> ended;
@@ -82,7 +85,7 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
   /// Returns false, and waits for the next poll, if it has been served in this one.
   bool serve(std::uint32_t epoll_events);
   /// A socket is not reported twice for the same bytes, unless this is called.
-  void ask_for_turn();
+  void rewatch();
   void check_deadline(Clock::time_point now);
   void report_closed();
 

@@ -106,11 +106,11 @@ struct Network::State {
     }
     while (serve(hub.poller.ready())) {
     }
+    rewatch();
   }
 
-  /// Returns whether any may be waiting behind these.
-  static bool serve(std::span<const epoll_event> ready) {
-    // None is destroyed before report_closed().
+  /// Returns whether any may be waiting behind these. None is destroyed before report_closed().
+  bool serve(std::span<const epoll_event> ready) {
     const auto owner = [](const epoll_event& event) { return static_cast<Connection*>(event.data.ptr); };
     for (const epoll_event& event : ready) owner(event)->prefetch();
 
@@ -119,10 +119,16 @@ struct Network::State {
     try {
       for (const epoll_event& event : ready) all_new &= owner(event)->serve(event.events);
     } catch (...) {
-      for (const epoll_event& event : ready) owner(event)->ask_for_turn();
+      for (const epoll_event& event : ready) hub.unfinished.push_back(owner(event));
+      rewatch();
       throw;
     }
     return all_new && ready.size() == Poller::kBatch;
+  }
+
+  void rewatch() {
+    for (Connection* connection : hub.unfinished) connection->rewatch();
+    hub.unfinished.clear();
   }
 
   void check_deadlines(Clock::time_point now) {

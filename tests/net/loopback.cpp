@@ -64,6 +64,7 @@ void Recorder::violated(net::ConnectionId connection, std::string_view reason) {
 void Recorder::closed(net::ConnectionId connection, std::string_view reason) {
   EXPECT_FALSE(std::exchange(stories[connection].closed, true)) << "closed twice";
   stories[connection].reason = reason;
+  closed_ids.push_back(connection);
 }
 
 Server::Server(const net::Limits& limits)

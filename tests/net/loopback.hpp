@@ -32,8 +32,9 @@ class Recorder final : public net::Handler {
   Story& operator[](net::ConnectionId connection) { return stories[connection]; }
 
   std::map<net::ConnectionId, Story> stories;
-  /// In the order they opened.
+  /// In the order they opened, and closed.
   std::vector<net::ConnectionId> ids;
+  std::vector<net::ConnectionId> closed_ids;
   std::function<void(net::ConnectionId, std::string_view)> on_frame;
   std::function<void(net::ConnectionId, std::string_view)> on_violation;
 };
