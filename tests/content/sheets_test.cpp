@@ -139,8 +139,8 @@ TEST_F(Sheets, RankChangesAStepHoweverItsColumnsAreHeaded) {
            "key;aim;steps;ranks\njab;self;{ damage = 5 }, { at = '1s', damage = 6 };{ steps = [{}, { damage = 9 }] }",
            "key;aim;steps;ranks.1.steps.2.damage\njab;self;{ damage = 5 }, { at = '1s', damage = 6 };9",
            "key,aim,steps.damage,ranks.1.steps.2.damage,ranks.1.steps.2.at\njab,self,5,9,1s",
-           "key,aim,steps.1.damage,steps.2.at,steps.2.damage,ranks.1.steps.damage,ranks.1.Cast "
-           "Time\njab,self,4,1s,9,5,1s",
+           ("key,aim,steps.1.damage,steps.2.at,steps.2.damage,ranks.1.steps.damage,ranks.1.Cast Time\n"
+            "jab,self,4,1s,9,5,1s"),
        }) {
     write("skills.csv", text);
     ASSERT_THAT(problems(), ElementsAre()) << text;

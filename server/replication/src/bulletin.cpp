@@ -162,8 +162,8 @@ void Bulletin::prefetch_page(std::uint32_t index) const {
   if (index < pages_.size()) prefetch(pages_[index]);
 }
 
-void Bulletin::prefetch_introduction(std::uint32_t index) const {
-  if (index < pages_.size()) prefetch_all<char>(pages_[index].introduction);
+void Bulletin::prepare_introduction(EntityId entity) {
+  prefetch_all<char>(page(entity).introduction);
 }
 
 Bulletin::Page& Bulletin::page(EntityId entity) {

@@ -53,9 +53,9 @@ class Bulletin {
   /// Its Updates of the ticks after `tick`, as fields of a ServerFrame.
   std::string_view news_after(std::uint32_t index, Tick tick) const;
 
-  /// The second is for a little after the first.
   void prefetch_page(std::uint32_t index) const;
-  void prefetch_introduction(std::uint32_t index) const;
+  /// Asks for its memory. After this, introduction() leaves all that news_after() gives where it is.
+  void prepare_introduction(EntityId entity);
 
  private:
   struct Page {

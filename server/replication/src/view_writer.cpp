@@ -25,7 +25,8 @@ void ViewWriter::write(EntityId observer, KnownView& known, const DueTiers& due_
   for (const std::uint32_t alias : with_news_) bulletin_.prefetch_page(slots[alias].subject);
   for (const std::uint32_t alias : entering_) bulletin_.prefetch_page(slots[alias].subject);
   find_moves(slots, known);
-  for (const std::uint32_t alias : entering_) bulletin_.prefetch_introduction(slots[alias].subject);
+  for (const std::uint32_t alias : entering_)
+    bulletin_.prepare_introduction(scene_.world().at_index(slots[alias].subject));
   find_news(slots, known.tick);
 
   if (!leaves_.empty()) proto::append_bytes(frame, wire::ServerFrame::kLeavesFieldNumber, leaves_);

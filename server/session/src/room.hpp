@@ -74,7 +74,7 @@ class Room {
 
   // ---- A step is these three in turn. ----
 
-  /// Touches nothing that another room does, so rooms may take it side by side.
+  /// Changes nothing that another room reads, so rooms may take it side by side.
   void advance(Time now, Date date);
   void deliver();
   /// Saves those that are due, and lets go those that leave.
