@@ -6,6 +6,7 @@
 #include <map>
 #include <string>
 
+#include <fray/logging/output.hpp>
 #include <fray/shard/shard.hpp>
 
 namespace {
@@ -42,6 +43,9 @@ int main(int argc, char** argv) try {
                  "as in: fray_quest examples/quest saves 127.0.0.1:7777 127.0.0.1:8080\n";
     return 2;
   }
+
+  const fray::logging::Output log{{}};
+  fray::net::raise_descriptor_limit();
 
   const fray::Game game = fray::load_game(argv[1]);
   fray::Shard shard{

@@ -197,6 +197,17 @@ TEST_F(Quest, LongNameIsRefusedInTheGamesOwnWords) {
   EXPECT_THAT(std::string{log_in(std::string(25, 'a')).close_reason()}, HasSubstr("that name is too long"));
 }
 
+TEST_F(Quest, WarningOfFewDescriptorsGoesToStandardError) {
+  const TempFolder data;
+  Process server{"/bin/sh",
+                 {"-c", R"(ulimit -n 1024 && exec "$@")", "sh", FRAY_QUEST, kQuest, data.path() / "saves",
+                  "127.0.0.1:0", "127.0.0.1:0"}};
+  EXPECT_TRUE(server.first_line().starts_with("127.0.0.1:"));
+
+  server.signal(SIGTERM);
+  EXPECT_THAT(server.wait().err, HasSubstr("only 512 connections fit"));
+}
+
 TEST_F(Quest, AlsoRunsUnderThePlainProgram) {
   const auto outcome = Process{FRAY_PROGRAM, {"sim", kQuest, "--bots", "6", "--seconds", "20"}}.wait();
   EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
