@@ -131,6 +131,11 @@ void Room::deliver() {
   lap();
   handler_.send_all(outbox_.frames());
   outbox_.clear();
+
+  for (const auto& [peer, frame] : lacking_catalog_.frames()) {
+    handler_.send(peer, std::string{frame}.append(assets_.catalog_field()));
+  }
+  lacking_catalog_.clear();
   cost_.sending = lap();
   handler_.stepped(number_, *events_);
 }
@@ -155,14 +160,13 @@ void Room::prepare(Player& player) {
 
 void Room::post(Player& player, std::string_view frame) {
   if (!player.peer || (player.unwelcomed && player.halting)) return;
-  if (!player.unwelcomed && !player.outdated) return outbox_.put(*player.peer, frame);
 
-  std::string whole{frame};
-  if (std::exchange(player.outdated, false)) whole += assets_.catalog_field();
-  if (std::exchange(player.unwelcomed, false)) {
-    proto::append_message(whole, wire::ServerFrame::kSessionFieldNumber, player.tether.describe(settings_.grace));
-  }
-  outbox_.put(*player.peer, whole);
+  Outbox& outbox = std::exchange(player.outdated, false) ? lacking_catalog_ : outbox_;
+  if (!std::exchange(player.unwelcomed, false)) return outbox.put(*player.peer, frame);
+
+  std::string first{frame};
+  proto::append_message(first, wire::ServerFrame::kSessionFieldNumber, player.tether.describe(settings_.grace));
+  outbox.put(*player.peer, first);
 }
 
 void Room::finish_step() {

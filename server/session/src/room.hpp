@@ -152,6 +152,8 @@ class Room {
 
   const Events* events_ = nullptr;
   Outbox outbox_;
+  /// Each gets the catalog only as it is sent, or a reload would hold a copy for every player.
+  Outbox lacking_catalog_;
   Host::Cost cost_;
   std::chrono::nanoseconds lap_began_{};
 
