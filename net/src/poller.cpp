@@ -34,15 +34,12 @@ Poller::~Poller() {
 }
 
 std::span<const epoll_event> Poller::ready() {
-  if (watched_ == 0) return {};
-
   const int count = epoll_wait(epoll_, events_.data(), static_cast<int>(events_.size()), 0);
   return std::span{events_}.first(std::max(count, 0));
 }
 
 std::error_code Channel::open(int descriptor) {
   descriptor_ = descriptor;
-  ++poller_.watched_;
 
   const int on = 1;
   epoll_event event{.events = kInput, .data = {.ptr = owner_}};
@@ -74,7 +71,6 @@ void Channel::close() {
 
   // Closing alone would leave it watched while a child process has a copy.
   epoll_ctl(poller_.epoll_, EPOLL_CTL_DEL, descriptor_, nullptr);
-  --poller_.watched_;
   ::close(std::exchange(descriptor_, -1));
 }
 

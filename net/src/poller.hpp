@@ -34,7 +34,6 @@ class Poller {
   friend class Channel;
 
   int epoll_;
-  std::size_t watched_ = 0;
   std::array<epoll_event, kBatch> events_{};
 };
 

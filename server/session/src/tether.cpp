@@ -32,7 +32,7 @@ bool Tether::resume(const wire::Resume& resume) {
 }
 
 void Tether::note(const wire::ClientFrame& frame) {
-  if (!secrets_.ticket.empty()) secrets_.ticket.clear();
+  secrets_.ticket.clear();
   commands_ += frame.commands().size();
   for (const auto& command : frame.commands()) last_request_ = std::max(last_request_, proto::request_of(command));
   forget_before(frame.verdicts_heard());
